@@ -1,0 +1,20 @@
+"""A player for your own music files that learns what you want to hear. See docs/reference.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from playlistgen.app.library import Library
+    from playlistgen.app.station import Station
+    from playlistgen.domain import PlaylistgenError, Song
+
+__all__ = ["Library", "PlaylistgenError", "Song", "Station"]
+
+_HOMES = {"Library": "app.library", "PlaylistgenError": "domain", "Song": "domain", "Station": "app.station"}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that workers and --help do not pay for what they do not need.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

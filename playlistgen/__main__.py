@@ -1,0 +1,5 @@
+import sys
+
+from playlistgen.cli import main
+
+sys.exit(main())

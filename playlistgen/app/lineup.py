@@ -1,0 +1,99 @@
+"""What follows the playing song: one answer for a full play, and one for a skip."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from playlistgen.app.play_queue import PlayQueue
+from playlistgen.app.station import Station
+from playlistgen.app.taste import Resemblance
+from playlistgen.domain import Listen, Song
+
+UP_NEXT = 12
+_LIST_SHOWN = 50
+# So that a stretch of offline songs in a list does not look like its end.
+_LIST_SEARCHED = 2000
+
+
+class Origin(Enum):
+    CHOSEN = auto()
+    QUEUE = auto()
+    LIST = auto()
+    STATION = auto()
+
+
+@dataclass(frozen=True)
+class Entry:
+    song: Song
+    origin: Origin
+    cursor: int = -1  # its place in the queue or the list
+    why: str = ""
+
+
+def _why(station: Station, resemblance: Resemblance | None, adventure: bool) -> str:
+    if resemblance is None:
+        return "Picked to find out what you like"
+    model = station.library.song(resemblance.song_id)
+    relation = {"seed": "which started this station", "liked": "which you liked"}.get(
+        resemblance.how_wanted, "which you played"
+    )
+    facets = f", in {' and '.join(resemblance.facets)}" if resemblance.facets else ""
+    return f"{'Something different. A little like' if adventure else 'Like'} “{model.title}”, {relation}{facets}"
+
+
+def station_entries(station: Station, count: int, supposing: Listen | None, avoid_ids: Sequence[int]) -> list[Entry]:
+    programme = station.programme(supposing)
+    picks = programme.picks(count, avoid_ids)
+    songs = {song.id: song for song in station.library.songs_by_id(pick.song_id for pick in picks)}
+    return [
+        Entry(
+            songs[p.song_id],
+            Origin.STATION,
+            why=_why(station, programme.taste.resemblance(p.song_id), p.adventure),
+        )
+        for p in picks
+        if p.song_id in songs
+    ]
+
+
+def queued_entries(station: Station, queue: PlayQueue) -> list[Entry]:
+    songs = {song.id: song for song in station.library.songs_by_id(queue.by_hand)}
+    return [Entry(songs[id_], Origin.QUEUE, place) for place, id_ in enumerate(queue.by_hand) if id_ in songs]
+
+
+def list_entries(station: Station, queue: PlayQueue) -> list[Entry]:
+    for count in (_LIST_SHOWN, _LIST_SEARCHED):
+        ahead = queue.list_ahead(count)
+        songs = {song.id: song for song in station.library.songs_by_id(id_ for _, id_ in ahead) if song.playable}
+        if entries := [Entry(songs[id_], Origin.LIST, cursor) for cursor, id_ in ahead if id_ in songs]:
+            return entries[:_LIST_SHOWN]
+    return []
+
+
+@dataclass(frozen=True)
+class Lineup:
+    queued: tuple[Entry, ...] = ()
+    later: tuple[Entry, ...] = ()  # from the list or the station, supposing a full play
+    if_skipped: Entry | None = None  # when that differs
+
+    @property
+    def after_play(self) -> Entry | None:
+        return next((entry for entry in (*self.queued, *self.later) if entry.song.playable), None)
+
+    @property
+    def after_skip(self) -> Entry | None:
+        return self.if_skipped or self.after_play
+
+
+def line_up(
+    station: Station, queue: PlayQueue, endings: tuple[Listen, Listen] | None, just_heard: Sequence[int]
+) -> Lineup:
+    """`endings` are the playing listen as a full play and as a skip."""
+    lineup = Lineup(tuple(queued_entries(station, queue)), tuple(list_entries(station, queue)))
+    if lineup.later or (queue.running and not queue.carry_on):
+        return lineup
+    avoid = [*just_heard, *queue.by_hand]
+    played, skipped = endings or (None, None)
+    later = station_entries(station, UP_NEXT, played, avoid)
+    other = station_entries(station, 1, skipped, avoid) if skipped and not lineup.after_play else []
+    return replace(lineup, later=tuple(later), if_skipped=next(iter(other), None))

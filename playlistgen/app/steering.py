@@ -1,0 +1,25 @@
+"""What the listener keeps out of stations, the map and the scaling."""
+
+from dataclasses import asdict, dataclass
+
+from playlistgen.store import Store
+
+
+@dataclass(frozen=True)
+class KeptOut:
+    """Such songs stay playable, are never suggested, and teach nothing."""
+
+    folders: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    longer_than_minutes: float = 20  # 0 for no limit
+
+    @classmethod
+    def load(cls, store: Store) -> "KeptOut":
+        saved = store.settings.get("kept out")
+        return cls(tuple(saved["folders"]), tuple(saved["genres"]), saved["longer_than_minutes"]) if saved else cls()
+
+    def save(self, store: Store) -> None:
+        store.settings.set("kept out", asdict(self), topic="steering")
+
+    def song_ids(self, store: Store) -> list[int]:
+        return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60)

@@ -1,0 +1,204 @@
+"""Excerpts of a song as mono float32, at a cost that does not grow with the song's length."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import av
+import numpy as np
+import soundfile
+import soxr
+from av.container import InputContainer
+
+from playlistgen.domain import AudioError, Floats, UnanalysableError
+
+RATE = 22_050
+EXCERPTS = 8
+EXCERPT_SECONDS = 6.0
+SHORTEST_SECONDS = 2.0
+SILENCE = 10 ** (-70 / 20)
+# Tried in turn when excerpts fall into silence, such as the gap before a hidden track.
+_SEARCH_OFFSETS = (0.5, 0.0, 0.25, 0.75)
+_MOST_BAD_PACKETS = 2000
+_LOUDEST = 8
+
+
+@contextmanager
+def open_container(path: Path) -> Iterator[InputContainer]:
+    # The whitelist keeps a playlist disguised as a song from reaching the network.
+    # Without fastseek, FFmpeg reads every MP3 frame up to the target.
+    options = {"protocol_whitelist": "file", "fflags": "+fastseek"}
+    with av.open(f"file:{path}", options=options, metadata_errors="ignore") as container:
+        if not container.streams.audio:
+            raise AudioError("the file holds no audio")
+        yield container
+
+
+class _Reader(Protocol):
+    duration: float
+
+    def read(self, start: float, seconds: float) -> Floats: ...
+
+
+def _mono(channels: Floats, rate: int) -> Floats:
+    """(channels, samples) at any rate to (samples,) at RATE."""
+    mono = np.full(len(channels), 1 / len(channels), np.float32) @ channels
+    if len(mono) and not -_LOUDEST < mono.min() <= mono.max() < _LOUDEST:  # float files can hold anything
+        mono = np.nan_to_num(mono).clip(-_LOUDEST, _LOUDEST)
+    return np.asarray(mono if rate == RATE else soxr.resample(mono, rate, RATE, "MQ"), np.float32)
+
+
+class _FFmpegReader:
+    def __init__(self, container: InputContainer) -> None:
+        self._container = container
+        self._stream = container.streams.audio[0]
+        self._unread = True
+        self.duration = (container.duration or 0) / av.time_base
+
+    def read(self, start: float, seconds: float) -> Floats:
+        if start > 0 or not self._unread:
+            try:
+                self._container.seek(round(start * av.time_base) + (self._container.start_time or 0))
+            except av.FFmpegError:
+                if self._unread and start < self.duration:
+                    start = 0.0  # not seekable: take what comes, in order
+        self._unread = False
+        runs: list[av.AudioFifo] = []
+        kind, wanted = None, seconds
+        with closing(self._frames()) as frames:
+            for frame in frames:
+                length = frame.samples / frame.sample_rate
+                if not runs and frame.time is not None and start - 60 < frame.time + length < start:
+                    continue  # the seek landed early
+                if (frame_kind := (frame.sample_rate, frame.layout.nb_channels, frame.format.name)) != kind:
+                    kind = frame_kind
+                    runs.append(av.AudioFifo())
+                frame.pts = None
+                runs[-1].write(frame)
+                wanted -= length
+                if wanted <= 0:
+                    break
+        parts = [self._samples(joined) for run in runs if (joined := run.read())]
+        return np.concatenate(parts)[: round(seconds * RATE)] if parts else np.empty(0, np.float32)
+
+    def _frames(self) -> Generator[av.AudioFrame, None, None]:
+        """Whatever decodes from here on; a damaged stretch is passed over."""
+        bad = 0
+        try:
+            for packet in self._container.demux(self._stream):
+                try:
+                    yield from self._stream.decode(packet)
+                except av.FFmpegError:
+                    bad += 1
+                    if bad > _MOST_BAD_PACKETS:
+                        return
+        except av.FFmpegError:
+            return
+
+    @staticmethod
+    def _samples(frame: av.AudioFrame) -> Floats:
+        # Planar frames of more than seven channels are unsafe in PyAV, so those come packed.
+        planar = frame.layout.nb_channels <= 2
+        (floats,) = av.AudioResampler(format="fltp" if planar else "flt").resample(frame)
+        values = np.asarray(floats.to_ndarray(), np.float32)
+        return _mono(values if planar else values.reshape(-1, frame.layout.nb_channels).T, frame.sample_rate)
+
+
+class _SndfileReader:
+    def __init__(self, file: soundfile.SoundFile) -> None:
+        self._file = file
+        self.duration = float(file.frames / file.samplerate)
+
+    def read(self, start: float, seconds: float) -> Floats:
+        rate = self._file.samplerate
+        self._file.seek(min(round(start * rate), self._file.frames))
+        return _mono(self._file.read(round(seconds * rate), "float32", always_2d=True).T, rate)
+
+
+def _audible_part(samples: Floats) -> Floats:
+    """The samples without leading and trailing silence."""
+    loud = np.abs(samples) > SILENCE
+    if not loud.any():
+        return samples[:0]
+    return samples[loud.argmax() : len(loud) - loud[::-1].argmax()]
+
+
+def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
+    length = (end or reader.duration) - start
+    budget = EXCERPTS * EXCERPT_SECONDS
+    shortest = SHORTEST_SECONDS * RATE
+    found: list[Floats] = []
+    decoded = 0
+    if length > budget:
+        for offset in _SEARCH_OFFSETS:
+            for index in range(EXCERPTS):
+                at = start + (length - EXCERPT_SECONDS) * (index + offset) / EXCERPTS
+                samples = reader.read(at, EXCERPT_SECONDS)
+                decoded += len(samples)
+                if len(audible := _audible_part(samples)) >= shortest:
+                    found.append(audible)
+                if len(found) == EXCERPTS:
+                    return found
+            if len(found) > EXCERPTS // 2:
+                return found
+    if not found:  # a short song, or a header that misstates the length
+        samples = reader.read(start, min(budget, length) if end else budget)
+        decoded += len(samples)
+        audible = _audible_part(samples)
+        if len(audible) >= shortest:
+            return np.array_split(audible, max(1, round(len(audible) / RATE / EXCERPT_SECONDS)))
+        if decoded == 0 and reader.duration > SHORTEST_SECONDS:
+            raise AudioError("no audio could be decoded")
+        raise UnanalysableError("too short to analyse" if decoded < shortest or len(audible) else "silent")
+    return found
+
+
+def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
+    """Up to EXCERPTS audible stretches spread over the song, each mono at RATE."""
+    try:
+        with open_container(path) as container:
+            return _collect(_FFmpegReader(container), start, end)
+    except UnanalysableError:
+        raise
+    except (av.FFmpegError, AudioError) as refusal:
+        # FFmpeg refuses some real Ogg files that libsndfile reads.
+        try:
+            with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
+                return _collect(_SndfileReader(file), start, end)
+        except soundfile.SoundFileError:
+            raise AudioError(_explain(refusal)) from refusal
+
+
+def _explain(refusal: Exception) -> str:
+    if isinstance(refusal, AudioError):
+        return str(refusal)
+    return "not a music file, or damaged beyond decoding"
+
+
+def read_duration(path: Path) -> float:
+    """The length in seconds according to the decoder, for files whose tags cannot be read."""
+    try:
+        with open_container(path) as container:
+            return (container.duration or 0) / av.time_base
+    except av.FFmpegError as refusal:
+        raise AudioError(_explain(refusal)) from refusal
+
+
+def describe_decoders() -> str:
+    wanted = (
+        "mp3",
+        "flac",
+        "vorbis",
+        "opus",
+        "aac",
+        "alac",
+        "pcm_s16le",
+        "pcm_s16be",
+        "wmav2",
+        "wavpack",
+        "ape",
+    )
+    if missing := [name for name in wanted if name not in av.codecs_available]:
+        raise AudioError(f"FFmpeg lacks decoders for {', '.join(missing)}")
+    return f"PyAV {av.__version__} ({', '.join(wanted)}), libsndfile {soundfile.__libsndfile_version__}"

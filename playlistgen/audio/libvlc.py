@@ -1,0 +1,40 @@
+"""Loading libVLC, and saying how to get it when it is missing."""
+
+import sys
+from typing import Any
+
+from playlistgen.domain import AudioError
+
+_HOW_TO_GET = {
+    "win32": "Install the 64-bit VLC 3 from videolan.org (or run: winget install VideoLAN.VLC)",
+    "darwin": "Install VLC 3 from videolan.org into Applications (or run: brew install --cask vlc)",
+}.get(
+    sys.platform,
+    "Install VLC 3 with your package manager (Debian and Ubuntu: sudo apt install libvlc5 vlc-plugin-base)",
+)
+# The app never uses the network, and a file that is really a playlist must not lead libVLC there.
+_OPTIONS = ("--quiet", "--no-video", "--no-lua", "--no-metadata-network-access", "--no-sub-autodetect-file")
+
+
+def open_libvlc() -> Any:
+    """A `vlc.Instance`."""
+    try:
+        import vlc
+
+        version = vlc.libvlc_get_version().decode()
+        instance = vlc.Instance(*_OPTIONS) if version.startswith("3.") else None
+    # python-vlc exits the process when its library is missing, or fails at the first call.
+    except (SystemExit, ImportError, OSError, NameError, NotImplementedError) as error:
+        raise AudioError(f"Playing needs libVLC, which was not found. {_HOW_TO_GET}, then start again.") from error
+    if instance is None:
+        raise AudioError(f"libVLC {version} is not version 3, or lacks its plug-ins. {_HOW_TO_GET}.")
+    instance.set_user_agent("playlistgen", "playlistgen")
+    instance.set_app_id("playlistgen", "", "playlistgen")
+    return instance
+
+
+def libvlc_version() -> str:
+    open_libvlc().release()
+    import vlc
+
+    return str(vlc.libvlc_get_version().decode())

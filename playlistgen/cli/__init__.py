@@ -1,0 +1,31 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from playlistgen.cli.parser import build_parser
+from playlistgen.domain import PlaylistgenError, shown_path
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0 when done, 1 when failed, 2 for wrong usage."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options = build_parser().parse_args(arguments)
+    try:
+        status = int(options.run(options) or 0)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as in `playlistgen songs | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except PlaylistgenError as error:
+        print(f"playlistgen: {error}", file=sys.stderr)
+    except OSError as error:
+        place = f"{shown_path(error.filename)}: " if error.filename else ""
+        print(f"playlistgen: {place}{error.strerror or error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("\nplaylistgen: interrupted. What was finished is kept.", file=sys.stderr)
+    return 1

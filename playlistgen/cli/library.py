@@ -1,0 +1,77 @@
+"""scan, songs, similar and doctor."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from playlistgen.cli.common import (
+    Commands,
+    ProgressLine,
+    add_count,
+    add_jobs,
+    add_json,
+    open_library,
+    print_songs,
+    say,
+)
+from playlistgen.domain import AudioError, InputError, counted, one_line, shown_path
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("scan", scan, "add music folders, or rescan the known ones")
+    parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
+    add_jobs(parser)
+
+    parser = commands.add("songs", songs, "list songs, or those that match a search")
+    parser.add_argument("query", nargs="*", metavar="QUERY")
+    add_json(parser)
+
+    parser = commands.add("similar", similar, "list the songs that sound most like one")
+    parser.add_argument("song", metavar="SONG")
+    add_count(parser, 10)
+    add_json(parser)
+
+    commands.add("doctor", doctor, "check libVLC, the decoders and the library")
+
+
+def scan(options: Namespace) -> None:
+    from playlistgen.app.scan import Scan
+
+    with open_library(options) as library:
+        if not options.folders and not any(library.counts().values()) and not library.folders():
+            raise InputError("No music folder is known yet. Name one: playlistgen scan FOLDER")
+        progress = ProgressLine()
+        report = Scan(library.store, options.folders, options.jobs, progress).run()
+        progress.clear()
+        for path, reason in report.problems:
+            say(f"{shown_path(path)}: {one_line(reason)}")
+        if report.found and report.failed == report.found:
+            raise AudioError(f"None of the {counted(report.found, 'music file')} could be read.")
+        say(
+            f"{counted(report.found, 'music file')} found: {report.listed - report.moved:,} new or changed, "
+            f"{report.moved:,} moved, {report.analysed:,} analysed."
+        )
+        states = [f"{count:,} {status}" for status, count in library.counts().items() if count]
+        say(f"The library holds {', '.join(states) or 'no songs'}.")
+
+
+def songs(options: Namespace) -> None:
+    with open_library(options) as library:
+        found = library.songs(" ".join(options.query))
+        print_songs(found, options.json)
+        if not found:
+            say("No song matches." if options.query else "The library is empty. Add music: playlistgen scan FOLDER")
+
+
+def similar(options: Namespace) -> None:
+    with open_library(options) as library:
+        print_songs(library.similar(library.find_song(options.song), options.n), options.json)
+
+
+def doctor(options: Namespace) -> int:
+    from playlistgen.app.doctor import examine
+
+    well = True
+    for finding in examine(options.library):
+        print(f"{'ok' if finding.well else 'PROBLEM':<8}{finding.subject:<10}{finding.detail}")
+        well &= finding.well
+    return 0 if well else 1

@@ -1,0 +1,23 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from playlistgen.cli import evaluate, library, playlist, station, window
+from playlistgen.cli.common import Commands
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "playlistgen",
+        description="A player for your own music files that learns what you want to hear. "
+        "Without a command it opens the window.",
+        epilog="A SONG is a path, or a search that matches one song.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--library", type=Path, metavar="DIR", help="where the library is kept")
+    parser.set_defaults(run=window.play, paths=[])
+    commands = Commands(parser, required=False)
+    for module in (window, library, station, playlist, evaluate):
+        module.register(commands)
+    return parser

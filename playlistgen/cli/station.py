@@ -1,0 +1,107 @@
+"""station and its sub-commands."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
+from playlistgen.domain import Label, Learning, clock_time, counted
+
+if TYPE_CHECKING:
+    from playlistgen.app.station import Station
+
+
+def register(commands: Commands) -> None:
+    actions = Commands(commands.add("station", list_stations, "list, create, teach and change stations"), False)
+    actions.add("list", list_stations, "list the stations")
+
+    def named(action: str, run: Run, summary: str) -> ArgumentParser:
+        parser = actions.add(action, run, summary)
+        parser.add_argument("name", metavar="NAME")
+        return parser
+
+    named("create", create, "create a station from seed songs").add_argument("seeds", nargs="+", metavar="SONG")
+
+    parser = named("next", upcoming, "list what a station would play next")
+    add_count(parser, 10)
+    add_json(parser)
+
+    parser = named("record", record, "teach a station one listen")
+    parser.add_argument("song", metavar="SONG")
+    parser.add_argument("label", type=str.lower, choices=[label.value for label in Label])
+
+    add_count(named("show", show, "show a station's seeds, settings and history"), 20)
+
+    parser = named("set", change, "change a station")
+    parser.add_argument("--name", dest="new_name", metavar="NEW")
+    parser.add_argument("--seeds", nargs="+", metavar="SONG", help="replace the seeds")
+    parser.add_argument("--adventure", type=number(0, 1), help="from 0, familiar, to 1, adventurous")
+    parser.add_argument("--learning", type=str.lower, choices=[mode.value for mode in Learning])
+    parser.add_argument("--search", metavar="QUERY", help="play only songs that match; '' for all")
+
+    named("delete", delete, "delete a station and what it has learned")
+
+
+@contextmanager
+def opened(options: Namespace) -> Iterator["Station"]:
+    from playlistgen.app.station import Station
+
+    with open_library(options) as library:
+        yield Station.open(library, options.name)
+
+
+def list_stations(options: Namespace) -> None:
+    from playlistgen.app.station import Station
+
+    with open_library(options) as library:
+        for station in Station.all(library):
+            print(f"{station.name}\t{counted(len(station.seeds), 'seed')}")
+
+
+def create(options: Namespace) -> None:
+    from playlistgen.app.station import Station
+
+    with open_library(options) as library:
+        station = Station.create(library, options.name, [library.find_song(seed) for seed in options.seeds])
+        say(f"Created “{station.name}”.")
+
+
+def upcoming(options: Namespace) -> None:
+    with opened(options) as station:
+        print_songs(station.upcoming(options.n), options.json)
+
+
+def record(options: Namespace) -> None:
+    with opened(options) as station:
+        station.record(station.library.find_song(options.song), options.label)
+
+
+def show(options: Namespace) -> None:
+    with opened(options) as station:
+        settings = station.options
+        print(f"Name\t{station.name}\nAdventure\t{settings.adventure:g}\nLearning\t{settings.learning}")
+        if settings.search:
+            print(f"Search\t{settings.search}")
+        for seed in station.seeds:
+            print(f"Seed\t{seed.caption}")
+        for listen in station.history(options.n):
+            when = datetime.fromtimestamp(listen.started_at).strftime("%Y-%m-%d %H:%M")
+            song = station.library.song(listen.song_id)
+            print(f"{when}\t{listen.label or 'no label'}\t{clock_time(listen.heard)} heard\t{song.caption}")
+
+
+def change(options: Namespace) -> None:
+    with opened(options) as station, station.library.store.transaction():
+        if options.new_name is not None:
+            station.rename(options.new_name)
+        if options.seeds:
+            station.set_seeds([station.library.find_song(seed) for seed in options.seeds])
+        given = {name: getattr(options, name) for name in ("adventure", "learning", "search")}
+        station.configure(**{name: value for name, value in given.items() if value is not None})
+
+
+def delete(options: Namespace) -> None:
+    with opened(options) as station:
+        station.delete()

@@ -1,0 +1,28 @@
+"""Opening the window."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from playlistgen.cli.common import Commands
+from playlistgen.domain import NotFoundError, PlaylistgenError, shown_path
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("play", play, "open the window; add folders, play songs or playlists")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+
+
+def play(options: Namespace) -> int:
+    for path in options.paths:
+        if not os.path.exists(path):
+            raise NotFoundError(f"There is no folder or file at {shown_path(path)}.")
+    # Qt would abort the process instead.
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")
+    try:
+        from playlistgen.gui.launch import launch
+    except ImportError as error:
+        raise PlaylistgenError(f"The window needs a library that is missing: {error}") from error
+    return launch(options.library, [Path(os.path.abspath(path)) for path in options.paths])

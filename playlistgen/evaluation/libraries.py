@@ -1,0 +1,66 @@
+"""Temporary libraries for measuring. The listener's own is never touched."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from playlistgen.app import scaling
+from playlistgen.app.library import Library
+from playlistgen.app.scan import Scan, ScanProgress
+from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Status, Tags, shown_path
+
+
+@dataclass(frozen=True)
+class LabelledSongs:
+    descriptors: Floats  # (songs, values), unscaled
+    facets: Sequence[Facet]
+    labels: Sequence[str]
+
+
+def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: Sequence[Tags] = ()) -> None:
+    """Adds a ready song for each descriptor, in order, with no file behind it."""
+    store = library.store
+    with store.transaction():
+        folder = store.files.add_folder(library.data_folder / "no files", watched=False)
+        first = sum(store.songs.count_by_status().values())
+        for index, descriptor in enumerate(descriptors):
+            name = f"{first + index:06}"
+            file_id = store.files.save(None, folder.id, name, 0, 0, "")
+            song_id = store.songs.save(file_id, folder.path / name, name, tags[index] if tags else Tags(name, 200.0))
+            store.descriptors.save(song_id, DESCRIPTOR_VERSION, descriptor)
+            store.songs.set_status(song_id, Status.READY, "", DESCRIPTOR_VERSION)
+        if not store.descriptors.space():
+            scaling.refit(store, DESCRIPTOR_VERSION, facets, settled=True)
+
+
+@contextmanager
+def library_from_vectors(
+    descriptors: Floats, facets: Sequence[Facet], tags: Sequence[Tags] = (), random_seed: int = 0
+) -> Iterator[Library]:
+    """Song ids count from 1, tags are hidden unless given, and the clock stands still."""
+    with TemporaryDirectory(prefix="playlistgen-") as folder, Library(folder) as library:
+        library.clock = lambda: 0.0
+        library.random_seed = random_seed
+        fill(library, descriptors, facets, tags)
+        yield library
+
+
+def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanProgress], None]) -> LabelledSongs:
+    """The songs under `folder`, each labelled with the sub-folder it lies in."""
+    if not folder.is_dir():
+        raise NotFoundError(f"There is no folder at {shown_path(folder)}.")
+    with TemporaryDirectory(prefix="playlistgen-") as data, Library(data) as library:
+        Scan(library.store, [folder], jobs, on_progress).run()
+        catalog = library.catalog()
+        songs = library.songs_by_id(catalog.ids[catalog.one_copy_each(np.flatnonzero(catalog.suggestable))])
+        places = {song.id: song.path.relative_to(library.folders()[0]).parts for song in songs}
+        labels = {id_: shown_path(parts[0]) for id_, parts in places.items() if len(parts) > 1}
+        if len(set(labels.values())) < 2:
+            raise InputError(f"{shown_path(folder)} needs at least two sub-folders with songs: they are the labels.")
+        descriptors = library.store.descriptors.of(labels, DESCRIPTOR_VERSION)
+    return LabelledSongs(descriptors, FACETS, list(labels.values()))

@@ -1,0 +1,95 @@
+"""From scores to an order of play: the best first, some adventure, and no artist twice in a row."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.learn.sampling import lottery, smallest
+
+SPACING = 3
+_SHORTLIST = 300
+_FRONTIER_SHARE = 0.15
+_LARGEST_FRONTIER = 500
+
+
+@dataclass(frozen=True)
+class Credits:
+    """A code for each song; -1 is unknown, and equals nothing."""
+
+    recording: Ints
+    artist: Ints
+    album: Ints
+
+
+def is_adventure(turn: int, share: float) -> bool:
+    """Spreads `share` of the turns evenly, the first as late as possible."""
+    return int((turn + 1) * share) > int(turn * share)
+
+
+def _frontier(scores: Floats, candidates: Ints, favourites: Ints, seed: int) -> Ints:
+    """In random order, the songs nearest the boundary that would not be played soon anyway."""
+    others = candidates[~np.isin(candidates, favourites)]
+    size = min(max(3, round(_FRONTIER_SHARE * len(others))), _LARGEST_FRONTIER)
+    near = others[smallest(np.abs(scores[others]), size)]
+    return near[np.argsort(lottery(near, seed))]
+
+
+def _spaced(rows: Ints, before: Sequence[int], credits: Credits) -> Mask:
+    clear = np.ones(len(rows), bool)
+    for codes in (credits.artist, credits.album):
+        for code in codes[list(before)]:
+            if code >= 0:
+                clear &= codes[rows] != code
+    return clear
+
+
+def _with_other_artists(best: Ints, candidates: Ints, scores: Floats, credits: Credits) -> Ints:
+    """One prolific artist can fill a whole shortlist, and leave nobody to alternate with."""
+    codes, counts = np.unique(credits.artist[best], return_counts=True)
+    prolific = codes[(codes >= 0) & (counts > len(best) // 4)]
+    if len(best) == len(candidates) or not len(prolific):
+        return best
+    others = candidates[~np.isin(credits.artist[candidates], prolific) & ~np.isin(candidates, best)]
+    return np.concatenate([best, others[smallest(-scores[others], len(best))]])
+
+
+def pick(
+    scores: Floats,
+    candidates: Ints,
+    credits: Credits,
+    before: Sequence[int],
+    adventures: Sequence[bool],
+    tolerable: Callable[[Ints], Mask],
+    seed: int,
+) -> list[tuple[int, bool]]:
+    """(row, was an adventure) for each entry of `adventures`, or fewer when the candidates run out.
+
+    `before` are the rows just played, latest last. Spacing passes over better songs only for one that is
+    `tolerable`, so that variety never brings back what the listener is skipping.
+    """
+    best = candidates[smallest(-scores[candidates], _SHORTLIST + 3 * len(adventures))]
+    best = _with_other_artists(best, candidates, scores, credits)
+    favourites = best[: min(10, len(candidates) // 3)]
+    frontier = _frontier(scores, candidates, favourites, seed) if any(adventures) else best[:0]
+    rows = np.concatenate([best, frontier])
+    on_frontier = np.arange(len(rows)) >= len(best)
+    fine = tolerable(rows) | on_frontier
+    recordings = credits.recording[rows]
+    unused = np.ones(len(rows), bool)
+    played, picks = list(before), []
+    for wanted in adventures:
+        adventure = wanted and bool((unused & on_frontier).any())
+        choices = unused & (on_frontier == adventure)
+        if not choices.any():
+            break
+        for gap in range(SPACING, 0, -1):
+            if (spaced := choices & fine & _spaced(rows, played[-gap:], credits)).any():
+                choices = spaced
+                break
+        chosen = choices.argmax()
+        unused &= recordings != recordings[chosen]
+        played.append(int(rows[chosen]))
+        picks.append((played[-1], adventure))
+    return picks

@@ -1,0 +1,26 @@
+"""The only SQL: schema, migrations and queries."""
+
+from pathlib import Path
+
+from playlistgen.store.database import Database
+from playlistgen.store.descriptors import Descriptors
+from playlistgen.store.files import Files
+from playlistgen.store.listens import Listens
+from playlistgen.store.settings import Settings
+from playlistgen.store.songs import Songs
+from playlistgen.store.stations import Stations
+from playlistgen.store.steering import Steering
+
+
+class Store(Database):
+    """The database with its tables."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.settings = Settings(self)
+        self.files = Files(self)
+        self.songs = Songs(self)
+        self.descriptors = Descriptors(self)
+        self.stations = Stations(self)
+        self.listens = Listens(self)
+        self.steering = Steering(self)

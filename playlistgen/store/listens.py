@@ -1,0 +1,63 @@
+"""Every listen: how it ended, how much was heard, and the label it gave."""
+
+from collections.abc import Sequence
+
+from playlistgen.domain import Ending, Label, Listen
+from playlistgen.store.database import Database
+
+_LISTEN = "SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens"
+# Spelt as in the partial indexes, or SQLite would not use them.
+_DELIBERATE = "label IN ('liked', 'disliked')"
+_IMPLICIT = "label IN ('played', 'skipped')"
+
+
+class Listens:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _select(self, condition: str, values: Sequence[object]) -> list[Listen]:
+        return [
+            Listen(id_, song_id, at, ending and Ending(ending), heard, duration, label and Label(label), run)
+            for id_, song_id, at, ending, heard, duration, label, run in self._db.rows(
+                f"{_LISTEN} WHERE {condition}", values
+            )
+        ]
+
+    def get(self, listen_id: int) -> Listen | None:
+        return next(iter(self._select("id = ?", [listen_id])), None)
+
+    def latest(self, station_id: int, count: int) -> list[Listen]:
+        """Newest first, as are the other lists."""
+        return self._select("station_id = ? ORDER BY id DESC LIMIT ?", [station_id, count])
+
+    def heard(self, station_id: int, count: int) -> list[Listen]:
+        """Like `latest`, without the songs that were only marked."""
+        return self._select("station_id = ? AND ending IS NOT 'marked' ORDER BY id DESC LIMIT ?", [station_id, count])
+
+    def deliberate(self, station_id: int) -> list[Listen]:
+        return self._select(f"station_id = ? AND {_DELIBERATE} ORDER BY id DESC", [station_id])
+
+    def implicit(self, station_id: int, count: int, longest_run: int) -> list[Listen]:
+        condition = f"station_id = ? AND {_IMPLICIT} AND unattended <= ? ORDER BY id DESC LIMIT ?"
+        return self._select(condition, [station_id, longest_run, count])
+
+    def verdicts_on(self, station_id: int, song_id: int) -> list[Listen]:
+        """The likes and dislikes of every copy of the song's recording."""
+        condition = f"""+station_id = ? AND {_DELIBERATE} AND song_id IN (
+            WITH own(recording) AS (SELECT coalesce(copy_of, id) FROM songs WHERE id = ?)
+            SELECT recording FROM own UNION SELECT id FROM songs, own WHERE copy_of = recording) ORDER BY id DESC"""
+        return self._select(condition, [station_id, song_id])
+
+    def count(self, station_id: int) -> int:
+        """How many listens the station has ever begun."""
+        return sum(self._db.column("SELECT listens_begun FROM stations WHERE id = ?", [station_id]))
+
+    def begin(self, station_id: int, song_id: int, now: float, duration: float) -> int:
+        sql = "INSERT INTO listens (station_id, song_id, started_at, duration) VALUES (?, ?, ?, ?)"
+        with self._db.transaction() as connection:
+            connection.execute("UPDATE stations SET listens_begun = listens_begun + 1 WHERE id = ?", [station_id])
+            return self._db.write("listens", sql, [station_id, song_id, now, duration])
+
+    def update(self, listen: Listen) -> None:
+        sql = "UPDATE listens SET ending = ?, heard = ?, label = ?, unattended = ? WHERE id = ?"
+        self._db.write("listens", sql, [listen.ending, listen.heard, listen.label, listen.unattended, listen.id])

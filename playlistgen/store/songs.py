@@ -1,0 +1,156 @@
+"""Songs: their tags, their state, and finding them."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playlistgen.domain import Song, Status, Tags, fold, shown_path
+from playlistgen.store.database import Database
+from playlistgen.store.search import compile_search
+
+_JOINED = "songs JOIN files ON files.id = file_id"
+_STATUS = "iif(online, status, 'offline')"
+_SONG = f"""SELECT songs.id, folders.path, relative, title, artist, album, duration, {_STATUS},
+    iif(online, reason, 'the file is not there at the moment'), album_artist, composer, genre, year, disc, track,
+    tempo, loudness, start, end FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
+_KEYED = ("title", "artist", "album", "album_artist", "composer", "genre")
+_IN_ALBUM = "album_key, disc, track, folder_key, title_key"
+# Each order is (empty when, first key, the rest): empty values come last in both directions.
+ORDERS = {
+    "artist": ("artist_key = ''", "artist_key", _IN_ALBUM),
+    "title": ("title_key = ''", "title_key", "artist_key"),
+    "album": ("album_key = ''", "album_key", "album_artist_key, disc, track, title_key"),
+    "album_artist": ("album_artist_key = ''", "album_artist_key", _IN_ALBUM),
+    "composer": ("composer_key = ''", "composer_key", _IN_ALBUM),
+    "genre": ("genre_key = ''", "genre_key", f"artist_key, {_IN_ALBUM}"),
+    "year": ("year IS NULL", "year", f"artist_key, {_IN_ALBUM}"),
+    "track": ("track IS NULL", "track", _IN_ALBUM),
+    "tempo": ("tempo IS NULL", "tempo", "title_key"),
+    "loudness": ("loudness IS NULL", "loudness", "title_key"),
+    "duration": ("duration = 0", "duration", "title_key"),
+    "folder": ("folder_key = ''", "folder_key", "disc, track, title_key"),
+}
+
+
+class CatalogRow(NamedTuple):
+    """What picking songs needs to know of each."""
+
+    id: int
+    recording: int
+    status: str
+    duration: float
+    artist: str
+    album: str
+
+
+def _song(row: Any) -> Song:
+    id_, folder, relative, title, artist, album, duration, status, *rest = row
+    path = Path(os.fsdecode(folder), os.fsdecode(relative))
+    return Song(id_, path, title, artist, album, duration, Status(status), *rest)
+
+
+class Songs:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, ids: Iterable[int]) -> list[Song]:
+        """In the order asked for; unknown ids are left out."""
+        wanted = [int(id_) for id_ in ids]
+        rows = self._db.rows(f"{_SONG} WHERE songs.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
+        by_id = {row[0]: _song(row) for row in rows}
+        return [by_id[id_] for id_ in wanted if id_ in by_id]
+
+    def find(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
+        condition, values = compile_search(search)
+        empty, first, rest = ORDERS[order]
+        direction = "DESC" if descending else "ASC"
+        sql = f"SELECT id FROM songs WHERE {condition} ORDER BY {empty}, {first} {direction}, {rest}, id"
+        return self._db.column(sql, values)
+
+    def matching(self, search: str) -> list[int]:
+        """Like `find`, in no order."""
+        condition, values = compile_search(search)
+        return self._db.column(f"SELECT id FROM songs WHERE {condition}", values)
+
+    def in_file(self, folder_id: int, relative: str) -> list[int]:
+        sql = f"SELECT songs.id FROM {_JOINED} WHERE folder_id = ? AND relative = ? ORDER BY start"
+        return self._db.column(sql, [folder_id, os.fsencode(relative)])
+
+    def with_status(self, status: Status) -> list[int]:
+        return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE {_STATUS} = ? ORDER BY 1", [status])
+
+    def failed_among(self, file_ids: Sequence[int]) -> list[int]:
+        sql = "SELECT id FROM songs WHERE status = 'failed' AND +file_id IN (SELECT value FROM json_each(?))"
+        return self._db.column(sql, [json.dumps(file_ids)])
+
+    def count_by_status(self) -> dict[Status, int]:
+        rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")
+        return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}
+
+    def changed_since(self, revision: int) -> list[CatalogRow]:
+        sql = f"""SELECT songs.id, coalesce(copy_of, songs.id), {_STATUS}, duration, artist_key,
+            iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key))
+            FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
+        return list(map(CatalogRow._make, self._db.rows(sql, [revision])))
+
+    def to_analyse(self, version: int) -> list[tuple[int, str]]:
+        """(id, album or folder) of the songs that this analyser has not tried."""
+        sql = f"""SELECT songs.id, folder_key || album_key FROM {_JOINED}
+            WHERE online AND (status = 'pending' OR analyser < ?) ORDER BY 1"""
+        return self._db.rows(sql, [version])
+
+    def awaited(self) -> list[int]:
+        """Pending songs that a station is waiting for: seeds, and songs heard lately."""
+        sql = f"""SELECT songs.id FROM {_JOINED} WHERE status = 'pending' AND online AND songs.id IN (
+            SELECT song_id FROM seeds UNION SELECT * FROM (SELECT song_id FROM listens ORDER BY id DESC LIMIT 50))"""
+        return self._db.column(sql)
+
+    def save(self, file_id: int, path: Path, relative: str, tags: Tags) -> int:
+        """Lists a file's song as pending, or retags the one it has."""
+        fields: dict[str, object] = asdict(tags)
+        keys = {f"{name}_key": fold(getattr(tags, name)) for name in _KEYED}
+        words = "\n".join([*keys.values(), str(tags.year or ""), fold(shown_path(relative))])
+        folder = fold(shown_path(path.parent.as_posix())) + "/"
+        with self._db.transaction() as connection:
+            fields |= keys | {"words": words, "folder_key": folder, "revision": self._db.announce("songs")}
+            if known := self._db.column("SELECT id FROM songs WHERE file_id = ?", [file_id]):
+                self._update(known[0], fields)
+                return int(known[0])
+            fields |= {"file_id": file_id, "status": Status.PENDING}
+            sql = f"INSERT INTO songs ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+            return connection.execute(sql, list(fields.values())).lastrowid or 0
+
+    def _update(self, song_id: int, fields: dict[str, object]) -> None:
+        with self._db.transaction() as connection:
+            fields = fields | {"revision": self._db.announce("songs")}
+            assignments = ", ".join(f"{name} = ?" for name in fields)
+            connection.execute(f"UPDATE songs SET {assignments} WHERE id = ?", [*fields.values(), song_id])
+
+    def set_status(self, song_id: int, status: Status, reason: str = "", analyser: int = 0) -> None:
+        self._update(song_id, {"status": status, "reason": reason, "analyser": analyser})
+
+    def set_measures(self, song_id: int, tempo: float | None, loudness: float | None) -> None:
+        self._update(song_id, {"tempo": tempo, "loudness": loudness})
+
+    def possible_copies(self, song_id: int, seconds: float) -> list[tuple[int, int]]:
+        """(id, recording) of the other songs with this one's fingerprint and about its length."""
+        sql = """SELECT other.id, coalesce(other.copy_of, other.id)
+            FROM songs AS song JOIN files AS own ON own.id = song.file_id
+            JOIN files AS twin ON twin.fingerprint = own.fingerprint JOIN songs AS other ON other.file_id = twin.id
+            WHERE song.id = ? AND own.fingerprint != '' AND other.id != song.id
+            AND abs(other.duration - song.duration) <= ? ORDER BY 1 LIMIT 50"""
+        return self._db.rows(sql, [song_id, seconds])
+
+    def set_recording(self, song_id: int, recording: int) -> None:
+        self._update(song_id, {"copy_of": None if recording == song_id else recording})
+
+    def detach(self, song_id: int) -> None:
+        """The song's audio changed, so it is no longer a copy of anything, nor anything of it."""
+        with self._db.transaction():
+            copies: Sequence[int] = self._db.column("SELECT id FROM songs WHERE copy_of = ?", [song_id])
+            for copy in copies:
+                self.set_recording(copy, copies[0])
+            self.set_recording(song_id, song_id)

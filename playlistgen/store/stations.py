@@ -1,0 +1,51 @@
+"""Stations and their seeds."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from playlistgen.domain import fold
+from playlistgen.store.database import Database
+
+MY_MIX_ID = 1
+
+
+class Stations:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def names(self) -> dict[int, str]:
+        return dict(self._db.rows("SELECT id, name FROM stations ORDER BY id != ?, name_key", [MY_MIX_ID]))
+
+    def named(self, name: str) -> int | None:
+        return next(iter(self._db.column("SELECT id FROM stations WHERE name_key = ?", [fold(name)])), None)
+
+    def add(self, name: str) -> int:
+        return self._db.write("stations", "INSERT INTO stations (name, name_key) VALUES (?, ?)", [name, fold(name)])
+
+    def rename(self, station_id: int, name: str) -> None:
+        sql = "UPDATE stations SET name = ?, name_key = ? WHERE id = ?"
+        self._db.write("stations", sql, [name, fold(name), station_id])
+
+    def remove(self, station_id: int) -> None:
+        self._db.write("stations", "DELETE FROM stations WHERE id = ?", [station_id])
+
+    def options(self, station_id: int) -> dict[str, Any] | None:
+        found = self._db.column("SELECT options FROM stations WHERE id = ?", [station_id])
+        return dict(json.loads(found[0])) if found else None
+
+    def change_options(self, station_id: int, changes: dict[str, Any]) -> None:
+        sql = "UPDATE stations SET options = json_patch(options, ?) WHERE id = ?"
+        self._db.write("stations", sql, [json.dumps(changes), station_id])
+
+    def seeds(self, station_id: int) -> dict[int, float]:
+        """When each seed was added, by song id."""
+        sql = "SELECT song_id, added_at FROM seeds WHERE station_id = ? ORDER BY rowid"
+        return dict(self._db.rows(sql, [station_id]))
+
+    def set_seeds(self, station_id: int, song_ids: Sequence[int], now: float) -> None:
+        with self._db.transaction() as connection:
+            sql = "DELETE FROM seeds WHERE station_id = ? AND song_id NOT IN (SELECT value FROM json_each(?))"
+            self._db.write("stations", sql, [station_id, json.dumps(song_ids)])
+            rows = [(station_id, song_id, now) for song_id in song_ids]
+            connection.executemany("INSERT OR IGNORE INTO seeds VALUES (?, ?, ?)", rows)

@@ -1,0 +1,34 @@
+"""Songs that stations must leave alone."""
+
+import math
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from playlistgen.domain import fold, shown_path
+from playlistgen.store.database import Database
+
+FOR_EVER = math.inf
+
+
+class Steering:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def kept_out(self, folders: Sequence[str], genres: Sequence[str], seconds: float) -> list[int]:
+        conditions = ["duration > ?", *["instr(folder_key, ?) = 1"] * len(folders)]
+        conditions += ["instr('; ' || genre_key || '; ', ?)"] * len(genres)
+        values: list[object] = [seconds or math.inf]
+        values += [fold(shown_path(PurePath(folder).as_posix())).rstrip("/") + "/" for folder in folders]
+        values += [f"; {fold(genre)}; " for genre in genres]
+        return self._db.column(f"SELECT id FROM songs WHERE {' OR '.join(conditions)}", values)
+
+    def rest(self, song_id: int, until: float) -> None:
+        sql = "INSERT INTO rests VALUES (?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"
+        self._db.write("rests", sql, [song_id, until])
+
+    def wake(self, song_id: int) -> None:
+        self._db.write("rests", "DELETE FROM rests WHERE song_id = ?", [song_id])
+
+    def resting(self, now: float) -> dict[int, float]:
+        """Until when each song is resting, by id."""
+        return dict(self._db.rows("SELECT song_id, until FROM rests WHERE until > ? ORDER BY until DESC", [now]))
