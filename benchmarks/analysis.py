@@ -34,7 +34,9 @@ def bliss_per_song(paths):
         before = cpu_seconds()
         try:
             bliss_audio.Song(str(path))
-        except Exception:  # it refuses some files; they are left out of its mean
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # it refuses some files, older versions with a Rust panic; they are left out
             continue
         spent.append(cpu_seconds() - before)
     return sum(spent) / len(spent), len(spent)

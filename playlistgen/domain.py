@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+FULL_PLAY_SHARE = 0.9
 
 
 class PlaylistgenError(Exception):
@@ -159,6 +162,11 @@ class Listen:
     duration: float
     label: Label | None
     unattended: int  # full plays in a row, this one included, with no sign of a listener
+
+
+class Counts(NamedTuple):
+    plays: int = 0
+    skips: int = 0
 
 
 # Letters that Unicode does not decompose, but that people type without the stroke.

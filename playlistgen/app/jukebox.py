@@ -17,14 +17,13 @@ from typing import Any, Concatenate, ParamSpec
 
 from playlistgen.app.library import Library
 from playlistgen.app.lineup import Entry, Lineup, Origin, line_up
-from playlistgen.app.listening import FULL_PLAY_SHARE
 from playlistgen.app.play_queue import PlayQueue, Repeat, Running, rearranged
 from playlistgen.app.resume import Bookmark, Resume
 from playlistgen.app.station import Station
 from playlistgen.audio.deck import Hearing, Output, Track
 from playlistgen.audio.facets import DESCRIPTOR_VERSION
 from playlistgen.audio.player import Player
-from playlistgen.domain import Ending, Label, Listen, PlaylistgenError, Song, Status
+from playlistgen.domain import FULL_PLAY_SHARE, Ending, Label, Listen, PlaylistgenError, Song, Status
 
 TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
@@ -151,6 +150,10 @@ class Jukebox:
         """Plays something from Up next now."""
         self._end(Ending.OTHER_SONG)
         self._start(entry)
+
+    def play_now(self, song: Song) -> None:
+        """Plays one song, and then goes on as before."""
+        self.jump_to(Entry(song, Origin.CHOSEN))
 
     def toggle(self) -> None:
         self.pause(self.state.playing)

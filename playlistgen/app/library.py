@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from playlistgen.app import scaling
 from playlistgen.app.catalog import Catalog, CatalogCache
 from playlistgen.app.scan import Scan, ScanReport
 from playlistgen.app.steering import KeptOut
-from playlistgen.domain import InputError, Mask, NotFoundError, Song, Status, StorageError, fold, shown_path
+from playlistgen.domain import Counts, InputError, Mask, NotFoundError, Song, Status, StorageError, fold, shown_path
 from playlistgen.learn.sampling import lottery, smallest
 from playlistgen.store import Store
 from playlistgen.store.steering import FOR_EVER
@@ -121,6 +121,12 @@ class Library:
             lines.append(f"  and {len(matches) - _MATCHES_SHOWN:,} more")
         heading = f"“{shown_path(path_or_search)}” matches {len(matches):,} songs. Add a word, or give the path:"
         raise InputError("\n".join([heading, *lines]))
+
+    def is_empty(self) -> bool:
+        return not self.store.songs.any()
+
+    def listen_counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
+        return self.store.listens.counts(song_ids)
 
     def counts(self) -> dict[Status, int]:
         return self.store.songs.count_by_status()

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from playlistgen.domain import Ending, Label, Learning, Listen
+from playlistgen.domain import FULL_PLAY_SHARE, Ending, Label, Learning, Listen
 
-FULL_PLAY_SHARE = 0.9
 # More than a play and a skip, however many of them one song has gathered.
 DELIBERATE_WEIGHT = 3.0
 MOST_IMPLICIT_WEIGHT = 2.0

@@ -37,7 +37,7 @@ def scan(options: Namespace) -> None:
     from playlistgen.app.scan import Scan
 
     with open_library(options) as library:
-        if not options.folders and not any(library.counts().values()) and not library.folders():
+        if not options.folders and library.is_empty() and not library.folders():
             raise InputError("No music folder is known yet. Name one: playlistgen scan FOLDER")
         progress = ProgressLine()
         report = Scan(library.store, options.folders, options.jobs, progress).run()

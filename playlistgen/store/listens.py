@@ -1,14 +1,18 @@
 """Every listen: how it ended, how much was heard, and the label it gave."""
 
+import json
 from collections.abc import Sequence
 
-from playlistgen.domain import Ending, Label, Listen
+from playlistgen.domain import FULL_PLAY_SHARE, Counts, Ending, Label, Listen
 from playlistgen.store.database import Database
 
 _LISTEN = "SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens"
 # Spelt as in the partial indexes, or SQLite would not use them.
 _DELIBERATE = "label IN ('liked', 'disliked')"
 _IMPLICIT = "label IN ('played', 'skipped')"
+# Counts go by what happened, whatever the station made of it.
+IS_PLAY = f"listens.heard > 0 AND listens.heard >= {FULL_PLAY_SHARE} * listens.duration"
+IS_SKIP = f"listens.ending = 'next' AND NOT ({IS_PLAY})"
 
 
 class Listens:
@@ -51,6 +55,12 @@ class Listens:
     def count(self, station_id: int) -> int:
         """How many listens the station has ever begun."""
         return sum(self._db.column("SELECT listens_begun FROM stations WHERE id = ?", [station_id]))
+
+    def counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
+        sql = f"""SELECT song_id, total({IS_PLAY}), total({IS_SKIP}) FROM listens
+            WHERE song_id IN (SELECT value FROM json_each(?)) GROUP BY 1"""
+        rows = self._db.rows(sql, [json.dumps(list(song_ids))])
+        return {id_: Counts(int(plays), int(skips)) for id_, plays, skips in rows}
 
     def begin(self, station_id: int, song_id: int, now: float, duration: float) -> int:
         sql = "INSERT INTO listens (station_id, song_id, started_at, duration) VALUES (?, ?, ?, ?)"

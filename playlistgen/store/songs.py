@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from playlistgen.domain import Song, Status, Tags, fold, shown_path
 from playlistgen.store.database import Database
+from playlistgen.store.listens import IS_PLAY, IS_SKIP
 from playlistgen.store.search import compile_search
 
 _JOINED = "songs JOIN files ON files.id = file_id"
@@ -31,6 +32,8 @@ ORDERS = {
     "tempo": ("tempo IS NULL", "tempo", "title_key"),
     "loudness": ("loudness IS NULL", "loudness", "title_key"),
     "duration": ("duration = 0", "duration", "title_key"),
+    "plays": ("NULL", f"(SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_PLAY})", "title_key"),
+    "skips": ("NULL", f"(SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_SKIP})", "title_key"),
     "folder": ("folder_key = ''", "folder_key", "disc, track, title_key"),
 }
 
@@ -85,6 +88,9 @@ class Songs:
     def failed_among(self, file_ids: Sequence[int]) -> list[int]:
         sql = "SELECT id FROM songs WHERE status = 'failed' AND +file_id IN (SELECT value FROM json_each(?))"
         return self._db.column(sql, [json.dumps(file_ids)])
+
+    def any(self) -> bool:
+        return bool(self._db.rows("SELECT 1 FROM songs LIMIT 1"))
 
     def count_by_status(self) -> dict[Status, int]:
         rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")

@@ -1,0 +1,82 @@
+"""Starting the app, and ending it."""
+
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from playlistgen.app.library import Library
+from playlistgen.domain import PlaylistgenError, shown_path
+from playlistgen.gui import theme
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.opening import open_paths
+from playlistgen.gui.widgets import message_box
+from playlistgen.gui.window import Window
+
+
+class _ErrorDialog(logging.Handler):
+    """Tells the listener of an unexpected error, one dialog at a time."""
+
+    def __init__(self, window: Window, log_file: Path) -> None:
+        super().__init__(logging.ERROR)
+        self._background = window.hub.background
+        text = f"Something went wrong. What you have taught is safe.\n\nThe details are in {shown_path(log_file)}"
+        self._box = message_box(window, text, QMessageBox.Icon.Warning)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._background.on_window_thread(self._box.show)
+
+
+def report_errors(window: Window) -> None:
+    log_file = window.hub.library.data_folder / "playlistgen.log"
+    to_file = RotatingFileHandler(
+        log_file, maxBytes=2**20, backupCount=1, encoding="utf-8", errors="replace", delay=True
+    )
+    to_file.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(name)s: %(message)s"))
+    logger = logging.getLogger("playlistgen")
+    logger.handlers = [to_file, _ErrorDialog(window, log_file)]
+    sys.excepthook = lambda *error: logger.error("Unexpected error", exc_info=error)
+
+
+def _close_on_signals(window: Window, stack: ExitStack) -> None:
+    # Python handles a signal only when it runs, so the signal must also wake Qt's loop.
+    waker, woken = (stack.enter_context(end) for end in socket.socketpair())
+    waker.setblocking(False)
+    stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(waker.fileno()))
+    notifier = QSocketNotifier(woken.fileno(), QSocketNotifier.Type.Read, window)
+    notifier.activated.connect(lambda: (woken.recv(16), QApplication.closeAllWindows(), QApplication.exit()))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+
+
+def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
+    app = QApplication(["playlistgen"])
+    app.setDesktopFileName("playlistgen")
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    app.setFont(font)
+    with ExitStack() as stack:
+        try:
+            library = stack.enter_context(Library(data_folder))
+            hub = stack.enter_context(closing(Hub(library)))
+        except PlaylistgenError as error:
+            print(f"playlistgen: {error}", file=sys.stderr)
+            theme.apply("system")
+            message_box(None, str(error), QMessageBox.Icon.Critical).exec()
+            return 1
+        window = Window(hub)
+        report_errors(window)
+        _close_on_signals(window, stack)
+        window.show()
+        if not library.is_empty() or library.folders():
+            hub.scanner.scan(quietly=True)
+        if paths:
+            open_paths(hub, paths)
+        return app.exec()

@@ -1,0 +1,37 @@
+"""Opening what the listener hands over: folders are added, and songs are played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from playlistgen.app.scan import Scan
+from playlistgen.gui.hub import Hub
+
+
+def music_folder() -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.MusicLocation)
+
+
+def choose_folder(parent: QWidget, hub: Hub) -> None:
+    if chosen := QFileDialog.getExistingDirectory(parent, "Choose your music folder", music_folder()):
+        open_paths(hub, [Path(chosen)])
+
+
+def open_paths(hub: Hub, paths: Sequence[Path]) -> None:
+    library = hub.library
+
+    def sort_out() -> list[int]:
+        files = [path for path in paths if not path.is_dir()]
+        if files:
+            Scan(library.store, files).run(analyse=False)
+        return [song.id for path in files for song in library.songs_at(path)]
+
+    def play(song_ids: list[int]) -> None:
+        if song_ids:
+            hub.jukebox.play_list("Opened files", song_ids, 0)
+            hub.go("now playing")
+        hub.scanner.scan(paths)
+
+    hub.background.run("files", sort_out, play)

@@ -1,0 +1,52 @@
+"""Up next: the queue, then what the list or the station has lined up."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent
+
+from playlistgen.app.lineup import Entry, Lineup
+from playlistgen.gui.dropping import RowDrops
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.song_list import SongList
+from playlistgen.gui.song_rows import Row, RowAction
+
+
+class UpNext(SongList):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub, "Up next", "Nothing is lined up. Drag songs here, or play a station.")
+        self._shown = self._latest = Lineup()
+        self._asked_for_change = False
+        RowDrops(self, self._drop, lambda: len(self._shown.queued))
+
+    def show_lineup(self, lineup: Lineup) -> None:
+        self._latest = lineup
+        # Rows must not slip from under a pointer that is about to click one.
+        if self.underMouse() and self.rows and not self._asked_for_change and lineup.queued == self._shown.queued:
+            return
+        self._shown = lineup
+        later = [Row(entry.song, entry.why, activate=partial(self._jump, entry)) for entry in lineup.later]
+        self.show_rows([*map(self._queued_row, lineup.queued), *later])
+
+    def _queued_row(self, entry: Entry) -> Row:
+        jukebox, place = self.hub.jukebox, entry.cursor
+        actions = (
+            RowAction("arrow-up", "Move up", partial(jukebox.rearrange_queue, [place], max(0, place - 1))),
+            RowAction("close", "Remove from queue", partial(jukebox.dequeue, [place]), removes=True),
+        )
+        return Row(entry.song, "", "Queued", "accent", actions, partial(self._jump, entry))
+
+    def _jump(self, entry: Entry) -> None:
+        self._asked_for_change = True
+        self.hub.jukebox.jump_to(entry)
+
+    def _drop(self, song_ids: list[int], place: int, from_here: bool) -> None:
+        places = self.selected_places()
+        if from_here and all(each < len(self._shown.queued) for each in places):
+            self.hub.jukebox.rearrange_queue(places, place)
+        else:
+            self.hub.jukebox.enqueue(song_ids, place)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._asked_for_change = True
+        self.show_lineup(self._latest)
+        self._asked_for_change = False

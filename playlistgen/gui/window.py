@@ -1,0 +1,138 @@
+"""The one window: a sidebar, one main view, and the player bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton
+
+from playlistgen.gui import theme
+from playlistgen.gui.commands import Command, install, playback_commands
+from playlistgen.gui.dragging import dragged_paths
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.library_view import LibraryView
+from playlistgen.gui.now_playing import NowPlaying
+from playlistgen.gui.opening import choose_folder, open_paths
+from playlistgen.gui.player_bar import PlayerBar
+from playlistgen.gui.problems_view import ProblemsView
+from playlistgen.gui.scan_status import ScanStatus
+from playlistgen.gui.settings_dialog import SettingsDialog
+from playlistgen.gui.sidebar import Sidebar
+from playlistgen.gui.similar_view import SimilarView
+from playlistgen.gui.station_view import StationView
+from playlistgen.gui.toast import Toast
+from playlistgen.gui.view import View
+from playlistgen.gui.welcome import Welcome
+from playlistgen.gui.widgets import SearchBox, column, icon_button, label, panel, row
+
+_VIEWS: dict[str, Callable[[Hub], View]] = {
+    "welcome": Welcome,
+    "now playing": NowPlaying,
+    "library": LibraryView,
+    "station": StationView,
+    "similar": SimilarView,
+    "problems": ProblemsView,
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setWindowTitle("playlistgen")
+        self.setAcceptDrops(True)
+        self.hub = hub
+        self._apply_theme()
+        self.setWindowIcon(theme.app_icon())
+        self._views: dict[str, View] = {}
+        self._stack = QStackedWidget()
+        self.toast = Toast(self._stack)
+        self.sidebar, self.scan_status, self.player_bar = Sidebar(hub), ScanStatus(hub), PlayerBar(hub)
+        logo = label()
+        logo.setPixmap(theme.app_icon().pixmap(26, 26))
+        brand = row(7, logo, label("playlistgen", "heading"), None, self._menu_button())
+        side = panel(column(brand, (self.sidebar, 1), self.scan_status, gap=12, margins=(10, 14)), "sidebar")
+        side.setFixedWidth(224)
+        self.setCentralWidget(panel(column((row(side, (self._stack, 1), gap=0), 1), self.player_bar, gap=0)))
+        self.setMinimumSize(960, 600)
+        self.resize(1240, 780)
+        self.restoreGeometry(QByteArray.fromHex(hub.setting("window", "").encode()))
+
+        hub.went.connect(self._go)
+        hub.noticed.connect(self.toast.tell)
+        hub.state_changed.connect(self._show_title)
+        hub.changed.connect(self._on_changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._go("now playing", None)
+        self.sidebar.setFocus()
+
+    @property
+    def view(self) -> View:
+        current = self._stack.currentWidget()
+        assert isinstance(current, View)
+        return current
+
+    def _menu_button(self) -> QToolButton:
+        hub, menu = self.hub, QMenu(self)
+        install(self, menu, [
+            Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
+            Command("Rescan", "F5", hub.scanner.scan),
+            Command("Undo", "Ctrl+Z", self.toast.undo),
+        ])  # fmt: skip
+        install(self, menu.addMenu("Playback"), playback_commands(hub))
+        places = [name for name in ("now playing", "library", "map", "shelves") if name in _VIEWS]
+        install(self, menu.addMenu("Go to"), [
+            *(Command(name.capitalize(), f"Ctrl+{n}", partial(hub.go, name)) for n, name in enumerate(places, 1)),
+            Command("Search", "Ctrl+F", self._search),
+        ])  # fmt: skip
+        menu.addSeparator()
+        install(self, menu, [
+            Command("Settings…", "Ctrl+,", lambda: SettingsDialog(self, hub).open()),
+            Command("Quit", "Ctrl+Q", self.close),
+        ])  # fmt: skip
+        made = icon_button("menu", "Menu", None, role="dim")
+        made.setMenu(menu)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _go(self, name: str, subject: object) -> None:
+        self.sidebar.mark(name, subject)
+        if name == "now playing" and self.hub.library.is_empty():
+            name = "welcome"
+        if name not in self._views:  # built on first use, to keep the launch quick
+            self._views[name] = _VIEWS[name](self.hub)
+            self._stack.addWidget(self._views[name])
+        self._views[name].present(subject)
+        self._stack.setCurrentWidget(self._views[name])
+        self.toast.raise_()
+
+    def _search(self) -> None:
+        if not self.view.findChild(SearchBox):
+            self.hub.go("library")
+        if box := self.view.findChild(SearchBox):
+            box.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            box.selectAll()
+
+    def _apply_theme(self) -> None:
+        theme.apply(self.hub.setting("theme", "system"))
+
+    def _on_changed(self, topics: set[str]) -> None:
+        if "settings" in topics:
+            self._apply_theme()
+
+    def _show_title(self) -> None:
+        song = self.hub.state.song
+        # Qt reads "[*]" in a title as a placeholder; doubled, it is literal.
+        self.setWindowTitle(f"{song.caption.replace('[*]', '[*][*]')} – playlistgen" if song else "playlistgen")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dragged_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never the proposed action: a "move" would tell the file manager to delete the files.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        open_paths(self.hub, dragged_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hub.save_setting("window", bytes(self.saveGeometry().toHex().data()).decode())
