@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from playlistgen.app.play_queue import PlayQueue
+from playlistgen.app.programme import Pick
 from playlistgen.app.station import Station
-from playlistgen.app.taste import Resemblance
+from playlistgen.app.taste import Taste
 from playlistgen.domain import Listen, Song
 
 UP_NEXT = 12
@@ -30,9 +31,11 @@ class Entry:
     why: str = ""
 
 
-def _why(station: Station, resemblance: Resemblance | None, adventure: bool) -> str:
+def _why(station: Station, taste: Taste, pick: Pick) -> str:
+    resemblance, adventure = taste.resemblance(pick.song_id), pick.adventure
     if resemblance is None:
-        return "Picked to find out what you like"
+        steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
+        return "Unlike what you skipped" if steering_away else "Picked to find out what you like"
     model = station.library.song(resemblance.song_id)
     relation = {"seed": "which started this station", "liked": "which you liked"}.get(
         resemblance.how_wanted, "which you played"
@@ -49,7 +52,7 @@ def station_entries(station: Station, count: int, supposing: Listen | None, avoi
         Entry(
             songs[p.song_id],
             Origin.STATION,
-            why=_why(station, programme.taste.resemblance(p.song_id), p.adventure),
+            why=_why(station, programme.taste, p),
         )
         for p in picks
         if p.song_id in songs

@@ -147,18 +147,19 @@ class Scan:
             if time.monotonic() - started > _PATIENCE_SECONDS:
                 for change in batch[:: _LARGEST_BATCH // 4]:
                     meanwhile += self._store.songs.in_file(change.folder.id, change.found.relative)
-            self._on_progress(ScanProgress(True, self._report.listed, total, None, self._paused))
-            while self._step(meanwhile) or self._paused:
+            while True:
                 self._on_progress(ScanProgress(True, self._report.listed, total, None, self._paused))
+                self._step(meanwhile, patient=bool(meanwhile) or self._paused)
+                if not meanwhile and not self._paused:
+                    break
 
     def _analyse_all(self) -> None:
         waiting = deque(spread(self._store.songs.to_analyse(DESCRIPTOR_VERSION)))
-        # A file that changed again since it was tried must be tried again.
-        self._tried -= set(waiting)
-        total, before = len(waiting), len(self._tried)
+        self._tried = {song.id for song in self._running.values()}
+        total = len(waiting)
         recent: deque[tuple[float, int]] = deque(maxlen=200)
         while self._step(waiting, outdated_too=True):
-            done = min(total, len(self._tried) - before - len(self._running))
+            done = min(total, len(self._tried) - len(self._running))
             if self._paused:
                 recent.clear()
             elif done and (not recent or done > recent[-1][1]):
@@ -168,7 +169,7 @@ class Scan:
                 left = (total - done) * (recent[-1][0] - recent[0][0]) / (recent[-1][1] - recent[0][1])
             self._on_progress(ScanProgress(False, done, total, left, self._paused))
 
-    def _step(self, waiting: deque[int], outdated_too: bool = False) -> bool:
+    def _step(self, waiting: deque[int], outdated_too: bool = False, patient: bool = True) -> bool:
         """Keeps the workers busy and stores what they finish. False when there is nothing to do."""
         self._check()
         urgent = deque(id_ for id_ in self._store.songs.awaited() if id_ not in self._tried)
@@ -182,7 +183,7 @@ class Scan:
             if self._paused:
                 self._cancelled.wait(_TICK_SECONDS)
             return bool(waiting)
-        for finished in wait(self._running, _TICK_SECONDS, FIRST_COMPLETED).done:
+        for finished in wait(self._running, _TICK_SECONDS if patient else 0, FIRST_COMPLETED).done:
             song, answer = self._running.pop(finished), finished.result()
             store_analysis(self._store, song, answer)
             self._report.analysed += answer.vector is not None

@@ -22,6 +22,7 @@ SILENCE = 10 ** (-70 / 20)
 _SEARCH_OFFSETS = (0.5, 0.0, 0.25, 0.75)
 _MOST_BAD_PACKETS = 2000
 _LOUDEST = 8
+_NOT_MUSIC = "not a music file, or damaged beyond decoding"
 
 
 @contextmanager
@@ -37,6 +38,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
 
 class _Reader(Protocol):
     duration: float
+    damaged: bool
 
     def read(self, start: float, seconds: float) -> Floats: ...
 
@@ -54,6 +56,7 @@ class _FFmpegReader:
         self._container = container
         self._stream = container.streams.audio[0]
         self._unread = True
+        self.damaged = not self._stream.sample_rate
         self.duration = (container.duration or 0) / av.time_base
 
     def read(self, start: float, seconds: float) -> Floats:
@@ -91,6 +94,7 @@ class _FFmpegReader:
                     yield from self._stream.decode(packet)
                 except av.FFmpegError:
                     bad += 1
+                    self.damaged = True
                     if bad > _MOST_BAD_PACKETS:
                         return
         except av.FFmpegError:
@@ -108,6 +112,7 @@ class _FFmpegReader:
 class _SndfileReader:
     def __init__(self, file: soundfile.SoundFile) -> None:
         self._file = file
+        self.damaged = False
         self.duration = float(file.frames / file.samplerate)
 
     def read(self, start: float, seconds: float) -> Floats:
@@ -148,8 +153,8 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
         audible = _audible_part(samples)
         if len(audible) >= shortest:
             return np.array_split(audible, max(1, round(len(audible) / RATE / EXCERPT_SECONDS)))
-        if decoded == 0 and reader.duration > SHORTEST_SECONDS:
-            raise AudioError("no audio could be decoded")
+        if decoded == 0 and (reader.damaged or reader.duration > SHORTEST_SECONDS):
+            raise AudioError(_NOT_MUSIC)
         raise UnanalysableError("too short to analyse" if decoded < shortest or len(audible) else "silent")
     return found
 
@@ -173,7 +178,7 @@ def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> l
 def _explain(refusal: Exception) -> str:
     if isinstance(refusal, AudioError):
         return str(refusal)
-    return "not a music file, or damaged beyond decoding"
+    return _NOT_MUSIC
 
 
 def read_duration(path: Path) -> float:

@@ -39,7 +39,7 @@ def decode_cover(picture: bytes | None, side: int) -> QImage:
 def _drawn_cover(name: str, side: int) -> QPixmap:
     """A sun over hills, the same for every song of an album."""
     dice = [zlib.crc32(f"{turn}{name}".encode(errors="replace")) % 9973 / 9973 for turn in range(8)]
-    hue, drift = dice[0], 0.07 + 0.1 * dice[1]
+    hue, drift = (0.44 + 0.62 * dice[0]) % 1, 0.05 + 0.08 * dice[1]  # teal round to orange
     pixmap = QPixmap(side, side)
     painter = QPainter(pixmap)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QMouseEvent
 
 from playlistgen.app.lineup import Entry, Lineup
 from playlistgen.gui.dropping import RowDrops
@@ -10,18 +11,22 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.song_list import SongList
 from playlistgen.gui.song_rows import Row, RowAction
 
+_AIMING_MS = 10_000
+
 
 class UpNext(SongList):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub, "Up next", "Nothing is lined up. Drag songs here, or play a station.")
         self._shown = self._latest = Lineup()
-        self._asked_for_change = False
+        # A pointer that was only parked here must not freeze the list for good.
+        self._aiming = QTimer(self, singleShot=True, interval=_AIMING_MS)
+        self._aiming.timeout.connect(self._catch_up)
         RowDrops(self, self._drop, lambda: len(self._shown.queued))
 
     def show_lineup(self, lineup: Lineup) -> None:
         self._latest = lineup
         # Rows must not slip from under a pointer that is about to click one.
-        if self.underMouse() and self.rows and not self._asked_for_change and lineup.queued == self._shown.queued:
+        if self._aiming.isActive() and self.rows and lineup.queued == self._shown.queued:
             return
         self._shown = lineup
         later = [Row(entry.song, entry.why, activate=partial(self._jump, entry)) for entry in lineup.later]
@@ -36,7 +41,7 @@ class UpNext(SongList):
         return Row(entry.song, "", "Queued", "accent", actions, partial(self._jump, entry))
 
     def _jump(self, entry: Entry) -> None:
-        self._asked_for_change = True
+        self._aiming.stop()
         self.hub.jukebox.jump_to(entry)
 
     def _drop(self, song_ids: list[int], place: int, from_here: bool) -> None:
@@ -46,7 +51,13 @@ class UpNext(SongList):
         else:
             self.hub.jukebox.enqueue(song_ids, place)
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._asked_for_change = True
+    def _catch_up(self) -> None:
+        self._aiming.stop()
         self.show_lineup(self._latest)
-        self._asked_for_change = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._aiming.start()
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._catch_up()

@@ -63,7 +63,7 @@ class Line(QLabel):
 
 
 def button(text: str, action: Action | None, icon: str = "", kind: str = "") -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False)
+    made = QPushButton(f" {literal(text)}" if icon else literal(text), autoDefault=False)
     made.setProperty("kind", kind)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if icon:

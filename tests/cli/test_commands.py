@@ -1,0 +1,86 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import playlistgen
+
+
+def test_songs_as_json_and_text(run):
+    songs = json.loads(run("songs", "--json").out)
+    assert len(songs) == 20
+    assert {"id", "path", "title", "artist", "album", "duration", "status"} <= songs[0].keys()
+    assert [line.split("\t")[0] for line in run("songs", "CALM", "year:1961").out.splitlines()] == ["calm 1"]
+
+
+def test_a_song_is_a_path_or_a_search(run, scanned):
+    by_path = run("similar", scanned / "music/drums/drums 1.flac", "-n", "3").out
+    assert by_path == run("similar", "drums 1", "-n", "3").out
+    assert [line[:5] for line in by_path.splitlines()] == ["drums"] * 3
+    ambiguous = run("similar", "drums", status=1)
+    assert (ambiguous.out, "matches 10 songs" in ambiguous.err, "drums 9.flac" in ambiguous.err) == ("", True, True)
+    assert "No song matches" in run("similar", "polka", status=1).err
+
+
+def test_playlists_by_count_and_minutes(run, tmp_path):
+    lines = run("playlist", "calm 2", "-n", "6").out.splitlines()
+    paths = [line for line in lines if not line.startswith("#")]
+    assert (lines[0], len(set(paths)), paths[0].endswith("calm 2.flac")) == ("#EXTM3U", 6, True)
+    assert all(os.path.exists(path) and "calm" in os.path.basename(path) for path in paths)
+    assert run("playlist", "calm 2", "--minutes", "0.25", "-o", tmp_path / "a.m3u8").out == ""
+    assert (tmp_path / "a.m3u8").read_text().count("#EXTINF:3,") == 5
+    assert run("station").out == "My mix\t0 seeds\n"
+
+
+def test_a_station_from_start_to_finish(run):
+    run("station", "create", "Focus", "calm 0")
+    run("station", "record", "Focus", "calm 1", "disliked")
+    run("station", "set", "focus", "--name", "Deep", "--adventure", "0", "--learning", "skips")
+    titles = [song["title"] for song in json.loads(run("station", "next", "Deep", "-n", "30", "--json").out)]
+    assert (titles[0][:4], len(titles), {"calm 0", "calm 1"} & set(titles)) == ("calm", 18, set())
+    assert all(word in run("station", "show", "Deep").out for word in ("skips", "Seed\tcalm 0", "disliked"))
+    run("station", "delete", "Deep")
+    assert "no station called" in run("station", "next", "Deep", status=1).err
+
+
+def test_scan_statuses(run, tmp_path):
+    assert "20 music files found: 0 new" in run("scan").err
+    (tmp_path / "bad").mkdir()
+    (tmp_path / "bad/a.mp3").touch()
+    assert "a.mp3: the file is empty" in run("scan", tmp_path / "bad", status=1).err
+    assert "a.mp3: the file is empty" in run("scan").err
+    assert "no folder" in run("scan", tmp_path / "nowhere", status=1).err
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["dance", "scan --jobs 0", "playlist a -n 3 --minutes 4", "playlist a --minutes nan", "similar", "playlist"],
+)
+def test_wrong_usage(run, words):
+    assert "usage:" in run(*words.split(), status=2).err
+
+
+def test_evaluate_measures_any_labelled_folder_and_leaves_the_library_alone(run, scanned, data_folder):
+    before = (data_folder / "library.sqlite").read_bytes()
+    figures = json.loads(run("evaluate", scanned / "music", "--json", "--jobs", "1").out)
+    assert [row["label"] for row in figures["labels"]] == ["calm", "drums"]
+    assert (figures["overall"]["precision"], figures["overall"]["skips"]) == (1, 0)
+    assert figures["overall"]["skips_on_shuffle"] == pytest.approx(10 / 19)
+    assert (data_folder / "library.sqlite").read_bytes() == before
+
+
+def test_only_the_window_needs_qt_libvlc_or_a_display(data_folder):
+    script = f"""if True:
+        import sys
+        from playlistgen.cli import main
+        assert main(["--library", {str(data_folder)!r}, "playlist", "calm 0"]) == 0
+        assert not {{"PySide6", "vlc", "librosa"}} & set(sys.modules)
+        assert sys.platform != "linux" or main([]) == 1"""
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
+    subprocess.run([sys.executable, "-c", script], env=bare, check=True, capture_output=True)
+
+
+def test_the_public_names():
+    assert {getattr(playlistgen, name).__name__ for name in playlistgen.__all__} >= {"Library", "Station", "Song"}

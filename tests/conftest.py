@@ -1,0 +1,78 @@
+import os
+import shutil
+import sys
+from contextlib import ExitStack
+
+import hypothesis
+import pytest
+
+from playlistgen import Library
+from playlistgen.evaluation.libraries import library_from_vectors
+
+from support import music, planted
+from support.speakers import private_pulseaudio
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYLISTGEN_TEST_PLATFORM", "offscreen")
+# Tests must reach neither the developer's speakers nor their desktop.
+os.environ["PULSE_SERVER"] = "unix:/nonexistent"
+os.environ["ALSA_CONFIG_PATH"] = os.devnull
+os.environ["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=/nonexistent"
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def pulseaudio():
+    if sys.platform != "linux":
+        pytest.skip("listening tests need PulseAudio")
+    with private_pulseaudio() as address:
+        yield address
+
+
+@pytest.fixture
+def speakers(pulseaudio, monkeypatch):
+    monkeypatch.setenv("PULSE_SERVER", pulseaudio)
+
+
+@pytest.fixture(scope="session")
+def scanned(tmp_path_factory):
+    """Ten calm songs and ten of drums, of three seconds each. Tests must not change the files."""
+    root = tmp_path_factory.mktemp("two kinds")
+    for number in range(10):
+        for kind in (music.calm, music.drums):
+            title = f"{kind.__name__} {number}"
+            path = root / "music" / kind.__name__ / f"{title}.flac"
+            music.write(path, kind(number), title=title, genres=[kind.__name__], year=1960 + number)
+    with Library(root / "data") as library:
+        library.scan([root / "music"], jobs=1)
+    return root
+
+
+@pytest.fixture
+def data_folder(scanned, tmp_path):
+    return shutil.copytree(scanned / "data", tmp_path / "data")
+
+
+@pytest.fixture
+def two_kinds(data_folder):
+    with Library(data_folder) as library:
+        yield library
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Library(tmp_path / "empty") as library:
+        yield library
+
+
+@pytest.fixture
+def plant():
+    """plant(kinds, each) makes a library of clusters."""
+    with ExitStack() as stack:
+
+        def make(kinds, each, tags=(), **options):
+            vectors = planted.clusters(kinds, each, **options)
+            return stack.enter_context(library_from_vectors(vectors, planted.FACETS, tags))
+
+        yield make
