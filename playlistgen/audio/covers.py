@@ -1,11 +1,15 @@
 """Finding a song's cover picture."""
 
+import io
 import os
 from pathlib import Path
 
 import mediafile
+from PIL import Image, ImageOps
 
 LARGEST_PICTURE_BYTES = 32 * 2**20
+LARGEST_SIDE = 8000
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 _NAMES = ("cover", "folder", "front", "album", "albumart")
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 
@@ -29,9 +33,21 @@ def _beside(path: Path) -> bytes | None:
     return None
 
 
-def read_cover(path: Path) -> bytes | None:
-    """The embedded front cover, or else the folder's, as an encoded image."""
+def _thumbnail(picture: bytes | None, side: int) -> bytes | None:
+    # Not Qt: its image reader holds a lock while it waits for the interpreter, which deadlocks with the window.
     try:
-        return _embedded(path) or _beside(path)
+        with Image.open(io.BytesIO(picture or b""), formats=_FORMATS) as image:
+            if max(image.size) > LARGEST_SIDE:
+                return None
+            image.draft("RGB", (side, side))
+            return ImageOps.fit(image.convert("RGBA"), (side, side)).tobytes()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+
+
+def read_cover(path: Path, side: int) -> bytes | None:
+    """The embedded front cover, or else the folder's, as a square of RGBA pixels."""
+    try:
+        return _thumbnail(_embedded(path), side) or _thumbnail(_beside(path), side)
     except OSError:
         return None

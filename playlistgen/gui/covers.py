@@ -4,36 +4,19 @@ import math
 import zlib
 from collections import OrderedDict
 
-from PySide6.QtCore import QBuffer, QObject, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QImageReader, QLinearGradient, QPainter, QPainterPath, QPixmap
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
 
 from playlistgen.audio.covers import read_cover
 from playlistgen.domain import Song
 from playlistgen.gui.background import Background
 
 CACHE_BYTES = 64 * 2**20
-LARGEST_SIDE = 10_000
 _SIDES = (96, 256, 640)
 _MOST_WAITING = 200
 _ENTRY_BYTES = 2048  # so that "has no cover" is bounded too
 
 Key = tuple[str, int]
-
-
-def decode_cover(picture: bytes | None, side: int) -> QImage:
-    """A square thumbnail, or a null image."""
-    buffer = QBuffer()
-    buffer.setData(picture or b"")
-    reader = QImageReader(buffer)
-    size = reader.size()
-    if size.isEmpty() or max(size.width(), size.height()) > LARGEST_SIDE:
-        return QImage()
-    filling = size.scaled(QSize(side, side), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
-    reader.setScaledSize(filling.boundedTo(QSize(4 * side, 4 * side)))
-    image = reader.read()
-    return (
-        image if image.isNull() else image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
-    )
 
 
 def _drawn_cover(name: str, side: int) -> QPixmap:
@@ -122,13 +105,12 @@ class Covers(QObject):
         key, song = self._waiting.popitem()  # the latest, which is what is on screen
         self._loading = key
 
-        def loaded(image: QImage) -> None:
+        def loaded(pixels: bytes | None) -> None:
             self._loading = None
+            image = QImage(pixels, key[1], key[1], QImage.Format.Format_RGBA8888).copy() if pixels else QImage()
             self._keep(key, QPixmap.fromImage(image))
-            if not image.isNull():
+            if pixels:
                 self.arrived.emit()
             self._load_next()
 
-        self._background.run(
-            "covers", lambda: decode_cover(read_cover(song.path), key[1]), loaded, on_error=lambda _: loaded(QImage())
-        )
+        self._background.run("covers", lambda: read_cover(song.path, key[1]), loaded, on_error=lambda _: loaded(None))
