@@ -5,12 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
+    from playlistgen.app.song_map import SongMap
     from playlistgen.app.station import Station
     from playlistgen.domain import PlaylistgenError, Song
 
-__all__ = ["Library", "PlaylistgenError", "Song", "Station"]
+__all__ = ["Library", "PlaylistgenError", "Song", "SongMap", "Station"]
 
-_HOMES = {"Library": "app.library", "PlaylistgenError": "domain", "Song": "domain", "Station": "app.station"}
+_HOMES = {
+    "Library": "app.library",
+    "PlaylistgenError": "domain",
+    "Song": "domain",
+    "SongMap": "app.song_map",
+    "Station": "app.station",
+}
 
 
 def __getattr__(name: str) -> Any:

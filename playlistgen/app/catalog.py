@@ -140,7 +140,7 @@ class CatalogCache:
             self._buffer = np.empty((0, sum(catalog.facet_sizes)), np.float32)
         if changed & {"space", "descriptors", "weights"} or len(catalog.ids) != len(catalog.described):
             described = self._read_vectors(catalog)
-            metric = Metric(self._buffer[: len(catalog.ids)], self._read_weights(catalog))
+            metric = Metric(self._buffer[: len(catalog.ids)], fitting_weights(self._store.maps.weights(), catalog))
             catalog = replace(catalog, described=described, metric=metric)
         self._catalog = catalog
 
@@ -179,11 +179,8 @@ class CatalogCache:
                 described[rows] = True
         return described
 
-    def _read_weights(self, catalog: Catalog) -> Floats:
-        return fitting_weights(self._store.settings.get("weights"), catalog)
 
-
-def fitting_weights(saved: list[float] | None, catalog: Catalog) -> Floats:
+def fitting_weights(saved: list[float] | Floats | None, catalog: Catalog) -> Floats:
     """Saved weights, or uniform ones when there are none or they belong to another descriptor."""
     size = sum(catalog.facet_sizes)
-    return np.array(saved, np.float32) if saved and len(saved) == size else np.ones(size, np.float32)
+    return np.array(saved, np.float32) if saved is not None and len(saved) == size else np.ones(size, np.float32)

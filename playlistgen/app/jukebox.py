@@ -121,7 +121,8 @@ class Jukebox:
     def play_station(self, station: Station, first: Song | None = None) -> None:
         """A new station opens with its seed. If `first` is playing already, it goes on, in the new station."""
         if not first and not station.history(1):
-            first = next((seed for seed in station.seeds if seed.playable), None)
+            resting = self._library.resting()
+            first = next((seed for seed in station.seeds if seed.playable and seed.id not in resting), None)
         turn = self._turn
         self._end(Ending.OTHER_SONG)
         self._station, self._queue.running = station, None

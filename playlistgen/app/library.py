@@ -169,5 +169,9 @@ class Library:
     def wake(self, song: Song) -> None:
         self.store.steering.wake(song.id)
 
+    def banned(self) -> set[int]:
+        """The ids of the songs marked "Never play this", and of their copies."""
+        return set(self.store.steering.banned())
+
     def resting(self) -> dict[int, float]:
         return self.store.steering.resting(self.clock())

@@ -65,8 +65,9 @@ def queued_entries(station: Station, queue: PlayQueue) -> list[Entry]:
 
 
 def list_entries(station: Station, queue: PlayQueue) -> list[Entry]:
+    banned = station.library.banned() if queue.running else set()
     for count in (_LIST_SHOWN, _LIST_SEARCHED):
-        ahead = queue.list_ahead(count)
+        ahead = [(cursor, id_) for cursor, id_ in queue.list_ahead(count) if id_ not in banned]
         songs = {song.id: song for song in station.library.songs_by_id(id_ for _, id_ in ahead) if song.playable}
         if entries := [Entry(songs[id_], Origin.LIST, cursor) for cursor, id_ in ahead if id_ in songs]:
             return entries[:_LIST_SHOWN]

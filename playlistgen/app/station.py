@@ -16,6 +16,8 @@ from playlistgen.domain import Ending, InputError, Label, Learning, Listen, NotF
 from playlistgen.learn.metric import Metric
 from playlistgen.store.stations import MY_MIX_ID
 
+MOST_SEEDS = 500
+
 
 @dataclass(frozen=True)
 class StationOptions:
@@ -56,6 +58,11 @@ class Station:
             if seeds and set(library.store.stations.seeds(station.id)) == {seed.id for seed in seeds}:
                 return station
         return cls.create(library, unused_name(name or f"Like {seeds[0].title}", library.store.stations.named), seeds)
+
+    @classmethod
+    def start_from_many(cls, library: Library, song_ids: Sequence[int], name: str = "") -> "Station":
+        """Like `start_from`, with an even spread of those of the songs that can be seeds."""
+        return cls.start_from(library, usable_seeds(library, song_ids), name)
 
     @classmethod
     def my_mix(cls, library: Library) -> "Station":
@@ -226,3 +233,12 @@ def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
     if library.store.stations.named(name) not in (None, own_id):
         raise InputError(f"There is already a station called “{name}”.")
     return name
+
+
+def usable_seeds(library: Library, song_ids: Sequence[int]) -> list[Song]:
+    """One silent track must not keep an album from being seeds. If none will do, one is kept to be refused."""
+    kept_out = set(library.kept_out.song_ids(library.store))
+    ids = [id_ for id_ in dict.fromkeys(song_ids) if id_ not in kept_out]
+    songs = library.songs_by_id(ids[:: max(1, -(-len(ids) // MOST_SEEDS))])
+    usable = [song for song in songs if song.status not in (Status.UNANALYSABLE, Status.FAILED)]
+    return usable or [library.song(id_) for id_ in song_ids[:1]]

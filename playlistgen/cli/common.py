@@ -101,9 +101,12 @@ class ProgressLine:
         self._shown_at = time.monotonic()
 
     def __call__(self, progress: "ScanProgress") -> None:
+        self.show(progress.summary)
+
+    def show(self, text: str) -> None:
         if time.monotonic() - self._shown_at >= (0.2 if self._live else 10):
             self._shown_at = time.monotonic()
-            print(f"{progress.summary:<70}", end="\r" if self._live else "\n", file=sys.stderr)
+            print(f"{text:<70}", end="\r" if self._live else "\n", file=sys.stderr)
 
     def clear(self) -> None:
         if self._live:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from playlistgen.cli.common import (
     Commands,
@@ -14,35 +15,100 @@ from playlistgen.cli.common import (
     say,
     whole_number,
 )
+from playlistgen.domain import NotFoundError, shown_path
+
+if TYPE_CHECKING:
+    from playlistgen.evaluation.libraries import LabelledSongs
+
+_SEEDS = 10
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("evaluate", evaluate, "measure the picks on a folder whose sub-folders are the labels")
-    parser.add_argument("source", type=Path, metavar="FOLDER")
-    parser.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="the random seed (default 0)")
+    parser = commands.add("evaluate", evaluate, "measure the learning with simulated listeners")
+    parser.add_argument(
+        "source",
+        type=Path,
+        metavar="SOURCE",
+        help="a folder whose sub-folders are the labels, or a CSV table of features with a label column",
+    )
+    parser.add_argument(
+        "--experiment",
+        type=str.lower,
+        choices=list(_EXPERIMENTS),
+        help="picks: similar songs and stations (the default for a folder); map: two listeners who move songs; "
+        "slides: Nürnberger and Stober's simulation (the default for a table)",
+    )
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="for slides: write a PNG, SVG or PDF")
+    parser.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="the first random seed (default 0)")
     add_jobs(parser)
     add_json(parser)
 
 
-def _share(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
-
-
 def evaluate(options: Namespace) -> None:
     from playlistgen.evaluation.libraries import analyse_folder
-    from playlistgen.evaluation.picks import measure_picks
+    from playlistgen.evaluation.table import read_table
 
+    is_table = options.source.is_file()
+    experiment = options.experiment or ("slides" if is_table or options.plot else "picks")
+    if options.plot and (experiment != "slides" or options.plot.suffix.lower() not in _PLOT_SUFFIXES):
+        options.usage_error("--plot is for the slides experiment, and takes a name ending in .png, .svg or .pdf")
+    if options.plot and not options.plot.parent.is_dir():
+        raise NotFoundError(f"There is no folder at {shown_path(options.plot.parent)}.")
     progress = ProgressLine()
-    data = analyse_folder(options.source, options.jobs, progress)
+    data = read_table(options.source) if is_table else analyse_folder(options.source, options.jobs, progress)
     progress.clear()
     say(f"Simulating listeners on {len(data.labels):,} songs, by sound alone.")
+    _EXPERIMENTS[experiment](data, options)
+
+
+def _shares(*values: float | None) -> list[str]:
+    return ["–" if value is None else f"{value:.3f}" for value in values]
+
+
+def _picks(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.picks import measure_picks
+
     *labels, overall = measure_picks(data, options.seed)
     if options.json:
         print_json({"overall": asdict(overall), "labels": [asdict(row) for row in labels]})
         return
     rows = [
-        [row.label, str(row.songs)]
-        + [_share(value) for value in (row.precision, row.precision_by_chance, row.skips, row.skips_on_shuffle)]
+        [row.label, str(row.songs), *_shares(row.precision, row.precision_by_chance, row.skips, row.skips_on_shuffle)]
         for row in (*labels, overall)
     ]
     print_table([["label", "songs", "P@5", "chance", "skips", "shuffle"], *rows])
+
+
+def _map(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.moves import simulate_listeners
+
+    results = simulate_listeners(data, range(options.seed, options.seed + _SEEDS))
+    if options.json:
+        print_json([asdict(result) for result in results])
+        return
+    rows = [
+        [f"{r.listener}: {r.method}", *_shares(r.before, r.after, r.standard_error), f"{r.seeds_better} of {r.seeds}"]
+        for r in results
+    ]
+    print_table([["listener: method", "before", "after", "error", "better in"], *rows])
+
+
+def _slides(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.moves import simulate_slides
+
+    curves, shares = simulate_slides(data, range(options.seed, options.seed + _SEEDS)), (0, 0.01, 0.02, 0.05)
+    if options.json:
+        print_json([asdict(curve) for curve in curves])
+    else:
+        rows = [[f"{curve.scenario}: {curve.method}", *_shares(*map(curve.at, shares))] for curve in curves]
+        print_table([["agreement after moving", *(f"{share:.0%}" for share in shares)], *rows])
+    if options.plot:
+        from playlistgen.evaluation.plots import plot_agreement
+
+        plot_agreement(curves, options.plot)
+    else:
+        say("Add --plot FILE.png for the curves.")
+
+
+_EXPERIMENTS = {"picks": _picks, "map": _map, "slides": _slides}

@@ -40,6 +40,12 @@ def register(commands: Commands) -> None:
     parser.add_argument("--adventure", type=number(0, 1), help="from 0, familiar, to 1, adventurous")
     parser.add_argument("--learning", type=str.lower, choices=[mode.value for mode in Learning])
     parser.add_argument("--search", metavar="QUERY", help="play only songs that match; '' for all")
+    parser.add_argument("--weights", type=str.lower, choices=["own", "map"], help="keep today's, or follow the map's")
+
+    parser = named("tune", tune, "mark songs, then list the six that the station most wants to know about")
+    for flag, meaning in (("--like", "like it"), ("--unlike", "unlike it"), ("--pass", "not to be offered again")):
+        parser.add_argument(flag, nargs="+", default=[], metavar="SONG", help=f"songs that are {meaning}")
+    add_json(parser)
 
     named("delete", delete, "delete a station and what it has learned")
 
@@ -98,8 +104,23 @@ def change(options: Namespace) -> None:
             station.rename(options.new_name)
         if options.seeds:
             station.set_seeds([station.library.find_song(seed) for seed in options.seeds])
+        if options.weights:
+            station.keep_own_weights(options.weights == "own")
         given = {name: getattr(options, name) for name in ("adventure", "learning", "search")}
         station.configure(**{name: value for name, value in given.items() if value is not None})
+
+
+def tune(options: Namespace) -> None:
+    from playlistgen.app import tuning
+
+    with opened(options) as station:
+        given = {"pass": None, "unlike": Label.DISLIKED, "like": Label.LIKED}
+        marks = {station.library.find_song(song): given[flag] for flag in given for song in getattr(options, flag)}
+        if marks:
+            offered = tuning.next_round(station).offered
+            tuning.mark(station, marks)
+            tuning.pass_over(station, offered)
+        print_songs(tuning.next_round(station).offered, options.json)
 
 
 def delete(options: Namespace) -> None:

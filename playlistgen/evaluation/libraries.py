@@ -53,7 +53,7 @@ def library_from_vectors(
 def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanProgress], None]) -> LabelledSongs:
     """The songs under `folder`, each labelled with the sub-folder it lies in."""
     if not folder.is_dir():
-        raise NotFoundError(f"There is no folder at {shown_path(folder)}.")
+        raise NotFoundError(f"There is no folder or table at {shown_path(folder)}.")
     with TemporaryDirectory(prefix="playlistgen-") as data, Library(data) as library:
         Scan(library.store, [folder], jobs, on_progress).run()
         catalog = library.catalog()

@@ -6,6 +6,8 @@ from playlistgen.store.database import Database
 from playlistgen.store.descriptors import Descriptors
 from playlistgen.store.files import Files
 from playlistgen.store.listens import Listens
+from playlistgen.store.maps import Maps
+from playlistgen.store.playlists import Playlists
 from playlistgen.store.settings import Settings
 from playlistgen.store.songs import Songs
 from playlistgen.store.stations import Stations
@@ -24,3 +26,5 @@ class Store(Database):
         self.stations = Stations(self)
         self.listens = Listens(self)
         self.steering = Steering(self)
+        self.maps = Maps(self)
+        self.playlists = Playlists(self)

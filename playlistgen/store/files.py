@@ -65,7 +65,7 @@ class Files:
         """Deletes its songs, and with them their history."""
         with self._db.transaction():
             self._db.write("folders", "DELETE FROM folders WHERE id = ?", [folder_id])
-            for topic in ("songs", "removals", "stations", "listens"):
+            for topic in ("songs", "removals", "stations", "listens", "playlists"):
                 self._db.announce(topic)
 
     def known(self) -> list[KnownFile]:

@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from playlistgen.domain import FULL_PLAY_SHARE, Counts, Ending, Label, Listen
 from playlistgen.store.database import Database
 
 _LISTEN = "SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens"
+_STORED = "id, station_id, song_id, started_at, ending, heard, duration, label, unattended"
 # Spelt as in the partial indexes, or SQLite would not use them.
 _DELIBERATE = "label IN ('liked', 'disliked')"
 _IMPLICIT = "label IN ('played', 'skipped')"
+# What can be forgotten: not marks, and not the song that is playing.
+_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(id) FROM listens))"
 # Counts go by what happened, whatever the station made of it.
 IS_PLAY = f"listens.heard > 0 AND listens.heard >= {FULL_PLAY_SHARE} * listens.duration"
 IS_SKIP = f"listens.ending = 'next' AND NOT ({IS_PLAY})"
@@ -52,6 +56,9 @@ class Listens:
             SELECT recording FROM own UNION SELECT id FROM songs, own WHERE copy_of = recording) ORDER BY id DESC"""
         return self._select(condition, [station_id, song_id])
 
+    def songs_that_ended(self, station_id: int, ending: Ending) -> list[int]:
+        return self._db.column("SELECT song_id FROM listens WHERE station_id = ? AND ending = ?", [station_id, ending])
+
     def count(self, station_id: int) -> int:
         """How many listens the station has ever begun."""
         return sum(self._db.column("SELECT listens_begun FROM stations WHERE id = ?", [station_id]))
@@ -71,3 +78,28 @@ class Listens:
     def update(self, listen: Listen) -> None:
         sql = "UPDATE listens SET ending = ?, heard = ?, label = ?, unattended = ? WHERE id = ?"
         self._db.write("listens", sql, [listen.ending, listen.heard, listen.label, listen.unattended, listen.id])
+
+    def last_heard_at(self) -> float | None:
+        return next(
+            iter(self._db.column(f"SELECT started_at FROM listens WHERE {_OVER} ORDER BY id DESC LIMIT 1")), None
+        )
+
+    def times(self, first: float, last: float) -> list[tuple[float, float]]:
+        """When the listens that began in a span began and ended, in order."""
+        sql = f"""SELECT started_at, started_at + heard FROM listens
+            WHERE started_at BETWEEN ? AND ? AND {_OVER} ORDER BY 1"""
+        return self._db.rows(sql, [first, last])
+
+    def take_out(self, first: float, last: float) -> list[Any]:
+        """Deletes the listens that began in a span, and returns what `put_back` needs."""
+        with self._db.transaction():
+            self._db.announce("listens")
+            sql = f"DELETE FROM listens WHERE started_at BETWEEN ? AND ? AND {_OVER} RETURNING {_STORED}"
+            return self._db.rows(sql, [first, last])
+
+    def put_back(self, taken: Sequence[Any]) -> None:
+        sql = f"""INSERT INTO listens ({_STORED}) SELECT ?1, (SELECT id FROM stations WHERE id = ?2),
+            id, ?4, ?5, ?6, ?7, ?8, ?9 FROM songs WHERE id = ?3"""
+        with self._db.transaction() as connection:
+            self._db.announce("listens")
+            connection.executemany(sql, taken)

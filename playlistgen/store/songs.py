@@ -49,6 +49,13 @@ class CatalogRow(NamedTuple):
     album: str
 
 
+class Whereabouts(NamedTuple):
+    id: int
+    path: str
+    depth: int  # how many names the path has below its music folder
+    duration: float
+
+
 def _song(row: Any) -> Song:
     id_, folder, relative, title, artist, album, duration, status, *rest = row
     path = Path(os.fsdecode(folder), os.fsdecode(relative))
@@ -81,6 +88,16 @@ class Songs:
     def in_file(self, folder_id: int, relative: str) -> list[int]:
         sql = f"SELECT songs.id FROM {_JOINED} WHERE folder_id = ? AND relative = ? ORDER BY start"
         return self._db.column(sql, [folder_id, os.fsencode(relative)])
+
+    def whereabouts(self) -> list[Whereabouts]:
+        sql = f"""SELECT songs.id, path, relative, duration FROM {_JOINED}
+            JOIN folders ON folders.id = folder_id ORDER BY start"""
+        return [
+            Whereabouts(
+                id_, os.path.normpath(os.fsdecode(os.path.join(folder, relative))), relative.count(b"/") + 1, duration
+            )
+            for id_, folder, relative, duration in self._db.rows(sql)
+        ]
 
     def with_status(self, status: Status) -> list[int]:
         return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE {_STATUS} = ? ORDER BY 1", [status])

@@ -32,3 +32,9 @@ class Steering:
     def resting(self, now: float) -> dict[int, float]:
         """Until when each song is resting, by id."""
         return dict(self._db.rows("SELECT song_id, until FROM rests WHERE until > ? ORDER BY until DESC", [now]))
+
+    def banned(self) -> list[int]:
+        sql = """WITH own(recording) AS (
+                SELECT coalesce(copy_of, id) FROM rests JOIN songs ON id = song_id WHERE until = ?)
+            SELECT recording FROM own UNION SELECT id FROM songs, own WHERE copy_of = recording"""
+        return self._db.column(sql, [FOR_EVER])

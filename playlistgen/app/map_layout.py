@@ -1,0 +1,144 @@
+"""Laying the map out, and keeping it familiar while the library changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from playlistgen.app.catalog import Catalog
+from playlistgen.app.chart import Chart
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn import hexagons, som
+from playlistgen.learn.metric import squared_distances, weighted_norms
+from playlistgen.learn.sampling import lottery, smallest
+from playlistgen.store.maps import Cell, Step
+
+_ANCHORS = 64
+_FEWEST_NEIGHBOURS = 4
+
+
+def _anchors(catalog: Catalog, rows: Ints) -> list[int]:
+    ids = catalog.ids[rows]
+    return list(ids[smallest(lottery(ids, 0), _ANCHORS)].tolist())
+
+
+def _nearest_rows(catalog: Catalog, point: Floats, weights: Floats, count: int) -> Ints:
+    distances = squared_distances(point[None], catalog.metric.vectors, weights)[0]
+    rows = np.flatnonzero(catalog.teachable)
+    return rows[smallest(distances[rows], count)]
+
+
+def lay_out(catalog: Catalog, weights: Floats, seed: int) -> list[Cell]:
+    rows = np.flatnonzero(catalog.teachable)
+    rows = rows[smallest(lottery(catalog.ids[rows], seed), som.TRAINING_SONGS)]
+    vectors, places = catalog.metric.vectors[rows], hexagons.island(som.cells_for(int(catalog.teachable.sum())))
+    prototypes = som.train(vectors, weights, places, seed)
+    regions, homes = som.regions(prototypes, weights, places), som.best_cells(vectors, prototypes, weights)
+    cells = []
+    for number, (q, r) in enumerate(places.tolist()):
+        own = rows[homes == number]
+        if not len(own):
+            own = rows[smallest(weighted_norms(vectors - prototypes[number], weights), 4 * _FEWEST_NEIGHBOURS)]
+        cells.append(Cell(number, (q, r), int(regions[number]), False, prototypes[number], _anchors(catalog, own)))
+    return cells
+
+
+def rescaled(cells: Sequence[Cell], catalog: Catalog) -> list[Cell] | None:
+    """The same cells in a new scaling, or None if most of the songs that they were made for are gone."""
+    anchors = [rows[catalog.described[rows]] for rows in (catalog.rows(cell.anchors) for cell in cells)]
+    if 2 * sum(map(len, anchors)) < sum(len(cell.anchors) for cell in cells):
+        return None
+    # A cell that has lost its songs takes after the nearest one that has not.
+    grid, alive = hexagons.centres(np.array([cell.place for cell in cells])), np.flatnonzero(list(map(len, anchors)))
+    donors = alive[((grid[:, None] - grid[alive]) ** 2).sum(axis=2).argmin(axis=1)]
+    return [
+        cell._replace(prototype=catalog.metric.vectors[anchors[own if len(anchors[own]) else donor]].mean(axis=0))
+        for own, (cell, donor) in enumerate(zip(cells, donors, strict=True))
+    ]
+
+
+def _edge_place(shown: Sequence[Cell], reserved: Sequence[Cell], x: float, y: float) -> hexagons.Place:
+    taken = {cell.place for cell in (*shown, *reserved)}
+    free = hexagons.rim(cell.place for cell in shown) - taken
+    return hexagons.nearest_place(free or hexagons.rim(taken), x, y)
+
+
+def growth(chart: Chart) -> list[Cell]:
+    """New cells at the edge, for the new songs in overfull cells. No existing cell changes."""
+    catalog, homes, count = chart.catalog, chart.homes.copy(), int(chart.sizes.sum())
+    usual, room = count / som.cells_for(count), 3 * som.cells_for(count) // 2 - len(chart.cells)
+    fresh = (catalog.ids > chart.layout.newest_song) & catalog.teachable
+    fresh[chart.pinned] = False
+    cells, grown, unsplittable = list(chart.cells), list[Cell](), list[int]()
+    far_regions: dict[int, int] = {}
+    while len(grown) < room:
+        sizes = np.bincount(homes + 1, minlength=len(cells) + 1)[1:]
+        sizes[np.bincount(homes[fresh], minlength=len(cells)) < max(2, usual / 2)] = 0
+        sizes[unsplittable] = 0
+        if sizes.max() <= 2 * usual:
+            break
+        parent = cells[index := int(sizes.argmax())]
+        rows = np.flatnonzero(fresh & (homes == index))
+        shoot = som.offshoot(chart.vectors[rows], parent.prototype, chart.weights)
+        taken = rows[som.best_cells(chart.vectors[rows], np.stack([parent.prototype, shoot]), chart.weights) == 1]
+        if not usual / 4 < len(taken) < sizes[index] or np.allclose(shoot, parent.prototype, atol=1e-4):
+            unsplittable.append(index)
+            continue
+        known = [*chart.all_cells, *grown]
+        place = _edge_place(cells, known, *hexagons.centres(np.array([parent.place]))[0])
+        region = parent.region
+        if place not in hexagons.neighbours(parent.place):
+            region = far_regions.setdefault(region, 1 + max(cell.region for cell in known))
+        homes[taken] = len(cells)
+        grown.append(Cell(len(known), place, region, False, shoot, _anchors(catalog, taken)))
+        cells.append(grown[-1])
+    return grown
+
+
+def own_cell(chart: Chart, rows: Ints, near: tuple[float, float] | None) -> Cell:
+    """A new cell for these songs. It leans halfway to their neighbours, so that it can attract some."""
+    catalog, middle = chart.catalog, chart.vectors[rows].mean(axis=0)
+    close = _nearest_rows(catalog, middle, chart.weights, max(_FEWEST_NEIGHBOURS, int(chart.sizes.mean() / 2)))
+    x, y = near or hexagons.centres(chart.places)[chart.homes[rows[0]]]
+    prototype = (middle + chart.vectors[close].mean(axis=0)) / 2
+    anchors = np.resize(_anchors(catalog, rows), min(len(close), _ANCHORS)).tolist() + _anchors(catalog, close)
+    region = 1 + max(cell.region for cell in chart.all_cells)
+    return Cell(len(chart.all_cells), _edge_place(chart.cells, (), x, y), region, True, prototype, anchors)
+
+
+def carried_over(old: Chart, cells: list[Cell]) -> tuple[list[Cell], Step]:
+    """Moves the pins and names of `old` to newly laid cells.
+
+    Each cell that has pins takes the place of the new cell most like it, and holds on to the songs that the
+    pinned ones were put with.
+    """
+    cells, numbers = list(cells), dict[int, int]()
+    new = np.stack([cell.prototype for cell in cells])
+    distances = squared_distances(old.prototypes, new, old.weights)
+    for number in dict.fromkeys(pin.cell for pin in reversed(old.step.pins)):
+        cell = old.cells[old.index(number)]
+        order = [int(index) for index in distances[old.index(number)].argsort() if index not in numbers.values()]
+        if order and not cell.by_hand:
+            numbers[number] = order[0]
+            cells[order[0]] = cells[order[0]]._replace(prototype=cell.prototype, anchors=cell.anchors)
+        else:
+            beside = hexagons.centres(np.array([cells[int(distances[old.index(number)].argmin())].place]))[0]
+            place, region = _edge_place(cells, (), *beside), 1 + max(each.region for each in cells)
+            numbers[number] = len(cells)
+            cells.append(Cell(len(cells), place, region, True, cell.prototype, cell.anchors))
+
+    def successor(index: int) -> int:
+        return numbers.get(old.cells[index].number, int(distances[index].argmin()))
+
+    pins = []
+    for pin in old.step.pins:
+        rows = old.rows(pin.companions)
+        held = old.catalog.ids[rows[old.homes[rows] == old.index(pin.cell)]].tolist()
+        away = [successor(index) for index, cell in enumerate(old.cells) if cell.number in pin.away_from]
+        pins.append(replace(pin, cell=numbers[pin.cell], held=held, away_from=away))
+    names: dict[int, str] = {}
+    for region, name in old.step.names.items():
+        heirs = [cells[successor(index)].region for index in np.flatnonzero(old.regions == region).tolist()]
+        for heir in sorted(set(heirs) - names.keys(), key=heirs.count)[-1:]:
+            names[heir] = name
+    return cells, Step(0, old.weights, old.weights, pins, names)

@@ -1,0 +1,87 @@
+"""steer: what is never suggested, and forgetting."""
+
+import math
+import os
+from argparse import Namespace
+from dataclasses import replace
+from datetime import datetime
+
+from playlistgen.cli.common import Commands, number, open_library, say
+from playlistgen.domain import NotFoundError, counted, fold, one_line, shown_path
+
+
+def register(commands: Commands) -> None:
+    actions = Commands(commands.add("steer", show, "keep songs out of stations, or forget an evening"), required=False)
+    actions.add("show", show, "list what is kept out or resting")
+    for name, summary in (("keep-out", "keep songs out of stations and the map"), ("let-in", "let them in again")):
+        parser = actions.add(name, change_rules, summary)
+        parser.add_argument("--folder", action="append", default=[], metavar="DIR")
+        parser.add_argument("--genre", action="append", default=[])
+        parser.set_defaults(keep_out=name == "keep-out", longer_than=None)
+        if name == "keep-out":
+            parser.add_argument("--longer-than", type=number(0, 1440), metavar="MINUTES", help="0 for no limit")
+    for name, summary in (
+        ("not-now", "rest a song for a month"),
+        ("never", "never play a song unless asked to"),
+        ("allow", "end a song's rest"),
+    ):
+        parser = actions.add(name, rest, summary)
+        parser.add_argument("song", metavar="SONG")
+        parser.set_defaults(how=name)
+    parser = actions.add("forget", forget, "forget the latest evening's listening")
+    parser.add_argument("--undo", action="store_true", help="bring it back")
+
+
+def show(options: Namespace) -> None:
+    with open_library(options) as library:
+        rules, resting = library.kept_out, library.resting()
+        lines = [f"Folder\t{shown_path(folder)}" for folder in rules.folders]
+        lines += [f"Genre\t{genre}" for genre in rules.genres]
+        lines += [f"Longer than\t{rules.longer_than_minutes:g} minutes"] if rules.longer_than_minutes else []
+        for song in library.songs_by_id(resting):
+            until = resting[song.id]
+            lines.append(
+                f"{'Never' if until == math.inf else f'Until {datetime.fromtimestamp(until):%Y-%m-%d}'}\t{song.caption}"
+            )
+        print("\n".join(lines))
+
+
+def change_rules(options: Namespace) -> None:
+    if not options.folder and not options.genre and options.longer_than is None:
+        options.usage_error("say what: --folder or --genre" + (" or --longer-than" if options.keep_out else ""))
+    with open_library(options) as library:
+        rules = library.kept_out
+        folders, genres = [os.path.realpath(path) for path in options.folder], list(map(one_line, options.genre))
+        for folder in folders:
+            if not os.path.isdir(folder) and folder not in rules.folders:
+                raise NotFoundError(f"There is no folder at {shown_path(folder)}.")
+        rules = replace(
+            rules,
+            folders=(*(f for f in rules.folders if f not in folders), *(folders if options.keep_out else ())),
+            genres=(
+                *(g for g in rules.genres if fold(g) not in map(fold, genres)),
+                *(genres if options.keep_out else ()),
+            ),
+            longer_than_minutes=rules.longer_than_minutes if options.longer_than is None else options.longer_than,
+        )
+        library.keep_out(rules)
+        say(f"Kept out now: {counted(len(rules.song_ids(library.store)), 'song')}.")
+
+
+def rest(options: Namespace) -> None:
+    with open_library(options) as library:
+        song = library.find_song(options.song)
+        if options.how == "allow":
+            library.wake(song)
+        else:
+            library.rest(song, for_ever=options.how == "never")
+
+
+def forget(options: Namespace) -> None:
+    from playlistgen.app.evenings import forget_evening, remember_again
+
+    with open_library(options) as library:
+        if options.undo:
+            remember_again(library)
+        else:
+            say(str(forget_evening(library)))

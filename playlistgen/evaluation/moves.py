@@ -1,0 +1,163 @@
+"""Simulated listeners who move songs on a fixed map of 4 by 4 cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product as pairs
+
+import numpy as np
+
+from playlistgen.domain import Floats, InputError, Ints, Mask
+from playlistgen.evaluation import weighting_methods
+from playlistgen.evaluation.libraries import LabelledSongs
+from playlistgen.evaluation.weighting_methods import Method
+from playlistgen.learn import hexagons, som
+from playlistgen.learn.metric import squared_distances, weighted_norms
+from playlistgen.learn.space import fit_scaling, project
+from playlistgen.learn.weighting import Judgements
+
+LISTENER_MOVES = 20
+SLIDES_SHARE = 0.05
+FEWEST_SONGS, MOST_SONGS, MOST_VALUES = 40, 2000, 400
+_PLACES = hexagons.rectangle(4, 4)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    vectors: Floats
+    prototypes: Floats
+    hearing: Floats  # the weights by which the listener judges
+    right: Mask  # (songs, cells): where the listener is content to find each song
+
+    def run(
+        self, method: Method, moves: int, seed: int, greedy_cell: bool | None = None, greedy_song: bool = False
+    ) -> Iterator[tuple[Mask, Mask]]:
+        """(songs in a right cell, unmoved songs) at the start and after each move."""
+        vectors, random, moved = self.vectors, np.random.default_rng(seed), list[int]()
+        everyone, weights = np.arange(len(vectors)), np.ones(vectors.shape[1], np.float32)
+        wanted = np.where(self.right, squared_distances(vectors, self.prototypes, self.hearing), np.inf).argmin(axis=1)
+        homes = som.best_cells(vectors, self.prototypes, weights)
+        for _ in range(moves + 1):
+            content, unmoved = self.right[everyone, homes], ~np.isin(everyone, moved)
+            yield content, unmoved
+            misplaced = np.flatnonzero(~content & unmoved & self.right.any(axis=1))
+            if len(misplaced) and len(moved) < moves:
+                moved.append(self._choose(misplaced, homes, random, greedy_cell, greedy_song))
+                judged = Judgements(vectors[moved], wanted[moved], np.arange(len(_PLACES)) != wanted[moved, None])
+                weights, homes = method(vectors, self.prototypes, judged, weights)
+                homes[moved] = wanted[moved]
+
+    def _choose(
+        self, misplaced: Ints, homes: Ints, random: np.random.Generator, greedy_cell: bool | None, greedy_song: bool
+    ) -> int:
+        """Greedy takes the cell that sounds most mixed to the listener, and in it the song that fits least."""
+        if greedy_cell is None:
+            return int(random.choice(misplaced))
+        cells, misfit = np.unique(homes[misplaced]), np.zeros(len(homes))
+        for cell in cells:
+            members = self.vectors[homes == cell]
+            misfit[homes == cell] = weighted_norms(members - members.mean(axis=0), self.hearing)
+        cell = max(cells, key=lambda cell: misfit[homes == cell].mean()) if greedy_cell else random.choice(cells)
+        there = misplaced[homes[misplaced] == cell]
+        return int(there[misfit[there].argmax()] if greedy_song else random.choice(there))
+
+
+def _by_ear(vectors: Floats, prototypes: Floats, hearing: Floats) -> _Trial:
+    best = som.best_cells(vectors, prototypes, hearing)
+    return _Trial(vectors, prototypes, hearing, np.arange(len(prototypes)) == best[:, None])
+
+
+def _by_label(vectors: Floats, prototypes: Floats, labels: Ints) -> _Trial:
+    """Each cell stands for the label that most of its songs have at the start."""
+    even = np.ones(vectors.shape[1], np.float32)
+    homes = som.best_cells(vectors, prototypes, even)
+    stands_for = [np.bincount(labels[homes == cell]).argmax() if cell in homes else -1 for cell in range(len(_PLACES))]
+    return _Trial(vectors, prototypes, even, np.array(stands_for) == labels[:, None])
+
+
+def _sample(data: LabelledSongs, seed: int) -> tuple[Floats, Ints]:
+    songs, values = data.descriptors.shape
+    if songs < FEWEST_SONGS or values > MOST_VALUES:
+        raise InputError(
+            f"This needs at least {FEWEST_SONGS} songs and at most {MOST_VALUES} features, not {songs} and {values}."
+        )
+    rows = np.random.default_rng(seed).permutation(songs)[:MOST_SONGS]
+    return data.descriptors[rows], np.unique(data.labels, return_inverse=True)[1][rows]
+
+
+def _baselines() -> dict[str, Method]:
+    return {"slides": weighting_methods.slides, "heuristic": weighting_methods.heuristic}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The share of songs in a right cell, over the same songs before and after: those never moved."""
+
+    listener: str
+    method: str
+    before: float
+    after: float
+    standard_error: float  # of the gain, across seeds
+    seeds_better: int
+    seeds: int
+
+
+def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreement]:
+    sizes = [facet.size for facet in data.facets]
+    methods = {"playlistgen": weighting_methods.product(sizes)} | _baselines()
+    shares: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    for seed in seeds:
+        descriptors, labels = _sample(data, seed)
+        vectors = project(descriptors, *fit_scaling(descriptors), sizes)
+        prototypes = som.train(vectors, np.ones(sum(sizes), np.float32), _PLACES, seed)
+        heard = np.random.default_rng(seed).permutation(len(sizes)) < 2
+        trials = {
+            "hears two facets": _by_ear(vectors, prototypes, np.repeat(heard, sizes).astype(np.float32)),
+            "sorts by label": _by_label(vectors, prototypes, labels),
+        }
+        for (listener, trial), (name, method) in pairs(trials.items(), methods.items()):
+            (first, _), *_, (last, unmoved) = trial.run(method, LISTENER_MOVES, seed)
+            shares.setdefault((listener, name), []).append((first[unmoved].mean(), last[unmoved].mean()))
+    results = []
+    for (listener, name), runs in shares.items():
+        before, after = np.array(runs).T
+        error, better = float((after - before).std(ddof=1) / len(runs) ** 0.5), int((after > before).sum())
+        results.append(Agreement(listener, name, float(before.mean()), float(after.mean()), error, better, len(runs)))
+    return results
+
+
+@dataclass(frozen=True)
+class Curve:
+    scenario: str
+    method: str
+    shares_moved: list[float]
+    agreement: list[float]  # of the unmoved songs, averaged over seeds
+
+    def at(self, share: float) -> float:
+        return float(np.interp(share, self.shares_moved, self.agreement))
+
+
+def simulate_slides(data: LabelledSongs, seeds: Sequence[int]) -> list[Curve]:
+    """Every feature gets a random twin, which the map is trained on and the listener does not hear."""
+    sizes = [facet.size for facet in data.facets]
+    methods = {
+        "playlistgen, noise inside facets": weighting_methods.product([2 * size for size in sizes]),
+        "playlistgen, noise in own facets": weighting_methods.product(np.repeat(sizes, 2).tolist()),
+    } | _baselines()
+    real = np.concatenate([np.repeat([True, False], size) for size in sizes])
+    runs: dict[tuple[str, str], list[list[float]]] = {}
+    for seed in seeds:
+        descriptors, _ = _sample(data, seed)
+        noisy = np.random.default_rng(seed).normal(size=(len(descriptors), len(real))).astype(np.float32)
+        noisy[:, real] = descriptors
+        vectors = project(noisy, *fit_scaling(noisy), [len(real)])
+        prototypes = som.train(vectors, np.ones(len(real), np.float32), _PLACES, seed)
+        trial, moves = _by_ear(vectors, prototypes, real.astype(np.float32)), round(SLIDES_SHARE * len(vectors))
+        for number, (cell, song) in enumerate(pairs(("greedy", "random"), repeat=2), 1):
+            for name, method in methods.items():
+                steps = trial.run(method, moves, seed, cell == "greedy", song == "greedy")
+                curve = [content[unmoved].mean() for content, unmoved in steps]
+                runs.setdefault((f"{number}: {cell} cell, {song} song", name), []).append(curve)
+    shares = (np.arange(moves + 1) / len(vectors)).tolist()
+    return [
+        Curve(scenario, name, shares, np.mean(curves, axis=0).tolist()) for (scenario, name), curves in runs.items()
+    ]

@@ -1,0 +1,47 @@
+"""The product's way of learning from moves on the map, and two baselines."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.placing import place
+from playlistgen.learn.som import best_cells
+from playlistgen.learn.weighting import Judgements, constraint_rows, fit_weights, nearest_point
+
+# (vectors, prototypes, moves so far, the last weights) to (weights, the cell of each vector).
+Method = Callable[[Floats, Floats, Judgements, Floats], tuple[Floats, Ints]]
+
+_STRICTLY = 1e-6
+_HEURISTIC_RATE = 0.1
+_HEURISTIC_STEPS = 50
+
+
+def product(facet_sizes: Sequence[int]) -> Method:
+    def learn(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+        weights = fit_weights(moves, prototypes, facet_sizes, np.ones_like(last))
+        return weights, place(vectors, prototypes, weights, moves)
+
+    return learn
+
+
+def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+    """The slides' programme: least Σ(w - 1)², w ≥ 0, Σw constant, and no slack. Infeasible, it changes nothing."""
+    cells, (who, rival) = prototypes.astype(np.float64), np.nonzero(moves.rivals)
+    rows = constraint_rows(moves.points[who], cells[moves.targets[who]], cells[rival])
+    lower = np.concatenate([-np.ones(len(last)), [0], _STRICTLY - rows.sum(axis=1)])
+    change = nearest_point(np.vstack([np.ones(len(last)), rows]), lower, np.arange(len(lower)) == len(last))
+    weights = last if change is None else np.maximum(1 + change, 0).astype(np.float32)
+    return weights, best_cells(vectors, prototypes, weights)
+
+
+def heuristic(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+    """Raises the weights in which the latest song is nearer to its cell than to the one that claims it."""
+    song, target, weights = moves.points[-1:], moves.targets[-1], last
+    for _ in range(_HEURISTIC_STEPS):
+        if (nearest := best_cells(song, prototypes, weights)[0]) == target:
+            break
+        lean = constraint_rows(song[0], prototypes[target], prototypes[nearest])
+        weights = weights * np.exp(_HEURISTIC_RATE * lean / (np.abs(lean).max() + 1e-12)).astype(np.float32)
+        weights /= weights.mean()
+    return weights, best_cells(vectors, prototypes, weights)
