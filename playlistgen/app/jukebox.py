@@ -218,11 +218,9 @@ class Jukebox:
             self._move_on(Ending.NEXT)
 
     @_queued
-    def rest(self, for_ever: bool = False) -> None:
-        """Moves on without a label: "Not now", or "Never play this"."""
-        if turn := self._turn:
-            self._library.rest(turn.entry.song, for_ever)
-            self._move_on(Ending.NOT_NOW)
+    def pass_over(self) -> None:
+        """Moves on without a label."""
+        self._move_on(Ending.NOT_NOW)
 
     @property
     def position(self) -> float:

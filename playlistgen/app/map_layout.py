@@ -85,7 +85,7 @@ def growth(chart: Chart) -> list[Cell]:
             unsplittable.append(index)
             continue
         known = [*chart.all_cells, *grown]
-        place = _edge_place(cells, known, *hexagons.centres(np.array([parent.place]))[0])
+        place = _edge_place(cells, known, *hexagons.centre(parent.place))
         region = parent.region
         if place not in hexagons.neighbours(parent.place):
             region = far_regions.setdefault(region, 1 + max(cell.region for cell in known))
@@ -122,7 +122,7 @@ def carried_over(old: Chart, cells: list[Cell]) -> tuple[list[Cell], Step]:
             numbers[number] = order[0]
             cells[order[0]] = cells[order[0]]._replace(prototype=cell.prototype, anchors=cell.anchors)
         else:
-            beside = hexagons.centres(np.array([cells[int(distances[old.index(number)].argmin())].place]))[0]
+            beside = hexagons.centre(cells[int(distances[old.index(number)].argmin())].place)
             place, region = _edge_place(cells, (), *beside), 1 + max(each.region for each in cells)
             numbers[number] = len(cells)
             cells.append(Cell(len(cells), place, region, True, cell.prototype, cell.anchors))

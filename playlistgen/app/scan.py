@@ -16,7 +16,7 @@ from playlistgen.app.analysis import store_analysis
 from playlistgen.app.listing import Change, Listing, checked_paths
 from playlistgen.audio.facets import DESCRIPTOR_VERSION
 from playlistgen.audio.workers import Answer, WorkerPool, core_count
-from playlistgen.domain import InputError, Song, Status
+from playlistgen.domain import InputError, Song, Status, long_time
 from playlistgen.store import Store
 
 MOST_JOBS = 64
@@ -42,9 +42,7 @@ class ScanProgress:
             return f"{text}, paused"
         if self.seconds_left is None:
             return text
-        minutes = round(self.seconds_left / 60)
-        left = f"{minutes // 60} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min"
-        return f"{text}, {left if minutes else 'under a minute'} left"
+        return f"{text}, {long_time(self.seconds_left) if self.seconds_left > 30 else 'under a minute'} left"
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Excerpts of a song as mono float32, at a cost that does not grow with the song's length."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -159,20 +159,28 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
     return found
 
 
-def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
-    """Up to EXCERPTS audible stretches spread over the song, each mono at RATE."""
+def _with_reader(path: Path, use: Callable[[_Reader], list[Floats]]) -> list[Floats]:
     try:
         with open_container(path) as container:
-            return _collect(_FFmpegReader(container), start, end)
+            return use(_FFmpegReader(container))
     except UnanalysableError:
         raise
     except (av.FFmpegError, AudioError) as refusal:
         # FFmpeg refuses some real Ogg files that libsndfile reads.
         try:
             with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
-                return _collect(_SndfileReader(file), start, end)
+                return use(_SndfileReader(file))
         except soundfile.SoundFileError:
             raise AudioError(_explain(refusal)) from refusal
+
+
+def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
+    """Up to EXCERPTS audible stretches spread over the song, each mono at RATE."""
+    return _with_reader(path, lambda reader: _collect(reader, start, end))
+
+
+def read_stretches(path: Path, starts: Sequence[float], seconds: float) -> list[Floats]:
+    return _with_reader(path, lambda reader: [reader.read(start, seconds) for start in starts])
 
 
 def _explain(refusal: Exception) -> str:

@@ -12,7 +12,7 @@ from playlistgen.domain import PlaylistgenError, shown_path
 
 Result = TypeVar("Result")
 # "edit" keeps the listener's changes in order, "read" answers searches, and "think" is for models.
-Lane = Literal["edit", "read", "think", "covers", "scan", "files"]
+Lane = Literal["edit", "read", "think", "map", "covers", "scan", "files", "export"]
 
 
 class Background(QObject):
@@ -61,6 +61,10 @@ class Background(QObject):
 
         if not self._closed:
             self._lane(lane).put(job)
+
+    def drop(self, key: object) -> None:
+        """The answer to work with this key is no longer wanted."""
+        self._latest.pop(key, None)
 
     def on_window_thread(self, action: Callable[[], object]) -> None:
         if not self._closed:

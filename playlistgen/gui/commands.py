@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.steering_actions import rest_playing_song
 from playlistgen.gui.widgets import Action
 
 
@@ -37,6 +38,7 @@ def playback_commands(hub: Hub) -> list[Command]:
         Command("Stop", "Ctrl+.", jukebox.stop),
         Command("Like", "Ctrl+L", jukebox.like),
         Command("Dislike", "Ctrl+D", jukebox.dislike),
+        Command("Not now", "Ctrl+N", lambda: rest_playing_song(hub)),
         Command("More like this", "Ctrl+R", hub.more_like_this),
         Command("Forward 10 seconds", "Shift+Right", lambda: jukebox.seek(jukebox.position + 10)),
         Command("Back 10 seconds", "Shift+Left", lambda: jukebox.seek(jukebox.position - 10)),

@@ -1,8 +1,10 @@
 """Cover pictures: loaded in the background, kept in a bounded cache, and drawn when a song has none."""
 
 import math
+import os
 import zlib
 from collections import OrderedDict
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
@@ -12,7 +14,7 @@ from playlistgen.domain import Song
 from playlistgen.gui.background import Background
 
 CACHE_BYTES = 64 * 2**20
-_SIDES = (96, 256, 640)
+_SIDES = (48, 96, 256, 640)
 _MOST_WAITING = 200
 _ENTRY_BYTES = 2048  # so that "has no cover" is bounded too
 
@@ -46,6 +48,11 @@ def _drawn_cover(name: str, side: int) -> QPixmap:
     return pixmap
 
 
+def _key(song: Song, pixels: float) -> Key:
+    side = next((side for side in _SIDES if side >= pixels), _SIDES[-1])
+    return f"{os.path.dirname(song.path)}\n{song.album}" if song.album else str(song.path), side
+
+
 class Covers(QObject):
     arrived = Signal()
 
@@ -59,8 +66,7 @@ class Covers(QObject):
 
     def pixmap(self, song: Song, pixels: float) -> QPixmap:
         """At once; `arrived` follows if the real cover has yet to be read."""
-        side = next((side for side in _SIDES if side >= pixels), _SIDES[-1])
-        key = (f"{song.path.parent}\n{song.album}" if song.album else str(song.path), side)
+        _, side = key = _key(song, pixels)
         real = self._cached(key)
         if real is None and key != self._loading:
             self._waiting[key] = song
@@ -86,6 +92,22 @@ class Covers(QObject):
         painter.setBrush(pixmap)
         painter.drawRoundedRect(QRectF(pixmap.rect()), radius / scale, radius / scale)
         painter.restore()
+
+    def thumbnail(self, song: Song, pixels: float, may_make: Callable[[], bool]) -> QPixmap | None:
+        """With its corners rounded already, for drawing hundreds in a frame."""
+        name, side = key = _key(song, pixels)
+        rounded_key = (f"\1{key in self._cache}{name}", side)
+        rounded = self._cached(rounded_key)
+        if rounded is None and may_make():
+            rounded = self._keep(rounded_key, QPixmap(side, side))
+            rounded.fill(Qt.GlobalColor.transparent)
+            with QPainter(rounded) as painter:
+                self.paint(painter, QRectF(rounded.rect()), song, side / 7)
+        elif rounded is None:
+            return self._cached((f"\1False{name}", side))
+        elif key not in self._cache and key not in self._waiting:
+            self.pixmap(song, pixels)
+        return rounded
 
     def _cached(self, key: Key) -> QPixmap | None:
         if key in self._cache:

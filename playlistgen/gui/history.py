@@ -8,6 +8,7 @@ from playlistgen.domain import Ending, Label, Listen, Song, clock_time
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.song_list import SongList
 from playlistgen.gui.song_rows import Row, RowAction
+from playlistgen.gui.steering_actions import forget_listening
 
 _PAGE = 200
 
@@ -48,12 +49,21 @@ class History(SongList):
 
         heard = f" · heard {clock_time(listen.heard)} of {clock_time(listen.duration)}"
         detail = _when(listen) + ("" if listen.ending in (None, Ending.MARKED) else heard)
+        forget = RowAction("history", "Forget this evening", partial(forget_listening, self.hub, listen.started_at))
+        more = () if listen.ending is Ending.MARKED else (forget,)
         if label := listen.label:
             flip = action("swap-horizontal", f"Count as {label.opposite} instead", label.opposite)
             role = "good" if label.positive else "bad"
-            return Row(song, detail, label.capitalize(), role, (flip, action("close", "Learn nothing from this", None)))
+            return Row(
+                song,
+                detail,
+                label.capitalize(),
+                role,
+                (flip, action("close", "Learn nothing from this", None)),
+                menu_only=more,
+            )
         choices = (
             action("check", "Count as played", Label.PLAYED),
             action("skip-next", "Count as skipped", Label.SKIPPED),
         )
-        return Row(song, detail, "Not counted", "dim", choices)
+        return Row(song, detail, "Not counted", "dim", choices, menu_only=more)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from playlistgen.app.jukebox import Jukebox, PlayState
 from playlistgen.app.library import Library
+from playlistgen.app.song_map import SongMap
 from playlistgen.app.station import Station
-from playlistgen.domain import Song
 from playlistgen.gui.background import Background
 from playlistgen.gui.covers import Covers
 from playlistgen.gui.scanner import Scanner
@@ -28,9 +29,12 @@ class Hub(QObject):
     noticed = Signal(str, object)  # a message, and a function that undoes what it reports, or None
     went = Signal(str, object)  # the name of a view, and what it should show
 
+    closing = Signal()
+    window: QWidget  # the parent of dialogs; the window sets it
+
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library = library
+        self.library, self.song_map = library, SongMap(library)
         self.background = Background()
         self.background.failed.connect(self.notify)
         self.covers = Covers(self.background)
@@ -74,16 +78,16 @@ class Hub(QObject):
     def save_setting(self, name: str, value: object) -> None:
         self.edit(lambda: self.library.store.settings.set(name, value))
 
-    def start_station(self, seeds: Sequence[Song], name: str = "") -> None:
+    def start_station(self, song_ids: Sequence[int], name: str = "") -> None:
         def play(station: Station) -> None:
-            self.jukebox.play_station(station, seeds[0])
+            self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))
             self.go("now playing")
 
-        self.edit(lambda: Station.start_from(self.library, seeds, name), play)
+        self.edit(lambda: Station.start_from_many(self.library, song_ids, name), play)
 
     def more_like_this(self) -> None:
         if song := self.state.song:
-            self.start_station([song])
+            self.start_station([song.id])
 
     def _on_state(self) -> None:
         self.state_changed.emit(self.state)
@@ -105,6 +109,7 @@ class Hub(QObject):
 
     def close(self) -> None:
         self._poll.stop()
+        self.closing.emit()
         self.scanner.close()
         self.background.close()
         self.jukebox.close()

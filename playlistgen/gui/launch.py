@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from playlistgen.app.library import Library
 from playlistgen.domain import PlaylistgenError, shown_path
 from playlistgen.gui import theme
+from playlistgen.gui.dialogs import message_box
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.opening import open_paths
-from playlistgen.gui.widgets import message_box
 from playlistgen.gui.window import Window
 
 

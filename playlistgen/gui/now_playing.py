@@ -11,9 +11,10 @@ from playlistgen.gui.history import History
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.song_menu import fill_song_menu
 from playlistgen.gui.station_controls import StationControls
+from playlistgen.gui.steering_actions import rest_playing_song
 from playlistgen.gui.up_next import UpNext
 from playlistgen.gui.view import MARGINS, View
-from playlistgen.gui.widgets import Cover, Line, button, column, label, menu_button, panel, row
+from playlistgen.gui.widgets import Cover, Line, button, column, label, menu_button, panel, row, tip
 
 
 def _facts(song: Song) -> str:
@@ -34,7 +35,11 @@ class NowPlaying(View):
             "Play My mix", lambda: hub.jukebox.play_station(Station.my_mix(hub.library)), "play", "primary"
         )
         self.more_like_this = button("More like this", hub.more_like_this, "radio-tower")
-        self._song_buttons = panel(row(self.more_like_this, menu_button("More for this song", self._fill_menu)))
+        not_now = button("Not now", lambda: rest_playing_song(hub), "sleep")
+        not_now.setToolTip(tip("Move on without teaching anything, and rest this song for a month"))
+        self._song_buttons = panel(
+            row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu))
+        )
         self.controls = StationControls(hub)
         self.up_next, self.history = UpNext(hub), History(hub)
         self._if_skipped, self._teaches = Line(kind="small"), Line(kind="small")

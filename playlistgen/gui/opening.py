@@ -7,7 +7,9 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playlistgen.app.scan import Scan
+from playlistgen.audio.playlist_reading import is_playlist
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.importing import Purpose, import_playlist
 
 
 def music_folder() -> str:
@@ -19,8 +21,10 @@ def choose_folder(parent: QWidget, hub: Hub) -> None:
         open_paths(hub, [Path(chosen)])
 
 
-def open_paths(hub: Hub, paths: Sequence[Path]) -> None:
-    library = hub.library
+def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
+    library, paths = hub.library, [path for path in given if not is_playlist(path)]
+    for path in filter(is_playlist, given):
+        import_playlist(hub, path, playlists_to)
 
     def sort_out() -> list[int]:
         files = [path for path in paths if not path.is_dir()]
@@ -34,4 +38,5 @@ def open_paths(hub: Hub, paths: Sequence[Path]) -> None:
             hub.go("now playing")
         hub.scanner.scan(paths)
 
-    hub.background.run("files", sort_out, play)
+    if paths:
+        hub.background.run("files", sort_out, play)

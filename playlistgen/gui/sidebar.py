@@ -1,4 +1,4 @@
-"""The list of places: views, then stations."""
+"""The list of places: views, then stations and playlists."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,13 +8,16 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
+from playlistgen.app.playlist import Playlist
 from playlistgen.app.station import Station
 from playlistgen.domain import Status
 from playlistgen.gui import theme
 from playlistgen.gui.dragging import SONGS, dragged_songs
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.map.actions import Carry
+from playlistgen.gui.playlists.actions import add_songs, new_playlist
 from playlistgen.gui.song_chooser import SongChooser
-from playlistgen.gui.song_menu import add_seeds, enqueue, start_station
+from playlistgen.gui.song_menu import add_seeds, enqueue
 from playlistgen.gui.widgets import tip
 
 
@@ -28,6 +31,7 @@ class Place:
     subject: int | None = None
     on_drop: Callable[[list[int]], object] | None = field(default=None, compare=False)
     command: Callable[[], object] | None = field(default=None, compare=False)
+    opens: bool = False  # when songs are dragged over it, so that they can be dropped inside
 
 
 class Sidebar(QListWidget):
@@ -61,6 +65,7 @@ class Sidebar(QListWidget):
         places = [
             Place("Now playing", "play-circle-outline", "now playing", on_drop=partial(enqueue, hub)),
             Place("Library", "music-box-multiple-outline", "library"),
+            Place("Map", "hexagon-multiple-outline", "map", on_drop=lambda ids: hub.go("map", Carry(ids)), opens=True),
         ]
         if self._problems:
             places.append(Place(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))
@@ -74,7 +79,7 @@ class Sidebar(QListWidget):
                 else "radio-tower"
             )
             places.append(Place(station.name, icon, "station", station.id, partial(add_seeds, hub, station)))
-        start = partial(start_station, hub)
+        start = hub.start_station
         places.append(
             Place(
                 "New station",
@@ -83,7 +88,12 @@ class Sidebar(QListWidget):
                 command=lambda: SongChooser(self, hub, "Start a station from a song", "Start station", start).open(),
             )
         )
-        return places
+        places.append(Place("Playlists"))
+        for id_, name in hub.library.store.playlists.names().items():
+            add = partial(add_songs, hub, Playlist(hub.library, id_))
+            places.append(Place(name, "playlist-music-outline", "playlist", id_, add))
+        create = partial(new_playlist, hub)
+        return [*places, Place("New playlist", "plus", on_drop=create, command=create)]
 
     def _on_changed(self, topics: set[str]) -> None:
         if "songs" in topics:
@@ -137,6 +147,8 @@ class Sidebar(QListWidget):
         if place.view == "station" and place.subject:
             self._hub.jukebox.play_station(Station(self._hub.library, place.subject))
             self._hub.go("now playing")
+        elif place.view == "playlist" and place.subject:
+            self._hub.jukebox.play_list(place.text, Playlist(self._hub.library, place.subject).song_ids)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentRow() >= 0:
@@ -158,7 +170,10 @@ class Sidebar(QListWidget):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         place = self._place_under(event)
         event.setAccepted(bool(place and place.on_drop))
-        if place and place.on_drop:
+        if place and place.opens:
+            if self._here[0] != place.view:
+                self._hub.go(place.view)
+        elif place and place.on_drop:
             QToolTip.showText(self.mapToGlobal(event.position().toPoint()), tip(f"Add to {place.text}"), self)
 
     def dropEvent(self, event: QDropEvent) -> None:

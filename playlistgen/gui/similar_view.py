@@ -21,7 +21,7 @@ class SimilarView(View):
         self.table = SongTable(hub, "Similar songs")
         start = button(
             "Play more like this",
-            lambda: hub.start_station([self._song]) if self._song else None,
+            lambda: hub.start_station([self._song.id]) if self._song else None,
             "radio-tower",
             "primary",
         )

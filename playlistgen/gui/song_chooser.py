@@ -35,7 +35,7 @@ class SongChooser(QDialog):
     def _search(self) -> None:
         text = self.search.text()
         self._hub.background.run(
-            "read", lambda: self._hub.library.song_ids(text), self._show, key="chooser", on_error=lambda _: None
+            "read", lambda: self._hub.library.song_ids(text), self._show, key=self, on_error=lambda _: None
         )
 
     def _show(self, ids: list[int]) -> None:
@@ -44,9 +44,9 @@ class SongChooser(QDialog):
 
     def _choose(self) -> None:
         if ids := self.table.selected_ids():
-            self._then(ids)
             self.accept()
+            self._then(ids)
 
     def done(self, result: int) -> None:
-        self._hub.background.run("read", lambda: None, key="chooser")  # drops an answer that is on its way
+        self._hub.background.drop(self)
         super().done(result)

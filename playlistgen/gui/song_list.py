@@ -149,7 +149,7 @@ class SongList(QListView):
             menu, first = popup_menu(self), self.rows[places[0]]
             if len(places) == 1:
                 add_action(menu, "Play", first.activate or (lambda: self.hub.jukebox.play_now(first.song)), "play")
-                for action in first.actions:
+                for action in (*first.actions, *first.menu_only):
                     add_action(menu, action.name, action.run, action.icon)
                 menu.addSeparator()
             fill_song_menu(menu, self.hub, self.selected_ids())

@@ -7,13 +7,16 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.station import Station
+from playlistgen.app import generate
+from playlistgen.app.station import Station, usable_seeds
 from playlistgen.domain import Song, counted
 from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.map.actions import fill_map_menu
+from playlistgen.gui.playlists.actions import fill_playlist_menu
+from playlistgen.gui.playlists.generating import GenerateDialog
+from playlistgen.gui.steering_actions import rest_songs
 from playlistgen.gui.widgets import add_action
-
-MOST_SEEDS = 500
 
 
 def enqueue(hub: Hub, song_ids: Sequence[int], at: int | None = None) -> None:
@@ -23,15 +26,16 @@ def enqueue(hub: Hub, song_ids: Sequence[int], at: int | None = None) -> None:
 
 def add_seeds(hub: Hub, station: Station, song_ids: Sequence[int]) -> None:
     hub.edit(
-        lambda: station.set_seeds([*station.seeds, *hub.library.songs_by_id(song_ids[:MOST_SEEDS])]),
+        lambda: station.set_seeds([*station.seeds, *usable_seeds(hub.library, song_ids)]),
         lambda _: hub.notify(f"“{station.name}” will play more like {'this' if len(song_ids) == 1 else 'these'}."),
     )
 
 
-def start_station(hub: Hub, song_ids: Sequence[int], name: str = "") -> None:
-    songs = hub.library.songs_by_id(song_ids[:: -(-len(song_ids) // MOST_SEEDS)])
-    # One silent track must not keep an album from starting a station; alone, it gets its explanation.
-    hub.start_station([song for song in songs if song.status in ("ready", "pending")] or songs, name)
+def _make_playlist(hub: Hub, song_ids: Sequence[int], name: str) -> None:
+    def make(length: generate.Length, search: str) -> list[Song]:
+        return generate.from_seeds(hub.library, usable_seeds(hub.library, song_ids), length, search)
+
+    GenerateDialog(hub.window, hub, name, make).open()
 
 
 def _show_folder(song: Song) -> None:
@@ -45,13 +49,20 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     single = songs[0] if len(song_ids) == 1 else None
     add_action(menu, "Play next", lambda: enqueue(hub, song_ids, 0), "playlist-play")
     add_action(menu, "Add to queue", lambda: enqueue(hub, song_ids), "playlist-plus")
+    fill_playlist_menu(menu, hub, song_ids)
     menu.addSeparator()
     these = "this" if single else "these"
-    add_action(menu, f"Play more like {these}", lambda: start_station(hub, song_ids), "radio-tower")
+    add_action(menu, f"Play more like {these}", lambda: hub.start_station(song_ids), "radio-tower")
+    make = partial(_make_playlist, hub, song_ids, f"Like {songs[0].title}")
+    add_action(menu, f"Make a playlist like {these}…", make, "auto-fix")
     stations = menu.addMenu(theme.icon("sprout-outline", "dim"), "Add to a station")
     for station in Station.all(hub.library):
         add_action(stations, station.name, partial(add_seeds, hub, station, song_ids))
     if single:
         add_action(menu, "Similar songs", lambda: hub.go("similar", single), "approximately-equal")
-        menu.addSeparator()
+    fill_map_menu(menu, hub, song_ids)
+    menu.addSeparator()
+    add_action(menu, "Not now: rest for a month", partial(rest_songs, hub, song_ids, False), "sleep")
+    add_action(menu, f"Never play {these}", partial(rest_songs, hub, song_ids, True), "cancel")
+    if single:
         add_action(menu, "Show in file manager", lambda: _show_folder(single), "folder-outline")

@@ -31,6 +31,7 @@ class Row:
     badge_role: str = "dim"
     actions: tuple[RowAction, ...] = ()
     activate: Callable[[], object] | None = field(default=None, compare=False)
+    menu_only: tuple[RowAction, ...] = ()
 
     @property
     def second_line(self) -> str:

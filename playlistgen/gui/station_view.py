@@ -5,19 +5,22 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu
 
+from playlistgen.app import generate
 from playlistgen.app.lineup import UP_NEXT, Entry, station_entries
 from playlistgen.app.station import Station
 from playlistgen.domain import Song
+from playlistgen.gui.dialogs import ask_name, confirm
 from playlistgen.gui.dropping import RowDrops
 from playlistgen.gui.history import History
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.generating import GenerateDialog
 from playlistgen.gui.song_chooser import SongChooser
 from playlistgen.gui.song_list import SongList
 from playlistgen.gui.song_menu import add_seeds
 from playlistgen.gui.song_rows import ROW_HEIGHT, Row, RowAction
 from playlistgen.gui.station_controls import StationControls
 from playlistgen.gui.view import MARGINS, View
-from playlistgen.gui.widgets import Line, add_action, ask_name, button, column, confirm, label, menu_button, row
+from playlistgen.gui.widgets import Line, SearchBox, add_action, button, column, label, menu_button, row
 
 
 class StationView(View):
@@ -30,12 +33,15 @@ class StationView(View):
         self.controls = StationControls(hub)
         self.seeds = SongList(hub, "Seeds", "Add or drop songs that this station should sound like.")
         RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
-        self.preview = SongList(hub, "Would play next", "Nothing to suggest yet.")
+        self.preview = SongList(hub, "Would play next", "Nothing to suggest. Add songs, or widen the search.")
         self.history = History(hub)
+        self.only = SearchBox("Only songs that match, e.g. genre:jazz", self._limit, wait_ms=600)
         self.play = button("Play", self._play, "play", "primary")
         heading = row(
             (column(Line("Station", "eyebrow"), self._name, gap=2), 1),
             self.play,
+            button("Tune", lambda: hub.go("tune", self.station.id), "tune-variant"),
+            button("Make a playlist", self._make_playlist, "auto-fix"),
             menu_button("More for this station", self._fill_menu),
         )
         left = column(
@@ -46,11 +52,14 @@ class StationView(View):
         )
         right = column(6, row(7, label("History", "heading")), 4, (self.history, 1))
         body = row((left, 6), (right, 5), gap=20)
-        self.setLayout(column(heading, row(self.controls, None), (body, 1), gap=16, margins=MARGINS))
+        self.setLayout(column(heading, row(self.controls, (self.only, 1), gap=12), (body, 1), gap=16, margins=MARGINS))
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, int)
         if subject != self.station.id:
+            if self.only.isModified():
+                self._limit()
+            self.only.setModified(False)
             self.station = Station(self.hub.library, subject)
             self.preview.show_rows([])
         self.invalidate()
@@ -62,6 +71,8 @@ class StationView(View):
             return
         self._name.setText(station.name)
         self.controls.show_station(station)
+        if not self.only.isModified():
+            self.only.setText(station.options.search)
         self.history.show_station(station)
         self.seeds.show_rows([self._seed_row(seed) for seed in station.seeds])
         self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(3, len(self.seeds.rows))) + 2)
@@ -89,6 +100,13 @@ class StationView(View):
         self.hub.jukebox.play_station(self.station, first)
         self.hub.go("now playing")
 
+    def _limit(self) -> None:
+        if self.only.isModified() or (not self.only.text() and self.station.exists and self.station.options.search):
+            self.hub.edit(partial(self.station.configure, search=self.only.text().strip()))
+
+    def _make_playlist(self) -> None:
+        GenerateDialog(self, self.hub, self.station.name, partial(generate.from_station, self.station)).open()
+
     def _choose_seeds(self) -> None:
         SongChooser(
             self, self.hub, "Add songs to the station", "Add", partial(add_seeds, self.hub, self.station)
@@ -101,5 +119,8 @@ class StationView(View):
         )
         question = f"Delete “{station.name}” and everything it has learned?"
         delete = partial(confirm, self, question, "Delete", lambda: edit(station.delete))
+        follows = station.options.own_weights is None
+        keep = partial(edit, partial(station.keep_own_weights, follows))
+        add_action(menu, "Follow moves on the map", keep, checked=follows)
         add_action(menu, "Rename…", rename, "pencil-outline").setEnabled(not station.built_in)
         add_action(menu, "Delete…", delete, "delete-outline").setEnabled(not station.built_in)

@@ -21,7 +21,7 @@ class Toast(QFrame):
         self.hide()
 
     def tell(self, text: str, undo: Action | None) -> None:
-        self._undo = undo or self._undo
+        self._undo = undo
         self.text.setText(text)
         width = min(self.text.fontMetrics().horizontalAdvance(text) + 8, self._over.width() - 200)
         self.text.setFixedSize(width, self.text.fontMetrics().height())
@@ -33,6 +33,10 @@ class Toast(QFrame):
         self.raise_()
         self._timer.start(3000 + 50 * len(text) + (4000 if undo else 0))
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    @property
+    def offers_undo(self) -> bool:
+        return self.undo_button.isVisible()
 
     def undo(self) -> None:
         undo, self._undo = self._undo, None

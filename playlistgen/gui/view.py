@@ -29,6 +29,13 @@ class View(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def undo(self) -> bool:
+        """False for a view that has no history of its own."""
+        return False
+
+    def redo(self) -> None:
+        pass
+
     def invalidate(self) -> None:
         self._stale = not self.isVisible()
         if not self._stale:

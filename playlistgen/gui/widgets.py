@@ -8,15 +8,15 @@ from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
-    QInputDialog,
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
     QMenu,
-    QMessageBox,
     QPushButton,
     QSizePolicy,
     QSlider,
+    QSpinBox,
     QStyle,
     QToolButton,
     QWidget,
@@ -90,9 +90,15 @@ def name_button(made: QWidget, name: str) -> None:
     made.setToolTip(tip(name))
 
 
-def menu_button(name: str, fill: Callable[[QMenu], object], icon: str = "dots-horizontal") -> QToolButton:
+def menu_button(
+    name: str, fill: Callable[[QMenu], object], icon: str = "dots-horizontal", named: bool = False
+) -> QToolButton:
     """The menu is filled each time it opens."""
     made = icon_button(icon, name, None)
+    if named:
+        made.setText(f" {name}")
+        made.setProperty("kind", "named")
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     menu = QMenu(made)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(lambda: fill(menu))
@@ -186,12 +192,12 @@ class SearchBox(QLineEdit):
         'album:"blue train"  composer:  folder:  title:   A minus excludes: -genre:metal'
     )
 
-    def __init__(self, placeholder: str, on_search: Action) -> None:
+    def __init__(self, placeholder: str, on_search: Action, wait_ms: int = 30) -> None:
         super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
         self.setAccessibleName(placeholder)
         self.setToolTip(tip(self.HELP))
         self.addAction(theme.icon("magnify", "dim"), QLineEdit.ActionPosition.LeadingPosition)
-        self._pause = QTimer(self, singleShot=True, interval=30)
+        self._pause = QTimer(self, singleShot=True, interval=wait_ms)
         self._pause.timeout.connect(lambda: on_search())
         self.textChanged.connect(lambda: self._pause.start())
 
@@ -222,27 +228,22 @@ class Cover(QWidget):
             theme.icon("music-note", "dim").paint(painter, self.rect().adjusted(inset, inset, -inset, -inset))
 
 
-def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.NoIcon) -> QMessageBox:
-    box = QMessageBox(icon, "playlistgen", text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+def limit_box(maximum: int, step: int, unit: str) -> QSpinBox:
+    box = QSpinBox(maximum=maximum, singleStep=step, suffix=f" {unit}")
+    box.setSpecialValueText("No limit")
+    box.setMaximumWidth(140)
     return box
 
 
-def confirm(parent: QWidget, question: str, verb: str, then: Action) -> None:
-    box = message_box(parent, question)
-    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
-    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.finished.connect(box.deleteLater)
-    box.open()
+class NameList(QListWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName("names")
+        self.setAccessibleName(name)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-
-def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str], object]) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText("Name")
-    dialog.setTextValue(suggestion)
-    dialog.resize(380, dialog.sizeHint().height())
-    dialog.textValueSelected.connect(then)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    def show_names(self, names: list[str]) -> None:
+        self.clear()
+        self.addItems(names)
+        self.setCurrentRow(0)

@@ -12,16 +12,21 @@ from playlistgen.gui.commands import Command, install, playback_commands
 from playlistgen.gui.dragging import dragged_paths
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.library_view import LibraryView
+from playlistgen.gui.map.view import MapView
 from playlistgen.gui.now_playing import NowPlaying
 from playlistgen.gui.opening import choose_folder, open_paths
 from playlistgen.gui.player_bar import PlayerBar
+from playlistgen.gui.playlists.importing import choose_playlist
+from playlistgen.gui.playlists.view import PlaylistView
 from playlistgen.gui.problems_view import ProblemsView
 from playlistgen.gui.scan_status import ScanStatus
-from playlistgen.gui.settings_dialog import SettingsDialog
+from playlistgen.gui.settings.dialog import SettingsDialog
 from playlistgen.gui.sidebar import Sidebar
 from playlistgen.gui.similar_view import SimilarView
 from playlistgen.gui.station_view import StationView
+from playlistgen.gui.steering_actions import forget_listening
 from playlistgen.gui.toast import Toast
+from playlistgen.gui.tune_view import TuneView
 from playlistgen.gui.view import View
 from playlistgen.gui.welcome import Welcome
 from playlistgen.gui.widgets import SearchBox, column, icon_button, label, panel, row
@@ -30,7 +35,10 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": Welcome,
     "now playing": NowPlaying,
     "library": LibraryView,
+    "map": MapView,
     "station": StationView,
+    "tune": TuneView,
+    "playlist": PlaylistView,
     "similar": SimilarView,
     "problems": ProblemsView,
 }
@@ -41,7 +49,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("playlistgen")
         self.setAcceptDrops(True)
-        self.hub = hub
+        self.hub, hub.window = hub, self
         self._apply_theme()
         self.setWindowIcon(theme.app_icon())
         self._views: dict[str, View] = {}
@@ -77,7 +85,11 @@ class Window(QMainWindow):
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
-            Command("Undo", "Ctrl+Z", self.toast.undo),
+            Command("Import a playlist…", "Ctrl+I", lambda: choose_playlist(hub, "save")),
+            Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
+            Command("Forget the latest evening", "", lambda: forget_listening(hub)),
+            Command("Undo", "Ctrl+Z", self._undo),
+            Command("Redo", "Ctrl+Shift+Z", lambda: self.view.redo()),
         ])  # fmt: skip
         install(self, menu.addMenu("Playback"), playback_commands(hub))
         places = [name for name in ("now playing", "library", "map", "shelves") if name in _VIEWS]
@@ -96,7 +108,7 @@ class Window(QMainWindow):
         return made
 
     def _go(self, name: str, subject: object) -> None:
-        self.sidebar.mark(name, subject)
+        self.sidebar.mark("station" if name == "tune" else name, subject)
         if name == "now playing" and self.hub.library.is_empty():
             name = "welcome"
         if name not in self._views:  # built on first use, to keep the launch quick
@@ -105,6 +117,10 @@ class Window(QMainWindow):
         self._views[name].present(subject)
         self._stack.setCurrentWidget(self._views[name])
         self.toast.raise_()
+
+    def _undo(self) -> None:
+        if self.toast.offers_undo or not self.view.undo():
+            self.toast.undo()
 
     def _search(self) -> None:
         if not self.view.findChild(SearchBox):
@@ -132,7 +148,7 @@ class Window(QMainWindow):
         # Never the proposed action: a "move" would tell the file manager to delete the files.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        open_paths(self.hub, dragged_paths(event.mimeData()))
+        open_paths(self.hub, dragged_paths(event.mimeData()), playlists_to="save")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hub.save_setting("window", bytes(self.saveGeometry().toHex().data()).decode())

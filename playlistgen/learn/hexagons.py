@@ -18,6 +18,10 @@ def centres(places: Ints) -> Floats:
     return np.stack([places[:, 0] + places[:, 1] / 2, places[:, 1] * _ROW_HEIGHT], axis=1).astype(np.float32)
 
 
+def centre(place: Place) -> tuple[float, float]:
+    return place[0] + place[1] / 2, place[1] * _ROW_HEIGHT
+
+
 def neighbours(place: Place) -> list[Place]:
     """Clockwise on screen, from the right."""
     return [(place[0] + q, place[1] + r) for q, r in _STEPS]
@@ -30,7 +34,7 @@ def place_at(x: float, y: float) -> Place:
 
 
 def nearest_place(places: Iterable[Place], x: float, y: float) -> Place:
-    return min(places, key=lambda p: ((p[0] + p[1] / 2 - x) ** 2 + (p[1] * _ROW_HEIGHT - y) ** 2, p))
+    return min(places, key=lambda p: (math.dist(centre(p), (x, y)), p))
 
 
 def rim(places: Iterable[Place]) -> set[Place]:

@@ -106,6 +106,14 @@ class Songs:
         sql = "SELECT id FROM songs WHERE status = 'failed' AND +file_id IN (SELECT value FROM json_each(?))"
         return self._db.column(sql, [json.dumps(file_ids)])
 
+    def total_duration(self, song_ids: Sequence[int]) -> float:
+        sql = "SELECT total(duration) FROM json_each(?) JOIN songs ON songs.id = value"
+        return float(self._db.column(sql, [json.dumps(list(song_ids))])[0])
+
+    def genres(self) -> list[str]:
+        tags = self._db.column("SELECT DISTINCT genre FROM songs WHERE genre != ''")
+        return [genre for _, genre in sorted({fold(g): g for tag in tags for g in tag.split("; ")}.items())]
+
     def any(self) -> bool:
         return bool(self._db.rows("SELECT 1 FROM songs LIMIT 1"))
 

@@ -1,0 +1,51 @@
+"""Changing the map, from wherever a song is shown."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QMenu
+
+from playlistgen.app.song_map import Outcome
+from playlistgen.domain import Song
+from playlistgen.gui import theme
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.widgets import add_action
+
+
+@dataclass(frozen=True)
+class Carry:
+    """Asks the map view for a place for these songs."""
+
+    song_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Journey:
+    """Asks the map view for a journey. Without a goal, the listener is asked for one."""
+
+    start: Song
+    goal: Song | None = None
+
+
+def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]], Outcome], done: str) -> None:
+    hub.edit(
+        lambda: change(hub.library.songs_by_id(song_ids)),
+        lambda outcome: hub.notify(f"{done} {outcome}", lambda: hub.edit(hub.song_map.undo)),
+    )
+
+
+def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
+    songs, on_map = (
+        hub.library.songs_by_id(song_ids[:3]),
+        menu.addMenu(theme.icon("hexagon-multiple-outline", "dim"), "Map"),
+    )
+    if len(songs) == 1:
+        add_action(on_map, "Show on the map", lambda: hub.go("map", songs[0]))
+    add_action(on_map, "Move to another cell…", lambda: hub.go("map", Carry(song_ids)))
+    add_action(on_map, "Doesn’t belong here", lambda: change_map(hub, song_ids, hub.song_map.move_out, "Moved out."))
+    step = hub.library.store.maps.step()
+    if step and set(song_ids).intersection(id_ for pin in step.pins for id_ in pin.song_ids):
+        add_action(on_map, "Unpin", lambda: change_map(hub, song_ids, hub.song_map.unpin, "Unpinned."))
+    if len(songs) <= 2:
+        text = "Journey between these two" if len(songs) == 2 else "Journey from here to…"
+        add_action(on_map, text, lambda: hub.go("map", Journey(*songs)))

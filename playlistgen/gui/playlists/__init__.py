@@ -1,0 +1,1 @@
+"""Saved playlists in the window: making, editing, importing and exporting them."""

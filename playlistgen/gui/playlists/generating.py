@@ -1,0 +1,72 @@
+"""Asking how long a generated playlist should be, and what it may draw on."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from playlistgen.app.generate import DEFAULT_COUNT, MOST_SONGS, Length
+from playlistgen.app.names import LONGEST_NAME
+from playlistgen.domain import Song
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.widgets import SearchBox, button, column, label, row
+
+
+class LengthChoice(QWidget):
+    changed = Signal()
+
+    def __init__(self, count: int = DEFAULT_COUNT, fewest: int = 1, most: int = MOST_SONGS) -> None:
+        super().__init__()
+        self.amount, self.unit = QSpinBox(minimum=fewest, maximum=most, value=count), QComboBox()
+        self.amount.setAccessibleName("Length")
+        self.amount.setKeyboardTracking(False)
+        self.unit.setAccessibleName("Unit of length")
+        self.unit.addItems(["songs", "minutes"])
+        self.unit.currentIndexChanged.connect(lambda minutes: self.amount.setValue(60 if minutes else count))
+        self.unit.currentIndexChanged.connect(self.changed)
+        self.amount.valueChanged.connect(self.changed)
+        self.setLayout(row(self.amount, self.unit, None))
+
+    @property
+    def value(self) -> Length:
+        self.amount.interpretText()
+        return Length(minutes=self.amount.value()) if self.unit.currentIndex() else Length(self.amount.value())
+
+
+class GenerateDialog(QDialog):
+    """`make` is given a length and a search."""
+
+    def __init__(self, parent: QWidget, hub: Hub, name: str, make: Callable[[Length, str], list[Song]]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Make a playlist")
+        self._hub, self._make = hub, make
+        self.name, self.length = QLineEdit(name, maxLength=LONGEST_NAME), LengthChoice()
+        self.search = SearchBox("Any song, or e.g. genre:jazz year:1960-1969", lambda: None)
+        self.trouble = label(kind="bad", wrap=True)
+        form = QFormLayout()
+        for text, field in (("Name", self.name), ("Length", self.length), ("Only", self.search)):
+            form.addRow(text, field)
+        self._go = button("Make playlist", self._generate, kind="primary")
+        self._go.setDefault(True)
+        self.setLayout(column(form, self.trouble, row(None, button("Cancel", self.reject), self._go), margins=(20, 20)))
+        self.setMinimumWidth(460)
+
+    def _generate(self) -> None:
+        length, search = self.length.value, self.search.text()
+
+        def made(songs: list[Song]) -> None:
+            save_playlist(self._hub, self.name.text(), [song.id for song in songs], show=True)
+            self.accept()
+
+        def refuse(message: str) -> None:
+            self.trouble.setText(message)
+            self._go.setEnabled(True)
+
+        self._go.setEnabled(False)
+        self._hub.background.run("think", lambda: self._make(length, search), made, key=self, on_error=refuse)
+
+    def done(self, result: int) -> None:
+        self._hub.background.drop(self)
+        super().done(result)
+        self.deleteLater()

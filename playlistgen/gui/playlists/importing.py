@@ -1,0 +1,46 @@
+"""Bringing in another player's playlist."""
+
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtWidgets import QFileDialog
+
+from playlistgen.app.importing import Import, resolve
+from playlistgen.audio.playlist_reading import SUFFIXES
+from playlistgen.domain import counted
+from playlistgen.gui.dialogs import show_list
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.actions import save_playlist
+
+Purpose = Literal["save", "play", "station"]
+
+
+def import_playlist(hub: Hub, path: Path, purpose: Purpose) -> None:
+    def use(found: Import) -> None:
+        if found.song_ids and purpose == "save":
+            save_playlist(hub, found.name, found.song_ids, show=True)
+        elif found.song_ids and purpose == "station":
+            hub.start_station(found.song_ids, found.name)
+        elif found.song_ids:
+            hub.jukebox.play_list(found.name, found.song_ids)
+            hub.go("now playing")
+        elif not found.unresolved:
+            hub.notify(f"“{found.name}” lists no songs.")
+        if found.unresolved:
+            heading = (
+                f"“{found.name}”: {counted(len(found.song_ids), 'song')} found, and {len(found.unresolved):,} not."
+            )
+            show_list(hub.window, heading, [f"{entry}: {cause}" for entry, cause in found.unresolved])
+        if found.added:
+            hub.scanner.scan(quietly=True)
+
+    hub.background.run("files", lambda: resolve(hub.library, path), use)
+
+
+def choose_playlist(hub: Hub, purpose: Purpose) -> None:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
+    chooser = QFileDialog(hub.window, "Choose a playlist", str(Path.home()), f"Playlists ({patterns});;All files (*)")
+    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+    chooser.fileSelected.connect(lambda name: import_playlist(hub, Path(name), purpose))
+    chooser.finished.connect(chooser.deleteLater)
+    chooser.open()

@@ -1,0 +1,92 @@
+"""What stations leave alone: whole folders and genres, and single songs."""
+
+import math
+import os
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QInputDialog
+
+from playlistgen.domain import counted, shown_path
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.song_list import SongList
+from playlistgen.gui.song_rows import Row, RowAction
+from playlistgen.gui.view import View
+from playlistgen.gui.widgets import NameList, button, column, label, limit_box, row
+
+
+class KeptOutPage(View):
+    topics: ClassVar = {"steering"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.rules, self.count = NameList("Kept out"), label(kind="dim")
+        self.minutes = limit_box(1440, 5, "minutes")
+        self.minutes.setKeyboardTracking(False)
+        self.minutes.setValue(round(hub.library.kept_out.longer_than_minutes))
+        self.minutes.valueChanged.connect(lambda minutes: self._change(longer_than_minutes=minutes))
+        buttons = row(
+            button("Folder…", self._choose_folder, "plus"),
+            button("Genre…", self._choose_genre, "plus"),
+            button("Let in again", self._remove, "minus"),
+            None,
+            self.count,
+        )
+        form = QFormLayout()
+        form.addRow("Also keep out files longer than", self.minutes)
+        about = "For audiobooks, podcasts and the like. They stay playable, but never turn up on a station or the map."
+        self.setLayout(column(label(about, "dim", True), self.rules, buttons, 8, form, margins=(0, 14)))
+
+    def refresh(self) -> None:
+        rules = self.hub.library.kept_out
+        self.rules.show_names([*map(shown_path, rules.folders), *(f"Genre: {genre}" for genre in rules.genres)])
+        self.count.setText(f"{counted(len(rules.song_ids(self.hub.library.store)), 'song')} kept out")
+
+    def _change(self, **changes: Any) -> None:
+        library = self.hub.library
+        self.hub.edit(lambda: library.keep_out(replace(library.kept_out, **changes)))
+
+    def _add(self, kind: str, value: str) -> None:
+        self._change(**{kind: tuple(dict.fromkeys([*getattr(self.hub.library.kept_out, kind), value]))})
+
+    def _choose_folder(self) -> None:
+        chooser = QFileDialog(self, "Choose a folder to keep out", str(next(iter(self.hub.library.folders()), "")))
+        chooser.setFileMode(QFileDialog.FileMode.Directory)
+        chooser.fileSelected.connect(lambda folder: self._add("folders", os.path.realpath(folder)))
+        chooser.open()
+
+    def _choose_genre(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Keep out a genre")
+        dialog.setLabelText("Genre")
+        dialog.setComboBoxEditable(True)
+        dialog.setComboBoxItems(self.hub.library.store.songs.genres())
+        dialog.textValueSelected.connect(lambda genre: self._add("genres", genre.strip()) if genre.strip() else None)
+        dialog.open()
+
+    def _remove(self) -> None:
+        rules, gone = self.hub.library.kept_out, self.rules.currentRow()
+        folders = tuple(folder for place, folder in enumerate(rules.folders) if place != gone)
+        genres = tuple(genre for place, genre in enumerate(rules.genres, len(rules.folders)) if place != gone)
+        self._change(folders=folders, genres=genres)
+
+
+class RestingPage(View):
+    topics: ClassVar = {"rests"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        advice = "Songs that you mark “Not now” or “Never play this” are listed here."
+        self.list = SongList(hub, "Resting songs", advice, always_buttons=True)
+        self.setLayout(column(self.list, margins=(0, 14)))
+
+    def refresh(self) -> None:
+        library, rows = self.hub.library, []
+        for song in library.songs_by_id(resting := library.resting()):
+            until = resting[song.id]
+            badge = ("Never", "bad") if until == math.inf else (f"Until {datetime.fromtimestamp(until):%d %b}", "dim")
+            wake = RowAction("close", "Allow it again", partial(self.hub.edit, partial(library.wake, song)), True)
+            rows.append(Row(song, "", *badge, (wake,)))
+        self.list.show_rows(rows)
