@@ -60,7 +60,7 @@ class Camera:
 
     def _fitting_scale(self) -> float:
         span = self._high - self._low
-        across, down = self._widget.width() / (span.x() + 1.5), self._widget.height() / (span.y() + 1.9)
+        across, down = self._widget.width() / (span.x() + 1.4), self._widget.height() / (span.y() + 1.4)
         return max(1.0, min(across, down, _LARGEST_FIT))
 
     def _go(self, middle: QPointF, scale: float, smoothly: bool) -> None:

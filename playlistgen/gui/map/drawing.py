@@ -213,14 +213,14 @@ class Frame:
         for label in self._scene.labels:
             text = painter.fontMetrics().elidedText(label.name, Qt.TextElideMode.ElideRight, 190)
             width, middle = painter.fontMetrics().horizontalAdvance(text) + 20, self._camera.to_screen(*label.at)
-            places = (QRectF(middle.x() - width / 2, middle.y() - 12 + shift, width, 24) for shift in (0, 26, -26))
+            places = (QRectF(middle.x() - width / 2, middle.y() - 11 + shift, width, 22) for shift in (0, 26, -26))
             taken = self.label_areas.values()
             if area := next((place for place in places if not any(map(place.intersects, taken))), None):
                 self.label_areas[label.region] = area
                 aimed_at = target is not None and target.region == label.region
                 painter.setPen(QPen(group_colour(label.region, 1).lighter(130 if theme.is_dark() else 88), 1))
                 painter.setBrush(theme.colour("accent" if aimed_at else "card"))
-                painter.drawRoundedRect(area, 12, 12)
+                painter.drawRoundedRect(area, 11, 11)
                 painter.setPen(theme.colour("on_accent" if aimed_at else "text"))
                 painter.drawText(area, _CENTRED, text)
 

@@ -13,7 +13,7 @@ from playlistgen.learn import hexagons
 
 Point = tuple[float, float]
 COVERS_FROM_SCALE = 66  # pixels across a cell
-_SMALLEST_COVER = 19
+_SMALLEST_COVER = 18
 _MOST_SONGS_HELD = 20_000
 
 
@@ -48,7 +48,9 @@ class Scene:
         first, second = np.nonzero(((own[:, None] - own) ** 2).sum(axis=2) < 1.5)
         slanted = own[first, 1] < own[second, 1]
         spots = (own[first] + own[second])[slanted] / 2 if slanted.any() else own + np.array([0, -0.46])
-        x, y = spots[((spots - own.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
+        nearby = ((spots[:, None] - self.centres) ** 2).sum(axis=2) < 0.8
+        crowding = nearby @ np.minimum(self.chart.sizes, 7) / 20
+        x, y = spots[(np.linalg.norm(spots - own.mean(axis=0), axis=1) + crowding).argmin()].tolist()
         return RegionLabel(region, self.names[region], (x, y), int(self.chart.sizes[inside].sum()))
 
     def name_of(self, index: int) -> str:

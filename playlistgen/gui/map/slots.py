@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 from itertools import count as counting
 
-LARGEST_PITCH = 0.36
-_INSET = 0.9
+LARGEST_PITCH = 0.31
+_INSET = 0.84
 _TIP = 1 / math.sqrt(3)  # from a cell's middle to its top corner
 # Covers are added in steps, so that they do not shuffle about all through a zoom.
 _STEPS = (1, 3, 7, *(round(14 * 1.9**power) for power in range(9)))
