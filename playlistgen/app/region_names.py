@@ -6,16 +6,28 @@ from itertools import combinations, count
 
 import numpy as np
 
+from playlistgen.app.catalog import fitting_weights
 from playlistgen.app.chart import Chart
 from playlistgen.app.library import Library
 from playlistgen.domain import Floats, Ints, Song
 from playlistgen.learn.sampling import lottery, smallest
+from playlistgen.learn.som import best_cells
 
 _SAMPLE = 80
 _LEADING_SHARE = 0.3
 _LONGEST_PAIR = 30
 _FIELDS = {"genre": 1.4, "artist": 1.0, "album": 0.7}  # and how good a name each makes
-_NO_NAMES = {"", "other", "unknown", "unknown artist", "unknown album", "various", "various artists", "misc"}
+_NO_NAMES = {
+    "",
+    "other",
+    "unknown",
+    "<unknown>",
+    "unknown artist",
+    "unknown album",
+    "various",
+    "various artists",
+    "misc",
+}
 _OPPOSITES = (("quiet", "loud"), ("slow", "fast"), ("bright", "dark"), ("clean", "gritty"), ("steady", "restless"))
 
 Tag = tuple[str, str]
@@ -65,22 +77,40 @@ def _sound_names(traits: Floats) -> Iterator[str]:
         yield f"{words[0]} and {words[1]} {number}".capitalize()
 
 
-def name_regions(library: Library, chart: Chart) -> dict[int, str]:
-    """The listener's own names stand. An empty region has none, and no two are given the same."""
-    regions = np.where(chart.homes >= 0, chart.regions[chart.homes], -1)
-    tickets, occupied = lottery(chart.catalog.ids, 0), np.unique(chart.regions[chart.sizes > 0]).tolist()
-    drawn = [rows[smallest(tickets[rows], _SAMPLE)] for rows in (np.flatnonzero(regions == r) for r in occupied)]
-    songs = library.songs_by_id(chart.catalog.ids[np.concatenate(drawn)])
-    rows = chart.catalog.rows(song.id for song in songs)
-    groups = {r: [song for song, at in zip(songs, regions[rows], strict=True) if at == r] for r in occupied}
-    everywhere, names = _tags(songs), dict(chart.step.names)
+def _founders(chart: Chart) -> dict[int, Ints]:
+    """Some rows that each laid region was made for. They, unlike its songs of the moment, outlast a move."""
+    laid = np.flatnonzero([not cell.by_hand for cell in chart.cells])
+    start, founders = fitting_weights(chart.step.start, chart.catalog), {}
+    for region in np.unique(chart.regions[laid]).tolist():
+        rows = np.unique(chart.rows([id_ for cell in chart.cells if cell.region == region for id_ in cell.anchors]))
+        rows = rows[smallest(lottery(chart.catalog.ids[rows], 0), _SAMPLE)]
+        at_home = chart.regions[laid[best_cells(chart.vectors[rows], chart.prototypes[laid], start)]] == region
+        founders[region] = rows[at_home] if at_home.any() else rows
+    return founders
+
+
+def _name(library: Library, chart: Chart, drawn: dict[int, Ints], names: dict[int, str]) -> None:
+    """Adds to `names` a new one for each region in `drawn` that has none."""
+    groups = {r: songs for r, rows in drawn.items() if (songs := library.songs_by_id(chart.catalog.ids[rows]))}
+    songs = [song for own in groups.values() for song in own]
+    regions, everywhere = np.repeat(list(groups), list(map(len, groups.values()))), _tags(songs)
     offers = [(*offer, r) for r, own in groups.items() for offer in _tag_names(_tags(own), everywhere, len(own))]
     for _, name, region in sorted(offers, reverse=True):
         if region not in names and name not in names.values():
             names[region] = name
-    traits = _traits(chart, rows, songs)
-    for region in occupied:
-        if region not in names:
-            choices = _sound_names(traits[regions[rows] == region].mean(axis=0))
+    if unnamed := [region for region in groups if region not in names]:
+        traits = _traits(chart, chart.catalog.rows(song.id for song in songs), songs)
+        for region in unnamed:
+            choices = _sound_names(traits[regions == region].mean(axis=0))
             names[region] = next(name for name in choices if name not in names.values())
-    return names
+
+
+def name_regions(library: Library, chart: Chart) -> dict[int, str]:
+    """The listener's own names stand. An empty region has none, and no two are given the same."""
+    names, drawn = dict(chart.step.names), _founders(chart)
+    _name(library, chart, drawn, names)
+    occupied = set(chart.regions[chart.sizes > 0].tolist())
+    if others := occupied - names.keys():
+        regions = np.where(chart.homes >= 0, chart.regions[chart.homes], -1)
+        _name(library, chart, drawn | {r: np.flatnonzero(regions == r)[:_SAMPLE] for r in sorted(others)}, names)
+    return {region: name for region, name in names.items() if region in occupied or region in chart.step.names}

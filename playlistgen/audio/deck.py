@@ -14,6 +14,8 @@ _OPENING, _PLAYING, _ENDED, _ERROR = (0, 1, 2), 3, (5, 6), 7  # libvlc_state_t
 # libVLC decodes up to two seconds ahead, so its count of played buffers rests that long at a song's end.
 _SILENT_FOR_SURE_SECONDS = 3.0
 _WAIT_FOR_OUTPUT_SECONDS = 1.5
+# Garbage counts a block or two as decoded; music counts more within half a second.
+_BLOCKS_OF_MUSIC = 5
 # A longer gap between polls is a sleeping computer, not listening.
 _LONGEST_POLL_SECONDS = 1.0
 
@@ -139,14 +141,14 @@ class Deck:
             hearing.audible = flowing and not muted
             hearing.heard += self._unconfirmed if flowing else 0
             self._unconfirmed = 0.0
-        elif self._stats.decoded_audio > 1 and self._since_sound > _WAIT_FOR_OUTPUT_SECONDS:
+        elif self._stats.decoded_audio >= _BLOCKS_OF_MUSIC and self._since_sound > _WAIT_FOR_OUTPUT_SECONDS:
             self._end()
 
     def _end(self) -> None:
         self.ended = True
         if not self._buffers_played:
             self.hearing.audible = False
-            if self._stats.decoded_audio > 1:
+            if self._stats.decoded_audio >= _BLOCKS_OF_MUSIC:
                 self.hearing.problem = "no output"
             elif self.hearing.position < _WAIT_FOR_OUTPUT_SECONDS or self._since_sound > _WAIT_FOR_OUTPUT_SECONDS:
                 self.hearing.problem = "unplayable"  # and not merely sent to its end before it made a sound

@@ -28,7 +28,7 @@ class Toast(QFrame):
         self.text.setFixedHeight(self.text.heightForWidth(width))
         self.undo_button.setVisible(undo is not None)
         self.resize(self.sizeHint())
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 18)
+        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 46)
         self.show()
         self.raise_()
         self._timer.start(3000 + 50 * len(text) + (4000 if undo else 0))
