@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlide
 from playlistgen import Library, Station
 from playlistgen.app.scan import Scan
 from playlistgen.gui import theme
+from playlistgen.gui.settings.library import LibraryPage
 
 from support.driver import LEFT
 from support.music import calm, retag, write
@@ -132,6 +133,6 @@ def test_every_control_has_a_name_and_the_theme_can_change(app):
                 ):
                     assert widget.accessibleName() or widget.text(), widget
     app.keys("Ctrl+,")
-    QTest.keyClick(app.dialog().theme, Qt.Key.Key_End)
+    QTest.keyClick(app.dialog().findChild(LibraryPage).theme, Qt.Key.Key_End)
     app.until(theme.is_dark)
     assert app.window.grab().toImage().pixelColor(100, 500).lightness() < 40

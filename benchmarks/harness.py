@@ -1,0 +1,78 @@
+"""What the benchmarks share: a large library, the real window, and a watch on its thread."""
+
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from playlistgen import Library
+from playlistgen.domain import Tags
+from playlistgen.evaluation.libraries import analyse_folder, fill
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.window import Window
+
+ALBUM = 12
+
+
+@cache
+def _real_songs(music):
+    return analyse_folder(Path(music), None, lambda _: None)
+
+
+def large_library(folder, music, size):
+    """Each album lies between two real songs, and each of its songs departs from it as real songs differ."""
+    real, random = _real_songs(music), np.random.default_rng(0)
+    albums = np.arange(size) // ALBUM
+    first, second = random.integers(len(real.labels), size=(2, albums[-1] + 1))[:, albums]
+    share = random.uniform(0, 0.5, (albums[-1] + 1, 1)).astype(np.float32)[albums]
+    one, other = random.integers(len(real.labels), size=(2, size))
+    values = real.descriptors
+    vectors = values[first] + share * (values[second] - values[first]) + 0.3 * (values[one] - values[other])
+    tags = [
+        Tags(f"Song {n}", 200, f"Artist {album // 4}", f"Album {album}", genre=real.labels[first[n]], track=n % ALBUM)
+        for n, album in enumerate(albums.tolist())
+    ]
+    fill(library := Library(folder), vectors, real.facets, tags)
+    return library
+
+
+def open_window(library):
+    QApplication.instance() or QApplication([])
+    window = Window(Hub(library))
+    window.resize(1280, 800)
+    window.show()
+    wait(lambda: window.windowHandle().isExposed())
+    return window
+
+
+def wait(condition):
+    """Runs the event loop until then, and returns the seconds that it took."""
+    began, loop, timer = time.perf_counter(), QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return time.perf_counter() - began
+
+
+class Stalls:
+    """The longest time for which the window's thread handled no event."""
+
+    def __init__(self):
+        self.longest, self._timer = 0.0, QTimer(interval=5)
+        self._timer.timeout.connect(self._tick)
+
+    def __enter__(self):
+        self._last = time.perf_counter()
+        self._timer.start()
+        return self
+
+    def __exit__(self, *error):
+        self._timer.stop()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, now - self._last), now

@@ -1,0 +1,72 @@
+"""Building the map, dropping a song with 200 pins in place, and panning, in the real window.
+
+Usage: python benchmarks/song_map.py FOLDER [SONGS...]     (needs a display; Xvfb will do)
+"""
+
+import sys
+import time
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from harness import Stalls, large_library, open_window, wait
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from playlistgen import SongMap
+from playlistgen.gui.map.marks import Target
+from playlistgen.learn.metric import squared_distances
+
+PINS, DROPS, FRAMES = 200, 15, 90
+
+
+def next_move(chart, random):
+    """Half go to one of the five nearest cells, as a careful listener's would, and half anywhere."""
+    row = int(random.integers(len(chart.vectors)))
+    order = squared_distances(chart.vectors[[row]], chart.prototypes, chart.weights)[0].argsort()
+    others = order[order != chart.homes[row]]
+    return int(chart.catalog.ids[row]), chart.cells[random.choice(others[:5] if random.random() < 0.5 else others)]
+
+
+def frame_rate(canvas):
+    began = time.perf_counter()
+    for frame in range(FRAMES):
+        canvas.camera.pan(QPointF(12 if frame < FRAMES / 2 else -12, 3))
+        canvas.repaint()
+        QApplication.processEvents()
+    return FRAMES / (time.perf_counter() - began)
+
+
+def measure(library):
+    random, window = np.random.default_rng(0), open_window(library)
+    with Stalls() as stalls:
+        window.hub.go("map")
+        canvas = window.view.canvas
+        print(f"  first map, on screen: {wait(lambda: canvas.scene):.1f} s, {len(canvas.scene.chart.cells)} cells")
+    song_map = SongMap(library)
+    for _ in range(PINS):
+        song_id, cell = next_move(song_map.chart(), random)
+        song_map.move(library.song(song_id), cell.number)
+    wait(lambda: len(canvas.scene.chart.step.pins) == len(song_map.chart().step.pins))
+    drops = []
+    with stalls:
+        for _ in range(DROPS):
+            song_id, cell = next_move((before := canvas.scene).chart, random)
+            canvas.dropped.emit([song_id], Target(cell.place))
+            drops.append(wait(lambda before=before: canvas.scene is not before))
+            wait(lambda: canvas.marks.glided == 1)
+    print(f"  drop to settled map: median {np.median(drops):.2f} s, slowest {max(drops):.2f} s")
+    print(f"  longest stall of the window: {stalls.longest * 1000:.0f} ms")
+    rates = []
+    for _ in range(7):
+        rates.append(frame_rate(canvas))
+        canvas.camera.zoom(2, smoothly=False)
+    print("  frames a second, from afar to closest:", *(f"{rate:.0f}" for rate in rates))
+    window.close()
+    window.hub.close()
+
+
+if __name__ == "__main__":
+    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
+        print(f"{size:,} songs")
+        with TemporaryDirectory() as folder, large_library(folder, sys.argv[1], size) as library:
+            measure(library)
