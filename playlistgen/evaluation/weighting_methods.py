@@ -30,8 +30,8 @@ def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats)
     cells, (who, rival) = prototypes.astype(np.float64), np.nonzero(moves.rivals)
     rows = constraint_rows(moves.points[who], cells[moves.targets[who]], cells[rival])
     lower = np.concatenate([-np.ones(len(last)), [0], _STRICTLY - rows.sum(axis=1)])
-    change = nearest_point(np.vstack([np.ones(len(last)), rows]), lower, np.arange(len(lower)) == len(last))
-    weights = last if change is None else np.maximum(1 + change, 0).astype(np.float32)
+    solved = nearest_point(np.vstack([np.ones(len(last)), rows]), lower, np.arange(len(lower)) == len(last))
+    weights = np.maximum(1 + solved[0], 0).astype(np.float32) if solved else last
     return weights, best_cells(vectors, prototypes, weights)
 
 

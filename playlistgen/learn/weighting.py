@@ -9,7 +9,7 @@ which is linear in w. Each weight is its start + its facet's change + its own, s
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import daqp
 import numpy as np
@@ -23,16 +23,16 @@ MARGIN = 0.04
 _FIRST_COST, _TRUSTED_COST, _LEAST_TOTAL_COST = 2.0, 3.0, 0.005
 _NEAR_MISS = 0.02
 _CURVE = 0.1
-_TOLERANCE = 1e-3
+_TOLERANCE = MARGIN / 10
+_MOST_TRIED = 40
 _MOST_ROUNDS = 30
-_EQUALITY = 5  # daqp's code
+_EQUALITY, _AT_LOWER_LIMIT = 5, 3  # daqp's codes
 _NO_LIMIT = 1e30
 
 Doubles = NDArray[np.float64]
 
 
-@dataclass(frozen=True)
-class Judgements:
+class Judgements(NamedTuple):
     points: Floats  # (judgements, values): a song, or the mean of songs moved together
     targets: Ints  # an index into the prototypes for each
     rivals: Mask  # (judgements, cells): the cells that each must beat
@@ -46,16 +46,19 @@ def constraint_rows(points: Floats, targets: Doubles, rivals: Doubles) -> Double
     return (points - rivals) ** 2 - (points - targets) ** 2
 
 
-def nearest_point(matrix: Doubles, lower: Doubles, equalities: Mask, linear: Doubles | None = None) -> Doubles | None:
-    """The x with the least x·x/2 + linear·x for which `matrix @ x >= lower`, or None if there is none.
+def nearest_point(
+    matrix: Doubles, lower: Doubles, equalities: Mask, linear: Doubles | None = None, guess: Mask | None = None
+) -> tuple[Doubles, Mask] | None:
+    """The x with the least x·x/2 + linear·x for which `matrix @ x >= lower`, and the limits that bind it.
 
-    Limits beyond the matrix's rows come first, and bound the first variables themselves.
+    None if there is no such x. Limits beyond the matrix's rows come first, and bound the first variables
+    themselves. A `guess` at those that bind only makes it quicker.
     """
-    size = matrix.shape[1]
-    upper, sense = np.where(equalities, lower, _NO_LIMIT), (equalities * _EQUALITY).astype(np.int32)
+    size, upper = matrix.shape[1], np.where(equalities, lower, _NO_LIMIT)
+    sense = np.where(equalities, _EQUALITY, 0 if guess is None else guess * _AT_LOWER_LIMIT).astype(np.int32)
     linear = np.zeros(size) if linear is None else linear
-    answer, _, status, _ = daqp.solve(np.eye(size), linear, matrix, upper, lower, sense, iter_limit=20_000)
-    return np.asarray(answer) if status > 0 else None
+    answer, _, status, details = daqp.solve(np.eye(size), linear, matrix, upper, lower, sense, iter_limit=20_000)
+    return (np.asarray(answer), details["lam"] != 0) if status > 0 else None
 
 
 class _Programme:
@@ -66,6 +69,8 @@ class _Programme:
         self.weights = self._start = start.astype(np.float64)
         self._listed = np.zeros_like(judgements.rivals)
         self._floored = np.zeros(len(start), bool)
+        # Which limits bound the last solution: of the slacks, the rivals and the floors.
+        self._binding = np.zeros(len(judgements.targets), bool), self._listed.copy(), self._floored.copy()
 
     def leads(self) -> Doubles:
         """(judgements, cells): how much nearer each is to its target than to each rival."""
@@ -83,6 +88,8 @@ class _Programme:
             negative = (self.weights < -_TOLERANCE) & ~self._floored
             if slacks is not None and not violated.any() and not negative.any():
                 return
+            if slacks is None:  # a first guess: the worst rival binds, or else the slack is zero
+                self._binding[0][:], self._binding[1][everyone, worst[:, :1]] = ~violated[:, 0], violated[:, :1]
             self._listed[everyone, worst] |= violated
             self._floored |= negative
             if (slacks := self._solve(costs)) is None:
@@ -103,9 +110,12 @@ class _Programme:
         matrix = np.hstack([(owners[:, None] == np.arange(count)) * slack, rows * own, by_facet * whole])
         lower = np.append(np.zeros(count), bounds - rows @ self._start)
         linear = np.append(costs * slack / 2, np.zeros(matrix.shape[1] - count))
-        answer = nearest_point(matrix, lower, np.arange(len(lower)) == count, linear)
-        if answer is None:
+        at_zero, tied, at_floor = self._binding
+        guess = np.concatenate([at_zero, [False], tied[who, rival], at_floor[self._floored]])
+        if not (solved := nearest_point(matrix, lower, np.arange(len(lower)) == count, linear, guess)):
             return None
+        answer, binding = solved
+        at_zero[:], _, tied[who, rival], at_floor[self._floored] = np.split(binding, np.cumsum([count, 1, len(who)]))
         slacks, changes, facets = np.split(answer, [count, count + len(share)])
         self.weights = self._start + changes * own + np.repeat(facets * whole, sizes)
         return np.asarray(slacks * slack)
@@ -115,12 +125,16 @@ def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequenc
     """Solves twice: to see which judgements weights can explain, then trusting those.
 
     Weights bent towards moves that no weights explain only scatter the other songs. So the second time a
-    judgement costs less the farther it missed, and all cost less the more of them missed.
+    judgement costs less the farther it missed, and all cost less the more of them missed. The first time
+    takes only the latest ones, because contradictory judgements at full cost are slow to solve.
     """
     if not judgements.rivals.any():
         return start
-    programme, count = _Programme(judgements, prototypes, facet_sizes, start), len(judgements.targets)
-    programme.fit(np.full(count, _FIRST_COST))
+    tried = slice(-_MOST_TRIED, None)
+    latest = Judgements(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
+    trial, programme = (_Programme(some, prototypes, facet_sizes, start) for some in (latest, judgements))
+    trial.fit(np.full(len(latest.targets), _FIRST_COST))
+    programme.weights, count = trial.weights, len(judgements.targets)
     fit = 1 / (1 + (np.minimum(programme.leads().min(axis=1), 0) / _NEAR_MISS) ** 2)
     programme.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / count)
     valid = np.maximum(programme.weights, 0).astype(np.float32)

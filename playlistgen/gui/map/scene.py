@@ -26,13 +26,23 @@ class RegionLabel:
 
 
 class Scene:
-    def __init__(self, library: Library, chart: Chart) -> None:
+    def __init__(self, library: Library, chart: Chart, earlier: "Scene | None" = None) -> None:
         self._library, self.chart = library, chart
         self.centres = hexagons.centres(chart.places)
         self.index_at = {cell.place: index for index, cell in enumerate(chart.cells)}
         self.rim = hexagons.rim(self.index_at)
         self.sizes: list[int] = chart.sizes.tolist()
-        self.names = name_regions(library, chart)
+        # Naming reads a thousand songs, and a move seldom changes anything that it depends on.
+        self._named_from = (
+            chart.layout,
+            chart.step.names,
+            len(chart.cells),
+            set(chart.regions[chart.sizes > 0].tolist()),
+        )
+        same = (
+            earlier and earlier.chart.catalog.table is chart.catalog.table and earlier._named_from == self._named_from
+        )
+        self.names: dict[int, str] = earlier.names if earlier and same else name_regions(library, chart)
         self.pinned = set(chart.catalog.ids[chart.pinned].tolist())
         self.unexplained = set(chart.catalog.ids[chart.unexplained].tolist())
         self.cells_with_pins = set(chart.homes[chart.pinned].tolist())

@@ -100,7 +100,7 @@ class MapView(View):
 
     def refresh(self) -> None:
         def build() -> Scene | None:
-            return Scene(self.hub.library, chart) if (chart := self.hub.song_map.chart()) else None
+            return Scene(self.hub.library, chart, self.canvas.scene) if (chart := self.hub.song_map.chart()) else None
 
         self.hub.background.run("map", build, self._show, key=self)
 
