@@ -16,7 +16,7 @@ from playlistgen import SongMap
 from playlistgen.gui.map.marks import Target
 from playlistgen.learn.metric import squared_distances
 
-PINS, DROPS, FRAMES = 200, 15, 90
+PINS, DROPS, FRAMES = 200, 15, 100
 
 
 def next_move(chart, random):
@@ -30,7 +30,7 @@ def next_move(chart, random):
 def frame_rate(canvas):
     began = time.perf_counter()
     for frame in range(FRAMES):
-        canvas.camera.pan(QPointF(12 if frame < FRAMES / 2 else -12, 3))
+        canvas.camera.pan(QPointF(8, 2) * (1 if FRAMES / 4 <= frame < FRAMES * 3 / 4 else -1))
         canvas.repaint()
         QApplication.processEvents()
     return FRAMES / (time.perf_counter() - began)

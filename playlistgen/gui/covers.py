@@ -50,7 +50,7 @@ def _drawn_cover(name: str, side: int) -> QPixmap:
 
 def _key(song: Song, pixels: float) -> Key:
     side = next((side for side in _SIDES if side >= pixels), _SIDES[-1])
-    return f"{os.path.dirname(song.path)}\n{song.album}" if song.album else str(song.path), side
+    return f"{str(song.path).rpartition(os.sep)[0]}\n{song.album}" if song.album else str(song.path), side
 
 
 class Covers(QObject):

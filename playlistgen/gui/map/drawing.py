@@ -5,8 +5,8 @@ import time
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from playlistgen.domain import Song
 from playlistgen.gui import theme
@@ -17,7 +17,7 @@ from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Scene
 from playlistgen.learn import hexagons
 
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.
-_FETCH_SECONDS = 0.012
+_FETCH_SECONDS = 0.008
 _TITLES_FROM_PITCH = 72
 _NAMES_UP_TO_SCALE = 330
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -51,6 +51,7 @@ class Frame:
         self._scale, self._bounds = camera.scale, QRectF(painter.window())
         self._cell = _hexagon(camera.scale - max(1.5, min(0.045 * camera.scale, 9)))
         self._deadline = 0.0
+        self._pins: dict[str, QPixmap] = {}
         self.complete = True
         self.label_areas: dict[int, QRectF] = {}
 
@@ -64,7 +65,6 @@ class Frame:
         self._fill_cells(cells)
         self._outlines()
         self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
-        self._deadline = time.perf_counter() + _FETCH_SECONDS
         for index, middle in cells.items():
             self._contents(index, middle)
         self._journey()
@@ -113,6 +113,7 @@ class Frame:
             theme.icon("plus", "accent").paint(self._painter, _square(middle, min(36, self._scale / 2)).toRect())
 
     def _has_time(self) -> bool:
+        self._deadline = self._deadline or time.perf_counter() + _FETCH_SECONDS
         self.complete &= time.perf_counter() < self._deadline
         return self.complete
 
@@ -140,7 +141,7 @@ class Frame:
                 painter.setPen(theme.colour("text"))
                 painter.drawText(_square(spots[-1], 2 * pitch), _CENTRED, f"+{scene.sizes[index] - seated}")
         elif index in scene.cells_with_pins and not matches:
-            theme.icon("pin", "text").paint(painter, _square(middle, min(16, self._scale / 2)).toRect())
+            self._pin("text", _square(middle, min(16, self._scale / 2)))
         if matches:
             self._badge(middle - QPointF(0, 0.47 * self._scale if seated else 0), str(matches))
 
@@ -156,7 +157,7 @@ class Frame:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("dim" if song.id in self._scene.unexplained else "accent"))
             painter.drawEllipse(badge)
-            theme.icon("pin", "on_accent").paint(painter, badge.adjusted(2, 2, -2, -2).toRect())
+            self._pin("on_accent", badge.adjusted(2, 2, -2, -2))
         if pitch >= _TITLES_FROM_PITCH:
             for line, text in enumerate((song.title, song.artist)):
                 self._font(11 + (pitch > 110), QFont.Weight.Normal if line else QFont.Weight.DemiBold)
@@ -164,6 +165,11 @@ class Frame:
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(pitch - 6))
                 box = QRectF(middle.x() - pitch / 2, area.bottom() + 3 + 14 * line, pitch, 15)
                 painter.drawText(box, _CENTRED, shown)
+
+    def _pin(self, role: str, area: QRectF) -> None:
+        if role not in self._pins:  # painting an icon is slow, and a frame can hold hundreds
+            self._pins[role] = theme.icon("pin", role).pixmap(QSize(16, 16), self._painter.device().devicePixelRatioF())
+        self._painter.drawPixmap(area, self._pins[role], QRectF(self._pins[role].rect()))
 
     def _ring(self, area: QRectF, colour: QColor) -> None:
         self._painter.setPen(QPen(colour, 2.5))
