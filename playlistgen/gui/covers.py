@@ -62,7 +62,7 @@ class Covers(QObject):
         self._cache: OrderedDict[Key, QPixmap] = OrderedDict()
         self._waiting: OrderedDict[Key, Song] = OrderedDict()
         self._loading: Key | None = None
-        self.bytes_cached = 0
+        self.bytes_cached = self.arrivals = 0
 
     def pixmap(self, song: Song, pixels: float) -> QPixmap:
         """At once; `arrived` follows if the real cover has yet to be read."""
@@ -132,6 +132,7 @@ class Covers(QObject):
             image = QImage(pixels, key[1], key[1], QImage.Format.Format_RGBA8888).copy() if pixels else QImage()
             self._keep(key, QPixmap.fromImage(image))
             if pixels:
+                self.arrivals += 1
                 self.arrived.emit()
             self._load_next()
 

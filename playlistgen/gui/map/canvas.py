@@ -24,7 +24,7 @@ from playlistgen.gui import theme
 from playlistgen.gui.dragging import SONGS, drag_songs, dragged_songs
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.camera import Camera
-from playlistgen.gui.map.drawing import Frame
+from playlistgen.gui.map.drawing import Frame, Tiles
 from playlistgen.gui.map.marks import Glide, Marks, Target
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.widgets import tip
@@ -63,7 +63,7 @@ class Canvas(QWidget):
         self.carried: list[int] = []  # songs being moved without a drag
         self.label_areas: dict[int, QRectF] = {}
         self._pressed: tuple[QPointF, int | None] | None = None  # where, and on which song
-        self._panning = False
+        self._panning, self._tiles = False, Tiles()
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._on_glide)
@@ -164,7 +164,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.advice)
                 return
             frame = Frame(painter, self.scene, self.camera, self.marks, self._hub.covers)
-            frame.paint()
+            frame.paint(self._tiles)
         self.label_areas = frame.label_areas
         if not frame.complete:
             self.update()

@@ -20,6 +20,7 @@ from playlistgen.learn import hexagons
 _FETCH_SECONDS = 0.008
 _TITLES_FROM_PITCH = 72
 _NAMES_UP_TO_SCALE = 330
+_TILES_UP_TO_SCALE = 260
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -45,17 +46,30 @@ def _cover_area(middle: QPointF, pitch: float) -> QRectF:
     return _square(middle - QPointF(0, 15), min(0.88 * pitch, pitch - 38))
 
 
+class Tiles(dict[int, QPixmap]):
+    """The contents of cells, drawn already, so that panning need not draw a thousand covers in each frame."""
+
+    _looks: object = None
+
+    def hold_for(self, *looks: object) -> bool:
+        """False, and emptied, if anything that they show has changed since the last frame."""
+        same, self._looks = looks == self._looks, looks
+        if not same:
+            self.clear()
+        return same
+
+
 class Frame:
     def __init__(self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks, covers: Covers) -> None:
         self._painter, self._scene, self._camera, self._marks, self._covers = painter, scene, camera, marks, covers
         self._scale, self._bounds = camera.scale, QRectF(painter.window())
         self._cell = _hexagon(camera.scale - max(1.5, min(0.045 * camera.scale, 9)))
-        self._deadline = 0.0
+        self._ratio, self._deadline = painter.device().devicePixelRatioF(), 0.0
         self._pins: dict[str, QPixmap] = {}
         self.complete = True
         self.label_areas: dict[int, QRectF] = {}
 
-    def paint(self) -> None:
+    def paint(self, tiles: Tiles) -> None:
         scene, marks, origin = self._scene, self._marks, self._camera.to_screen(0, 0)
         self._painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         points = scene.centres * self._scale + np.array([origin.x(), origin.y()])
@@ -65,13 +79,36 @@ class Frame:
         self._fill_cells(cells)
         self._outlines()
         self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
+        looks = scene, self._scale, self._ratio, theme.is_dark(), self._covers.arrivals, marks.glided
+        steady = tiles.hold_for(*looks, set(marks.selected_songs), marks.matches)
+        for index in tiles.keys() - cells.keys():
+            del tiles[index]
         for index, middle in cells.items():
-            self._contents(index, middle)
+            if steady and index not in tiles and COVERS_FROM_SCALE <= self._scale < _TILES_UP_TO_SCALE:
+                self._make_tile(index, tiles)
+            if tile := tiles.get(index):
+                self._painter.drawPixmap((middle - QPointF(1, 1) * tile.width() / self._ratio / 2).toPoint(), tile)
+            else:
+                self._contents(index, middle)
         self._journey()
         self._playing()
         if self._scale < _NAMES_UP_TO_SCALE:
             self._labels()
         self._glides()
+
+    def _make_tile(self, index: int, tiles: Tiles) -> None:
+        if self._has_time():
+            side = 2 * round(0.6 * self._scale * self._ratio)
+            tile = QPixmap(side, side)
+            tile.setDevicePixelRatio(self._ratio)
+            tile.fill(Qt.GlobalColor.transparent)
+            with QPainter(tile) as painter:
+                painter.setRenderHints(self._painter.renderHints())
+                frame = Frame(painter, self._scene, self._camera, self._marks, self._covers)
+                frame._contents(index, QPointF(1, 1) * side / self._ratio / 2)
+            self.complete = frame.complete
+            if frame.complete:
+                tiles[index] = tile
 
     def _font(self, pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> None:
         font = self._painter.font()
@@ -147,7 +184,7 @@ class Frame:
 
     def _song(self, song: Song, middle: QPointF, pitch: float) -> None:
         painter, area = self._painter, _cover_area(middle, pitch)
-        pixels = area.width() * painter.device().devicePixelRatioF()
+        pixels = area.width() * self._ratio
         if thumbnail := self._covers.thumbnail(song, pixels, self._has_time):
             painter.drawPixmap(area, thumbnail, QRectF(thumbnail.rect()))
         if song.id in self._marks.selected_songs:
@@ -168,7 +205,7 @@ class Frame:
 
     def _pin(self, role: str, area: QRectF) -> None:
         if role not in self._pins:  # painting an icon is slow, and a frame can hold hundreds
-            self._pins[role] = theme.icon("pin", role).pixmap(QSize(16, 16), self._painter.device().devicePixelRatioF())
+            self._pins[role] = theme.icon("pin", role).pixmap(QSize(16, 16), self._ratio)
         self._painter.drawPixmap(area, self._pins[role], QRectF(self._pins[role].rect()))
 
     def _ring(self, area: QRectF, colour: QColor) -> None:
