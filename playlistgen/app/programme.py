@@ -15,6 +15,8 @@ from playlistgen.learn.sampling import lottery
 REST_SONGS = 200
 # Even at its most adventurous, a station plays something familiar now and then.
 _MOST_ADVENTURE = 0.6
+# Once a listener has turned something down, variety is worth only a song that is nearly as good.
+_CLOSENESS = 0.75
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,10 @@ class Programme:
         share = _MOST_ADVENTURE * self.adventure if taste.trained else 0
         adventures = [is_adventure(self.turn + step, share) for step in range(min(count, len(candidates)))]
         before = catalog.rows(self.heard_ids[:SPACING] or self.seed_ids[:1])[::-1].tolist()
-        picked = pick(taste.scores, candidates, catalog.credits, before, adventures, taste.tolerable, self.random_seed)
+        closeness = _CLOSENESS if len(taste.examples.rejected) else 0
+        picked = pick(
+            taste.scores, candidates, catalog.credits, before, adventures, taste.tolerable, closeness, self.random_seed
+        )
         return [Pick(int(catalog.ids[row]), adventure) for row, adventure in picked]
 
     def _at_random(self, among: Mask, count: int) -> list[Pick]:

@@ -31,8 +31,8 @@ class _Card(QFrame):
         self._cover, self._title, self._artist = Cover(hub.covers, 48), Line(kind="strong"), Line(kind="dim")
         self.hear = icon_button("play-circle-outline", "Hear an excerpt", lambda: self.song and hear(self.song), 28)
         self.like, self.unlike = (
-            button("Like it", None, "thumb-up-outline"),
-            button("Unlike it", None, "thumb-down-outline"),
+            button("Like this", None, "thumb-up-outline"),
+            button("Not like this", None, "thumb-down-outline"),
         )
         for choice, meaning in ((self.like, Label.LIKED), (self.unlike, Label.DISLIKED)):
             choice.setCheckable(True)
@@ -68,7 +68,7 @@ class TuneView(View):
         for place, card in enumerate(self.cards):
             grid.addWidget(card, place // 3, place % 3)
             grid.setColumnStretch(place % 3, 1)
-        self.best = SongList(hub, "Best matches", "Mark a song as “Like it” to see matches.", always_buttons=True)
+        self.best = SongList(hub, "Best matches", "Mark a song as “Like this” to see matches.", always_buttons=True)
         self.marked = SongList(hub, "Marked so far", "Nothing is marked yet.")
         self.next = button("Next six", self._next_round, "arrow-right", "primary")
         heading = row(
@@ -112,14 +112,14 @@ class TuneView(View):
     def _match_row(self, song: Song) -> Row:
         actions = (
             RowAction("play-circle-outline", "Hear an excerpt", partial(self._hear, song), role="dim"),
-            RowAction("thumb-up-outline", "Like it", partial(self._mark, song, Label.LIKED), role="dim"),
-            RowAction("thumb-down-outline", "Unlike it", partial(self._mark, song, Label.DISLIKED), role="dim"),
+            RowAction("thumb-up-outline", "Like this", partial(self._mark, song, Label.LIKED), role="dim"),
+            RowAction("thumb-down-outline", "Not like this", partial(self._mark, song, Label.DISLIKED), role="dim"),
         )
         return Row(song, actions=actions, activate=partial(self._hear, song))
 
     def _marked_row(self, song: Song, mark: Label) -> Row:
         withdraw = RowAction("close", "Remove this mark", partial(self._mark, song, None), removes=True)
-        badge = ("Like it", "good") if mark.positive else ("Unlike it", "bad")
+        badge = ("Like this", "good") if mark.positive else ("Not like this", "bad")
         return Row(song, "", *badge, (withdraw,), partial(self._hear, song))
 
     def _show_cards(self) -> None:

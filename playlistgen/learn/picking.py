@@ -62,12 +62,14 @@ def pick(
     before: Sequence[int],
     adventures: Sequence[bool],
     tolerable: Callable[[Ints], Mask],
+    closeness: float,
     seed: int,
 ) -> list[tuple[int, bool]]:
     """(row, was an adventure) for each entry of `adventures`, or fewer when the candidates run out.
 
     `before` are the rows just played, latest last. Spacing passes over better songs only for one that is
-    `tolerable`, so that variety never brings back what the listener is skipping.
+    `tolerable` and has `closeness` times the best song's lead over a middling one, so that variety does not bring
+    back what the listener is skipping.
     """
     best = candidates[smallest(-scores[candidates], _SHORTLIST + 3 * len(adventures))]
     best = _with_other_artists(best, candidates, scores, credits)
@@ -75,7 +77,8 @@ def pick(
     frontier = _frontier(scores, candidates, favourites, seed) if any(adventures) else best[:0]
     rows = np.concatenate([best, frontier])
     on_frontier = np.arange(len(rows)) >= len(best)
-    fine = tolerable(rows) | on_frontier
+    fine = tolerable(rows)
+    middling = float(np.median(scores[candidates]))
     recordings = credits.recording[rows]
     unused = np.ones(len(rows), bool)
     played, picks = list(before), []
@@ -84,8 +87,10 @@ def pick(
         choices = unused & (on_frontier == adventure)
         if not choices.any():
             break
+        close = scores[rows] - middling >= closeness * (scores[rows[choices.argmax()]] - middling)
+        substitutes = choices & (on_frontier | (fine & (close | (closeness == 0))))
         for gap in range(SPACING, 0, -1):
-            if (spaced := choices & fine & _spaced(rows, played[-gap:], credits)).any():
+            if (spaced := substitutes & _spaced(rows, played[-gap:], credits)).any():
                 choices = spaced
                 break
         chosen = choices.argmax()

@@ -155,6 +155,13 @@ def test_spacing_never_brings_back_what_is_being_skipped(plant):
     assert sum(kind(song, 2) for song in heard) <= 2
 
 
+def test_spacing_does_not_water_down_a_taste_that_one_album_holds(plant):
+    library = plant(5, 20, [Tags(str(n), 200, album=f"album {n % 5 and n}") for n in range(100)])
+    station = Station.create(library, "A", [library.song(1)])
+    station.record(library.song(2), "disliked")
+    assert {kind(song, 5) for song in station.upcoming(10)} == {0}
+
+
 def test_a_prolific_artist_is_spaced_out_too(plant):
     library = plant(2, 500, [Tags(str(n), 200, artist=f"artist {n % 2 and n}") for n in range(1000)])
     upcoming = Station.create(library, "A", [library.song(1)]).upcoming(8)
