@@ -116,6 +116,8 @@ class Window(QMainWindow):
             self._stack.addWidget(self._views[name])
         self._views[name].present(subject)
         self._stack.setCurrentWidget(self._views[name])
+        if self.view.focusProxy() and not self.sidebar.hasFocus():
+            self.view.setFocus()
         self.toast.raise_()
 
     def _undo(self) -> None:

@@ -85,6 +85,7 @@ class MapView(View):
         self.canvas.dropped.connect(self._move)
         self.canvas.aim_changed.connect(self._show_hint)
         self.panel.length.hide()
+        self.setFocusProxy(self.canvas)
         self.panel.length.changed.connect(self._plan_journey)
         self.panel.list.selectionModel().selectionChanged.connect(self._mark_listed)
         self.panel.more.menu().aboutToShow.connect(lambda: self._add_cell_actions(self.panel.more.menu()))
