@@ -7,8 +7,9 @@ from playlistgen.app.library import Library
 from playlistgen.domain import InputError, counted
 
 BREAK_SECONDS = 2 * 3600
-_REACH_SECONDS = 12 * 3600
-_SETTING = "forgotten"
+_REACH_SECONDS = 7 * 86_400
+_SETTING = "forgotten evenings"
+UNDO_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def forget_evening(library: Library, around: float | None = None) -> Evening:
         for start, end in times:
             if around <= start <= reached + BREAK_SECONDS:
                 ended, reached = start, end
-        store.settings.set(_SETTING, taken := store.listens.take_out(began, ended))
+        taken = store.listens.take_out(began, ended)
+        store.settings.set(_SETTING, [*store.settings.get(_SETTING, []), taken][-UNDO_STEPS:])
     return Evening(began, ended, len(taken))
 
 
@@ -48,5 +50,5 @@ def remember_again(library: Library) -> None:
     with store.transaction():
         if not (taken := store.settings.get(_SETTING)):
             raise InputError("No forgotten listening is left to bring back.")
-        store.listens.put_back(taken)
-        store.settings.set(_SETTING, [])
+        store.listens.put_back(taken[-1])
+        store.settings.set(_SETTING, taken[:-1])

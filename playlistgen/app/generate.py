@@ -20,6 +20,7 @@ DEFAULT_COUNT = 25
 MOST_SONGS = 10_000
 LONGEST_JOURNEY = 200
 _JOURNEY_TRIES = 6
+_SEEDS_OF_A_STATION = 3
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,14 @@ def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Int
     return library.songs_by_id(catalog.ids[rows[order]])
 
 
-def _played_by(library: Library, programme: Programme, metric: Metric, length: Length) -> list[Song]:
+def _played_by(
+    library: Library, programme: Programme, metric: Metric, length: Length, most_seeds: int = MOST_SONGS
+) -> list[Song]:
     catalog, usable = programme.catalog, programme.scope & programme.catalog.suggestable
     seeds = catalog.rows(id_ for id_ in programme.seed_ids if id_ not in programme.taste.disliked_ids)
     picks = replace(programme, scope=usable).picks(length.enough(catalog.durations[usable].tolist()))
-    rows = np.append(seeds[usable[seeds]], catalog.rows(pick.song_id for pick in picks))
+    seeds = seeds[usable[seeds]]
+    rows = np.concatenate([seeds[:most_seeds], catalog.rows(pick.song_id for pick in picks), seeds[most_seeds:]])
     return _flowing(library, catalog, metric, rows, length)
 
 
@@ -79,7 +83,7 @@ def from_station(station: Station, length: Length, search: str = "") -> list[Son
     programme, library = station.programme(), station.library
     scope = programme.scope & library.scope(programme.catalog, search)
     afresh = replace(programme, scope=scope, heard_ids=[], adventure=0.0)
-    return _played_by(library, afresh, station.metric(programme.catalog), length)
+    return _played_by(library, afresh, station.metric(programme.catalog), length, _SEEDS_OF_A_STATION)
 
 
 def from_cell(song_map: SongMap, cell: int, length: Length | None, search: str = "") -> list[Song]:

@@ -91,7 +91,7 @@ class _Finder:
         songs = [song for _, song in files[:1000]] if depth else []
         timed = [song for song in songs if seconds and abs(song.duration - seconds) <= _SAME_LENGTH_SECONDS]
         # A name alone, such as "01 Intro.mp3" under another album's folder, proves too little.
-        return timed or [song for song in songs if depth >= min(2, len(names), song.depth)]
+        return timed or [song for song in songs if depth >= min(2, len(names), 2 if seconds else song.depth)]
 
 
 def resolve(library: Library, path: Path) -> Import:

@@ -29,6 +29,7 @@ TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
 _MOST_FAILURES_IN_A_ROW = 5
 _REMEMBERED = 50
+_THE_END_SECONDS = 5.0
 NO_OUTPUT = "No sound can be played: there is no audio device. Connect one and press Play."
 
 Arguments = ParamSpec("Arguments")
@@ -174,7 +175,9 @@ class Jukebox:
         if self._turn is None:
             self._start_or_stop(self._line_up().after_play)
         elif self._turn.listen is None:
-            self._start(replace(self._turn.entry, origin=Origin.CHOSEN), position=self._turn.hearing.position)
+            self._paused = False
+            self._player.play(cued := self._turn.hearing)
+            self._start(replace(self._turn.entry, origin=Origin.CHOSEN), cued)
 
     @_queued
     def stop(self) -> None:
@@ -312,7 +315,7 @@ class Jukebox:
         self._failures = self._failures + 1 if hearing.problem == "unplayable" else 0
         if hearing.problem == "no output":
             self._on_notice(NO_OUTPUT)
-            self._cue(turn.entry, max(0.0, hearing.position - 2))
+            self._cue(turn.entry, max(0.0, hearing.position - 2), hearing.heard)
             return
         if hearing.problem:
             self._give_up_on(turn.entry.song)
@@ -397,7 +400,7 @@ class Jukebox:
             self._queue.running = None
             self._player.stop()
 
-    def _start(self, entry: Entry, playing: Hearing | None = None, position: float = 0, attended: bool = True) -> None:
+    def _start(self, entry: Entry, playing: Hearing | None = None, attended: bool = True) -> None:
         """`playing` is given when the player has the song on already."""
         queue = self._queue
         if entry.origin is Origin.QUEUE and entry.song.id in queue.by_hand:
@@ -407,7 +410,7 @@ class Jukebox:
             queue.running.cursor = entry.cursor
         elif entry.origin is Origin.STATION:
             queue.running = None
-        hearing = playing or Hearing(_track(entry.song), position)
+        hearing = playing or Hearing(_track(entry.song))
         if not playing:
             self._paused = False
             self._player.play(hearing)
@@ -416,9 +419,9 @@ class Jukebox:
         self._followers.clear()
         self._turn.listen = self._station.begin(entry.song)
 
-    def _cue(self, entry: Entry, position: float) -> None:
+    def _cue(self, entry: Entry, position: float, heard: float = 0.0) -> None:
         self._player.stop()
-        self._turn = _Turn(entry, self._station, self._queue.running, Hearing(_track(entry.song), position))
+        self._turn = _Turn(entry, self._station, self._queue.running, Hearing(_track(entry.song), position, heard))
 
     def _end(self, ending: Ending) -> None:
         turn, self._turn = self._turn, None
@@ -434,6 +437,9 @@ class Jukebox:
             if not too_soon:
                 self._sound_worked = hearing.audible
             audible = self._sound_worked and self._output.volume > 0 and not self._output.muted
+            duration = turn.entry.song.duration
+            if hearing.position > max(duration - _THE_END_SECONDS, FULL_PLAY_SHARE * duration):
+                audible = False  # heard to the end or sent there, it was not skipped
             turn.station.finish(turn.listen.id, ending, hearing.heard, audible, turn.attended)
 
     def _line_up(self) -> Lineup:
@@ -488,8 +494,8 @@ class Jukebox:
         self._on_state(self.state)
 
     def _save(self) -> None:
-        song_id = self._turn.entry.song.id if self._turn else None
-        self._resume.save(Bookmark(self._station.id, song_id, self.position), self._queue, self._output)
+        song_id, heard = (self._turn.entry.song.id, self._turn.hearing.heard) if self._turn else (None, 0.0)
+        self._resume.save(Bookmark(self._station.id, song_id, self.position, heard), self._queue, self._output)
 
     @_queued
     def _restore(self) -> None:
@@ -497,7 +503,7 @@ class Jukebox:
         if (station := Station(self._library, bookmark.station_id)).exists:
             self._station = station
         for song in self._library.songs_by_id([bookmark.song_id] if bookmark.song_id else []):
-            self._cue(Entry(song, Origin.CHOSEN), bookmark.position)
+            self._cue(Entry(song, Origin.CHOSEN), bookmark.position, bookmark.heard)
 
     def _quit(self) -> None:
         self._closed = True

@@ -1,6 +1,6 @@
 """Laying the map out, and keeping it familiar while the library changes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +43,7 @@ def lay_out(catalog: Catalog, weights: Floats, seed: int) -> list[Cell]:
     return cells
 
 
-def rescaled(cells: Sequence[Cell], catalog: Catalog) -> list[Cell] | None:
+def rescaled(cells: Sequence[Cell], catalog: Catalog, as_before: Callable[[Ints], Floats] | None) -> list[Cell] | None:
     """The same cells in a new scaling, or None if most of the songs that they were made for are gone."""
     anchors = [rows[catalog.described[rows]] for rows in (catalog.rows(cell.anchors) for cell in cells)]
     if 2 * sum(map(len, anchors)) < sum(len(cell.anchors) for cell in cells):
@@ -51,10 +51,13 @@ def rescaled(cells: Sequence[Cell], catalog: Catalog) -> list[Cell] | None:
     # A cell that has lost its songs takes after the nearest one that has not.
     grid, alive = hexagons.centres(np.array([cell.place for cell in cells])), np.flatnonzero(list(map(len, anchors)))
     donors = alive[((grid[:, None] - grid[alive]) ** 2).sum(axis=2).argmin(axis=1)]
-    return [
-        cell._replace(prototype=catalog.metric.vectors[anchors[own if len(anchors[own]) else donor]].mean(axis=0))
-        for own, (cell, donor) in enumerate(zip(cells, donors, strict=True))
-    ]
+    moved = []
+    for cell, own, donor in zip(cells, anchors, donors, strict=True):
+        rows = own if len(own) else anchors[donor]
+        # Shifted as its songs were, where that is known: their mean is too rough to keep the borders still.
+        offset = cell.prototype - as_before(rows).mean(axis=0) if as_before else np.float32(0)
+        moved.append(cell._replace(prototype=catalog.metric.vectors[rows].mean(axis=0) + offset))
+    return moved
 
 
 def _edge_place(shown: Sequence[Cell], reserved: Sequence[Cell], x: float, y: float) -> hexagons.Place:

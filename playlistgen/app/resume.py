@@ -12,6 +12,7 @@ class Bookmark:
     station_id: int = 0
     song_id: int | None = None
     position: float = 0.0
+    heard: float = 0.0
 
 
 class Resume:

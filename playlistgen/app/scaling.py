@@ -14,6 +14,8 @@ from playlistgen.store.descriptors import StoredSpace
 
 # A scaling fitted on this many songs is never refitted for growth alone.
 SAMPLE = 4000
+# A scan of fewer songs, such as one file opened by hand, does not count as the first.
+HANDFUL = 50
 
 
 def _described(store: Store, version: int) -> list[int]:
@@ -39,7 +41,7 @@ def refit_if_due(store: Store, scan_finished: bool) -> None:
     elif scan_finished and not space.settled:
         due = True
     else:
-        may_follow = space.fitted_on < SAMPLE and (scan_finished or not space.settled)
+        may_follow = space.fitted_on < SAMPLE and (scan_finished or not space.settled or space.fitted_on < HANDFUL)
         due = may_follow and len(_described(store, DESCRIPTOR_VERSION)) >= 2 * space.fitted_on
     if due:
         refit(store, DESCRIPTOR_VERSION, FACETS, scan_finished)

@@ -17,6 +17,7 @@ from playlistgen.learn.metric import Metric
 from playlistgen.store.stations import MY_MIX_ID
 
 MOST_SEEDS = 500
+_RUN_BREAK_SECONDS = 1800
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ class Station:
     def exists(self) -> bool:
         return self._store.stations.options(self.id) is not None
 
+    def _check(self) -> None:
+        if not self.exists:
+            raise NotFoundError("This station has been deleted.")
+
     @property
     def built_in(self) -> bool:
         return self.id == MY_MIX_ID
@@ -88,6 +93,7 @@ class Station:
     def rename(self, name: str) -> None:
         if self.built_in:
             raise InputError("My mix is built in and keeps its name.")
+        self._check()
         self._store.stations.rename(self.id, _free_name(self.library, name, self.id))
 
     def delete(self) -> None:
@@ -100,6 +106,7 @@ class Station:
         return self._store.songs.get(self._store.stations.seeds(self.id))
 
     def set_seeds(self, seeds: Iterable[Song]) -> None:
+        self._check()
         songs = [self.library.song(seed.id) for seed in seeds]
         known = self._store.stations.seeds(self.id)
         kept_out = set(self.library.kept_out.song_ids(self._store)) if songs else set()
@@ -153,8 +160,7 @@ class Station:
     def begin(self, song: Song) -> Listen:
         """A listen is stored as it starts, so that a like during the song has somewhere to go."""
         with self._store.transaction():
-            if not self.exists:
-                raise NotFoundError("This station has been deleted.")
+            self._check()
             duration = self.library.song(song.id).duration
             return self._listen(self._store.listens.begin(self.id, song.id, self.library.clock(), duration))
 
@@ -167,6 +173,8 @@ class Station:
         """What the listen would be if it ended so."""
         label = listen.label or label_for(ending, heard, listen.duration, audible, Learning(self.options.learning))
         earlier = [other for other in self._store.listens.heard(self.id, 2) if other.id < listen.id]
+        if earlier and listen.started_at - earlier[0].started_at - earlier[0].duration > _RUN_BREAK_SECONDS:
+            earlier = []  # somebody must have started it again
         run = 0 if attended else 1 + (earlier[0].unattended if earlier else 0)
         return replace(listen, ending=ending, heard=heard, label=label, unattended=run)
 

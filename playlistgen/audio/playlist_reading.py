@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 from xml.parsers import expat
 
+from playlistgen.audio.walk import is_music
 from playlistgen.domain import InputError, NotFoundError, shown_path
 
 SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf")
@@ -39,9 +40,7 @@ def _m3u(text: str) -> Iterator[Entry]:
     seconds = None
     for line in _lines(text):
         # A comment, unless it is the name of a song such as "#1 Crush.mp3".
-        if not line.startswith("#") or re.fullmatch(
-            r"(?i)#(?!\s|#|ext|playlist).*\.(mp3|flac|ogg|opus|m4a|wav|wma)", line
-        ):
+        if not line.startswith("#") or (is_music(line) and not re.match(r"(?i)#(\s|#|ext|playlist)", line)):
             yield Entry(line, seconds)
             seconds = None
         elif info := _EXTINF.match(line):
@@ -78,7 +77,9 @@ class _Xspf:
         parser.EntityDeclHandler = lambda *_: self._refuse("it declares XML entities, which playlists do not need")
         try:
             parser.Parse(text, True)
-        except expat.ExpatError as error:
+        except InputError:
+            raise
+        except (expat.ExpatError, ValueError) as error:  # the second from an address that is none
             self._refuse(f"its XML is damaged ({error})")
         return iter(self._entries)
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -13,7 +14,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """0 when done, 1 when failed, 2 for wrong usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = build_parser().parse_args(arguments)
+    # argparse would take a search such as -genre:jazz for a flag, unless it has a space in it.
+    words = [re.sub(r"^(?=-[A-Za-z]{3,}:)", " ", word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    options = build_parser().parse_args(words)
     try:
         status = int(options.run(options) or 0)
         sys.stdout.flush()

@@ -16,7 +16,7 @@ def build_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--library", type=Path, metavar="DIR", help="where the library is kept")
-    parser.set_defaults(run=window.play, paths=[])
+    parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)
     for module in (window, library, station, steer, song_map, playlist, saved, evaluate):
         module.register(commands)

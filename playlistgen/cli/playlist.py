@@ -80,12 +80,12 @@ def playlist(options: Namespace) -> None:
         size = f"{counted(len(songs), 'song')} ({clock_time(sum(song.duration for song in songs))})"
         if options.n and len(songs) < options.n:
             say(f"Only {counted(len(songs), 'song')} could be used.")
-        if options.save is not None:
-            name = Playlist.create(library, options.save, [song.id for song in songs]).name
-            say(f"Saved “{name}” with {size}.")
         if options.output:
             write_playlist(options.output, songs, options.relative, options.format)
             say(f"Wrote {size}.")
+        if options.save is not None:
+            name = Playlist.create(library, options.save, [song.id for song in songs]).name
+            say(f"Saved “{name}” with {size}.")
         if options.folder:
             line = ProgressLine()
             report = copy_to_folder(

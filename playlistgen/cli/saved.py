@@ -44,7 +44,7 @@ def register(commands: Commands) -> None:
 def import_file(options: Namespace) -> None:
     from playlistgen.app.importing import resolve
     from playlistgen.app.playlist import Playlist
-    from playlistgen.app.station import Station
+    from playlistgen.app.station import Station, usable_seeds
 
     with open_library(options) as library:
         found = resolve(library, options.file)
@@ -55,7 +55,8 @@ def import_file(options: Namespace) -> None:
             raise InputError(f"Nothing was imported from {shown_path(options.file)}: {cause}.")
         name = options.name or found.name
         if options.station:
-            station = Station.start_from_many(library, found.song_ids, name)
+            seeds = usable_seeds(library, found.song_ids)
+            station = Station.create(library, name, seeds) if options.name else Station.start_from(library, seeds, name)
             say(f"The station “{station.name}” has {counted(len(station.seeds), 'seed')}.")
         else:
             name = Playlist.create(library, name, found.song_ids, renumber=not options.name).name

@@ -59,8 +59,9 @@ class Descriptors:
             mark = rows[-1][0]
             yield mark, np.array([row[1] for row in rows]), unpack_rows([row[2] for row in rows])
 
-    def space(self) -> StoredSpace | None:
-        rows = self._db.rows("SELECT * FROM spaces ORDER BY id DESC LIMIT 1")
+    def space(self, space_id: int | None = None) -> StoredSpace | None:
+        """By default the one in force."""
+        rows = self._db.rows("SELECT * FROM spaces WHERE id = coalesce(?, id) ORDER BY id DESC LIMIT 1", [space_id])
         if not rows:
             return None
         id_, version, facets, fitted_on, settled, mean, spread = rows[0]

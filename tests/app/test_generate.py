@@ -65,3 +65,8 @@ def test_a_journey_in_three_songs_uses_what_there_is(plant):
     library = plant(3, 1)
     first, middle, last = library.songs()
     assert generate.journey(library, first, last, Length(10)) == [first, middle, last]
+
+
+def test_a_station_with_many_seeds_gives_mostly_other_songs(library):
+    station = Station.create(library, "Imported", seeds := library.songs_by_id(range(1, 60, 3)))
+    assert len(set(generate.from_station(station, Length(10))) - set(seeds)) == 7

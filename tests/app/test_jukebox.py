@@ -170,3 +170,22 @@ def test_deleting_the_playing_station_hands_over_to_my_mix(speakers, jukebox, tw
     jukebox.refresh()
     jukebox.skip()
     assert (lessons(), jukebox.state.source) == ([("next", "skipped")], "My mix")
+
+
+def test_next_in_the_last_seconds_is_no_skip(speakers, jukebox, long, lessons):
+    jukebox.play_list("List", long, 0)
+    hear(jukebox)
+    jukebox.seek(56)
+    jukebox.skip()
+    assert lessons() == [("next", None)]
+
+
+def test_time_heard_is_carried_across_a_restart(speakers, two_kinds):
+    with closing(Jukebox(two_kinds)) as jukebox:
+        jukebox.play_now(two_kinds.find_song("calm 0"))
+        wait_until(lambda: jukebox.position > 1.2)
+    with closing(Jukebox(two_kinds)) as jukebox:
+        jukebox.wait()
+        jukebox.pause(False)
+        wait_until(lambda: len(Station.my_mix(two_kinds).history()) > 2)
+    assert [listen.label for listen in Station.my_mix(two_kinds).history()[-2:]] == ["played", None]

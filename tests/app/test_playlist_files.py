@@ -155,7 +155,7 @@ def test_files_as_other_players_save_them(albums, text, encoding):
 
 
 def test_what_cannot_be_resolved_is_listed(albums, tmp_path):
-    (path := tmp_path / "x.m3u").write_text("https://example.invalid/A/One/01 Intro.flac\n01 Intro.flac\nC/gone.mp3")
+    (path := tmp_path / "x.m3u").write_text("https://example.invalid/A/One/01 Intro.flac\n01 Intro.flac\n#1 gone.aiff")
     found = resolve(albums, path)
     assert found.song_ids == []
     assert [cause for _, cause in found.unresolved] == [
@@ -178,6 +178,7 @@ def test_a_file_outside_the_library_is_added(empty, scanned, tmp_path):
         (b"<html></html>", "not an XSPF"),
         (b"<playlist><trackList>", "XML is damaged"),
         (b'<!DOCTYPE p [<!ENTITY a "b">]><playlist/>', "entities"),
+        (b'<playlist xml:base="file:///m/"><trackList><track><location>file://[m]/a</location>', "damaged"),
         (b"<playlist>" * 100, "nested"),
         (b"a\n" * (playlist_reading.MOST_ENTRIES + 1), "more than 200,000"),
     ],

@@ -266,3 +266,23 @@ def test_refusals_name_their_cause(two_kinds):
     assert (len(homes(song_map)), song_map.pins()) == (10, {})
     with pytest.raises(PlaylistgenError, match="kept out"):
         song_map.cell_of(song)
+
+
+def test_keeping_a_few_songs_out_hardly_moves_the_others(plant):
+    library = plant(6, 800, [Tags(str(i), 200, genre="" if i else "Speech") for i in range(4800)], noise=1.0)
+    song_map = SongMap(library)
+    before = song_map.chart().homes[1:]
+    library.keep_out(KeptOut(genres=("Speech",)))
+    assert (song_map.chart().homes[1:] != before).mean() < 0.005
+
+
+def test_one_file_opened_first_does_not_freeze_the_scaling_or_the_map(plant, monkeypatch):
+    monkeypatch.setattr(scaling, "FACETS", FACETS)
+    library = plant(1, 1)
+    song_map = SongMap(library)
+    assert len(song_map.cells()) == 1
+    fill(library, planted.clusters(4, 50), FACETS)
+    scaling.refit_if_due(library.store, scan_finished=False)
+    assert library.catalog().space.fitted_on == 201
+    assert song_map.chart().layout.provisional
+    assert len(song_map.cells()) == len(SongMap(plant(201, 1)).cells())

@@ -92,5 +92,16 @@ def test_an_evening_is_forgotten_on_every_station_and_can_be_brought_back(plant)
     before = [station.history() for station in stations]
     assert forget_evening(library).listens == 4
     assert [station.history() for station in stations] == [history[-1:] for history in before]
+    assert forget_evening(library).listens == 2
+    remember_again(library)
     remember_again(library)
     assert [station.history() for station in stations] == before
+
+
+def test_plays_on_different_days_are_no_unattended_run(plant):
+    library = plant(2, 20)
+    station = Station.my_mix(library)
+    for day, song in enumerate(library.songs()[:10]):
+        library.clock = lambda day=day: day * DAY
+        station.record(song, "played")
+    assert {listen.unattended for listen in station.history()} == {1}

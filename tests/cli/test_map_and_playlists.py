@@ -117,3 +117,8 @@ def test_the_slides_simulation_is_plotted(run, tmp_path):
 def test_a_table_saved_another_way_gives_the_same_figures(run, tmp_path):
     plain, other = table(tmp_path / "a.csv"), table(tmp_path / "b.csv", ";", "\r\n\r\n")
     assert run("evaluate", plain, "--experiment", "picks").out == run("evaluate", other, "--experiment", "picks").out
+
+
+def test_a_search_may_begin_with_a_minus_and_json_may_come_first(run):
+    assert {title[:4] for title in titles(run("songs", "-genre:drums", "--json"))} == {"calm"}
+    assert "Rhythm" in json.loads(run("map", "--json", "weights").out)
