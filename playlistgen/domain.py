@@ -116,6 +116,10 @@ class Tags:
     disc: int | None = None
     track: int | None = None
     compilation: bool = False
+    track_gain: float | None = None
+    track_peak: float | None = None
+    album_gain: float | None = None
+    album_peak: float | None = None
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ libxcb-xfixes.so.0        libxcb-xfixes0      libxcb              libxcb
 TESTING="
 pulseaudio                pulseaudio          pulseaudio          pulseaudio
 parec                     pulseaudio-utils    pulseaudio-utils    libpulse
+dbus-daemon               dbus-daemon         dbus-daemon         dbus
+playerctl                 playerctl           playerctl           playerctl
 "
 
 present() {
@@ -100,7 +102,7 @@ prepare_environment() {
   if [[ $(cat "$stamp" 2>/dev/null) != "$root$(cat "$root/pyproject.toml")" ]]; then
     say "installing Python packages into $venv (a few minutes, the first time)"
     "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
-    echo "$root$(cat "$root/pyproject.toml")" >"$stamp"
+    for stamp in app ${1/,*} $1; do echo "$root$(cat "$root/pyproject.toml")" >"$venv/installed-$stamp"; done
   fi
 }
 

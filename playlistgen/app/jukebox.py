@@ -5,68 +5,35 @@ volume go straight to the player, so they never wait for retraining either.
 """
 
 import logging
-import os
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from playlistgen.app.library import Library
 from playlistgen.app.lineup import Entry, Lineup, Origin, line_up
-from playlistgen.app.play_queue import PlayQueue, Repeat, Running, rearranged
+from playlistgen.app.play_queue import PlayQueue, Repeat, rearranged
+from playlistgen.app.play_state import PlayState
 from playlistgen.app.resume import Bookmark, Resume
 from playlistgen.app.station import Station
-from playlistgen.audio.deck import Hearing, Output, Track
-from playlistgen.audio.facets import DESCRIPTOR_VERSION
+from playlistgen.app.tracks import leave_bookmark, new_hearing, track_of
+from playlistgen.app.turn import Turn
+from playlistgen.audio.deck import Hearing
 from playlistgen.audio.player import Player
-from playlistgen.domain import FULL_PLAY_SHARE, Ending, Label, Listen, PlaylistgenError, Song, Status
+from playlistgen.domain import FULL_PLAY_SHARE, Ending, Label, PlaylistgenError, Song
 
 TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
 _MOST_FAILURES_IN_A_ROW = 5
 _REMEMBERED = 50
-_THE_END_SECONDS = 5.0
+_LEAD_IN = 5
 NO_OUTPUT = "No sound can be played: there is no audio device. Connect one and press Play."
 
 Arguments = ParamSpec("Arguments")
-
-
-@dataclass(frozen=True)
-class PlayState:
-    """What the window shows."""
-
-    entry: Entry | None = None
-    playing: bool = False
-    liked: bool = False
-    station_id: int = 0  # the one that is learning
-    source: str = ""  # the name of the station or list
-    in_list: bool = False
-    lineup: Lineup = field(default_factory=Lineup)
-    output: Output = field(default_factory=Output)
-    shuffle: bool = False
-    repeat: Repeat = Repeat.OFF
-    carry_on: bool = True
-
-    @property
-    def song(self) -> Song | None:
-        return self.entry.song if self.entry else None
-
-
-@dataclass
-class _Turn:
-    """A song's time on the player. Without a listen it is only cued."""
-
-    entry: Entry
-    station: Station
-    running: Running | None
-    hearing: Hearing
-    listen: Listen | None = None
-    attended: bool = True
-    skipped_at: float | None = None
 
 
 def _queued(
@@ -94,20 +61,20 @@ class Jukebox:
         on_state: Callable[[PlayState], None] = lambda state: None,
         on_notice: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self._library = library
+        self._library, self._store = library, library.store
         self._on_state, self._on_notice = on_state, on_notice
         self._player = Player(self._ended)
         self._thread = ThreadPoolExecutor(1, "jukebox")
         self._resume = Resume(library)
         self._station = Station.my_mix(library)
         self._queue = PlayQueue()
-        self._turn: _Turn | None = None
-        self._past: deque[_Turn] = deque(maxlen=_REMEMBERED)
+        self._turn: Turn | None = None
+        self._past: deque[Turn] = deque(maxlen=_REMEMBERED)
         self._lineup = Lineup()
         self._lineup_is_fresh = False
         self._followers: dict[Hearing, Entry] = {}
         self._changes = 0
-        self._paused = False
+        self._paused = self._holding = False
         self._output = self._resume.output()
         self._player.set_output(self._output)
         self._failures = 0
@@ -126,7 +93,7 @@ class Jukebox:
             first = next((seed for seed in station.seeds if seed.playable and seed.id not in resting), None)
         turn = self._turn
         self._end(Ending.OTHER_SONG)
-        self._station, self._queue.running = station, None
+        self._station, self._queue.running, self._queue.lead_in = station, None, []
         if first and turn and turn.listen and turn.entry.song.id == first.id:
             self._start(Entry(first, Origin.CHOSEN), turn.hearing)
             self.pause(False)
@@ -173,10 +140,11 @@ class Jukebox:
     @_queued
     def _play_what_is_cued(self) -> None:
         if self._turn is None:
+            if self._queue.by_hand and not self._queue.running:
+                self._queue.run("Queue", [], None)
             self._start_or_stop(self._line_up().after_play)
         elif self._turn.listen is None:
-            self._paused = False
-            self._player.play(cued := self._turn.hearing)
+            self._put_on(cued := self._turn.hearing)
             self._start(replace(self._turn.entry, origin=Origin.CHOSEN), cued)
 
     @_queued
@@ -186,11 +154,16 @@ class Jukebox:
             self._cue(turn.entry, 0.0)
 
     @_queued
-    def skip(self) -> None:
-        self._move_on(Ending.NEXT)
+    def skip(self, keep_paused: bool = False) -> None:
+        with self._staying_silent(keep_paused):
+            self._move_on(Ending.NEXT)
 
     @_queued
-    def previous(self) -> None:
+    def previous(self, keep_paused: bool = False) -> None:
+        with self._staying_silent(keep_paused):
+            self._go_back()
+
+    def _go_back(self) -> None:
         last = self._past[-1] if self._past else None
         regretted = last and last.skipped_at and time.monotonic() - last.skipped_at < TAKE_BACK_SECONDS
         if self._turn and not regretted and self.position > RESTART_AFTER_SECONDS:
@@ -212,12 +185,12 @@ class Jukebox:
             if turn.station.verdict(turn.entry.song) is Label.LIKED:
                 turn.station.withdraw_verdict(turn.entry.song)
             else:
-                self._judge(turn, Label.LIKED)
+                turn.judge(Label.LIKED)
 
     @_queued
     def dislike(self) -> None:
         if turn := self._turn:
-            self._judge(turn, Label.DISLIKED)
+            turn.judge(Label.DISLIKED)
             self._move_on(Ending.NEXT)
 
     @_queued
@@ -235,6 +208,7 @@ class Jukebox:
         if turn := self._turn:
             turn.hearing.position = position = max(0.0, min(position, turn.entry.song.duration))
             self._player.seek(position)
+            self._show(jumps=self.state.jumps + 1)
 
     def set_output(self, **changes: Any) -> None:
         """Changes fields of `state.output`."""
@@ -279,6 +253,10 @@ class Jukebox:
             if (turn := self._turn) and turn.listen:
                 self._start(replace(turn.entry, origin=Origin.CHOSEN), turn.hearing)
 
+    def save(self) -> None:
+        """Stores the position, so that a crash loses little of it."""
+        self._post(self._save)
+
     def wait(self) -> None:
         """Returns when everything asked for so far is done and planned."""
         for _ in range(2):
@@ -291,6 +269,18 @@ class Jukebox:
         self._player.close()
 
     # Everything below runs on the jukebox's thread.
+
+    @contextmanager
+    def _staying_silent(self, wanted: bool) -> Iterator[None]:
+        self._holding = wanted and not self.state.playing
+        try:
+            yield
+        finally:
+            self._holding = False
+
+    def _put_on(self, hearing: Hearing) -> None:
+        self._paused = self._holding
+        self._player.play(hearing, self._paused)
 
     def _post(self, work: Callable[[], None]) -> None:
         def guarded() -> None:
@@ -312,13 +302,13 @@ class Jukebox:
             return  # the listener moved on first
         following = self._followers.get(follower) if follower else None
         self._end(Ending.FAILED if hearing.problem else Ending.FINISHED)
-        self._failures = self._failures + 1 if hearing.problem == "unplayable" else 0
+        self._failures = self._failures + 1 if hearing.problem in ("unplayable", "stalled") else 0
         if hearing.problem == "no output":
             self._on_notice(NO_OUTPUT)
             self._cue(turn.entry, max(0.0, hearing.position - 2), hearing.heard)
             return
         if hearing.problem:
-            self._give_up_on(turn.entry.song)
+            self._on_notice(turn.give_up())
         if self._failures >= _MOST_FAILURES_IN_A_ROW:
             self._failures = 0
             self._on_notice(f"Stopped, because {_MOST_FAILURES_IN_A_ROW} songs in a row could not be played.")
@@ -330,38 +320,20 @@ class Jukebox:
         else:
             self._start_or_stop(self._line_up().after_play, attended=False)
 
-    def _give_up_on(self, song: Song) -> None:
-        store = self._library.store
-        if os.path.exists(song.path):
-            store.songs.set_status(
-                song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", DESCRIPTOR_VERSION
-            )
-            self._on_notice(f"“{song.title}” cannot be played.")
-        else:
-            store.files.set_online(store.files.of_song(song.id), False)
-            self._on_notice(f"“{song.title}” is not there at the moment.")
-
     def _move_on(self, ending: Ending) -> None:
         turn, successor = self._turn, None
         if turn and self._lineup_is_fresh:
             played = turn.hearing.heard >= FULL_PLAY_SHARE * turn.entry.song.duration
             successor = self._lineup.after_play if played or ending is Ending.NOT_NOW else self._lineup.after_skip
-        hearing = Hearing(_track(successor.song)) if successor else None
+        hearing = new_hearing(self._store, successor.song) if successor else None
         if hearing:
-            self._player.play(hearing)  # the sound must not wait for the disk
+            self._put_on(hearing)  # the sound must not wait for the disk
         self.touch()
         self._end(ending)
         if successor:
-            self._paused = False
             self._start(successor, hearing)
         else:
             self._start_or_stop(self._line_up().after_play)
-
-    def _judge(self, turn: _Turn, label: Label) -> None:
-        if turn.listen:
-            turn.station.relabel(turn.listen.id, label)
-        else:
-            turn.station.mark(turn.entry.song, label)
 
     def _leave_for_earlier(self) -> None:
         if turn := self._turn:
@@ -372,13 +344,11 @@ class Jukebox:
             elif turn.entry.origin is Origin.LIST and turn.running and turn.running is self._queue.running:
                 turn.running.cursor = turn.entry.cursor
 
-    def _go_back_to(self, last: _Turn, take_back: bool) -> None:
+    def _go_back_to(self, last: Turn, take_back: bool) -> None:
         left = self._turn
         self._leave_for_earlier()
         self._past.pop()
-        listen = last.listen and self._library.store.listens.get(last.listen.id)
-        if take_back and listen and listen.label and not listen.label.positive:
-            last.station.relabel(listen.id, None)
+        if take_back and last.take_back():
             self._on_notice("Taken back.")
         in_list = last.entry.origin is Origin.LIST and last.running is self._queue.running
         if not in_list and left and left.entry.origin is Origin.LIST and self._queue.running:
@@ -410,18 +380,21 @@ class Jukebox:
             queue.running.cursor = entry.cursor
         elif entry.origin is Origin.STATION:
             queue.running = None
-        hearing = playing or Hearing(_track(entry.song))
+        if queue.running:
+            queue.lead_in = [*queue.lead_in, entry.song.id][-_LEAD_IN:]
+        hearing = playing or new_hearing(self._store, entry.song)
         if not playing:
-            self._paused = False
-            self._player.play(hearing)
-        self._turn = _Turn(entry, self._station, queue.running, hearing, attended=attended)
+            self._put_on(hearing)
+        self._turn = Turn(entry, self._station, queue.running, hearing, attended=attended)
         self._lineup = Lineup(later=tuple(e for e in self._lineup.later if e.song.id != entry.song.id))
         self._followers.clear()
         self._turn.listen = self._station.begin(entry.song)
 
     def _cue(self, entry: Entry, position: float, heard: float = 0.0) -> None:
         self._player.stop()
-        self._turn = _Turn(entry, self._station, self._queue.running, Hearing(_track(entry.song), position, heard))
+        self._turn = Turn(
+            entry, self._station, self._queue.running, Hearing(track_of(self._store, entry.song), position, heard)
+        )
 
     def _end(self, ending: Ending) -> None:
         turn, self._turn = self._turn, None
@@ -437,14 +410,11 @@ class Jukebox:
             if not too_soon:
                 self._sound_worked = hearing.audible
             audible = self._sound_worked and self._output.volume > 0 and not self._output.muted
-            duration = turn.entry.song.duration
-            if hearing.position > max(duration - _THE_END_SECONDS, FULL_PLAY_SHARE * duration):
-                audible = False  # heard to the end or sent there, it was not skipped
-            turn.station.finish(turn.listen.id, ending, hearing.heard, audible, turn.attended)
+            turn.finish(ending, audible)
 
     def _line_up(self) -> Lineup:
         endings, turn = None, self._turn
-        if turn and turn.listen and (listen := self._library.store.listens.get(turn.listen.id)):
+        if turn and turn.listen and (listen := self._store.listens.get(turn.listen.id)):
             played = self._station.ended(listen, Ending.FINISHED, listen.duration, True, turn.attended)
             endings = (played, self._station.ended(listen, Ending.NEXT, 0.0, True, True))
         just_heard = [past.entry.song.id for past in (*self._past, turn) if past]
@@ -466,10 +436,13 @@ class Jukebox:
         if (turn := self._turn) and turn.listen:
             repeating = self._queue.repeat is Repeat.ONE
             following = replace(turn.entry, origin=Origin.CHOSEN) if repeating else self._lineup.after_play
-            follower, skipping = Hearing(_track(following.song)) if following else None, self._lineup.after_skip
+            follower, skipping = (
+                new_hearing(self._store, following.song, repeating) if following else None,
+                self._lineup.after_skip,
+            )
             if follower and following:
                 self._followers[follower] = following
-            self._player.prepare(turn.hearing, follower, _track(skipping.song) if skipping else None)
+            self._player.prepare(turn.hearing, follower, track_of(self._store, skipping.song) if skipping else None)
         self._publish()
         self._save()
 
@@ -478,6 +451,7 @@ class Jukebox:
         self._show(
             entry=turn and turn.entry,
             playing=bool(turn and turn.listen and not self._paused),
+            stopped=not (turn and (turn.listen or turn.hearing.position)),
             liked=bool(turn and self._station.verdict(turn.entry.song) is Label.LIKED),
             station_id=self._station.id,
             source=queue.running.title if queue.running else self._station.name,
@@ -494,6 +468,8 @@ class Jukebox:
         self._on_state(self.state)
 
     def _save(self) -> None:
+        if self._turn and self._turn.listen:
+            leave_bookmark(self._store, self._turn.entry.song, self.position)
         song_id, heard = (self._turn.entry.song.id, self._turn.hearing.heard) if self._turn else (None, 0.0)
         self._resume.save(Bookmark(self._station.id, song_id, self.position, heard), self._queue, self._output)
 
@@ -509,7 +485,3 @@ class Jukebox:
         self._closed = True
         self._save()
         self._end(Ending.QUIT)
-
-
-def _track(song: Song) -> Track:
-    return Track(song.path, song.start, song.end)

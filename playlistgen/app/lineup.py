@@ -37,15 +37,14 @@ def _why(station: Station, taste: Taste, pick: Pick) -> str:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
         return "Unlike what you skipped" if steering_away else "Picked to find out what you like"
     model = station.library.song(resemblance.song_id)
-    relation = {"seed": "which started this station", "liked": "which you liked"}.get(
-        resemblance.how_wanted, "which you played"
-    )
-    facets = f", in {' and '.join(resemblance.facets)}" if resemblance.facets else ""
-    return f"{'Something different. A little like' if adventure else 'Like'} “{model.title}”, {relation}{facets}"
+    like = f"{' and '.join(resemblance.facets) or 'A sound'} like “{model.title}”"
+    return f"Something different. {like}" if adventure else like
 
 
-def station_entries(station: Station, count: int, supposing: Listen | None, avoid_ids: Sequence[int]) -> list[Entry]:
-    programme = station.programme(supposing)
+def station_entries(
+    station: Station, count: int, supposing: Listen | None, avoid_ids: Sequence[int], lead_in: Sequence[int] = ()
+) -> list[Entry]:
+    programme = station.programme(supposing, lead_in)
     picks = programme.picks(count, avoid_ids)
     songs = {song.id: song for song in station.library.songs_by_id(pick.song_id for pick in picks)}
     return [
@@ -98,6 +97,6 @@ def line_up(
         return lineup
     avoid = [*just_heard, *queue.by_hand]
     played, skipped = endings or (None, None)
-    later = station_entries(station, UP_NEXT, played, avoid)
-    other = station_entries(station, 1, skipped, avoid) if skipped and not lineup.after_play else []
+    later = station_entries(station, UP_NEXT, played, avoid, queue.lead_in)
+    other = station_entries(station, 1, skipped, avoid, queue.lead_in) if skipped and not lineup.after_play else []
     return replace(lineup, later=tuple(later), if_skipped=next(iter(other), None))

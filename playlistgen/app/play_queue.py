@@ -52,11 +52,13 @@ class PlayQueue:
     shuffle: bool = False
     repeat: Repeat = Repeat.OFF
     carry_on: bool = True  # with a station, when the list runs out
+    lead_in: list[int] = field(default_factory=list)  # the list's latest songs, which the station carries on from
     random: Random = field(default_factory=Random)
 
     def run(self, title: str, song_ids: Sequence[int], first: int | None) -> None:
         """Lines up a list so that the song at `first`, or any if None and shuffling, comes next."""
         self.running = Running(title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first)
+        self.lead_in = []
         self.running.shuffle(self.shuffle, self.random)
         self.running.cursor -= first is not None
 

@@ -29,7 +29,9 @@ class Resume:
         saved, running = settings.get("playback"), settings.get("playing list")
         if not saved:
             return Bookmark(), PlayQueue()
-        queue = PlayQueue(saved["queue"], None, saved["shuffle"], Repeat(saved["repeat"]), saved["carry_on"])
+        queue = PlayQueue(
+            saved["queue"], None, saved["shuffle"], Repeat(saved["repeat"]), saved["carry_on"], saved.get("lead_in", [])
+        )
         if running and saved["cursor"] is not None:
             queue.running = Running(running["title"], running["song_ids"], running["order"], saved["cursor"])
             self._saved_order = queue.running.order
@@ -44,6 +46,7 @@ class Resume:
             "shuffle": queue.shuffle,
             "repeat": queue.repeat,
             "carry_on": queue.carry_on,
+            "lead_in": queue.lead_in,
         }
         with self._store.transaction():
             settings.set("playback", playback)

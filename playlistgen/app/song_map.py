@@ -28,10 +28,13 @@ class Outcome:
 
     followed: int  # other songs that changed cell
     weight_changes: dict[str, float]
+    explained: bool = True
 
     def __str__(self) -> str:
         facet, change = max(self.weight_changes.items(), key=lambda item: item[1] * (1.5 if item[1] > 0 else -1))
         others = f"{counted(self.followed, 'song')} followed" if self.followed else "no other song moved"
+        if not self.explained:
+            return f"The sound does not explain this move, but it stays; {others}."
         if abs(change) < _NOTICEABLE:
             return f"{others[0].upper()}{others[1:]}."
         return f"{facet} matters {'more' if change > 0 else 'less'} now; {others}."
@@ -184,7 +187,7 @@ class SongMap:
         now = after.catalog.locate(before.catalog.ids[rows])
         followed = (before.numbers[before.homes[rows]] != after.numbers[after.homes[now]]) & (now >= 0)
         changes = {name: weight - before.facet_weights.get(name, 1) for name, weight in after.facet_weights.items()}
-        return Outcome(int(followed.sum()), changes)
+        return Outcome(int(followed.sum()), changes, not np.isin(moved(after), after.unexplained).all())
 
 
 def _without(chart: Chart, rows: Ints) -> list[Pin]:

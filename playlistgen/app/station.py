@@ -214,13 +214,15 @@ class Station:
             cached = self._own_metric = (catalog.metric, Metric(catalog.metric.vectors, weights))
         return cached[1]
 
-    def programme(self, supposing: Listen | None = None) -> Programme:
-        """Retrains. `supposing` is the playing listen as it might end."""
+    def programme(self, supposing: Listen | None = None, lead_in: Sequence[int] = ()) -> Programme:
+        """Retrains. `supposing` is the playing listen as it might end. `lead_in` are seeds for now, unless skipped."""
         listens = self._store.listens
         implicit = listens.implicit(self.id, LISTENS_READ, LONGEST_RUN)
         if supposing and supposing.label and not supposing.label.deliberate:
             implicit.insert(0, supposing)
-        evidence = Evidence(self._store.stations.seeds(self.id), listens.deliberate(self.id), implicit)
+        skipped = {listen.song_id for listen in implicit[:REST_SONGS] if listen.label is Label.SKIPPED}
+        seeds = {id_: 0.0 for id_ in lead_in if id_ not in skipped} | self._store.stations.seeds(self.id)
+        evidence = Evidence(seeds, listens.deliberate(self.id), implicit)
         catalog, options, now = self.library.catalog(), self.options, self.library.clock()
         scope = self.library.scope(catalog, options.search)
         random_seed = self.library.random_seed + self.id

@@ -35,7 +35,6 @@ class Resemblance:
     """Why a song was chosen: the wanted song that it is most like, and in what."""
 
     song_id: int
-    how_wanted: str  # "seed", "liked" or "played"
     facets: tuple[str, ...]
 
 
@@ -126,5 +125,4 @@ class Taste:
         # What two songs share is where both depart from the library's average in the same direction.
         shared = facet_sums(own * other, catalog.facet_sizes)
         facets = tuple(catalog.facets[index].name for index in np.argsort(-shared)[:2] if shared[index] > 0)
-        how = self._how.get(int(catalog.credits.recording[like]), Label.PLAYED.value)
-        return Resemblance(int(catalog.ids[like]), how, facets)
+        return Resemblance(int(catalog.ids[like]), facets)

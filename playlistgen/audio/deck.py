@@ -4,11 +4,14 @@ It is polled: libVLC's events arrive on a thread where calling libVLC deadlocks,
 for a finished song, a truncated one and a file of garbage.
 """
 
+import math
 import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+
+from playlistgen.audio.libvlc import devices_of
 
 _OPENING, _PLAYING, _ENDED, _ERROR = (0, 1, 2), 3, (5, 6), 7  # libvlc_state_t
 # libVLC decodes up to two seconds ahead, so its count of played buffers rests that long at a song's end.
@@ -18,6 +21,12 @@ _WAIT_FOR_OUTPUT_SECONDS = 1.5
 _BLOCKS_OF_MUSIC = 5
 # A longer gap between polls is a sleeping computer, not listening.
 _LONGEST_POLL_SECONDS = 1.0
+LONGEST_OPENING_SECONDS = 20.0
+# libVLC's clock starts this long after it is told to play.
+_STARTING_SECONDS = 0.012
+# The equaliser's preamplifier sets the gain, because ReplayGain cannot change while libVLC runs. This is its 0 dB.
+_UNITY_PREAMP = 12.0
+_OGG = (".ogg", ".oga", ".opus")
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,16 @@ class Track:
     path: Path
     start: float = 0.0
     end: float | None = None
+    seconds: float = 0.0  # its length, if that is known
+    gains: tuple[float, float] = (0.0, 0.0)  # dB, for levelling by track and by album
 
 
 @dataclass(frozen=True)
 class Output:
     volume: int = 100
     muted: bool = False
+    device: str = ""  # empty for the system's default
+    levelling: str = "off"  # or "track" or "album"
 
 
 @dataclass(eq=False)
@@ -41,33 +54,43 @@ class Hearing:
     position: float = 0.0
     heard: float = 0.0  # seconds that reached an unmuted output
     audible: bool = False
-    problem: Literal["unplayable", "no output"] | None = None
+    problem: Literal["unplayable", "no output", "stalled"] | None = None
 
 
 class Deck:
-    def __init__(self, instance: Any, track: Track) -> None:
+    def __init__(self, instance: Any, track: Track, output: Output) -> None:
         import vlc
 
         self.track = track
         self.hearing = Hearing(track)
         self.ended = False
         self._media = instance.media_new_path(str(track.path) if os.name == "nt" else os.fsencode(track.path))
-        self._media.add_option(":start-paused")
-        if track.end is not None:
-            self._media.add_option(f":stop-time={track.end:.3f}")
+        suffix = track.path.suffix.lower()
+        if suffix in (*_OGG, ".flac", ".m4a"):  # libVLC's own readers drop the last frame of these
+            self._media.add_option(":demux=avformat,any")
+        # Its own Ogg reader, which takes what FFmpeg refuses, sounds for two seconds although told to start paused.
+        self._cold = suffix in _OGG
         self._player = instance.media_player_new()
         self._player.set_media(self._media)
         self._stats = vlc.MediaStats()
         self._output = Output()
+        self._gain: float | None = None
+        self._device = ""
         self._paused = True
         self._running = False
         self._seek_to: float | None = 0.0 if track.start else None
-        self._polled_at = time.monotonic()
+        self._polled_at = self._decoded_at = time.monotonic()
+        self._opening_seconds = 0.0
         self._reported_ms = 0
         self._buffers_played = 0
         self._since_sound = 0.0  # seconds of playing since the count of played buffers last rose
         self._unconfirmed = 0.0  # seconds of playing that count as heard once sound is seen to flow
-        self._player.play()
+        self._route(output)
+        if self._cold:
+            self._media.parse_with_options(vlc.MediaParseFlag.local, 0)  # at least wakes the disk
+        else:
+            self._media.add_option(":start-paused")
+            self._player.play()
 
     @property
     def opening(self) -> bool:
@@ -76,18 +99,41 @@ class Deck:
     @property
     def busy(self) -> bool:
         """Whether polling can change anything."""
-        return not self._paused or self._seek_to is not None
+        return self._running or not self._paused or (self._seek_to is not None and not self._cold)
 
-    def begin(self, hearing: Hearing, output: Output) -> None:
+    @property
+    def seconds_left(self) -> float:
+        """Until the next song must be told to play."""
+        return self.track.seconds - self.hearing.position - _STARTING_SECONDS if self.track.seconds else math.inf
+
+    @property
+    def running_out(self) -> bool:
+        """Its time is up, and nothing is left to decode, so its stated length was not too short."""
+        all_decoded = self._polled_at - self._decoded_at > 0.5 and self._buffers_played > 0
+        return self._running and self.track.end is None and all_decoded and -0.2 < self.seconds_left <= 0
+
+    def leads_into(self, track: Track) -> bool:
+        return (track.path, track.start) == (self.track.path, self.track.end)
+
+    def continue_with(self, hearing: Hearing) -> None:
+        """Plays on into the next stretch of the same file."""
+        self.track, self.hearing, self.ended, hearing.audible = hearing.track, hearing, False, self.hearing.audible
+        self._route(self._output)
+
+    def begin(self, hearing: Hearing, output: Output, paused: bool) -> None:
         self.hearing = hearing
         if hearing.position:
             self.seek(hearing.position)
         self.set_output(output)
-        self.pause(False)
+        self.pause(paused)
 
     def pause(self, paused: bool) -> None:
         self.poll()
         self._paused = paused
+        if self._cold and not paused:
+            self._media.add_option(f":start-time={self.track.start + self.hearing.position:.3f}")
+            self._cold, self._running, self._seek_to = False, True, None
+            self._player.play()
         self.poll()
 
     def seek(self, position: float) -> None:
@@ -95,20 +141,41 @@ class Deck:
 
     def set_output(self, output: Output) -> None:
         self._output = output
+        self._route(output)
         self._player.audio_set_volume(output.volume)
         self._player.audio_set_mute(output.muted)
         if output.muted or not output.volume:
             self.hearing.audible = False
 
+    def _route(self, output: Output) -> None:
+        import vlc
+
+        gain = dict(zip(("track", "album"), self.track.gains, strict=True)).get(output.levelling)
+        if gain != self._gain:
+            self._gain, equaliser = gain, vlc.AudioEqualizer()
+            equaliser.set_preamp(_UNITY_PREAMP + (gain or 0))
+            self._player.set_equalizer(None if gain is None else equaliser)
+            equaliser.release()
+        # One that is unplugged gives way to the default.
+        device = output.device if output.device and output.device in devices_of(self._player) else ""
+        if device != self._device:
+            self._device = device
+            self._player.audio_output_device_set(None, device)
+
     def poll(self) -> None:
         now = time.monotonic()
         elapsed, self._polled_at = min(now - self._polled_at, _LONGEST_POLL_SECONDS), now
         state = self._player.get_state().value
+        if state in _OPENING and not self._paused:
+            self._opening_seconds += elapsed
+            if self._opening_seconds > LONGEST_OPENING_SECONDS:
+                self.ended, self.hearing.problem = True, "stalled"
         if self.ended or state in _OPENING:
             return
         if self._running:
             self._account(elapsed)
-        if state in _ENDED or state == _ERROR:
+        past_its_end = self.track.end is not None and self.track.start + self.hearing.position >= self.track.end
+        if state in _ENDED or state == _ERROR or past_its_end:
             self._end()
             return
         if self._seek_to is not None:
@@ -126,7 +193,10 @@ class Deck:
         if reported != self._reported_ms and self._seek_to is None:  # it moves about four times a second
             self._reported_ms = reported
             hearing.position = max(0.0, reported / 1000 - self.track.start)
+        decoded = self._stats.decoded_audio
         self._media.get_stats(self._stats)
+        if self._stats.decoded_audio != decoded:
+            self._decoded_at = self._polled_at
         self._since_sound += elapsed
         if self._stats.played_abuffers > self._buffers_played:
             if not self._buffers_played:
@@ -155,7 +225,13 @@ class Deck:
 
     def silence(self) -> None:
         """Stops the sound at once, which `release` does not."""
-        self.pause(True)
+        self._player.set_pause(1)
+
+    def play_out(self) -> None:
+        """Blocks until the last of the song has left the speakers."""
+        deadline = time.monotonic() + 1
+        while self._player.get_state().value == _PLAYING and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def release(self) -> None:
         """Blocks for as long as the file does."""

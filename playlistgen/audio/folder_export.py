@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from playlistgen.audio.playlist_writing import render, replacing
-from playlistgen.domain import InputError, Song, counted, one_line, shown_path
+from playlistgen.domain import InputError, Song, Status, counted, one_line, shown_path
 
 LEDGER = ".playlistgen-export.jsonl"
 _LONGEST_STEM_BYTES = 120
@@ -129,7 +129,9 @@ def _choose(songs: Sequence[Song], limit: int | None, report: ExportReport) -> d
     chosen: dict[Path, tuple[Song, os.stat_result]] = {}
     total = 0
     for song in {song.path: song for song in songs}.values():
-        if not os.path.isfile(song.path) or not os.access(song.path, os.R_OK):
+        if song.status is Status.FAILED:
+            report.left_out.append((song, song.reason))
+        elif not os.path.isfile(song.path) or not os.access(song.path, os.R_OK):
             report.left_out.append((song, "the file cannot be read at the moment"))
         elif limit is not None and total + song.path.stat().st_size > limit:
             report.left_out.append((song, "there is no room within the size limit"))

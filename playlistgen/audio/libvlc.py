@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from playlistgen.domain import AudioError
+from playlistgen.domain import AudioError, one_line
 
 _HOW_TO_GET = {
     "win32": "Install the 64-bit VLC 3 from videolan.org (or run: winget install VideoLAN.VLC)",
@@ -38,3 +38,28 @@ def libvlc_version() -> str:
     import vlc
 
     return str(vlc.libvlc_get_version().decode())
+
+
+def devices_of(player: Any) -> dict[str, str]:
+    """The names of the audio outputs, by id."""
+    import vlc
+
+    devices, first = {}, player.audio_output_device_enum()
+    entry = first
+    while entry:
+        if device := entry.contents.device:
+            devices[device.decode(errors="replace")] = one_line(entry.contents.description.decode(errors="replace"))
+        entry = entry.contents.next
+    if first:
+        vlc.libvlc_audio_output_device_list_release(first)
+    return devices
+
+
+def output_devices() -> dict[str, str]:
+    instance = open_libvlc()
+    player = instance.media_player_new()
+    try:
+        return devices_of(player)
+    finally:
+        player.release()
+        instance.release()

@@ -9,7 +9,9 @@ from playlistgen.audio.deck import Deck, Hearing, Output, Track
 from playlistgen.audio.libvlc import open_libvlc
 
 _POLL_SECONDS = 0.05
-_OPENING_POLL_SECONDS = 0.004
+_CLOSE_POLL_SECONDS = 0.003
+# Long enough before the end to catch one of libVLC's reports of the time as it comes.
+_WATCHED_SECONDS = 1.2
 _CLOSE_SECONDS = 2.0
 
 # Called on the player's thread with the hearing that ended, and the one that took over, if any.
@@ -29,9 +31,9 @@ class Player:
         self._thread = threading.Thread(target=self._run, name="player", daemon=True)
         self._thread.start()
 
-    def play(self, hearing: Hearing) -> None:
+    def play(self, hearing: Hearing, paused: bool = False) -> None:
         """From `hearing.position`."""
-        self._commands.put(lambda: self._begin(hearing))
+        self._commands.put(lambda: self._begin(hearing, paused))
 
     def prepare(self, playing: Hearing, follower: Hearing | None, alternative: Track | None) -> None:
         """Opens two tracks ahead of need. `follower` starts by itself when `playing` ends well."""
@@ -77,22 +79,29 @@ class Player:
     def _next_poll(self) -> float | None:
         if self._deck is None or not (self._deck.busy or self._deck.ended):
             return None
-        return _OPENING_POLL_SECONDS if self._deck.opening else _POLL_SECONDS
+        closely = self._deck.opening or abs(self._deck.seconds_left) < _WATCHED_SECONDS
+        return _CLOSE_POLL_SECONDS if closely else _POLL_SECONDS
 
     def _poll(self) -> None:
         if deck := self._deck:
             deck.poll()
-            if deck.ended:
-                follower = None if deck.hearing.problem else self._follower
-                self._retire_current()
+            hearing, follower = deck.hearing, None if deck.hearing.problem else self._follower
+            # libVLC reports the end too late for a tight join.
+            if not deck.ended and not (follower and deck.running_out):
+                return
+            if follower and deck.leads_into(follower.track):
+                self._follower = None
+                deck.continue_with(follower)
+            else:
+                self._retire_current(gently=not deck.ended)
                 if follower:
                     self._begin(follower)
-                self._on_end(deck.hearing, follower)
+            self._on_end(hearing, follower)
 
-    def _begin(self, hearing: Hearing) -> None:
+    def _begin(self, hearing: Hearing, paused: bool = False) -> None:
         self._retire_current()
-        self._deck = self._spares.pop(hearing.track, None) or Deck(self._instance, hearing.track)
-        self._deck.begin(hearing, self._output)
+        self._deck = self._spares.pop(hearing.track, None) or Deck(self._instance, hearing.track, self._output)
+        self._deck.begin(hearing, self._output, paused)
 
     def _prepare(self, playing: Hearing, follower: Hearing | None, alternative: Track | None) -> None:
         if self._deck and self._deck.hearing is playing:
@@ -103,21 +112,27 @@ class Player:
         for track in self._spares.keys() - tracks:
             self._release(self._spares.pop(track))
         for track in tracks - self._spares.keys():
-            self._spares[track] = Deck(self._instance, track)
+            self._spares[track] = Deck(self._instance, track, self._output)
 
     def _stop(self) -> None:
         self._retire_current()
         self._keep_spares(set())
 
-    def _retire_current(self) -> None:
+    def _retire_current(self, gently: bool = False) -> None:
         self._follower = None
         if deck := self._deck:
             self._deck = None
-            deck.silence()
-            self._release(deck)
+            if not gently:
+                deck.silence()
+            self._release(deck, gently)
 
-    def _release(self, deck: Deck) -> None:
+    def _release(self, deck: Deck, gently: bool = False) -> None:
+        def release() -> None:
+            if gently:
+                deck.play_out()
+            deck.release()
+
         # A thread each, because stopping blocks while a network share does.
         self._releases = [thread for thread in self._releases if thread.is_alive()]
-        self._releases.append(threading.Thread(target=deck.release, name="release", daemon=True))
+        self._releases.append(threading.Thread(target=release, name="release", daemon=True))
         self._releases[-1].start()

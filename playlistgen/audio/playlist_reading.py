@@ -116,6 +116,8 @@ def read_playlist(path: Path) -> list[Entry]:
         raise NotFoundError(f"There is no playlist file at {name}.")
     if path.stat().st_size > LARGEST_BYTES:
         raise InputError(f"{name} is larger than a playlist can be ({LARGEST_BYTES // 2**20} MB).")
+    if is_music(path.name):
+        raise InputError(f"{name} is a music file, not a playlist.")
     text = (UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").strip()
     if "\0" in text:
         raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")

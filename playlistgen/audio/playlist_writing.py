@@ -78,7 +78,7 @@ def render(songs: Sequence[Song], kind: str = "m3u8", base: Path | None = None) 
 def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, kind: str | None = None) -> None:
     """The name's ending gives the format. Other endings are refused, so that a slip never overwrites a song."""
     suffix = path.suffix.lower().removeprefix(".")
-    named = {"m3u": "m3u8", "": kind or "m3u8", "txt": kind or "m3u8"}.get(suffix, suffix)
+    named = {"m3u": "m3u8", "": kind or "m3u8"}.get(suffix, suffix)
     if named not in FORMATS or kind not in (None, named):
         endings = f".{kind}" if kind else ".m3u8, .pls or .xspf"
         raise InputError(f"The name of the playlist must end in {endings}, and {shown_path(path.name)} does not.")

@@ -21,6 +21,11 @@ def _number(value: int | None) -> int | None:
     return value if value and 0 < value <= _LARGEST_NUMBER else None
 
 
+def _gain(replay_gain: float | None, r128: float | None) -> float | None:
+    """R128 tags aim 5 dB lower. They leave out the gain in an Opus header, which the decoder applies."""
+    return replay_gain if r128 is None else r128 + 5
+
+
 def read_tags(path: Path) -> Tags:
     try:
         file = mediafile.MediaFile(path)
@@ -39,4 +44,8 @@ def read_tags(path: Path) -> Tags:
         disc=_number(file.disc),
         track=_number(file.track),
         compilation=bool(file.comp),
+        track_gain=_gain(file.rg_track_gain, file.r128_track_gain),
+        track_peak=file.rg_track_peak,
+        album_gain=_gain(file.rg_album_gain, file.r128_album_gain),
+        album_peak=file.rg_album_peak,
     )

@@ -78,7 +78,8 @@ def create(options: Namespace) -> None:
     from playlistgen.app.playlist import Playlist
 
     with open_library(options) as library:
-        Playlist.create(library, options.name, [library.find_song(song).id for song in options.songs])
+        made = Playlist.create(library, options.name, [library.find_song(song).id for song in options.songs])
+        say(f"Created “{made.name}”.")
 
 
 def undo(options: Namespace) -> None:

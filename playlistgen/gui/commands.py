@@ -44,6 +44,7 @@ def playback_commands(hub: Hub) -> list[Command]:
         Command("Back 10 seconds", "Shift+Left", lambda: jukebox.seek(jukebox.position - 10)),
         Command("Louder", "Ctrl+Up", lambda: turn_volume(5)),
         Command("Quieter", "Ctrl+Down", lambda: turn_volume(-5)),
+        Command("Shuffle", "Ctrl+S", lambda: jukebox.set_order(shuffle=not hub.state.shuffle)),
         Command("Mute", "Ctrl+M", lambda: jukebox.set_output(muted=not hub.state.output.muted)),
     ]
 

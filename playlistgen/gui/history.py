@@ -11,6 +11,14 @@ from playlistgen.gui.song_rows import Row, RowAction
 from playlistgen.gui.steering_actions import forget_listening
 
 _PAGE = 200
+_WHY_NOT: dict[Ending | None, str] = {
+    Ending.PREVIOUS: "you went back",
+    Ending.OTHER_SONG: "you chose another",
+    Ending.NOT_NOW: "not now",
+    Ending.STOPPED: "stopped",
+    Ending.QUIT: "you quit",
+    Ending.FAILED: "no sound",
+}
 
 
 def _when(listen: Listen) -> str:
@@ -66,4 +74,5 @@ class History(SongList):
             action("check", "Count as played", Label.PLAYED),
             action("skip-next", "Count as skipped", Label.SKIPPED),
         )
+        detail += f" · {cause}" if (cause := _WHY_NOT.get(listen.ending)) else ""
         return Row(song, detail, "Not counted", "dim", choices, menu_only=more)

@@ -6,8 +6,9 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from playlistgen.app.jukebox import Jukebox, PlayState
+from playlistgen.app.jukebox import Jukebox
 from playlistgen.app.library import Library
+from playlistgen.app.play_state import PlayState
 from playlistgen.app.song_map import SongMap
 from playlistgen.app.station import Station
 from playlistgen.gui.background import Background
@@ -17,6 +18,7 @@ from playlistgen.gui.scanner import Scanner
 Result = TypeVar("Result")
 
 _POLL_MS = 1000
+_SAVE_MS = 15_000
 # A scan changes these every moment, so they replan Up next only now and then.
 _SCANNED = {"songs", "descriptors", "space"}
 _SCAN_POLLS_BETWEEN_PLANS = 8
@@ -50,6 +52,9 @@ class Hub(QObject):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
+        self._saving = QTimer(self, interval=_SAVE_MS)
+        self._saving.timeout.connect(lambda: self.jukebox.save() if self.state.playing else None)
+        self._saving.start()
 
     @property
     def state(self) -> PlayState:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from playlistgen.app.library import Library
 from playlistgen.domain import PlaylistgenError, shown_path
 from playlistgen.gui import theme
+from playlistgen.gui.desktop.instance import Instance
 from playlistgen.gui.dialogs import message_box
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.opening import open_paths
@@ -65,6 +66,9 @@ def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
     with ExitStack() as stack:
         try:
             library = stack.enter_context(Library(data_folder))
+            instance = stack.enter_context(closing(Instance(library.data_folder)))
+            if not instance.claim_or_hand_over(paths):
+                return 0
             hub = stack.enter_context(closing(Hub(library)))
         except PlaylistgenError as error:
             print(f"playlistgen: {error}", file=sys.stderr)
@@ -74,6 +78,9 @@ def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
         window = Window(hub)
         report_errors(window)
         _close_on_signals(window, stack)
+        app.setQuitOnLastWindowClosed(False)
+        window.left.connect(app.exit)
+        instance.serve(window.receive)
         window.show()
         if not library.is_empty() or library.folders():
             hub.scanner.scan(quietly=True)

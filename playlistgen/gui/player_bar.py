@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
-from playlistgen.app.jukebox import PlayState
 from playlistgen.app.play_queue import Repeat
+from playlistgen.app.play_state import PlayState
 from playlistgen.domain import clock_time
 from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub

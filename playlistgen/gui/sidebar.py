@@ -42,6 +42,7 @@ class Sidebar(QListWidget):
         self._here: tuple[str, object] = ("", None)
         self._playing: tuple[int, bool] | None = None
         self._problems = 0
+        self.choosing = False  # then it keeps the focus, so that the arrows go on working
         self.setAccessibleName("Places")
         self.setIconSize(QSize(20, 20))
         self.setAcceptDrops(True)
@@ -136,7 +137,9 @@ class Sidebar(QListWidget):
 
     def _on_row(self, row: int) -> None:
         if row >= 0 and (place := self._places[row]).view:
+            self.choosing = True
             self._hub.go(place.view, place.subject)
+            self.choosing = False
 
     def _run(self, row: int) -> None:
         if command := self._places[row].command:
@@ -171,6 +174,7 @@ class Sidebar(QListWidget):
         place = self._place_under(event)
         event.setAccepted(bool(place and place.on_drop))
         if place and place.opens:
+            QToolTip.hideText()
             if self._here[0] != place.view:
                 self._hub.go(place.view)
         elif place and place.on_drop:

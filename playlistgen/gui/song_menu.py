@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app import generate
+from playlistgen.app import browsing, generate
 from playlistgen.app.station import Station, usable_seeds
 from playlistgen.domain import Song, counted
 from playlistgen.gui import theme
@@ -38,6 +38,13 @@ def _make_playlist(hub: Hub, song_ids: Sequence[int], name: str) -> None:
     GenerateDialog(hub.window, hub, name, make).open()
 
 
+def _show_album(hub: Hub, song: Song) -> None:
+    def find() -> browsing.Album | None:
+        return next((album for album in browsing.albums(hub.library) if song.id in album.song_ids), None)
+
+    hub.background.run("read", find, lambda album: hub.go("album", album) if album else None)
+
+
 def _show_folder(song: Song) -> None:
     QDesktopServices.openUrl(QUrl.fromEncoded(song.path.parent.as_uri().encode()))
 
@@ -59,6 +66,7 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     for station in Station.all(hub.library):
         add_action(stations, station.name, partial(add_seeds, hub, station, song_ids))
     if single:
+        add_action(menu, "Show its album", partial(_show_album, hub, single), "album")
         add_action(menu, "Similar songs", lambda: hub.go("similar", single), "approximately-equal")
     fill_map_menu(menu, hub, song_ids)
     menu.addSeparator()

@@ -97,6 +97,9 @@ def apply(choice: str) -> None:
     global _colours
     app = QApplication.instance()
     assert isinstance(app, QApplication)
+    # Qt's own parts, such as the arrows of its file dialog, follow this where the platform allows.
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    app.styleHints().setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     wanted = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     if wanted is _colours and app.styleSheet():

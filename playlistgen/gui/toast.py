@@ -23,12 +23,12 @@ class Toast(QFrame):
     def tell(self, text: str, undo: Action | None) -> None:
         self._undo = undo
         self.text.setText(text)
-        width = min(self.text.fontMetrics().horizontalAdvance(text) + 8, self._over.width() - 200)
+        width = min(self.text.fontMetrics().horizontalAdvance(text) + 8, self._over.width() - 340)
         self.text.setFixedSize(width, self.text.fontMetrics().height())
         self.text.setFixedHeight(self.text.heightForWidth(width))
         self.undo_button.setVisible(undo is not None)
         self.resize(self.sizeHint())
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 46)
+        self.move(20, self._over.height() - self.height() - 8)  # clear of the map's weights and buttons
         self.show()
         self.raise_()
         self._timer.start(3000 + 50 * len(text) + (4000 if undo else 0))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QLabel,
     QLayout,
@@ -247,3 +248,11 @@ class NameList(QListWidget):
         self.clear()
         self.addItems(names)
         self.setCurrentRow(0)
+
+
+class Form(QFormLayout):
+    def addRow(self, text: str, field: QWidget | QLayout) -> None:  # type: ignore[override]
+        """With the label level with the field's text."""
+        super().addRow(name := label(text, "field"), field)
+        if isinstance(field, QWidget):
+            name.setBuddy(field)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
 
 from playlistgen.gui import theme
+from playlistgen.gui.browse.album_view import AlbumView
+from playlistgen.gui.browse.library_view import LibraryView
 from playlistgen.gui.commands import Command, install, playback_commands
+from playlistgen.gui.desktop.presence import Presence
 from playlistgen.gui.dragging import dragged_paths
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.library_view import LibraryView
 from playlistgen.gui.map.view import MapView
 from playlistgen.gui.now_playing import NowPlaying
 from playlistgen.gui.opening import choose_folder, open_paths
@@ -35,6 +38,7 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": Welcome,
     "now playing": NowPlaying,
     "library": LibraryView,
+    "album": AlbumView,
     "map": MapView,
     "station": StationView,
     "tune": TuneView,
@@ -45,6 +49,8 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
 
 
 class Window(QMainWindow):
+    left = Signal()
+
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self.setWindowTitle("playlistgen")
@@ -73,12 +79,29 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._go("now playing", None)
         self.sidebar.setFocus()
+        self.presence, self._leaving = Presence(self), False
 
     @property
     def view(self) -> View:
         current = self._stack.currentWidget()
         assert isinstance(current, View)
         return current
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def receive(self, paths: list[Path]) -> None:
+        """From a second launch."""
+        self.come_forward()
+        open_paths(self.hub, paths)
+
+    def leave(self) -> None:
+        """Quits, even if closing the window would not."""
+        self._leaving = True
+        self.close()
 
     def _menu_button(self) -> QToolButton:
         hub, menu = self.hub, QMenu(self)
@@ -100,7 +123,7 @@ class Window(QMainWindow):
         menu.addSeparator()
         install(self, menu, [
             Command("Settings…", "Ctrl+,", lambda: SettingsDialog(self, hub).open()),
-            Command("Quit", "Ctrl+Q", self.close),
+            Command("Quit", "Ctrl+Q", self.leave),
         ])  # fmt: skip
         made = icon_button("menu", "Menu", None, role="dim")
         made.setMenu(menu)
@@ -108,7 +131,7 @@ class Window(QMainWindow):
         return made
 
     def _go(self, name: str, subject: object) -> None:
-        self.sidebar.mark("station" if name == "tune" else name, subject)
+        self.sidebar.mark({"tune": "station", "album": "library"}.get(name, name), subject)
         if name == "now playing" and self.hub.library.is_empty():
             name = "welcome"
         if name not in self._views:  # built on first use, to keep the launch quick
@@ -116,7 +139,7 @@ class Window(QMainWindow):
             self._stack.addWidget(self._views[name])
         self._views[name].present(subject)
         self._stack.setCurrentWidget(self._views[name])
-        if self.view.focusProxy() and not self.sidebar.hasFocus():
+        if self.view.focusProxy() and not (self.sidebar.hasFocus() and self.sidebar.choosing):
             self.view.setFocus()
         self.toast.raise_()
 
@@ -154,3 +177,5 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hub.save_setting("window", bytes(self.saveGeometry().toHex().data()).decode())
+        if self._leaving or not (self.hub.setting("stay in tray", False) and QSystemTrayIcon.isSystemTrayAvailable()):
+            self.left.emit()

@@ -79,6 +79,10 @@ class _Programme:
         own = distances[np.arange(len(distances)), judged.targets]
         return np.where(judged.rivals, distances - own[:, None], np.inf)
 
+    def fitness(self) -> Doubles:
+        """For each judgement, 1 if it is explained, falling towards 0 the farther it misses."""
+        return np.asarray(1 / (1 + (np.minimum(self.leads().min(axis=1), 0) / _NEAR_MISS) ** 2))
+
     def fit(self, costs: Doubles) -> None:
         everyone, slacks = np.arange(len(costs))[:, None], None
         for _ in range(_MOST_ROUNDS):
@@ -122,11 +126,11 @@ class _Programme:
 
 
 def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequence[int], start: Floats) -> Floats:
-    """Solves twice: to see which judgements weights can explain, then trusting those.
+    """Finds out which judgements weights can explain, then solves again trusting those.
 
-    Weights bent towards moves that no weights explain only scatter the other songs. So the second time a
-    judgement costs less the farther it missed, and all cost less the more of them missed. The first time
-    takes only the latest ones, because contradictory judgements at full cost are slow to solve.
+    Weights bent towards moves that no weights explain only scatter the other songs. So in the end a judgement costs
+    less the farther it missed, and all cost less the more of them missed. The trials take only the latest ones,
+    because contradictory judgements at full cost are slow to solve.
     """
     if not judgements.rivals.any():
         return start
@@ -134,8 +138,10 @@ def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequenc
     latest = Judgements(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
     trial, programme = (_Programme(some, prototypes, facet_sizes, start) for some in (latest, judgements))
     trial.fit(np.full(len(latest.targets), _FIRST_COST))
-    programme.weights, count = trial.weights, len(judgements.targets)
-    fit = 1 / (1 + (np.minimum(programme.leads().min(axis=1), 0) / _NEAR_MISS) ** 2)
-    programme.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / count)
+    # Again, so that one wild move does not make the others miss too.
+    trial.fit(_FIRST_COST * trial.fitness() + _LEAST_TOTAL_COST / len(latest.targets))
+    programme.weights = trial.weights
+    fit = programme.fitness()
+    programme.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / len(fit))
     valid = np.maximum(programme.weights, 0).astype(np.float32)
     return np.asarray(valid * len(facet_sizes) / facet_means(valid, facet_sizes).sum(), np.float32)

@@ -7,6 +7,7 @@ from playlistgen.store.descriptors import Descriptors
 from playlistgen.store.files import Files
 from playlistgen.store.listens import Listens
 from playlistgen.store.maps import Maps
+from playlistgen.store.playback import Playback
 from playlistgen.store.playlists import Playlists
 from playlistgen.store.settings import Settings
 from playlistgen.store.songs import Songs
@@ -26,5 +27,6 @@ class Store(Database):
         self.stations = Stations(self)
         self.listens = Listens(self)
         self.steering = Steering(self)
+        self.playback = Playback(self)
         self.maps = Maps(self)
         self.playlists = Playlists(self)

@@ -56,6 +56,24 @@ class Whereabouts(NamedTuple):
     duration: float
 
 
+class Sleeve(NamedTuple):
+    """What browsing needs to know of each song."""
+
+    id: int
+    matches: bool
+    album: str
+    album_artist: str
+    artist: str
+    composer: str
+    compilation: bool
+    year: int | None
+    disc: int | None
+    track: int | None
+    start: float
+    root: str  # its music folder
+    relative: str
+
+
 def _song(row: Any) -> Song:
     id_, folder, relative, title, artist, album, duration, status, *rest = row
     path = Path(os.fsdecode(folder), os.fsdecode(relative))
@@ -84,6 +102,13 @@ class Songs:
         """Like `find`, in no order."""
         condition, values = compile_search(search)
         return self._db.column(f"SELECT id FROM songs WHERE {condition}", values)
+
+    def sleeves(self, search: str) -> list[Sleeve]:
+        condition, values = compile_search(search)
+        sql = f"""SELECT songs.id, {condition}, album, album_artist, artist, composer, compilation, year, disc, track,
+            start, path, relative FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
+        rows = self._db.rows(sql, values)
+        return [Sleeve._make((*row[:-2], os.fsdecode(row[-2]), os.fsdecode(row[-1]))) for row in rows]
 
     def in_file(self, folder_id: int, relative: str) -> list[int]:
         sql = f"SELECT songs.id FROM {_JOINED} WHERE folder_id = ? AND relative = ? ORDER BY start"

@@ -148,6 +148,7 @@ def test_one_move_without_a_reason_in_the_sound_leaves_the_weights_nearly_even(p
     assert song_map.pins() == {library.song(1): False}
     assert all(0.7 < weight < 1.3 for weight in song_map.weights().values())
     assert outcome.followed < 30
+    assert str(outcome).startswith("The sound does not explain this move")
 
 
 def test_the_outcome_counts_the_songs_that_followed():

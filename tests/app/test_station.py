@@ -179,7 +179,7 @@ def test_why_names_the_liked_song_and_the_facet_they_share():
         station = Station.create(library, "A", [library.song(9)])
         station.record(library.song(1), "liked")
         why = station.programme().taste.resemblance(2)
-    assert (why.song_id, why.how_wanted, why.facets[0]) == (1, "liked", "Rhythm")
+    assert (why.song_id, why.facets[0]) == (1, "Rhythm")
 
 
 def test_a_station_is_the_same_after_a_restart(data_folder):

@@ -116,3 +116,35 @@ def test_missing_libvlc_is_explained(tmp_path):
     assert done.returncode == 1
     assert "Install" in done.stdout
     assert "ok      Analyser" in done.stdout
+
+
+@pytest.mark.parametrize("suffix", [*ENCODERS, ".ogg"])
+def test_a_song_opened_ahead_is_silent_until_its_turn_and_then_heard_whole(speakers, player, ends, tmp_path, suffix):
+    first = Hearing(Track(write(tmp_path / "silence.wav", np.zeros(66_150, np.float32)), seconds=1.5))
+    second = Hearing(Track(write(tmp_path / f"tone{suffix}", tone(440, 1.06))))
+    with Recording() as recording:
+        player.play(first)
+        player.prepare(first, second, None)
+        wait_until(lambda: first.position > 1)
+        silent_until = recording.seconds
+        assert [ends.get(timeout=30), ends.get(timeout=30)] == [first, second]
+    assert recording.levels()[: int(80 * silent_until)].max() < 1e-3
+    assert recording.seconds_of_sound > 0.7
+
+
+def test_a_song_longer_than_it_claims_is_not_cut_short(speakers, player, ends, tmp_path):
+    first = Hearing(Track(write(tmp_path / "a.wav", tone(440, 4)), seconds=1))
+    player.play(first)
+    player.prepare(first, Hearing(first.track), None)
+    assert ends.get(timeout=30).heard > 3.5
+
+
+def test_the_next_stretch_of_a_file_follows_without_a_break(speakers, player, ends, tmp_path):
+    path = write(tmp_path / "album.flac", tone(440, 4))
+    first, second = Hearing(Track(path, 0, 2, 2)), Hearing(Track(path, 2, None, 2))
+    player.play(first)
+    player.prepare(first, second, None)
+    deck = wait_until(lambda: player._deck)
+    assert ends.get(timeout=30) is first
+    assert player._deck is deck
+    assert ends.get(timeout=30).heard == pytest.approx(2, abs=0.5)

@@ -37,7 +37,7 @@ def test_first_run_skip_one_kind_restart(speakers, launch, scanned, tmp_path):
     app.click("Pause")
     app.settle()
     app.until(lambda: kinds_up_next() == {"calm"})
-    assert "which you played" in app.view.up_next.rows[0].detail
+    assert " like “" in app.view.up_next.rows[0].detail
 
     def taught():
         return [(row.song.title, row.badge) for row in app.view.history.rows if row.badge != "Not counted"]

@@ -235,7 +235,7 @@ class Frame:
         return points
 
     def _journey(self) -> None:
-        points = self._route(list(self._marks.journey), theme.colour("accent"), Qt.PenStyle.SolidLine)
+        points = self._route(list(self._marks.journey), theme.colour("text"), Qt.PenStyle.SolidLine)
         for number, point in enumerate(points, 1):
             self._badge(point, str(number))
 

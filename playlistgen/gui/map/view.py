@@ -119,7 +119,9 @@ class MapView(View):
             self._shade()
 
     def _show(self, scene: Scene | None) -> None:
-        self.canvas.advice = _EMPTY
+        self.canvas.advice = (
+            "Listening to your songs. The map appears in a moment." if self.hub.scanner.busy else _EMPTY
+        )
         self.canvas.show_scene(scene)
         self.panel.setVisible(scene is not None)
         self.undo_button.setEnabled(bool(scene and scene.undo_steps))
@@ -156,6 +158,8 @@ class MapView(View):
             text = f"Drop to pin in the best cell of “{scene.names[target.region]}”."
         elif target:
             text = "Drop to pin in this cell." if target.place in scene.index_at else "Drop to start a new cell."
+        elif self.colours.currentIndex():
+            text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
         elif scene.chart.layout.provisional:
             text = "The map will shift until the first scan has finished."
         else:
@@ -221,6 +225,7 @@ class MapView(View):
     def _shade(self) -> None:
         def show(shading: Shading | None) -> None:
             self._marks.shading = shading
+            self._show_hint()
             self.canvas.update()
 
         def refuse(message: str) -> None:

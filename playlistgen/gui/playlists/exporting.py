@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
-    QFormLayout,
     QMenu,
     QProgressBar,
     QWidget,
@@ -17,11 +16,12 @@ from PySide6.QtWidgets import (
 
 from playlistgen.app.exporting import copy_to_folder
 from playlistgen.audio.folder_export import ExportReport, safe_stem
+from playlistgen.audio.playlist_reading import is_playlist
 from playlistgen.audio.playlist_writing import write_playlist
 from playlistgen.domain import InputError, counted, shown_path
 from playlistgen.gui.dialogs import show_list
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.widgets import Line, add_action, button, column, label, limit_box, row
+from playlistgen.gui.widgets import Form, Line, add_action, button, column, label, limit_box, row
 
 _FORMATS = {"m3u8": "M3U8 (most players)", "pls": "PLS", "xspf": "XSPF"}
 
@@ -35,9 +35,10 @@ class FileExport(QDialog):
         for kind, text in _FORMATS.items():
             self.format.addItem(text, kind)
         self.relative = QCheckBox("Relative paths, so that it still works when moved together with the music")
-        form = QFormLayout()
+        form = Form()
         form.addRow("Format", self.format)
-        buttons = row(None, button("Cancel", self.reject), button("Save as…", self._choose, kind="primary"))
+        (save := button("Save as…", self._choose, kind="primary")).setDefault(True)
+        buttons = row(None, button("Cancel", self.reject), save)
         self.setLayout(column(form, self.relative, 8, buttons, gap=12, margins=(20, 20)))
         self.finished.connect(self.deleteLater)
 
@@ -48,7 +49,9 @@ class FileExport(QDialog):
         chooser.setNameFilter(f"Playlists (*.{kind})")
         chooser.setDefaultSuffix(kind)
         chooser.selectFile(f"{safe_stem(self._name)}.{kind}")
-        chooser.fileSelected.connect(lambda name: self._write(Path(name)))
+        chooser.fileSelected.connect(
+            lambda name: self._write(Path(name if is_playlist(Path(name)) else f"{name}.{kind}"))
+        )
         chooser.open()
 
     def _write(self, path: Path) -> None:
@@ -76,7 +79,7 @@ class FolderExport(QDialog):
         self.progress.hide()
         self._copy = button("Copy", self._start, kind="primary")
         self._copy.setEnabled(bool(self._folder))
-        form = QFormLayout()
+        form = Form()
         form.addRow("Folder", row((self._shown, 1), button("Choose…", self._choose)))
         form.addRow("At most", self.limit)
         about = "Copies the songs and a playlist, for a phone or a car. Next time only the changes are copied."

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QSpinBox, QWidget
 
 from playlistgen.app.generate import DEFAULT_COUNT, MOST_SONGS, Length
 from playlistgen.app.names import LONGEST_NAME
 from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
-from playlistgen.gui.widgets import SearchBox, button, column, label, row
+from playlistgen.gui.widgets import Form, SearchBox, button, column, label, row
 
 
 class LengthChoice(QWidget):
@@ -44,7 +44,7 @@ class GenerateDialog(QDialog):
         self.name, self.length = QLineEdit(name, maxLength=LONGEST_NAME), LengthChoice()
         self.search = SearchBox("Any song, or e.g. genre:jazz year:1960-1969", lambda: None)
         self.trouble = label(kind="bad", wrap=True)
-        form = QFormLayout()
+        form = Form()
         for text, field in (("Name", self.name), ("Length", self.length), ("Only", self.search)):
             form.addRow(text, field)
         self._go = button("Make playlist", self._generate, kind="primary")

@@ -32,6 +32,7 @@ def import_playlist(hub: Hub, path: Path, purpose: Purpose) -> None:
             )
             show_list(hub.window, heading, [f"{entry}: {cause}" for entry, cause in found.unresolved])
         if found.added:
+            hub.notify(f"{counted(len(found.added), 'file')} from outside your music folders joined the library.")
             hub.scanner.scan(quietly=True)
 
     hub.background.run("files", lambda: resolve(hub.library, path), use)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.settings.library import LibraryPage
+from playlistgen.gui.settings.playback import PlaybackPage
 from playlistgen.gui.settings.steering import KeptOutPage, RestingPage
 from playlistgen.gui.widgets import button, column, row
 
@@ -13,7 +14,12 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.pages = QTabWidget()
-        for title, page in (("Library", LibraryPage), ("Kept out", KeptOutPage), ("Resting songs", RestingPage)):
+        for title, page in (
+            ("Library", LibraryPage),
+            ("Playback", PlaybackPage),
+            ("Kept out", KeptOutPage),
+            ("Resting songs", RestingPage),
+        ):
             self.pages.addTab(page(hub), title)
         self.setLayout(column(self.pages, row(None, button("Done", self.accept, kind="primary")), margins=(20, 16)))
         self.resize(600, 480)

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtWidgets import QComboBox, QFormLayout
+from PySide6.QtWidgets import QComboBox
 
 from playlistgen.domain import shown_path
 from playlistgen.gui.dialogs import confirm
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.opening import choose_folder
 from playlistgen.gui.view import View
-from playlistgen.gui.widgets import NameList, button, column, label, row
+from playlistgen.gui.widgets import Form, NameList, button, column, label, row
 
 
 class LibraryPage(View):
@@ -31,7 +31,7 @@ class LibraryPage(View):
             self.theme.addItem(text, choice)
         self.theme.setCurrentIndex(self.theme.findData(hub.setting("theme", "system")))
         self.theme.activated.connect(lambda: hub.save_setting("theme", self.theme.currentData()))
-        form = QFormLayout()
+        form = Form()
         form.addRow("Appearance", self.theme)
         self.setLayout(column(label("Music folders", "strong"), self.folders, folder_buttons, 8, form, margins=(0, 14)))
 

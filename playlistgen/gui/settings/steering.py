@@ -7,14 +7,14 @@ from datetime import datetime
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QInputDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from playlistgen.domain import counted, shown_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.song_list import SongList
 from playlistgen.gui.song_rows import Row, RowAction
 from playlistgen.gui.view import View
-from playlistgen.gui.widgets import NameList, button, column, label, limit_box, row
+from playlistgen.gui.widgets import Form, NameList, button, column, label, limit_box, row
 
 
 class KeptOutPage(View):
@@ -34,7 +34,7 @@ class KeptOutPage(View):
             None,
             self.count,
         )
-        form = QFormLayout()
+        form = Form()
         form.addRow("Also keep out files longer than", self.minutes)
         about = "For audiobooks, podcasts and the like. They stay playable, but never turn up on a station or the map."
         self.setLayout(column(label(about, "dim", True), self.rules, buttons, 8, form, margins=(0, 14)))

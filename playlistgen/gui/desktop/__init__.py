@@ -1,0 +1,1 @@
+"""Meeting the desktop: MPRIS, media keys, the tray, notifications and second launches."""
