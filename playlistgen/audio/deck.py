@@ -69,7 +69,8 @@ class Deck:
         if suffix in (*_OGG, ".flac", ".m4a"):  # libVLC's own readers drop the last frame of these
             self._media.add_option(":demux=avformat,any")
         # Its own Ogg reader, which takes what FFmpeg refuses, sounds for two seconds although told to start paused.
-        self._cold = suffix in _OGG
+        # And a very short file reaches its end while paused.
+        self._cold = suffix in _OGG or 0 < track.seconds < 2.5
         self._player = instance.media_player_new()
         self._player.set_media(self._media)
         self._stats = vlc.MediaStats()

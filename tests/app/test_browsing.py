@@ -4,15 +4,20 @@ from playlistgen.app import browsing
 from playlistgen.domain import Tags
 
 FILES = {
-    "Wall/CD2/1.flac": dict(album="The Wall", artist="Pink Floyd", track=1),
-    "Wall/CD1/2.flac": dict(album="The Wall", artist="Pink Floyd", track=2),
-    "Wall/CD1/1.flac": dict(album="the wall", artist="Pink Floyd", track=1),
-    "Now/b.mp3": dict(album="Hits", artist="Abba", track=2, disc=1),
-    "Now/c.mp3": dict(album="Hits", artist="Blur", track=1, disc=2),
-    "Now/a.mp3": dict(album="Hits", artist="Cher", track=10, disc=1),
-    "Abba/Film/x.mp3": dict(album="Film", artist="Abba", track=2, compilation=True),
-    "Blur/Film/y.mp3": dict(album="Film", artist="Blur", track=1, compilation=True),
-    "The Beatles/1.mp3": dict(album="Hits", album_artist="The Beatles", artist="John", composer="Lennon; McCartney"),
+    "Wall/CD2/1.flac": {"album": "The Wall", "artist": "Pink Floyd", "track": 1},
+    "Wall/CD1/2.flac": {"album": "The Wall", "artist": "Pink Floyd", "track": 2},
+    "Wall/CD1/1.flac": {"album": "the wall", "artist": "Pink Floyd", "track": 1},
+    "Now/b.mp3": {"album": "Hits", "artist": "Abba", "track": 2, "disc": 1},
+    "Now/c.mp3": {"album": "Hits", "artist": "Blur", "track": 1, "disc": 2},
+    "Now/a.mp3": {"album": "Hits", "artist": "Cher", "track": 10, "disc": 1},
+    "Abba/Film/x.mp3": {"album": "Film", "artist": "Abba", "track": 2, "compilation": True},
+    "Blur/Film/y.mp3": {"album": "Film", "artist": "Blur", "track": 1, "compilation": True},
+    "The Beatles/1.mp3": {
+        "album": "Hits",
+        "album_artist": "The Beatles",
+        "artist": "John",
+        "composer": "Lennon; McCartney",
+    },
     "Tapes/side 10.wav": {},
     "Tapes/side 2.wav": {},
 }

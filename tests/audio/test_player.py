@@ -118,10 +118,10 @@ def test_missing_libvlc_is_explained(tmp_path):
     assert "ok      Analyser" in done.stdout
 
 
-@pytest.mark.parametrize("suffix", [*ENCODERS, ".ogg"])
-def test_a_song_opened_ahead_is_silent_until_its_turn_and_then_heard_whole(speakers, player, ends, tmp_path, suffix):
+@pytest.mark.parametrize(("suffix", "seconds"), [*((suffix, 2.6) for suffix in (*ENCODERS, ".ogg")), (".wav", 0.9)])
+def test_a_song_opened_ahead_is_silent_until_its_turn_and_then_heard(speakers, player, ends, tmp_path, suffix, seconds):
     first = Hearing(Track(write(tmp_path / "silence.wav", np.zeros(66_150, np.float32)), seconds=1.5))
-    second = Hearing(Track(write(tmp_path / f"tone{suffix}", tone(440, 1.06))))
+    second = Hearing(Track(write(tmp_path / f"tone{suffix}", tone(440, seconds)), seconds=seconds))
     with Recording() as recording:
         player.play(first)
         player.prepare(first, second, None)
@@ -129,7 +129,7 @@ def test_a_song_opened_ahead_is_silent_until_its_turn_and_then_heard_whole(speak
         silent_until = recording.seconds
         assert [ends.get(timeout=30), ends.get(timeout=30)] == [first, second]
     assert recording.levels()[: int(80 * silent_until)].max() < 1e-3
-    assert recording.seconds_of_sound > 0.7
+    assert recording.seconds_of_sound > 0.7 * seconds
 
 
 def test_a_song_longer_than_it_claims_is_not_cut_short(speakers, player, ends, tmp_path):

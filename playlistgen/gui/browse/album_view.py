@@ -26,7 +26,9 @@ class AlbumView(View):
         )
         back = button("Albums", lambda: hub.go("library", "Albums"), "arrow-left", "tab")
         words = column(None, self.title, self._artist, self._facts, 8, buttons, None, gap=4)
-        self.setLayout(column(row(back, None), row(self._cover, (words, 1), gap=24), table, gap=12, margins=MARGINS))
+        self.setLayout(
+            column(row(back, None), row(self._cover, (words, 1), gap=24), (table, 1), gap=12, margins=MARGINS)
+        )
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, Album)
