@@ -33,6 +33,10 @@ class StorageError(PlaylistgenError):
     """The library's database cannot be read or written."""
 
 
+class DamagedError(StorageError):
+    """The library's database is corrupt."""
+
+
 class AudioError(PlaylistgenError):
     """A music file cannot be read, or nothing can be played."""
 
@@ -120,6 +124,8 @@ class Tags:
     track_peak: float | None = None
     album_gain: float | None = None
     album_peak: float | None = None
+    start: float = 0.0  # these two are for a track of a CUE sheet
+    end: float | None = None
 
 
 @dataclass(frozen=True)

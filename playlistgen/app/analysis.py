@@ -1,22 +1,32 @@
 """Storing what the analysis of one song found."""
 
-import os
+from collections.abc import Callable
 
 import numpy as np
 
-from playlistgen.app.listing import SAME_LENGTH_SECONDS
-from playlistgen.audio.facets import DESCRIPTOR_VERSION
+from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.audio.patience import holds_anything, within_reach
 from playlistgen.audio.workers import Answer
 from playlistgen.domain import Floats, Song, Status
 from playlistgen.store import Store
 
+# Two albums pad the same recording differently.
+_COPY_LENGTH_SECONDS = 3.0
+# In Texture, lossy copies lie within this of their originals, and nearly all other songs far beyond it.
+_COPY_DISTANCE = 1.0
+_TEXTURE = slice(FACETS[0].size, FACETS[0].size + FACETS[1].size)
+_MOST_COMPARISONS = 2
 
-def store_analysis(store: Store, song: Song, answer: Answer) -> None:
-    if answer.trouble == "unreachable" and not os.path.exists(song.path):
-        store.files.set_online(store.files.of_song(song.id), False)
+
+def store_analysis(store: Store, song: Song, answer: Answer, same: Callable[[Song, Song], bool]) -> None:
+    """`same` listens to two songs and says whether they are one recording."""
+    if answer.trouble and not within_reach(song.path):
+        _set_offline(store, song)
         return
+    original = None if answer.vector is None else _original(store, song, answer.vector, answer.fingerprint, same)
     with store.transaction():
-        store.files.set_fingerprint(song.id, answer.fingerprint)
+        if answer.fingerprint:
+            store.files.set_fingerprint(song.id, answer.fingerprint)
         if answer.vector is None:
             status = Status.UNANALYSABLE if answer.trouble == "unanalysable" else Status.FAILED
             store.songs.set_status(song.id, status, answer.reason, DESCRIPTOR_VERSION)
@@ -26,13 +36,32 @@ def store_analysis(store: Store, song: Song, answer: Answer) -> None:
         store.descriptors.save(song.id, DESCRIPTOR_VERSION, answer.vector)
         store.songs.set_measures(song.id, answer.tempo, answer.loudness)
         store.songs.set_status(song.id, Status.READY, "", DESCRIPTOR_VERSION)
-        _link_copies(store, song, answer.vector)
+        if original:
+            store.songs.link(song.id, original)
 
 
-def _link_copies(store: Store, song: Song, vector: Floats) -> None:
-    """The fingerprint covers only a file's opening, so the descriptors must agree too."""
-    for other_id, recording in store.songs.possible_copies(song.id, SAME_LENGTH_SECONDS):
-        other = store.descriptors.of([other_id], DESCRIPTOR_VERSION)
-        if len(other) and np.allclose(other[0], vector, rtol=0.01, atol=0.05):
-            store.songs.set_recording(song.id, recording)
-            return
+def _set_offline(store: Store, song: Song) -> None:
+    """With its whole music folder if that is away, so that its other songs need not time out one by one."""
+    store.files.set_online(store.files.of_songs([song.id]), False)
+    for folder in store.files.folders():
+        if song.path.is_relative_to(folder.path) and not holds_anything(folder.path):
+            store.files.set_online(store.files.online_in(folder.id), False)
+
+
+def _original(
+    store: Store, song: Song, vector: Floats, fingerprint: str, same: Callable[[Song, Song], bool]
+) -> int | None:
+    """The id of another copy of the song's recording."""
+    prints = dict(store.songs.possible_copies(song.id, fingerprint, _COPY_LENGTH_SECONDS))
+    ids, others = store.descriptors.with_ids(prints, DESCRIPTOR_VERSION)
+    if not ids or others.shape[1] != len(vector):
+        return None
+    distances = np.linalg.norm(others[:, _TEXTURE] - vector[_TEXTURE], axis=1)
+    for row in np.argsort(distances)[:_MOST_COMPARISONS].tolist():
+        # The fingerprint covers only a file's opening, so the descriptors must agree too.
+        if prints[ids[row]] == fingerprint != "" and np.allclose(others[row], vector, rtol=0.01, atol=0.05):
+            return int(ids[row])
+        for other in store.songs.get([ids[row]]) if distances[row] < _COPY_DISTANCE else ():
+            if other.playable and same(song, other):
+                return other.id
+    return None

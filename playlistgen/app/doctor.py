@@ -11,8 +11,9 @@ import numpy as np
 
 from playlistgen.app.library import Library
 from playlistgen.audio.libvlc import libvlc_version
+from playlistgen.audio.patience import holds_anything
 from playlistgen.audio.workers import WorkerPool
-from playlistgen.domain import AudioError, PlaylistgenError, StorageError, counted, shown_path
+from playlistgen.domain import AudioError, PlaylistgenError, counted, shown_path
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ def _analyser() -> str:
 
 def _library(data_folder: Path | None) -> str:
     with Library(data_folder) as library:
-        if damage := library.store.check():
-            raise StorageError(f"{shown_path(library.store.path)} is damaged: {damage[0]}")
+        library.store.verify()
         counts = library.counts()
         states = "".join(f", {count:,} {status}" for status, count in counts.items() if count)
-        away = "".join(f"; {shown_path(path)} is not there" for path in library.folders() if not path.is_dir())
+        away = "".join(
+            f"; {shown_path(path)} is empty or not there" for path in library.folders() if not holds_anything(path)
+        )
         return f"{shown_path(library.data_folder)}: {counted(sum(counts.values()), 'song')}{states}{away}"
 
 

@@ -105,6 +105,8 @@ def resolve(library: Library, path: Path) -> Import:
     song_ids, unresolved = [], []
     for entry in entries:
         if isinstance(result := found[entry], list):
+            if entry.start is not None:
+                result = [min((abs(song.start - entry.start), song.id) for song in library.songs_by_id(result))[1]]
             song_ids += result
         else:
             cause = result if isinstance(result, str) else "its file could not be read"

@@ -25,18 +25,22 @@ _HUBNESS_SAMPLE = 256
 _MATCHES_SHOWN = 15
 
 
+def library_file(data_folder: AnyPath | None) -> Path:
+    default = platformdirs.user_data_path("playlistgen", appauthor=False)
+    return Path(os.path.abspath(Path(data_folder or default).expanduser()), "library.sqlite")
+
+
 class Library:
     """Any thread may use it, and several processes may have it open."""
 
     def __init__(self, data_folder: AnyPath | None = None) -> None:
-        default = platformdirs.user_data_path("playlistgen", appauthor=False)
-        self.data_folder = Path(os.path.abspath(Path(data_folder or default).expanduser()))
+        self.data_folder = library_file(data_folder).parent
         try:
             self.data_folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
-        self.store = Store(self.data_folder / "library.sqlite")
+        self.store = Store(library_file(data_folder))
         # Tests and evaluation replace these two.
         self.clock: Callable[[], float] = time.time
         self.random_seed = 0
@@ -141,6 +145,13 @@ class Library:
         with self.store.transaction():
             for song in songs:
                 self.store.files.read_again(song.id)
+
+    def forget_offline(self, song_ids: Iterable[int]) -> int:
+        """Deletes those of the songs that are offline, with their history, and returns how many they were."""
+        with self.store.transaction():
+            offline = set(song_ids).intersection(self.store.songs.with_status(Status.OFFLINE))
+            self.store.files.remove(self.store.files.of_songs(offline))
+        return len(offline)
 
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]

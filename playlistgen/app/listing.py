@@ -1,32 +1,24 @@
-"""A scan's first half: comparing folders with the library, and storing the tags of what is new."""
+"""A scan's first half: comparing folders with the library, to find what is new, changed, moved or away."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
-from playlistgen.audio.facets import DESCRIPTOR_VERSION
-from playlistgen.audio.walk import FoundFile, is_music, title_from_name, walk
+from playlistgen.app.listed import Change, save_listed, total_duration
+from playlistgen.app.moves import Strays, same_audio
+from playlistgen.audio.patience import StalledError, absent, within_reach
+from playlistgen.audio.walk import FoundFile, files_in, is_music, walk
 from playlistgen.audio.workers import Answer
-from playlistgen.domain import InputError, NotFoundError, Status, Tags, shown_path
+from playlistgen.domain import InputError, NotFoundError, shown_path
 from playlistgen.store import Store
 from playlistgen.store.files import Folder, KnownFile
 
-# Tags at the end of a file shift the estimate of an MP3's length a little.
-SAME_LENGTH_SECONDS = 1.0
-
-
-@dataclass(frozen=True)
-class Change:
-    folder: Folder
-    found: FoundFile
-    known: KnownFile | None
-
-    @property
-    def path(self) -> Path:
-        return self.folder.path / self.found.relative
+# A file that was written this recently may still be being copied.
+_SETTLING_SECONDS = 15
 
 
 def checked_paths(paths: Sequence[Path]) -> list[Path]:
@@ -42,16 +34,23 @@ def checked_paths(paths: Sequence[Path]) -> list[Path]:
 class Listing:
     """`paths` are folders or single files; none means everything that is known."""
 
-    def __init__(self, store: Store, paths: Sequence[Path]) -> None:
-        self._store = store
+    def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
+        self._store, self._settled_only = store, settled_only
         for path in paths:
             store.files.add_folder(path if path.is_dir() else path.parent, watched=path.is_dir())
         self._folders = {folder.id: folder for folder in store.files.folders()}
         self._known = {(file.folder_id, file.relative): file for file in store.files.known()}
         self._targets = [self._place(path) for path in paths] or self._everything()
-        self._seen: set[tuple[int, str]] = set()
-        self.unreadable: list[tuple[Path, str]] = []
-        self.moved = 0
+        self._seen: dict[tuple[int, str], FoundFile] = {}
+        self._known_changed: set[tuple[int, str]] = set()
+        self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
+        self._stalled: set[int] = set()  # folders
+        self._replaced: list[tuple[Change, Answer]] = []
+        self.unreadable: dict[Path, str] = {}
+
+    @property
+    def moved(self) -> int:
+        return len(self._strays.claimed) if "_strays" in vars(self) else 0
 
     @property
     def first_time(self) -> bool:
@@ -77,13 +76,24 @@ class Listing:
 
     def _files(self, folder: Folder, relative: str, visited: set[str]) -> Iterator[FoundFile]:
         def note(below: str, error: OSError) -> None:
-            self.unreadable.append((folder.path / relative / below, (error.strerror or str(error)).lower()))
+            self.unreadable[folder.path / below] = (error.strerror or str(error)).lower()
+            if isinstance(error, StalledError):
+                self._stalled.add(folder.id)
 
         if not relative or relative.endswith("/"):
-            for found in walk(folder.path / relative, visited, note):
-                yield found._replace(relative=relative + found.relative)
-        elif os.path.isfile(path := folder.path / relative):
-            yield FoundFile(relative, path.stat().st_size, path.stat().st_mtime_ns)
+            yield from walk(folder.path, relative, visited, note)
+            return
+        prefix = relative[: relative.rfind("/") + 1]
+        if (beside := self._beside.get((folder.id, prefix))) is None:
+            beside = self._beside[folder.id, prefix] = {}
+            try:
+                beside.update((found.relative, found) for found in files_in(folder.path, prefix))
+            except StalledError as error:
+                note(prefix, error)
+            except OSError:
+                pass  # the file then counts as not there
+        if relative in beside:
+            yield beside[relative]
 
     def changes(self) -> Iterator[Change]:
         """New and changed files. When it is exhausted, the others are marked online or offline."""
@@ -91,14 +101,34 @@ class Listing:
         for folder, relative in self._targets:
             for found in self._files(folder, relative, visited):
                 key = (folder.id, found.relative)
-                known = self._known.get(key)
                 if key not in self._seen:
-                    self._seen.add(key)
+                    self._seen[key] = found
+                    known = self._known.get(key)
                     if not known or (known.size, known.modified_ns) != (found.size, found.modified_ns):
-                        yield Change(folder, found, known)
-        returned = [file.id for key, file in self._known.items() if key in self._seen and not file.online]
-        self._store.files.set_online(returned, True)
-        self._store.files.set_online([file.id for file in self._gone(self._looked_for()) if file.online], False)
+                        if not (self._settled_only and 0 <= time.time() - found.modified_ns / 1e9 < _SETTLING_SECONDS):
+                            yield Change(folder, found, known)
+                        if known:
+                            self._known_changed.add(key)
+        returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
+        self._store.files.set_online([self._known[key].id for key in returned], True)
+        lost = self._gone([file for file in self._looked_for() if file.online])
+        self._store.files.set_online([file.id for file in lost], False)
+        yield from self._copies_that_replace(lost)
+
+    def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[Change]:
+        """A file that was copied, scanned and only then deleted has moved too, if nothing was taught with the copy."""
+        present = {folder_id for folder_id, _ in self._seen} - self._stalled  # not so an unplugged drive
+        originals = Strays(file for file in lost if file.fingerprint and file.folder_id in present)
+        twins = []
+        for key, found in self._seen.items() if originals else ():
+            twin = self._known.get(key)
+            origin = twin and key not in self._known_changed and originals.claim(found, twin.fingerprint, twin.duration)
+            if twin and origin and origin.id < twin.id:
+                twins.append(twin)
+        if untaught := twins and self._store.files.untaught(twin.id for twin in twins):
+            self._store.files.remove(untaught)
+            for twin in (twin for twin in twins if twin.id in untaught):
+                yield Change(self._folders[twin.folder_id], self._seen[twin.folder_id, twin.relative], None)
 
     def _looked_for(self) -> list[KnownFile]:
         prefixes = defaultdict(list)
@@ -108,52 +138,49 @@ class Listing:
         return [file for file in self._known.values() if file.relative.startswith(starts.get(file.folder_id, ()))]
 
     def _gone(self, files: Sequence[KnownFile]) -> list[KnownFile]:
-        unseen = (file for file in files if (file.folder_id, file.relative) not in self._seen)
-        return [file for file in unseen if not os.path.isfile(self._folders[file.folder_id].path / file.relative)]
+        unseen = defaultdict(list)
+        for file in files:
+            if (file.folder_id, file.relative) not in self._seen:
+                unseen[file.folder_id].append(file)
+        gone: list[KnownFile] = []
+        for folder_id, own in unseen.items():
+            paths = [self._folders[folder_id].path / file.relative for file in own]
+            gone += own if folder_id in self._stalled else compress(own, absent(paths))
+        return gone
 
     @cached_property
-    def _missing(self) -> dict[object, list[KnownFile]]:
-        """Files that may have moved, by fingerprint or, if never analysed, by size and time."""
-        missing: dict[object, list[KnownFile]] = defaultdict(list)
-        for file in self._gone(list(self._known.values())):
-            missing[file.fingerprint or (file.size, file.modified_ns)].append(file)
-        return dict(missing)
+    def _strays(self) -> Strays:
+        return Strays(self._gone(list(self._known.values())))
 
-    def needs_fingerprint(self, change: Change) -> bool:
+    def needs_fingerprints(self) -> bool:
         """It reads far more of a file than the tags do, so it waits for the analysis where it can."""
-        return bool(change.known or self._missing)
+        return bool(self._strays or self._known_changed)
 
-    def _moved_from(self, change: Change, answer: Answer, duration: float) -> KnownFile | None:
-        for key in (answer.fingerprint, (change.found.size, change.found.modified_ns)):
-            candidates = self._missing.get(key, [])
-            fitting = [file for file in candidates if abs(file.duration - duration) <= SAME_LENGTH_SECONDS]
-            if fitting:
-                origin = max(fitting, key=lambda file: Path(file.relative).name == change.path.name)
-                candidates.remove(origin)
-                self.moved += 1
-                return origin
-        return None
+    def store(self, answered: Sequence[tuple[Change, Answer]]) -> None:
+        """Known paths must come before new ones, and `finish` after both."""
+        away = {change for change, answer in answered if answer.trouble and not within_reach(change.path)}
+        with self._store.transaction():
+            self._store.files.set_online([change.known.id for change in away if change.known], False)
+            for change, answer in answered:
+                if change not in away:
+                    self._sort_out(change, answer)
 
-    def store(self, change: Change, answer: Answer) -> None:
-        files, songs = self._store.files, self._store.songs
-        if answer.tags is None and change.known:
-            # It may be half copied or unreadable for now, so what is known of it stays.
-            for song_id in songs.in_file(change.folder.id, change.found.relative):
-                songs.set_status(song_id, Status.FAILED, answer.reason, DESCRIPTOR_VERSION)
-                files.read_again(song_id)
-            return
-        tags = answer.tags or Tags(title_from_name(change.path), 0.0)
-        known = change.known or self._moved_from(change, answer, tags.duration)
-        file_id = files.save(known.id if known else None, change.folder.id, *change.found, answer.fingerprint)
-        song_id = songs.save(file_id, change.path, change.found.relative, tags)
-        if answer.trouble:
-            songs.set_status(song_id, Status.FAILED, answer.reason, DESCRIPTOR_VERSION)
-            if answer.trouble == "unreachable":
-                files.read_again(song_id)
-        elif known:
-            same_audio = known.fingerprint == answer.fingerprint != ""
-            if not same_audio or abs(known.duration - tags.duration) > SAME_LENGTH_SECONDS:
-                songs.detach(song_id)
-                songs.set_status(song_id, Status.PENDING)
-            elif songs.get([song_id])[0].status is not Status.READY:
-                songs.set_status(song_id, Status.PENDING)
+    def _sort_out(self, change: Change, answer: Answer) -> None:
+        self.unreadable |= {change.path.parent / name: cause for name, cause in answer.refusals.items()}
+        known, duration = change.known, total_duration(answer)
+        if not known:
+            save_listed(self._store, change, answer, self._strays.claim(change.found, answer.fingerprint, duration))
+        elif answer.tags and known.fingerprint and not same_audio(known, answer.fingerprint, duration):
+            # Renumbering an album puts other songs at known paths, so this one may turn up elsewhere.
+            self._strays.add(known)
+            self._replaced.append((change, answer))
+        else:
+            save_listed(self._store, change, answer, known)
+
+    def finish(self) -> None:
+        """Stores the known paths that hold other audio now: another known file's, or else a new version."""
+        claims = [(c, a, self._strays.claim(c.found, a.fingerprint, total_duration(a))) for c, a in self._replaced]
+        with self._store.transaction():
+            for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):
+                left = change.known and change.known.id in self._strays.claimed
+                save_listed(self._store, change, answer, origin or (None if left else change.known))

@@ -13,11 +13,12 @@ from random import Random
 
 from playlistgen.app import scaling
 from playlistgen.app.analysis import store_analysis
-from playlistgen.app.listing import Change, Listing, checked_paths
+from playlistgen.app.listed import Change
+from playlistgen.app.listing import Listing, checked_paths
 from playlistgen.audio.facets import DESCRIPTOR_VERSION
 from playlistgen.audio.workers import Answer, WorkerPool, core_count
 from playlistgen.domain import InputError, Song, Status, long_time
-from playlistgen.store import Store
+from playlistgen.store import Store, backups
 
 MOST_JOBS = 64
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
@@ -99,19 +100,22 @@ class Scan:
     def cancel(self) -> None:
         """Makes `run` raise ScanCancelledError."""
         self._cancelled.set()
+        self._pool.abandon()
 
-    def run(self, analyse: bool = True) -> ScanReport:
+    def run(self, analyse: bool = True, unasked: bool = False) -> ScanReport:
+        """An `unasked` scan leaves files that are still being written for the next one."""
         with closing(self._pool):
-            listing = Listing(self._store, checked_paths(self._paths))
+            listing = Listing(self._store, checked_paths(self._paths), settled_only=unasked)
             self._list(listing)
             if analyse:
                 self._analyse_all()
                 scaling.refit_if_due(self._store, scan_finished=True)
+                backups.back_up_if_due(self._store)
         report = self._report
         failed = self._store.songs.get(self._store.songs.failed_among(listing.file_ids()))
         report.found, report.moved, report.failed = listing.files_found, listing.moved, len(failed)
         report.problems = [
-            *listing.unreadable,
+            *listing.unreadable.items(),
             *((song.path, song.reason) for song in failed),
             *report.problems,
         ]
@@ -121,6 +125,14 @@ class Scan:
         if self._cancelled.is_set():
             raise ScanCancelledError
 
+    def _answers(self, asked: Sequence[Future[Answer]]) -> list[Answer]:
+        wait(asked)
+        self._check()  # cancelling kills the workers, which is no file's fault
+        return [future.result() for future in asked]
+
+    def _same(self, song: Song, other: Song) -> bool:
+        return self._answers([self._pool.compare(song, other)])[0].same
+
     def _checked(self, changes: Iterable[Change]) -> Iterable[Change]:
         for change in changes:
             self._check()
@@ -129,16 +141,13 @@ class Scan:
     def _list(self, listing: Listing) -> None:
         changes, total = self._checked(listing.changes()), None
         if not listing.first_time:  # a file can be known to have moved only after the whole walk
-            changes = list(changes)
+            changes = sorted(changes, key=lambda change: change.known is None)
             total = len(changes)
         waiting, size, started = iter(changes), _FIRST_BATCH, time.monotonic()
         while batch := list(islice(waiting, size)):
-            asked = [self._pool.list_file(change.path, listing.needs_fingerprint(change)) for change in batch]
-            while wait(asked, _TICK_SECONDS).not_done:
-                self._check()
-            with self._store.transaction():
-                for change, answer in zip(batch, asked, strict=True):
-                    listing.store(change, answer.result())
+            identify = listing.needs_fingerprints()
+            asked = [self._pool.list_file(change.path, identify, change.found.sheets) for change in batch]
+            listing.store(list(zip(batch, self._answers(asked), strict=True)))
             self._report.listed += len(batch)
             size = min(2 * size, _LARGEST_BATCH)
             meanwhile: deque[int] = deque()
@@ -150,6 +159,7 @@ class Scan:
                 self._step(meanwhile, patient=bool(meanwhile) or self._paused)
                 if not meanwhile and not self._paused:
                     break
+        listing.finish()
 
     def _analyse_all(self) -> None:
         waiting = deque(spread(self._store.songs.to_analyse(DESCRIPTOR_VERSION)))
@@ -174,7 +184,7 @@ class Scan:
         while len(self._running) <= self._pool.size and (urgent or (waiting and not self._paused)):
             song_id = (urgent or waiting).popleft()
             for song in self._store.songs.get({song_id} - self._tried):
-                if outdated_too or song.status is Status.PENDING:
+                if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):
                     self._tried.add(song.id)
                     self._running[self._pool.analyse(song.path, song.start, song.end)] = song
         if not self._running:
@@ -182,8 +192,8 @@ class Scan:
                 self._cancelled.wait(_TICK_SECONDS)
             return bool(waiting)
         for finished in wait(self._running, _TICK_SECONDS if patient else 0, FIRST_COMPLETED).done:
-            song, answer = self._running.pop(finished), finished.result()
-            store_analysis(self._store, song, answer)
+            song, (answer,) = self._running.pop(finished), self._answers([finished])
+            store_analysis(self._store, song, answer, self._same)
             self._report.analysed += answer.vector is not None
             if answer.trouble == "unanalysable":
                 self._report.problems.append((song.path, answer.reason))

@@ -56,5 +56,5 @@ class Turn:
                 song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", DESCRIPTOR_VERSION
             )
             return f"“{song.title}” cannot be played."
-        store.files.set_online(store.files.of_song(song.id), False)
+        store.files.set_online(store.files.of_songs([song.id]), False)
         return f"“{song.title}” is not there at the moment."

@@ -170,7 +170,7 @@ def export_folder(
 
     for source in due:
         song = chosen[source][0]
-        stem = f"{song.artist} - {song.title}" if song.artist else song.title
+        stem = " - ".join(filter(None, [song.artist, song.album if song.start or song.end else song.title]))
         folder.write(str(source), versions[source], stem, source.suffix.lower(), blocks(source))
     there = (song for song in songs if song.path in chosen or song.path in away)
     copies = [replace(song, path=folder.path / folder.ours[str(song.path)].name) for song in there]

@@ -3,7 +3,7 @@
 import errno
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -52,5 +52,21 @@ def within_reach(path: Path) -> bool:
 
     try:
         return patiently(read)
+    except OSError:
+        return False
+
+
+def absent(paths: Sequence[Path]) -> list[bool]:
+    """Whether each file is not there. From the first that stalls, none is."""
+    gone: list[bool] = []
+    with suppress(StalledError):
+        patiently(lambda: gone.extend(not os.path.isfile(path) for path in paths), gone.__len__)
+    return (gone + [True] * len(paths))[: len(paths)]
+
+
+def holds_anything(folder: Path) -> bool:
+    """False for a drive that is unplugged, an empty mount point, and a share that does not answer."""
+    try:
+        return bool(patiently(lambda: os.listdir(folder)))
     except OSError:
         return False

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 from xml.parsers import expat
 
+from playlistgen.audio.text import read_text
 from playlistgen.audio.walk import is_music
 from playlistgen.domain import InputError, NotFoundError, shown_path
 
@@ -18,6 +19,7 @@ DEEPEST_XML = 64
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n]*")
 _EXTINF = re.compile(r"#\s*extinf\s*:\s*(\d{1,9})", re.IGNORECASE)
+_START = re.compile(r"(?:#\s*extvlcopt\s*:\s*)?start-time=(\d{1,9}(?:\.\d+)?)", re.IGNORECASE)
 _PLS_FIELD = re.compile(r"(file|length)\s*(\d{1,9})\s*=(.*)", re.IGNORECASE)
 
 
@@ -26,6 +28,7 @@ class Entry(NamedTuple):
     seconds: int | None = None
     title: str = ""  # only for an entry that has no location
     is_uri: bool = False  # so that a percent sign is surely an escape
+    start: float | None = None  # for one track of an album in one file
 
 
 def is_playlist(path: Path) -> bool:
@@ -37,12 +40,14 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _m3u(text: str) -> Iterator[Entry]:
-    seconds = None
+    seconds = start = None
     for line in _lines(text):
         # A comment, unless it is the name of a song such as "#1 Crush.mp3".
         if not line.startswith("#") or (is_music(line) and not re.match(r"(?i)#(\s|#|ext|playlist)", line)):
-            yield Entry(line, seconds)
-            seconds = None
+            yield Entry(line, seconds, start=start)
+            seconds = start = None
+        elif option := _START.match(line):
+            start = float(option[1])
         elif info := _EXTINF.match(line):
             seconds = int(info[1])
 
@@ -99,18 +104,19 @@ class _Xspf:
         tag, base = self._open.pop()
         if len(self._open) == 3 and self._open[-1][0] == "track" and (text := "".join(self._text).strip()):
             self._track.setdefault(tag, urljoin(base, text) if tag == "location" and base.startswith("file:") else text)
+        elif tag == "option" and (option := _START.match("".join(self._text))):
+            self._track["start-time"] = option[0]
         elif len(self._open) == 2 and tag == "track":
             track, self._track = self._track, {}
             seconds = int(track["duration"]) // 1000 if re.fullmatch(r"\d{1,12}", track.get("duration", "")) else None
-            self._entries.append(Entry(track.get("location", ""), seconds, track.get("title", ""), True))
+            start = float(option[1]) if (option := _START.match(track.get("start-time", ""))) else None
+            self._entries.append(Entry(track.get("location", ""), seconds, track.get("title", ""), True, start))
             if len(self._entries) > MOST_ENTRIES:
                 self._refuse(f"it has more than {MOST_ENTRIES:,} entries")
 
 
 def read_playlist(path: Path) -> list[Entry]:
     """The format is told from the contents, since files are often misnamed."""
-    from bs4.dammit import UnicodeDammit
-
     name = shown_path(path)
     if not path.is_file():
         raise NotFoundError(f"There is no playlist file at {name}.")
@@ -118,7 +124,7 @@ def read_playlist(path: Path) -> list[Entry]:
         raise InputError(f"{name} is larger than a playlist can be ({LARGEST_BYTES // 2**20} MB).")
     if is_music(path.name):
         raise InputError(f"{name} is a music file, not a playlist.")
-    text = (UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").strip()
+    text = read_text(path)
     if "\0" in text:
         raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")
     if text.startswith("<"):

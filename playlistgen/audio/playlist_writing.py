@@ -41,12 +41,24 @@ def _caption(song: Song) -> str:
     return one_line(f"{song.artist} - {song.title}" if song.artist else song.title)
 
 
+def _stretch(song: Song) -> list[str]:
+    """VLC's options for one track of an album in one file. Other players play the whole file."""
+    if not song.start and song.end is None:
+        return []
+    return [f"start-time={song.start:.3f}", *([f"stop-time={song.end:.3f}"] if song.end else [])]
+
+
 def _m3u8(songs: Sequence[Song], base: Path | None) -> str:
-    entries = (f"#EXTINF:{round(song.duration)},{_caption(song)}\n{_line(song.path, base)}\n" for song in songs)
-    return "#EXTM3U\n" + "".join(entries)
+    lines = ["#EXTM3U"]
+    for song in songs:
+        lines.append(f"#EXTINF:{round(song.duration)},{_caption(song)}")
+        lines += [*(f"#EXTVLCOPT:{option}" for option in _stretch(song)), _line(song.path, base)]
+    return "\n".join(lines) + "\n"
 
 
 def _pls(songs: Sequence[Song], base: Path | None) -> str:
+    # PLS cannot name a part of a file, so a run of one file's tracks becomes that file, once.
+    songs = [song for n, song in enumerate(songs) if not (n and song.path == songs[n - 1].path and _stretch(song))]
     entries = (
         f"File{n}={_line(song.path, base)}\nTitle{n}={_caption(song)}\nLength{n}={round(song.duration)}\n"
         for n, song in enumerate(songs, 1)
@@ -63,6 +75,11 @@ def _xspf(songs: Sequence[Song], base: Path | None) -> str:
         for name, text in (facts | {"duration": str(round(song.duration * 1000))}).items():
             if text:  # XML has no way to write the two non-characters
                 ElementTree.SubElement(track, name).text = re.sub("[\ufffe\uffff]", "", one_line(text))
+        if options := _stretch(song):
+            root.set("xmlns:vlc", "http://www.videolan.org/vlc/playlist/ns/0/")
+            extension = ElementTree.SubElement(track, "extension", application="http://www.videolan.org/vlc/playlist/0")
+            for option in options:
+                ElementTree.SubElement(extension, "vlc:option").text = option
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 

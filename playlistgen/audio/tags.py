@@ -1,20 +1,35 @@
 """What a file says about itself."""
 
+import re
 from pathlib import Path
 
 import mediafile
 
 from playlistgen.audio.decode import read_duration
+from playlistgen.audio.text import LONGEST_TAG
 from playlistgen.audio.walk import title_from_name
 from playlistgen.domain import Tags, one_line
 
-_LONGEST_TAG = 500
 _LARGEST_NUMBER = 9999
+
+
+class _File(mediafile.MediaFile):  # type: ignore[misc]
+    """mediafile's own fields give only the first artist, and no track such as "A1"."""
+
+    every_artist = mediafile.ListMediaField(
+        mediafile.MP3ListStorageStyle("TPE1"),
+        mediafile.MP4ListStorageStyle("\xa9ART"),
+        mediafile.ListStorageStyle("ARTIST"),
+        mediafile.ASFStorageStyle("Author"),
+    )
+    position = mediafile.MediaField(
+        mediafile.MP3StorageStyle("TRCK"), mediafile.StorageStyle("TRACKNUMBER"), mediafile.StorageStyle("TRACK")
+    )
 
 
 def _text(*values: str | None) -> str:
     """Several artists or genres become one line."""
-    return "; ".join(dict.fromkeys(filter(None, (one_line(v or "") for v in values))))[:_LONGEST_TAG]
+    return "; ".join(dict.fromkeys(filter(None, (one_line(v or "") for v in values))))[:LONGEST_TAG]
 
 
 def _number(value: int | None) -> int | None:
@@ -28,21 +43,22 @@ def _gain(replay_gain: float | None, r128: float | None) -> float | None:
 
 def read_tags(path: Path) -> Tags:
     try:
-        file = mediafile.MediaFile(path)
+        file = _File(path)
     except mediafile.UnreadableFileError:
         # The audio may still be sound: a wrong extension or a mangled tag is common.
         return Tags(title_from_name(path), read_duration(path))
+    side = re.fullmatch(r"([A-Z])(\d{1,2})", (file.position or "").strip().upper())  # of a record
     return Tags(
         title=_text(file.title) or title_from_name(path),
         duration=float(file.length or 0) or read_duration(path),
-        artist=_text(file.artist),
+        artist=_text(*file.every_artist or [file.artist]),
         album=_text(file.album),
         album_artist=_text(file.albumartist),
         composer=_text(*file.composers or ()),
         genre=_text(*file.genres or ()),
         year=_number(file.year),
-        disc=_number(file.disc),
-        track=_number(file.track),
+        disc=ord(side[1]) - ord("A") + 1 if side else _number(file.disc),
+        track=int(side[2]) if side else _number(file.track),
         compilation=bool(file.comp),
         track_gain=_gain(file.rg_track_gain, file.r128_track_gain),
         track_peak=file.rg_track_peak,

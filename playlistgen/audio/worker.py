@@ -3,18 +3,31 @@
 import json
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from playlistgen.audio.cue import split
 from playlistgen.audio.decode import read_excerpts
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.audio.tags import read_tags
 from playlistgen.domain import AudioError, UnanalysableError
 
 
-def _list(path: Path, identify: bool) -> dict[str, Any]:
-    return {"tags": asdict(read_tags(path)), "fingerprint": fingerprint(path) if identify else ""}
+def _list(path: Path, identify: bool, sheets: list[str]) -> dict[str, Any]:
+    songs, refusals = split(path, read_tags(path), sheets)
+    return {
+        "tags": list(map(asdict, songs)),
+        "refusals": refusals,
+        "fingerprint": fingerprint(path) if identify else "",
+    }
+
+
+def _compare(path: Path, start: float, other: str, other_start: float, duration: float) -> dict[str, Any]:
+    from playlistgen.audio.sameness import LEAST_CORRELATION, likeness
+
+    return {"same": likeness(path, start, Path(other), other_start, duration) >= LEAST_CORRELATION}
 
 
 def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
@@ -29,12 +42,15 @@ def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
     return answer | asdict(description) | {"vector": description.vector.tolist()}
 
 
+_JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}
+
+
 def _answer(job: str, path: str, arguments: list[Any]) -> dict[str, Any]:
     try:
         with open(path, "rb") as file:
             if not file.read(1):
                 raise AudioError("the file is empty")
-        return _list(Path(path), *arguments) if job == "list" else _analyse(Path(path), *arguments)
+        return _JOBS[job](Path(path), *arguments)
     except AudioError as error:
         return {"trouble": "failed", "reason": str(error)}
     except OSError as error:

@@ -6,15 +6,16 @@ import queue
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
-from playlistgen.domain import AudioError, Floats, Tags
+from playlistgen.domain import AudioError, Floats, Song, Tags
 
 TIME_LIMIT_SECONDS = 90.0
 # One process for each core is faster than threads inside each.
@@ -30,7 +31,9 @@ class Answer:
     trouble: Literal["failed", "unanalysable", "unreachable"] | None = None
     reason: str = ""
     fingerprint: str = ""
-    tags: Tags | None = None
+    tags: Sequence[Tags] = ()  # of each song in the file
+    refusals: dict[str, str] = field(default_factory=dict)  # why CUE sheets were not used, by name
+    same: bool = False
     vector: Floats | None = None
     tempo: float | None = None
     loudness: float | None = None
@@ -120,12 +123,16 @@ class WorkerPool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size, "worker")
 
-    def list_file(self, path: Path, identify: bool) -> Future[Answer]:
+    def list_file(self, path: Path, identify: bool, sheets: Sequence[str] = ()) -> Future[Answer]:
         """Tags, and the fingerprint if `identify`."""
-        return self._threads.submit(self._ask, ["list", str(path), [identify]])
+        return self._threads.submit(self._ask, ["list", str(path), [identify, sheets]])
 
     def analyse(self, path: Path, start: float, end: float | None) -> Future[Answer]:
         return self._threads.submit(self._ask, ["analyse", str(path), [start, end]])
+
+    def compare(self, song: Song, other: Song) -> Future[Answer]:
+        arguments = [song.start, str(other.path), other.start, min(song.duration, other.duration)]
+        return self._threads.submit(self._ask, ["compare", str(song.path), arguments])
 
     def _ask(self, request: list[Any]) -> Answer:
         worker = self._idle.get()
@@ -136,16 +143,19 @@ class WorkerPool:
         if fields.get("trouble") == "worker":
             raise AudioError(f"The analyser is not installed completely: {fields['reason']}")
         if "tags" in fields:
-            fields["tags"] = Tags(**fields["tags"])
+            fields["tags"] = [Tags(**tags) for tags in fields["tags"]]
         if "vector" in fields:
             fields["vector"] = np.array(fields["vector"], np.float32)
         return Answer(**fields)
 
-    def close(self) -> None:
-        """Abandons the work in hand; its answers must not be used."""
-        self._threads.shutdown(wait=False, cancel_futures=True)
+    def abandon(self) -> None:
+        """For any thread. The answers to the work in hand must not be used."""
         for worker in self._workers:
             worker.retire()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.abandon()
         self._threads.shutdown()
         for worker in self._workers:
             worker.reap()

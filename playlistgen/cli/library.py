@@ -13,13 +13,15 @@ from playlistgen.cli.common import (
     print_songs,
     say,
 )
-from playlistgen.domain import AudioError, InputError, counted, one_line, shown_path
+from playlistgen.domain import AudioError, InputError, Status, counted, one_line, shown_path
 
 
 def register(commands: Commands) -> None:
     parser = commands.add("scan", scan, "add music folders, or rescan the known ones")
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
     add_jobs(parser)
+    parser.add_argument("--retry", action="store_true", help="try the files that failed again")
+    parser.add_argument("--forget-offline", action="store_true", help="then delete offline songs and their history")
 
     parser = commands.add("songs", songs, "list songs, or those that match a search")
     parser.add_argument("query", nargs="*", metavar="QUERY")
@@ -39,6 +41,8 @@ def scan(options: Namespace) -> None:
     with open_library(options) as library:
         if not options.folders and library.is_empty() and not library.folders():
             raise InputError("No music folder is known yet. Name one: playlistgen scan FOLDER")
+        if options.retry:
+            library.retry(song for song in library.songs_by_id(library.problems()) if song.status != Status.OFFLINE)
         progress = ProgressLine()
         report = Scan(library.store, options.folders, options.jobs, progress).run()
         progress.clear()
@@ -50,6 +54,8 @@ def scan(options: Namespace) -> None:
             f"{counted(report.found, 'music file')} found: {report.listed - report.moved:,} new or changed, "
             f"{report.moved:,} moved, {report.analysed:,} analysed."
         )
+        if options.forget_offline:
+            say(f"{counted(library.forget_offline(library.problems()), 'offline song')} forgotten.")
         states = [f"{count:,} {status}" for status, count in library.counts().items() if count]
         say(f"The library holds {', '.join(states) or 'no songs'}.")
 

@@ -13,7 +13,8 @@ from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playlistgen.app.library import Library
-from playlistgen.domain import PlaylistgenError, shown_path
+from playlistgen.app.recovery import Recovery
+from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
 from playlistgen.gui import theme
 from playlistgen.gui.desktop.instance import Instance
 from playlistgen.gui.dialogs import message_box
@@ -57,6 +58,28 @@ def _close_on_signals(window: Window, stack: ExitStack) -> None:
         signal.signal(number, lambda *_: None)
 
 
+def _open_library(data_folder: Path | None) -> Library:
+    try:
+        return Library(data_folder)
+    except DamagedError:
+        recovery = Recovery(data_folder)
+        if not agrees_to_recover(recovery):
+            raise
+    message_box(None, recovery.run()).exec()
+    return Library(data_folder)
+
+
+def agrees_to_recover(recovery: Recovery) -> bool:
+    theme.apply("system")
+    offer = f"There is a backup from {recovery.backup_date}." if recovery.backup else "There is no backup."
+    text = f"Your library is damaged. {offer}\n\nThe damaged file will be kept, and your music files are not affected."
+    box = message_box(None, text, QMessageBox.Icon.Warning)
+    agree = box.addButton("Restore the backup" if recovery.backup else "Start afresh", box.ButtonRole.AcceptRole)
+    box.addButton("Quit", box.ButtonRole.RejectRole)
+    box.exec()
+    return box.clickedButton() is agree
+
+
 def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
     app = QApplication(["playlistgen"])
     app.setDesktopFileName("playlistgen")
@@ -65,25 +88,24 @@ def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
     app.setFont(font)
     with ExitStack() as stack:
         try:
-            library = stack.enter_context(Library(data_folder))
+            library = stack.enter_context(_open_library(data_folder))
             instance = stack.enter_context(closing(Instance(library.data_folder)))
             if not instance.claim_or_hand_over(paths):
                 return 0
             hub = stack.enter_context(closing(Hub(library)))
+            window = Window(hub)
         except PlaylistgenError as error:
             print(f"playlistgen: {error}", file=sys.stderr)
             theme.apply("system")
             message_box(None, str(error), QMessageBox.Icon.Critical).exec()
             return 1
-        window = Window(hub)
         report_errors(window)
         _close_on_signals(window, stack)
         app.setQuitOnLastWindowClosed(False)
         window.left.connect(app.exit)
         instance.serve(window.receive)
         window.show()
-        if not library.is_empty() or library.folders():
-            hub.scanner.scan(quietly=True)
+        hub.scanner.keep_watch()
         if paths:
             open_paths(hub, paths)
         return app.exec()

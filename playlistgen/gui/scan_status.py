@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from playlistgen.app.scan import ScanProgress, ScanReport
-from playlistgen.domain import counted
+from playlistgen.audio.walk import is_music
+from playlistgen.domain import counted, shown_path
 from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets import column, icon_button, label, name_button, row
@@ -34,9 +35,10 @@ class ScanStatus(QFrame):
 
     def _report(self, report: ScanReport) -> None:
         trouble = f" {counted(len(report.problems), 'problem')}: see Problems." if report.problems else ""
+        if report.problems and not is_music(report.problems[0][0].name):  # Problems lists only songs
+            trouble = f" {shown_path(report.problems[0][0].name)}: {report.problems[0][1]}."
         if not report.found:
-            where = "".join(f" {path.name}: {reason}." for path, reason in report.problems[:1])
-            self._hub.notify(f"No music files were found.{where}")
+            self._hub.notify(f"No music files were found.{trouble}")
         elif report.failed == report.found:
             self._hub.notify(f"None of the files could be read.{trouble}")
         else:

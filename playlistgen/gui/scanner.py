@@ -1,16 +1,20 @@
 """Running scans behind the window, one at a time."""
 
 import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from playlistgen.app.library import Library
 from playlistgen.app.scan import Scan, ScanCancelledError, ScanProgress, ScanReport
 from playlistgen.gui.background import Background
 
 _CLOSE_SECONDS = 1.5
+# Folders are looked through again and again, because network shares give no word of changes.
+SHORTEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 60.0, 3600.0
+_WAIT_PER_SECOND_OF_WORK = 300
 
 
 class Scanner(QObject):
@@ -27,6 +31,15 @@ class Scanner(QObject):
         self._idle = threading.Event()
         self._idle.set()
         self.paused = False
+        self._watch = QTimer(self, singleShot=True)
+        self._watch.timeout.connect(self.keep_watch)
+        self._watching = False
+
+    def keep_watch(self) -> None:
+        """Scans now, and from then on whenever some time has passed."""
+        self._watching = True
+        if self._library.folders() or not self._library.is_empty():
+            self.scan(quietly=True)
 
     @property
     def busy(self) -> bool:
@@ -53,10 +66,11 @@ class Scanner(QObject):
         scan = self._scan = Scan(self._library.store, paths, None, self._on_progress)
         scan.pause(self.paused)
         self._idle.clear()
+        began = time.monotonic()
 
         def run() -> ScanReport | None:
             try:
-                return scan.run()
+                return scan.run(unasked=quietly)
             except ScanCancelledError:
                 return None
             finally:
@@ -74,6 +88,10 @@ class Scanner(QObject):
                 self._start_next()
             else:
                 self.finished.emit()
+                idle = isinstance(outcome, ScanReport) and not outcome.analysed
+                wait = _WAIT_PER_SECOND_OF_WORK * (time.monotonic() - began) if idle or isinstance(outcome, str) else 0
+                if self._watching:
+                    self._watch.start(round(1000 * min(max(wait, SHORTEST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)))
 
         self._background.run("scan", run, done, on_error=done)
 
@@ -81,6 +99,7 @@ class Scanner(QObject):
         self._background.on_window_thread(lambda: self.progressed.emit(progress))
 
     def close(self) -> None:
+        self._watch.stop()
         if self._scan:
             self._scan.cancel()
             self._idle.wait(_CLOSE_SECONDS)

@@ -10,6 +10,7 @@ from playlistgen.store.maps import Maps
 from playlistgen.store.playback import Playback
 from playlistgen.store.playlists import Playlists
 from playlistgen.store.settings import Settings
+from playlistgen.store.shelves import ShelfTable
 from playlistgen.store.songs import Songs
 from playlistgen.store.stations import Stations
 from playlistgen.store.steering import Steering
@@ -30,3 +31,4 @@ class Store(Database):
         self.playback = Playback(self)
         self.maps = Maps(self)
         self.playlists = Playlists(self)
+        self.shelves = ShelfTable(self)

@@ -3,14 +3,19 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from playlistgen.domain import StorageError
+from playlistgen.domain import DamagedError, StorageError, shown_path
 from playlistgen.store.schema import migrate
 
 _WAIT_FOR_WRITER_SECONDS = 30
+
+
+def damage_note(path: Path) -> Path:
+    """While this file exists, the library is checked whole whenever it is opened."""
+    return path.with_suffix(".suspect")
 
 
 class Database:
@@ -22,6 +27,11 @@ class Database:
         self._one_writer = threading.RLock()
         self._closed = False
         try:
+            if path.exists() and not path.stat().st_size and path.with_name("backups").exists():
+                raise self._damaged("the file is empty")
+            if damage_note(path).exists():
+                self.verify()
+                damage_note(path).unlink(missing_ok=True)
             with self._borrowed() as connection:
                 migrate(connection, path)
         except BaseException:
@@ -59,7 +69,18 @@ class Database:
                 if self._closed:
                     self.close()
         except sqlite3.DatabaseError as error:
-            raise StorageError(f"The library at {self.path} cannot be used: {error}.") from error
+            corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+            if corrupt or str(error) == "unsupported file format":  # a scribbled header has no code of its own
+                raise self._damaged(str(error)) from error
+            raise StorageError(f"The library at {shown_path(self.path)} cannot be used: {error}.") from error
+
+    def _damaged(self, cause: str) -> DamagedError:
+        with suppress(OSError):
+            damage_note(self.path).touch()
+        return DamagedError(
+            f"The library at {shown_path(self.path)} is damaged ({cause}). To go back to its latest backup, open the "
+            "window again or run: playlistgen backup recover"
+        )
 
     @contextmanager
     def _begun(self, how: str) -> Iterator[sqlite3.Connection]:
@@ -105,9 +126,10 @@ class Database:
         """A number for each topic that rises with every change to it, by any process."""
         return dict(self.rows("SELECT topic, number FROM revisions"))
 
-    def check(self) -> list[str]:
-        """What SQLite finds wrong with the file."""
-        return [finding for finding in self.column("PRAGMA quick_check") if finding != "ok"]
+    def verify(self) -> None:
+        """Reads the whole file, and raises DamagedError if SQLite finds anything wrong."""
+        if (finding := self.column("PRAGMA quick_check(1)")[0]) != "ok":
+            raise self._damaged(finding.splitlines()[-1])
 
     def close(self) -> None:
         self._closed = True

@@ -46,11 +46,15 @@ class Descriptors:
     def song_ids(self, version: int) -> list[int]:
         return self._db.column("SELECT song_id FROM descriptors WHERE version = ? ORDER BY 1", [version])
 
-    def of(self, song_ids: Iterable[int], version: int) -> Floats:
-        """(songs, values) in order of id; songs without a descriptor are left out."""
-        sql = """SELECT vector FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))
+    def with_ids(self, song_ids: Iterable[int], version: int) -> tuple[list[int], Floats]:
+        """Ids in order, and (songs, values). Songs without a descriptor are left out."""
+        sql = """SELECT song_id, vector FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))
             AND version = ? ORDER BY song_id"""
-        return unpack_rows(self._db.column(sql, [json.dumps([int(id_) for id_ in song_ids]), version]))
+        rows = self._db.rows(sql, [json.dumps([int(id_) for id_ in song_ids]), version])
+        return [row[0] for row in rows], unpack_rows([row[1] for row in rows])
+
+    def of(self, song_ids: Iterable[int], version: int) -> Floats:
+        return self.with_ids(song_ids, version)[1]
 
     def added_since(self, mark: int, version: int) -> Iterator[tuple[int, Ints, Floats]]:
         """Batches of (new mark, song ids, descriptors)."""

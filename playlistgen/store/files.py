@@ -30,6 +30,17 @@ _KNOWN = """SELECT id, folder_id, relative, size, modified_ns, fingerprint, onli
     (SELECT total(duration) FROM songs WHERE file_id = files.id) FROM files"""
 
 
+# The ids of the songs that something stored by the listener refers to.
+TAUGHT = """SELECT song_id FROM listens UNION SELECT song_id FROM seeds UNION SELECT song_id FROM rests
+    UNION SELECT song_id FROM bookmarks UNION SELECT song_id FROM playlist_songs UNION SELECT song_id FROM shelved
+    UNION SELECT atom FROM json_tree((SELECT pins FROM map_steps WHERE NOT undone ORDER BY id DESC LIMIT 1))
+        WHERE type = 'integer' AND path LIKE '%song_ids%'"""
+
+
+def _former(relative: str, number: int) -> bytes:
+    return os.fsencode(f"{relative} (former, {number})")
+
+
 class Files:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -65,8 +76,7 @@ class Files:
         """Deletes its songs, and with them their history."""
         with self._db.transaction():
             self._db.write("folders", "DELETE FROM folders WHERE id = ?", [folder_id])
-            for topic in ("songs", "removals", "stations", "listens", "playlists"):
-                self._db.announce(topic)
+            self._announce_removal()
 
     def known(self) -> list[KnownFile]:
         return [KnownFile(r[0], r[1], os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(_KNOWN)]
@@ -93,6 +103,37 @@ class Files:
             sql = "INSERT INTO files (folder_id, relative, size, modified_ns, fingerprint) VALUES (?, ?, ?, ?, ?)"
             return connection.execute(sql, values).lastrowid or 0
 
+    def vacate(self, folder_id: int, relative: str, for_file: int) -> None:
+        """Another file has taken this path. The one that had it goes offline, under a name that is not there."""
+        sql = "SELECT id FROM files WHERE folder_id = ? AND relative = ? AND id != ?"
+        for file_id in self._db.column(sql, [folder_id, os.fsencode(relative), for_file]):
+            self._db.write("files", "UPDATE files SET relative = ? WHERE id = ?", [_former(relative, file_id), file_id])
+            self.set_online([file_id], False)
+
+    def set_aside(self, song_id: int, folder_id: int, relative: str) -> None:
+        """A track that its CUE sheet no longer lists goes offline, with its history."""
+        sql = "INSERT INTO files (folder_id, relative, size, modified_ns) VALUES (?, ?, -1, 0)"
+        file_id = self._db.write("files", sql, [folder_id, _former(f"{relative} track", song_id)])
+        self._db.write("songs", "UPDATE songs SET file_id = ? WHERE id = ?", [file_id, song_id])
+        self.set_online([file_id], False)
+
+    def untaught(self, file_ids: Iterable[int]) -> set[int]:
+        """Those of the files of whose songs the listener has said nothing."""
+        sql = f"""SELECT file_id FROM songs WHERE file_id IN (SELECT value FROM json_each(?))
+            GROUP BY 1 HAVING NOT max(id IN ({TAUGHT}))"""
+        return set(self._db.column(sql, [json.dumps(list(file_ids))]))
+
+    def remove(self, file_ids: Iterable[int]) -> None:
+        """Deletes their songs, and with them their history."""
+        with self._db.transaction():
+            sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?))"
+            self._db.write("files", sql, [json.dumps(list(file_ids))])
+            self._announce_removal()
+
+    def _announce_removal(self) -> None:
+        for topic in ("songs", "removals", "stations", "listens", "playlists", "shelves"):
+            self._db.announce(topic)
+
     def set_online(self, file_ids: Iterable[int], online: bool) -> None:
         if ids := list(file_ids):
             listed = "IN (SELECT value FROM json_each(?))"
@@ -101,8 +142,12 @@ class Files:
                 connection.execute(f"UPDATE files SET online = ? WHERE id {listed}", [online, json.dumps(ids)])
                 connection.execute(f"UPDATE songs SET revision = ? WHERE file_id {listed}", [revision, json.dumps(ids)])
 
-    def of_song(self, song_id: int) -> list[int]:
-        return self._db.column("SELECT file_id FROM songs WHERE id = ?", [song_id])
+    def of_songs(self, song_ids: Iterable[int]) -> list[int]:
+        sql = "SELECT DISTINCT file_id FROM songs WHERE id IN (SELECT value FROM json_each(?))"
+        return self._db.column(sql, [json.dumps(list(song_ids))])
+
+    def online_in(self, folder_id: int) -> list[int]:
+        return self._db.column("SELECT id FROM files WHERE folder_id = ? AND online", [folder_id])
 
     def set_fingerprint(self, song_id: int, fingerprint: str) -> None:
         sql = "UPDATE files SET fingerprint = ? WHERE id = (SELECT file_id FROM songs WHERE id = ?)"

@@ -1,14 +1,15 @@
 """Every listen: how it ended, how much was heard, and the label it gave."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from playlistgen.domain import FULL_PLAY_SHARE, Counts, Ending, Label, Listen
 from playlistgen.store.database import Database
 
 _LISTEN = "SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens"
-_STORED = "id, station_id, song_id, started_at, ending, heard, duration, label, unattended"
+_FACTS = "station_id, song_id, started_at, ending, heard, duration, label, unattended"
+_STORED = f"id, {_FACTS}"
 # Spelt as in the partial indexes, or SQLite would not use them.
 _DELIBERATE = "label IN ('liked', 'disliked')"
 _IMPLICIT = "label IN ('played', 'skipped')"
@@ -78,6 +79,23 @@ class Listens:
     def update(self, listen: Listen) -> None:
         sql = "UPDATE listens SET ending = ?, heard = ?, label = ?, unattended = ? WHERE id = ?"
         self._db.write("listens", sql, [listen.ending, listen.heard, listen.label, listen.unattended, listen.id])
+
+    def everything(self) -> list[Any]:
+        """Oldest first, as `merge` takes them."""
+        return self._db.rows(f"SELECT {_FACTS} FROM listens ORDER BY id")
+
+    def merge(self, listens: Iterable[Sequence[Any]]) -> None:
+        """Adds those that are not there yet. Lists go by id, so older ones get ids below all the others."""
+        with self._db.transaction() as connection:
+            there = set(self._db.rows("SELECT song_id, started_at FROM listens"))
+            lowest, since = self._db.rows("SELECT min(min(id), 0), max(started_at) FROM listens")[0]
+            new = [listen for listen in listens if (listen[1], listen[2]) not in there]
+            rows = [
+                (lowest - len(new) + n if there and listen[2] < since else None, *listen)
+                for n, listen in enumerate(new)
+            ]
+            connection.executemany(f"INSERT INTO listens ({_STORED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            self._db.announce("listens")
 
     def last_heard_at(self) -> float | None:
         return next(

@@ -27,5 +27,8 @@ class Playback:
     def bookmark(self, song_id: int) -> float:
         return float(sum(self._db.column("SELECT position FROM bookmarks WHERE song_id = ?", [song_id])))
 
+    def bookmarks(self) -> dict[int, float]:
+        return dict(self._db.rows("SELECT song_id, position FROM bookmarks WHERE position > 0"))
+
     def set_bookmark(self, song_id: int, position: float) -> None:
         self._db.write("bookmarks", "REPLACE INTO bookmarks SELECT id, ? FROM songs WHERE id = ?", [position, song_id])

@@ -56,6 +56,21 @@ class Whereabouts(NamedTuple):
     duration: float
 
 
+class Identity(NamedTuple):
+    """What a song can be known by in another library."""
+
+    id: int
+    folder: str
+    relative: str
+    fingerprint: str
+    title: str
+    artist: str
+    album: str
+    duration: float
+    start: float
+    end: float | None
+
+
 class Sleeve(NamedTuple):
     """What browsing needs to know of each song."""
 
@@ -124,6 +139,11 @@ class Songs:
             for id_, folder, relative, duration in self._db.rows(sql)
         ]
 
+    def identities(self) -> list[Identity]:
+        sql = f"""SELECT songs.id, path, relative, fingerprint, title, artist, album, duration, start, end
+            FROM {_JOINED} JOIN folders ON folders.id = folder_id ORDER BY 1"""
+        return [Identity(r[0], os.fsdecode(r[1]), os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(sql)]
+
     def with_status(self, status: Status) -> list[int]:
         return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE {_STATUS} = ? ORDER BY 1", [status])
 
@@ -164,17 +184,17 @@ class Songs:
             SELECT song_id FROM seeds UNION SELECT * FROM (SELECT song_id FROM listens ORDER BY id DESC LIMIT 50))"""
         return self._db.column(sql)
 
-    def save(self, file_id: int, path: Path, relative: str, tags: Tags) -> int:
-        """Lists a file's song as pending, or retags the one it has."""
+    def save(self, song_id: int | None, file_id: int, path: Path, relative: str, tags: Tags) -> int:
+        """Retags a song, or without an id lists one as pending."""
         fields: dict[str, object] = asdict(tags)
         keys = {f"{name}_key": fold(getattr(tags, name)) for name in _KEYED}
         words = "\n".join([*keys.values(), str(tags.year or ""), fold(shown_path(relative))])
         folder = fold(shown_path(path.parent.as_posix())) + "/"
         with self._db.transaction() as connection:
             fields |= keys | {"words": words, "folder_key": folder, "revision": self._db.announce("songs")}
-            if known := self._db.column("SELECT id FROM songs WHERE file_id = ?", [file_id]):
-                self._update(known[0], fields)
-                return int(known[0])
+            if song_id:
+                self._update(song_id, fields)
+                return song_id
             fields |= {"file_id": file_id, "status": Status.PENDING}
             sql = f"INSERT INTO songs ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
             return connection.execute(sql, list(fields.values())).lastrowid or 0
@@ -191,14 +211,20 @@ class Songs:
     def set_measures(self, song_id: int, tempo: float | None, loudness: float | None) -> None:
         self._update(song_id, {"tempo": tempo, "loudness": loudness})
 
-    def possible_copies(self, song_id: int, seconds: float) -> list[tuple[int, int]]:
-        """(id, recording) of the other songs with this one's fingerprint and about its length."""
-        sql = """SELECT other.id, coalesce(other.copy_of, other.id)
-            FROM songs AS song JOIN files AS own ON own.id = song.file_id
-            JOIN files AS twin ON twin.fingerprint = own.fingerprint JOIN songs AS other ON other.file_id = twin.id
-            WHERE song.id = ? AND own.fingerprint != '' AND other.id != song.id
-            AND abs(other.duration - song.duration) <= ? ORDER BY 1 LIMIT 50"""
-        return self._db.rows(sql, [song_id, seconds])
+    def possible_copies(self, song_id: int, fingerprint: str, seconds: float) -> list[tuple[int, str]]:
+        """(id, fingerprint) of ready songs about as long: those with its audio or title, and the nearest in length."""
+        others = f"""SELECT songs.id, fingerprint FROM own CROSS JOIN {_JOINED}
+            WHERE status = 'ready' AND songs.id != ?1 AND duration BETWEEN length - ?3 AND length + ?3"""
+        sql = f"""WITH own(name, length) AS (SELECT title_key, duration FROM songs WHERE id = ?1)
+            SELECT * FROM ({others} AND (fingerprint = ?2 OR title_key = name) LIMIT 20)
+            UNION SELECT * FROM ({others} ORDER BY abs(duration - length) LIMIT 100)"""
+        return self._db.rows(sql, [song_id, fingerprint, seconds])
+
+    def link(self, song_id: int, original_id: int) -> None:
+        """Makes the song a copy of the other's recording."""
+        for recording in self._db.column("SELECT coalesce(copy_of, id) FROM songs WHERE id = ?", [original_id]):
+            for copy in [song_id, *self._db.column("SELECT id FROM songs WHERE copy_of = ?", [song_id])]:
+                self.set_recording(copy, recording)
 
     def set_recording(self, song_id: int, recording: int) -> None:
         self._update(song_id, {"copy_of": None if recording == song_id else recording})

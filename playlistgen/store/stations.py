@@ -44,8 +44,14 @@ class Stations:
         return dict(self._db.rows(sql, [station_id]))
 
     def set_seeds(self, station_id: int, song_ids: Sequence[int], now: float) -> None:
-        with self._db.transaction() as connection:
+        with self._db.transaction():
             sql = "DELETE FROM seeds WHERE station_id = ? AND song_id NOT IN (SELECT value FROM json_each(?))"
             self._db.write("stations", sql, [station_id, json.dumps(song_ids)])
-            rows = [(station_id, song_id, now) for song_id in song_ids]
-            connection.executemany("INSERT OR IGNORE INTO seeds VALUES (?, ?, ?)", rows)
+            self.add_seeds(station_id, dict.fromkeys(song_ids, now))
+
+    def add_seeds(self, station_id: int, added_at: dict[int, float]) -> None:
+        with self._db.transaction() as connection:
+            connection.executemany(
+                "INSERT OR IGNORE INTO seeds VALUES (?, ?, ?)", [(station_id, *s) for s in added_at.items()]
+            )
+            self._db.announce("stations")

@@ -22,7 +22,7 @@ def blocking(tmp_path):
 def test_a_hang_costs_one_file(tmp_path, blocking):
     with closing(WorkerPool(1, time_limit=3)) as pool:
         assert "took more than 3 seconds" in pool.list_file(blocking, False).result().reason
-        assert pool.list_file(write(tmp_path / "a.flac", calm(0), title="A"), False).result().tags.title == "A"
+        assert pool.list_file(write(tmp_path / "a.flac", calm(0), title="A"), False).result().tags[0].title == "A"
 
 
 def test_a_crash_costs_one_file_and_workers_have_low_priority(tmp_path, blocking):
@@ -36,4 +36,4 @@ def test_a_crash_costs_one_file_and_workers_have_low_priority(tmp_path, blocking
             os.kill(pid, signal.SIGSEGV)
             wait_until(doomed.done)
         assert "crashed" in doomed.result().reason
-        assert pool.list_file(song, False).result().tags.title == "A"
+        assert pool.list_file(song, False).result().tags[0].title == "A"

@@ -1,16 +1,22 @@
-"""The music folders."""
+"""The music folders, the appearance, and carrying the library elsewhere."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QFileDialog
+from shiboken6 import isValid
 
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
 from playlistgen.domain import shown_path
 from playlistgen.gui.dialogs import confirm
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.opening import choose_folder
 from playlistgen.gui.view import View
 from playlistgen.gui.widgets import Form, NameList, button, column, label, row
+
+_EXPORTS = "playlistgen exports (*.json)"
 
 
 class LibraryPage(View):
@@ -33,11 +39,34 @@ class LibraryPage(View):
         self.theme.activated.connect(lambda: hub.save_setting("theme", self.theme.currentData()))
         form = Form()
         form.addRow("Appearance", self.theme)
+        carry = row(button("Export…", self._export, "export"), button("Restore…", self._restore, "import"), None)
+        form.addRow("What you taught", carry)
+        self.outcome = label(
+            "History, stations, pins, shelves and playlists, as a file for another computer.", "dim", True
+        )
+        form.addRow("", self.outcome)
         self.setLayout(column(label("Music folders", "strong"), self.folders, folder_buttons, 8, form, margins=(0, 14)))
 
     def refresh(self) -> None:
         self._paths = self.hub.library.folders()
         self.folders.show_names([shown_path(path) for path in self._paths])
+
+    def _export(self) -> None:
+        suggestion = str(Path.home() / "playlistgen.json")
+        if name := QFileDialog.getSaveFileName(self, "Export what you taught", suggestion, _EXPORTS)[0]:
+            path = Path(name if name.lower().endswith(".json") else f"{name}.json")
+            self._carry(lambda: export_library(self.hub.library, path), f"Saved as {shown_path(path)}.")
+
+    def _restore(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Restore what you taught", str(Path.home()), _EXPORTS)[0]:
+            self._carry(lambda: restore_library(self.hub.library, Path(name)))
+
+    def _carry(self, work: Callable[[], object], done: str = "") -> None:
+        def tell(outcome: object) -> None:
+            (self.outcome.setText if isValid(self) else self.hub.notify)(str(outcome or done))
+
+        self.outcome.setText("Working…")
+        self.hub.background.run("edit", work, tell, on_error=tell)
 
     def _remove_folder(self) -> None:
         if self.folders.currentRow() >= 0:

@@ -1,0 +1,1 @@
+"""Everything that the listener taught, as a JSON file that another computer can restore."""

@@ -1,0 +1,147 @@
+"""Adding what an export holds to a library. Nothing is removed, and restoring twice adds nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from playlistgen.app.archive import format
+from playlistgen.app.archive.matching import add_offline, identity, match, unquoted
+from playlistgen.app.library import Library
+from playlistgen.app.names import clean_name
+from playlistgen.app.playlist import Playlist
+from playlistgen.app.shelf_tree import ShelfTree, names_in
+from playlistgen.app.station import Station
+from playlistgen.app.steering import KeptOut
+from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.domain import InputError, counted, one_line, shown_path
+from playlistgen.store.descriptors import StoredSpace
+from playlistgen.store.maps import Cell, Layout, Pin, Step
+from playlistgen.store.songs import Identity
+from playlistgen.store.steering import FOR_EVER
+
+
+@dataclass(frozen=True)
+class Restored:
+    found: int
+    offline: int
+
+    def __str__(self) -> str:
+        rest = f" {self.offline:,} more with a history are kept as offline until you add their folder."
+        return f"Restored. {counted(self.found, 'song')} found." + rest * bool(self.offline)
+
+
+def _taught(archive: format.Archive) -> set[int]:
+    singles: Iterable[format.Listen | format.Rest | format.Bookmark | format.Seed] = (
+        *archive.listens,
+        *archive.rests,
+        *archive.bookmarks,
+        *(seed for station in archive.stations for seed in station.seeds),
+    )
+    lists: Iterable[format.Collection | format.Pin] = (
+        *archive.playlists,
+        *archive.shelves,
+        *(archive.map.pins if archive.map else ()),
+    )
+    return {record.song for record in singles} | {id_ for record in lists for id_ in record.songs}
+
+
+def restore_library(library: Library, path: Path) -> Restored:
+    archive, store = format.read_archive(path), library.store
+    theirs, taught = [identity(song) for song in archive.songs], _taught(archive)
+    if unknown := taught - {song.id for song in theirs}:
+        raise InputError(f"{shown_path(path)} speaks of song {min(unknown)}, but does not list it.")
+    found = match(theirs, store.songs.identities())
+    # A file is known again by its whole length, so all of its tracks are kept if one is.
+    files = {song[1:3] for song in theirs if song.id in taught and song.id not in found}
+    with store.transaction():
+        ids = {id_: song.id for id_, song in found.items()}
+        ids |= add_offline(store, [song for song in theirs if song[1:3] in files and song.id not in found])
+        _stations(library, archive, ids)
+        for rest in archive.rests:
+            store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
+        for mark in archive.bookmarks:
+            store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
+        _playlists(library, archive.playlists, ids)
+        _shelves(library, archive, ids)
+        _kept_out(library, archive.kept_out, [(song, found[song.id]) for song in theirs if song.id in found])
+        if archive.map and (archive.map.pins or archive.map.region_names):
+            _map(library, archive.map, ids)
+    return Restored(len(found), len(ids) - len(found))
+
+
+def _stations(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
+    table, numbers = library.store.stations, {}
+    for saved in archive.stations:
+        name = clean_name(saved.name, "station")
+        number = numbers[saved.name] = table.named(name) or table.add(name)
+        if not table.options(number):  # what was set on this computer stands
+            Station(library, number).configure(
+                adventure=saved.adventure, learning=saved.learning, search=saved.search, own_weights=saved.own_weights
+            )
+        table.add_seeds(number, {ids[seed.song]: seed.added_at for seed in saved.seeds})
+    library.store.listens.merge(
+        (numbers.get(n.station or ""), ids[n.song], n.started_at, n.ending, n.heard, n.duration, n.label, n.unattended)
+        for n in archive.listens
+    )
+
+
+def _playlists(library: Library, playlists: Sequence[format.Collection], ids: dict[int, int]) -> None:
+    there = [(playlist.name, playlist.song_ids) for playlist in Playlist.all(library)]
+    for saved in playlists:
+        song_ids = [ids[id_] for id_ in saved.songs]
+        if not any(songs == song_ids and saved.name in (name, name.rpartition(" ")[0]) for name, songs in there):
+            Playlist.create(library, saved.name, song_ids, renumber=True)
+
+
+def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
+    table = library.store.shelves
+    tree, filed, moves = ShelfTree(table.tree(), table.last_id()), table.filed(), dict[int, int]()
+    for saved in archive.shelves:
+        shelf = tree.make(names_in(saved.name))
+        moves |= {ids[id_]: shelf for id_ in saved.songs if ids[id_] not in filed}
+    table.save(tree.shelves, moves)
+    if archive.boldness is not None:
+        library.store.settings.set("boldness", archive.boldness, topic="shelves")
+
+
+def _kept_out(library: Library, saved: format.KeptOut, pairs: Sequence[tuple[Identity, Identity]]) -> None:
+    def here(folder: str) -> str:
+        """A folder is where its songs are now."""
+        for theirs, ours in pairs:
+            if (old := f"{theirs.folder.rstrip('/')}/{theirs.relative}").startswith(folder.rstrip("/") + "/"):
+                below = PurePosixPath(old).relative_to(folder).parts
+                if (new := Path(ours.folder, ours.relative)).parts[-len(below) : -1] == below[:-1]:
+                    return str(new.parents[len(below) - 1])
+        return folder
+
+    own = library.kept_out
+    folders = dict.fromkeys([*own.folders, *(here(unquoted(folder)) for folder in saved.folders)])
+    genres = dict.fromkeys([*own.genres, *map(one_line, saved.genres)])
+    library.keep_out(KeptOut(tuple(folders), tuple(genres), saved.longer_than_minutes))
+
+
+def _map(library: Library, saved: format.Map, ids: dict[int, int]) -> None:
+    """The map comes back cell for cell, in its own scaling. One from another descriptor is learned again."""
+
+    def known(song_ids: list[int]) -> list[int]:
+        return [ids[id_] for id_ in song_ids if id_ in ids]
+
+    store = library.store
+    pins = [Pin(known(p.songs), p.cell, known(p.companions), p.away_from, known(p.held)) for p in saved.pins]
+    names = {region: one_line(name) for region, name in saved.region_names.items()}
+    if (step := store.maps.step()) and (step.pins, step.names) == (pins, names):
+        return
+    space = None
+    if (saved.descriptor_version, len(saved.mean)) == (DESCRIPTOR_VERSION, sum(facet.size for facet in FACETS)):
+        mean, spread = np.array([saved.mean, saved.spread], np.float32)
+        store.descriptors.save_space(StoredSpace(0, DESCRIPTOR_VERSION, FACETS, saved.fitted_on, True, mean, spread))
+        space = store.descriptors.space()
+    cells = [
+        Cell(n, c.place, c.region, c.by_hand, np.array(c.prototype, np.float32), [ids.get(id_, 0) for id_ in c.songs])
+        for n, c in enumerate(saved.cells)
+    ]
+    layout_id = store.maps.save_layout(Layout(0, space.id if space else 0, False, max(ids.values(), default=0)), cells)
+    weights, start = np.array(saved.weights, np.float32), np.array(saved.start, np.float32)
+    store.maps.push(Step(layout_id, weights, start, pins, names))

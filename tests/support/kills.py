@@ -1,0 +1,85 @@
+"""Killing a process that teaches a library, and one that scans it, at random moments."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from itertools import count
+from random import Random
+
+from playlistgen import Library, SongMap, Station
+from playlistgen.app.playlist import Playlist
+
+
+def teach(data_folder, seed):
+    """Prints each change before it is tried, and "ok" once it is acknowledged."""
+    library, random = Library(data_folder), Random(seed)
+    songs, song_map = library.songs(), SongMap(library)
+    for step in count():
+        song, kind, name = random.choice(songs), random.choice(["label", "move", "playlist"]), f"{seed}.{step}"
+        cell = random.choice(list(song_map.cells()))
+        print(json.dumps([kind, song.id, cell, name]), flush=True)
+        if kind == "label":
+            Station.my_mix(library).record(song, "liked")
+        elif kind == "move":
+            song_map.move(song, cell)
+        else:
+            Playlist.create(library, name, [song.id] * 3)
+        print("ok", flush=True)
+
+
+def scan(data_folder):
+    library = Library(data_folder)
+    while True:
+        library.retry(library.songs())
+        library.scan(jobs=1)
+
+
+def state(data_folder):
+    with Library(data_folder) as library:
+        assert library.store.column("PRAGMA integrity_check") == ["ok"]
+        assert library.store.rows("PRAGMA foreign_key_check") == []
+        song_map = SongMap(library)
+        return {
+            "label": [listen.song_id for listen in Station.my_mix(library).history(10**6) if listen.label == "liked"],
+            "move": {song.id: song_map.cell_of(song) for song in song_map.pins()},
+            "playlist": {playlist.name: playlist.song_ids for playlist in Playlist.all(library)},
+        }
+
+
+def after(before, line):
+    kind, song_id, cell, name = json.loads(line)
+    if kind == "label":
+        return before | {kind: [song_id, *before[kind]]}
+    return before | {kind: before[kind] | ({song_id: cell} if kind == "move" else {name: [song_id] * 3})}
+
+
+def kill_repeatedly(data_folder, kills):
+    """Returns how many changes were acknowledged. A change that was under way must be whole or absent."""
+    random, expected, acknowledged = Random(0), state(data_folder), 0
+    for seed in range(kills):
+        command = [sys.executable, __file__, os.fspath(data_folder)]
+        with (
+            subprocess.Popen(command) as scanner,
+            subprocess.Popen([*command, str(seed)], stdout=subprocess.PIPE, text=True) as teacher,
+        ):
+            lines = [teacher.stdout.readline(), teacher.stdout.readline()]
+            time.sleep(random.uniform(0, 1))
+            alive = (teacher.poll(), scanner.poll()) == (None, None)
+            teacher.kill()
+            scanner.kill()
+            lines += teacher.stdout.readlines()
+        assert alive, "a process failed by itself"
+        changes, done = lines[::2], len(lines) // 2
+        for line in changes[:done]:
+            expected = after(expected, line)
+        allowed = [expected, *(after(expected, line) for line in changes[done:] if line.endswith("\n"))]
+        expected = state(data_folder)
+        assert expected in allowed
+        acknowledged += done
+    return acknowledged
+
+
+if __name__ == "__main__":
+    teach(sys.argv[1], int(sys.argv[2])) if sys.argv[2:] else scan(sys.argv[1])
