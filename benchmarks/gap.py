@@ -13,13 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from harness import music, speakers
 
 from playlistgen import Library
 from playlistgen.app.jukebox import Jukebox
 from playlistgen.app.scan import Scan
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support import music, speakers
 
 SECONDS, JOINS, PITCHES = 4, 8, (1000, 3000)
 

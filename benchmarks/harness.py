@@ -1,5 +1,6 @@
 """What the benchmarks share: a large library, the real window, and a watch on its thread."""
 
+import sys
 import time
 from functools import cache
 from pathlib import Path
@@ -14,17 +15,25 @@ from playlistgen.evaluation.libraries import analyse_folder, fill
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.window import Window
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support import kills, music, speakers  # noqa: F401
+
 ALBUM = 12
 
 
+def megabytes(pid="self", field="VmRSS"):
+    """A process's resident memory on Linux; VmHWM is its peak."""
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) / 1024
+
+
 @cache
-def _real_songs(music):
-    return analyse_folder(Path(music), None, lambda _: None)
+def real_songs(folder):
+    return analyse_folder(Path(folder), None, lambda _: None)
 
 
-def large_library(folder, music, size):
+def large_library(folder, music_folder, size):
     """Each album lies between two real songs, and each of its songs departs from it as real songs differ."""
-    real, random = _real_songs(music), np.random.default_rng(0)
+    real, random = real_songs(music_folder), np.random.default_rng(0)
     albums = np.arange(size) // ALBUM
     first, second = random.integers(len(real.labels), size=(2, albums[-1] + 1))[:, albums]
     share = random.uniform(0, 0.5, (albums[-1] + 1, 1)).astype(np.float32)[albums]

@@ -11,6 +11,7 @@ from playlistgen.audio.walk import title_from_name
 from playlistgen.domain import Tags, one_line
 
 _LARGEST_NUMBER = 9999
+_LEANEST_BYTES_A_SECOND = 4000
 
 
 class _File(mediafile.MediaFile):  # type: ignore[misc]
@@ -41,6 +42,11 @@ def _gain(replay_gain: float | None, r128: float | None) -> float | None:
     return replay_gain if r128 is None else r128 + 5
 
 
+def _duration(path: Path, stated: float) -> float:
+    """A WAV that was written as a stream states the greatest length there is."""
+    return stated if 0 < stated * _LEANEST_BYTES_A_SECOND <= path.stat().st_size else read_duration(path) or stated
+
+
 def read_tags(path: Path) -> Tags:
     try:
         file = _File(path)
@@ -50,7 +56,7 @@ def read_tags(path: Path) -> Tags:
     side = re.fullmatch(r"([A-Z])(\d{1,2})", (file.position or "").strip().upper())  # of a record
     return Tags(
         title=_text(file.title) or title_from_name(path),
-        duration=float(file.length or 0) or read_duration(path),
+        duration=_duration(path, float(file.length or 0)),
         artist=_text(*file.every_artist or [file.artist]),
         album=_text(file.album),
         album_artist=_text(file.albumartist),
