@@ -153,7 +153,7 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
         audible = _audible_part(samples)
         if len(audible) >= shortest:
             return np.array_split(audible, max(1, round(len(audible) / RATE / EXCERPT_SECONDS)))
-        if decoded == 0 and not 0 < reader.duration <= SHORTEST_SECONDS and (reader.damaged or reader.duration):
+        if decoded == 0 and (reader.damaged or reader.duration > SHORTEST_SECONDS):
             raise AudioError(_NOT_MUSIC)
         raise UnanalysableError("too short to analyse" if decoded < shortest or len(audible) else "silent")
     return found
