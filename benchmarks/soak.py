@@ -15,7 +15,7 @@ from harness import megabytes, music, open_window, speakers, wait
 
 from playlistgen import Library, Station
 
-SONGS, SAMPLES = 60, 10
+SONGS, SAMPLES = 50, 10
 MOST_GROWTH = {"MB": 15, "threads": 3, "files": 3}
 # How often the listener does each thing, and the label that it must leave.
 WAYS = {
@@ -39,6 +39,9 @@ def resources():
 
 def change_song(hub, way, other):
     jukebox, station = hub.jukebox, Station.my_mix(hub.library)
+    if way == "hear it out":
+        jukebox.play_now(other)
+    jukebox.wait()
     turn = jukebox._turn
     if way != "skip at once":
         wait(lambda: turn.hearing.heard > 0)
@@ -53,12 +56,17 @@ def change_song(hub, way, other):
 
 def soak(library, changes):
     window, random, songs = open_window(library), Random(0), library.songs()
+    short, long = ([song for song in songs if (song.duration < 10) is wanted] for wanted in (True, False))
+    for song in short:  # or one might end by itself while it waits to be skipped
+        library.rest(song)
     window.hub.jukebox.play_station(Station.my_mix(library))
     window.hub.jukebox.wait()
     done, wrong, samples = Counter(), [], []
     for number, way in enumerate(random.choices(list(WAYS), [often for often, _ in WAYS.values()], k=changes), 1):
         faulthandler.dump_traceback_later(60, exit=True)  # a deadlock ends the run, and shows where
-        if (label := change_song(window.hub, way, random.choice(songs))) != WAYS[way][1]:
+        if (label := change_song(window.hub, way, random.choice(short if way == "hear it out" else long))) != WAYS[way][
+            1
+        ]:
             wrong.append((number, way, label))
         done[way] += 1
         if number % 20 == 0:
@@ -81,7 +89,7 @@ if __name__ == "__main__":
     with speakers.private_pulseaudio() as os.environ["PULSE_SERVER"], TemporaryDirectory() as folder:
         for n in range(SONGS):
             kind, suffix = (music.calm, music.drums)[n % 2], (".flac", ".mp3", ".ogg", ".m4a", ".opus")[n % 5]
-            music.write(Path(folder, "music", f"{n}{suffix}"), kind(n, 4))
+            music.write(Path(folder, "music", f"{n}{suffix}"), kind(n, 4 if n < 10 else 25))
         with Library(Path(folder, "data")) as library:
             library.scan([Path(folder, "music")])
             sys.exit(not soak(library, int(sys.argv[1]) if sys.argv[1:] else 2000))

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
+    from playlistgen.app.shelves import Shelves
     from playlistgen.app.song_map import SongMap
     from playlistgen.app.station import Station
     from playlistgen.domain import PlaylistgenError, Song
 
-__all__ = ["Library", "PlaylistgenError", "Song", "SongMap", "Station"]
+__all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]
 
 _HOMES = {
     "Library": "app.library",
     "PlaylistgenError": "domain",
+    "Shelves": "app.shelves",
     "Song": "domain",
     "SongMap": "app.song_map",
     "Station": "app.station",

@@ -1,80 +1,14 @@
-"""Names for the map's regions: their leading genres or artists, or else words for their sound."""
-
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations, count
+"""Names for the map's regions."""
 
 import numpy as np
 
 from playlistgen.app.catalog import fitting_weights
 from playlistgen.app.chart import Chart
+from playlistgen.app.group_names import SAMPLE, name_groups
 from playlistgen.app.library import Library
-from playlistgen.domain import Floats, Ints, Song
+from playlistgen.domain import Ints
 from playlistgen.learn.sampling import lottery, smallest
 from playlistgen.learn.som import best_cells
-
-_SAMPLE = 80
-_LEADING_SHARE = 0.3
-_LONGEST_PAIR = 30
-_FIELDS = {"genre": 1.4, "artist": 1.0, "album": 0.7}  # and how good a name each makes
-_NO_NAMES = {
-    "",
-    "other",
-    "unknown",
-    "<unknown>",
-    "unknown artist",
-    "unknown album",
-    "various",
-    "various artists",
-    "misc",
-}
-_OPPOSITES = (("quiet", "loud"), ("slow", "fast"), ("bright", "dark"), ("clean", "gritty"), ("steady", "restless"))
-
-Tag = tuple[str, str]
-
-
-def _tags(songs: Sequence[Song]) -> Counter[Tag]:
-    values = ((field, getattr(song, field).split("; ")[0]) for song in songs for field in _FIELDS)
-    return Counter(tag for tag in values if tag[1].lower() not in _NO_NAMES)
-
-
-def _tag_names(own: Counter[Tag], everywhere: Counter[Tag], size: int) -> Iterator[tuple[float, str]]:
-    """Each with a score: a good name covers much of its region and little else."""
-    for field, worth in _FIELDS.items():
-        leaders = [tag for tag, _ in own.most_common() if tag[0] == field][:2]
-        for tags in (leaders[:1], leaders):
-            inside, name = sum(own[tag] for tag in tags), " & ".join(value for _, value in tags)
-            fair_pair = len(tags) == 2 and 2 * own[tags[1]] >= own[tags[0]] and len(name) <= _LONGEST_PAIR
-            if inside >= _LEADING_SHARE * size and (len(tags) == 1 or fair_pair):
-                exclusive = inside / sum(everywhere[tag] for tag in tags)
-                yield worth * inside / size * exclusive**0.5 * 0.8 ** (len(tags) - 1), name
-
-
-def _traits(chart: Chart, rows: Ints, songs: Sequence[Song]) -> Floats:
-    """(songs, _OPPOSITES) in standard deviations."""
-    catalog = chart.catalog
-    parts = np.split(chart.vectors[rows], np.cumsum(catalog.facet_sizes)[:-1], axis=1)
-    facets = dict(zip((facet.name for facet in catalog.facets), parts, strict=True))
-    nothing = np.zeros((len(rows), 2))
-    traits = np.array(
-        [
-            [song.loudness or -20 for song in songs],
-            [song.tempo or 110 for song in songs],
-            facets.get("Tone", nothing)[:, 1],  # the tilt of the spectrum towards the bass
-            facets.get("Grit", nothing)[:, :8].mean(axis=1),
-            facets.get("Movement", nothing).mean(axis=1),
-        ],
-        np.float32,
-    ).T
-    return np.asarray((traits - traits.mean(axis=0)) / (traits.std(axis=0) + 1e-6), np.float32)
-
-
-def _sound_names(traits: Floats) -> Iterator[str]:
-    words = [_OPPOSITES[trait][int(traits[trait] > 0)] for trait in np.argsort(-np.abs(traits))[:3]]
-    for first, second in combinations(words, 2):
-        yield f"{first} and {second}".capitalize()
-    for number in count(2):
-        yield f"{words[0]} and {words[1]} {number}".capitalize()
 
 
 def _founders(chart: Chart) -> dict[int, Ints]:
@@ -83,34 +17,20 @@ def _founders(chart: Chart) -> dict[int, Ints]:
     start, founders = fitting_weights(chart.step.start, chart.catalog), {}
     for region in np.unique(chart.regions[laid]).tolist():
         rows = np.unique(chart.rows([id_ for cell in chart.cells if cell.region == region for id_ in cell.anchors]))
-        rows = rows[smallest(lottery(chart.catalog.ids[rows], 0), _SAMPLE)]
+        rows = rows[smallest(lottery(chart.catalog.ids[rows], 0), SAMPLE)]
         at_home = chart.regions[laid[best_cells(chart.vectors[rows], chart.prototypes[laid], start)]] == region
         founders[region] = rows[at_home] if at_home.any() else rows
     return founders
 
 
-def _name(library: Library, chart: Chart, drawn: dict[int, Ints], names: dict[int, str]) -> None:
-    """Adds to `names` a new one for each region in `drawn` that has none."""
-    groups = {r: songs for r, rows in drawn.items() if (songs := library.songs_by_id(chart.catalog.ids[rows]))}
-    songs = [song for own in groups.values() for song in own]
-    regions, everywhere = np.repeat(list(groups), list(map(len, groups.values()))), _tags(songs)
-    offers = [(*offer, r) for r, own in groups.items() for offer in _tag_names(_tags(own), everywhere, len(own))]
-    for _, name, region in sorted(offers, reverse=True):
-        if region not in names and name not in names.values():
-            names[region] = name
-    if unnamed := [region for region in groups if region not in names]:
-        traits = _traits(chart, chart.catalog.rows(song.id for song in songs), songs)
-        for region in unnamed:
-            choices = _sound_names(traits[regions == region].mean(axis=0))
-            names[region] = next(name for name in choices if name not in names.values())
-
-
 def name_regions(library: Library, chart: Chart) -> dict[int, str]:
     """The listener's own names stand. An empty region has none, and no two are given the same."""
     names, drawn = dict(chart.step.names), _founders(chart)
-    _name(library, chart, drawn, names)
+    name_groups(library, chart.catalog, drawn, names)
     occupied = set(chart.regions[chart.sizes > 0].tolist())
     if others := occupied - names.keys():
         regions = np.where(chart.homes >= 0, chart.regions[chart.homes], -1)
-        _name(library, chart, drawn | {r: np.flatnonzero(regions == r)[:_SAMPLE] for r in sorted(others)}, names)
+        name_groups(
+            library, chart.catalog, drawn | {r: np.flatnonzero(regions == r)[:SAMPLE] for r in sorted(others)}, names
+        )
     return {region: name for region, name in names.items() if region in occupied or region in chart.step.names}

@@ -21,6 +21,11 @@ def names_in(path: str) -> list[str]:
     return [clean_name(name, "shelf") for name in re.split(r"[/\\]", path) if one_line(name)]
 
 
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST:
+        raise InputError(f"Shelves can be nested at most {DEEPEST} deep.")
+
+
 class ShelfTree:
     """TOP is the root. Names are compared without case and accents."""
 
@@ -61,8 +66,7 @@ class ShelfTree:
 
     def make(self, names: Sequence[str]) -> int:
         """The shelf at this path, made with its parents as needed."""
-        if len(names) > DEEPEST:
-            raise InputError(f"Shelves can be nested at most {DEEPEST} deep.")
+        _check_depth(len(names))
         id_ = TOP
         for name in names:
             if (child := self.child(id_, name)) is None:
@@ -72,6 +76,9 @@ class ShelfTree:
                 self.place(child, Shelf(id_, name))
             id_ = child
         return id_
+
+    def check(self) -> None:
+        _check_depth(max(map(len, map(self.line, self.shelves)), default=0))
 
     def place(self, id_: int, shelf: Shelf) -> None:
         self.remove(id_)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from playlistgen.cli import backup, evaluate, library, playlist, saved, song_map, station, steer, window
+from playlistgen.cli import backup, evaluate, library, playlist, saved, shelf, song_map, station, steer, window
 from playlistgen.cli.common import Commands
 
 
@@ -18,6 +18,6 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--library", type=Path, metavar="DIR", help="where the library is kept")
     parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)
-    for module in (window, library, station, steer, song_map, playlist, saved, backup, evaluate):
+    for module in (window, library, station, steer, song_map, shelf, playlist, saved, backup, evaluate):
         module.register(commands)
     return parser

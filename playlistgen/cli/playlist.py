@@ -19,6 +19,7 @@ def register(commands: Commands) -> None:
     source.add_argument("seeds", nargs="*", metavar="SEED", help="songs that it should sound like")
     source.add_argument("--station", metavar="NAME", help="a station's best songs")
     source.add_argument("--cell", type=CELL, help="a cell of the map")
+    source.add_argument("--shelf", help="a shelf's filed and suggested songs, as they are")
     source.add_argument("--from", dest="saved", metavar="NAME", help="a saved playlist, as it is")
     parser.add_argument("--to", metavar="SONG", help="make a journey from the one seed to this song")
     parser.add_argument("--search", default="", metavar="QUERY", help="use only songs that match")
@@ -35,13 +36,13 @@ def register(commands: Commands) -> None:
 
 
 def _check_usage(options: Namespace) -> None:
-    sources = [options.seeds or None, options.station, options.cell, options.saved]
+    sources = [options.seeds or None, options.station, options.cell, options.shelf, options.saved]
     if sum(source is not None for source in sources) != 1:
-        options.usage_error("give exactly one of: seed songs, --station, --cell, --from")
+        options.usage_error("give exactly one of: seed songs, --station, --cell, --shelf, --from")
     if options.to is not None and len(options.seeds) != 1:
         options.usage_error("--to needs exactly one seed to start from")
-    if options.saved is not None and (options.n or options.minutes or options.search):
-        options.usage_error("--from exports a playlist as it is, so -n, --minutes and --search do not apply")
+    if (options.saved, options.shelf) != (None, None) and (options.n or options.minutes or options.search):
+        options.usage_error("--from and --shelf export songs as they are, so -n, --minutes and --search do not apply")
     if options.max_mb and not options.folder:
         options.usage_error("--max-mb needs --folder")
 
@@ -49,6 +50,7 @@ def _check_usage(options: Namespace) -> None:
 def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     from playlistgen.app import generate
     from playlistgen.app.playlist import Playlist
+    from playlistgen.app.shelves import Shelves
     from playlistgen.app.song_map import SongMap
     from playlistgen.app.station import Station
 
@@ -56,6 +58,8 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     if options.saved is not None:
         saved = Playlist.open(library, options.saved)
         return saved.name, saved.songs
+    if options.shelf is not None:
+        return options.shelf, Shelves(library).songs_on(options.shelf, suggested=True)
     if options.station is not None:
         station = Station.open(library, options.station)
         return station.name, generate.from_station(station, length, search)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
 
-from playlistgen.gui.widgets import Action, button, column, label, row
+from playlistgen.gui.widgets import Action, button, column, label, literal, row
 
 
 def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.NoIcon) -> QMessageBox:
@@ -23,10 +23,12 @@ def confirm(parent: QWidget, question: str, verb: str, then: Action) -> None:
     box.open()
 
 
-def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str], object]) -> None:
+def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str], object], prompt: str = "Name") -> None:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setLabelText("Name")
+    dialog.setLabelText(literal(prompt))
+    for text in dialog.findChildren(QLabel):
+        text.setTextFormat(Qt.TextFormat.PlainText)
     dialog.setTextValue(suggestion)
     dialog.resize(380, dialog.sizeHint().height())
     dialog.textValueSelected.connect(then)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from playlistgen.app.jukebox import Jukebox
 from playlistgen.app.library import Library
 from playlistgen.app.play_state import PlayState
+from playlistgen.app.shelves import Shelves
 from playlistgen.app.song_map import SongMap
 from playlistgen.app.station import Station
 from playlistgen.gui.background import Background
@@ -36,7 +37,7 @@ class Hub(QObject):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library, self.song_map = library, SongMap(library)
+        self.library, self.song_map, self.shelves = library, SongMap(library), Shelves(library)
         self.background = Background()
         self.background.failed.connect(self.notify)
         self.covers = Covers(self.background)

@@ -16,6 +16,7 @@ from playlistgen.gui.dragging import SONGS, dragged_songs
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.actions import Carry
 from playlistgen.gui.playlists.actions import add_songs, new_playlist
+from playlistgen.gui.shelves.actions import choose_shelf
 from playlistgen.gui.song_chooser import SongChooser
 from playlistgen.gui.song_menu import add_seeds, enqueue
 from playlistgen.gui.widgets import tip
@@ -67,6 +68,7 @@ class Sidebar(QListWidget):
             Place("Now playing", "play-circle-outline", "now playing", on_drop=partial(enqueue, hub)),
             Place("Library", "music-box-multiple-outline", "library"),
             Place("Map", "hexagon-multiple-outline", "map", on_drop=lambda ids: hub.go("map", Carry(ids)), opens=True),
+            Place("Shelves", "bookshelf", "shelves", on_drop=partial(choose_shelf, hub), opens=True),
         ]
         if self._problems:
             places.append(Place(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))

@@ -15,6 +15,7 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.actions import fill_map_menu
 from playlistgen.gui.playlists.actions import fill_playlist_menu
 from playlistgen.gui.playlists.generating import GenerateDialog
+from playlistgen.gui.shelves.actions import fill_shelf_menu
 from playlistgen.gui.steering_actions import rest_songs
 from playlistgen.gui.widgets import add_action
 
@@ -57,6 +58,7 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     add_action(menu, "Play next", lambda: enqueue(hub, song_ids, 0), "playlist-play")
     add_action(menu, "Add to queue", lambda: enqueue(hub, song_ids), "playlist-plus")
     fill_playlist_menu(menu, hub, song_ids)
+    fill_shelf_menu(menu.addMenu(theme.icon("bookshelf", "dim"), "Put on a shelf"), hub, song_ids)
     menu.addSeparator()
     these = "this" if single else "these"
     add_action(menu, f"Play more like {these}", lambda: hub.start_station(song_ids), "radio-tower")

@@ -50,6 +50,8 @@ COLUMNS = (
 
 
 class SongModel(QAbstractTableModel):
+    columns: Sequence[Column] = COLUMNS
+
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self._hub = hub
@@ -74,14 +76,14 @@ class SongModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.ids)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(COLUMNS)
+        return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal:
             if role == Qt.ItemDataRole.DisplayRole:
-                return COLUMNS[section].heading
+                return self.columns[section].heading
             if role == Qt.ItemDataRole.TextAlignmentRole:
-                return _alignment(COLUMNS[section])
+                return _alignment(self.columns[section])
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -91,7 +93,7 @@ class SongModel(QAbstractTableModel):
         found = self._page(index.row() // _PAGE).get(self.ids[index.row()]) if role in _ROLES else None
         if not found:
             return None
-        (song, counts), column = found, COLUMNS[index.column()]
+        (song, counts), column = found, self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
             return str(column.value(song, counts) or "")
         if role == Qt.ItemDataRole.TextAlignmentRole:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 from playlistgen.gui.dragging import drag_songs
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.song_menu import fill_song_menu
-from playlistgen.gui.song_model import COLUMNS, SongModel
+from playlistgen.gui.song_model import SongModel
 from playlistgen.gui.view import paint_advice
 from playlistgen.gui.widgets import add_action, popup_menu
 
@@ -22,7 +22,9 @@ class SongTable(QTableView):
     menu_opening = Signal(QMenu)
     delete_pressed = Signal()
 
-    def __init__(self, hub: Hub, name: str, columns: Sequence[str] = USUAL_COLUMNS) -> None:
+    def __init__(
+        self, hub: Hub, name: str, columns: Sequence[str] = USUAL_COLUMNS, model: SongModel | None = None
+    ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
@@ -32,7 +34,7 @@ class SongTable(QTableView):
         self._shown = hub.setting(self._setting, list(columns))
         self.title = name  # what the player calls the list while it plays
         self.advice = ""
-        self.songs = SongModel(hub)
+        self.songs = model or SongModel(hub)
         self.setModel(self.songs)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
@@ -63,7 +65,7 @@ class SongTable(QTableView):
     def select_rows(self, rows: Sequence[int]) -> None:
         selection = QItemSelection()
         for row in rows:
-            selection.select(self.songs.index(row, 0), self.songs.index(row, len(COLUMNS) - 1))
+            selection.select(self.songs.index(row, 0), self.songs.index(row, len(self.songs.columns) - 1))
         flags = QItemSelectionModel.SelectionFlag
         if rows:
             self.selectionModel().setCurrentIndex(self.songs.index(rows[0], 1), flags.NoUpdate)
@@ -82,7 +84,7 @@ class SongTable(QTableView):
         self._hub.jukebox.play_list(self.title, self.ids, row)
 
     def fill_column_menu(self, menu: QMenu) -> None:
-        for column in COLUMNS:
+        for column in self.songs.columns:
             heading = "Track number" if column.key == "track" else column.heading
             action = add_action(menu, heading, partial(self._toggle, column.key), checked=column.key in self._shown)
             action.setEnabled(column.key != "title")
@@ -97,10 +99,10 @@ class SongTable(QTableView):
         self._lay_out_columns()
 
     def _lay_out_columns(self) -> None:
-        shown = [column for column in COLUMNS if column.key in self._shown]
+        shown = [column for column in self.songs.columns if column.key in self._shown]
         spare = self.viewport().width() - sum(column.width for column in shown if column.numeric)
         shares = sum(column.width for column in shown if not column.numeric)
-        for place, column in enumerate(COLUMNS):
+        for place, column in enumerate(self.songs.columns):
             self.setColumnHidden(place, column not in shown)
             self.setColumnWidth(place, column.width if column.numeric else max(70, spare * column.width // shares))
 

@@ -119,6 +119,10 @@ def add_action(menu: QMenu, text: str, action: Action, icon: str = "", checked: 
     return added
 
 
+def fill_on_opening(menu: QMenu, fill: Action) -> None:
+    menu.aboutToShow.connect(lambda: fill(), Qt.ConnectionType.SingleShotConnection)
+
+
 def popup_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.aboutToHide.connect(menu.deleteLater)

@@ -24,6 +24,7 @@ from playlistgen.gui.playlists.view import PlaylistView
 from playlistgen.gui.problems_view import ProblemsView
 from playlistgen.gui.scan_status import ScanStatus
 from playlistgen.gui.settings.dialog import SettingsDialog
+from playlistgen.gui.shelves.view import ShelvesView
 from playlistgen.gui.sidebar import Sidebar
 from playlistgen.gui.similar_view import SimilarView
 from playlistgen.gui.station_view import StationView
@@ -40,6 +41,7 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "library": LibraryView,
     "album": AlbumView,
     "map": MapView,
+    "shelves": ShelvesView,
     "station": StationView,
     "tune": TuneView,
     "playlist": PlaylistView,
@@ -115,7 +117,7 @@ class Window(QMainWindow):
             Command("Redo", "Ctrl+Shift+Z", lambda: self.view.redo()),
         ])  # fmt: skip
         install(self, menu.addMenu("Playback"), playback_commands(hub))
-        places = [name for name in ("now playing", "library", "map", "shelves") if name in _VIEWS]
+        places = ("now playing", "library", "map", "shelves")
         install(self, menu.addMenu("Go to"), [
             *(Command(name.capitalize(), f"Ctrl+{n}", partial(hub.go, name)) for n, name in enumerate(places, 1)),
             Command("Search", "Ctrl+F", self._search),

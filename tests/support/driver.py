@@ -84,6 +84,7 @@ class Driver:
         menu.aboutToShow.emit()
         entry = menu
         for name in path:
+            entry.aboutToShow.emit() if entry is not menu else None
             entries = {action.text().replace("&&", "&"): action for action in entry.actions()}
             action = entries[name]
             entry = next((sub for sub in menu.findChildren(QMenu) if sub.menuAction() is action), action)

@@ -27,6 +27,13 @@ class Journey:
     goal: Song | None = None
 
 
+@dataclass(frozen=True)
+class ShelfColours:
+    """Asks the map view to colour its cells by this shelf."""
+
+    path: str
+
+
 def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]], Outcome], done: str) -> None:
     hub.edit(
         lambda: change(hub.library.songs_by_id(song_ids)),

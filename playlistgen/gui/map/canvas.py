@@ -214,9 +214,17 @@ class Canvas(QWidget):
         if song:
             self._pressed, together = None, self.marks.selected_songs
             drag_songs(self, self._hub, sorted(together) if song in together else [song])
+        elif not self._panning and not self.carried and (cell := self._selected_cell_at(start)):
+            self._pressed = None
+            drag_songs(self, self._hub, cell)
         else:
             self._pressed, self._panning = (point, None), True
             self.camera.pan(point - start)
+
+    def _selected_cell_at(self, point: QPointF) -> list[int]:
+        """The songs of the cell there, if it is the selected one. Dragging any other moves the view."""
+        index = self.scene.index_of(self.marks.selected_cell) if self.scene else None
+        return self.scene.members(index) if self.scene and index is not None and index == self._index_at(point) else []
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = self._pressed and not self._panning and event.button() == Qt.MouseButton.LeftButton

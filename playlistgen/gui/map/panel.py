@@ -7,12 +7,14 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playlistgen.domain import Song, counted
+from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.actions import change_map
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.map.weights import WeightBars
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.playlists.generating import LengthChoice
+from playlistgen.gui.shelves.actions import fill_shelf_menu
 from playlistgen.gui.song_list import SongList
 from playlistgen.gui.song_menu import enqueue
 from playlistgen.gui.song_rows import Row, RowAction
@@ -92,3 +94,4 @@ class MapPanel(QWidget):
         add_action(menu, "Add all to queue", lambda: enqueue(self._hub, self.song_ids), "playlist-plus")
         add_action(menu, "Start a station from all", self._start_station, "radio-tower")
         add_action(menu, "Save as a playlist", self._save, "playlist-music-outline")
+        fill_shelf_menu(menu.addMenu(theme.icon("bookshelf", "dim"), "Put all on a shelf"), self._hub, self.song_ids)

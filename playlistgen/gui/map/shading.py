@@ -3,6 +3,7 @@
 import numpy as np
 
 from playlistgen.app.chart import Chart
+from playlistgen.app.shelves import Shelves
 from playlistgen.app.station import Station
 from playlistgen.domain import InputError
 
@@ -21,3 +22,11 @@ def station_shading(chart: Chart, station: Station) -> Shading:
     low = np.quantile(means, 0.25)
     strengths = np.clip((means - low) / (means.max() - low + 1e-9), 0, 1)
     return {n: (None, s) for n, s in zip(chart.numbers[chart.sizes > 0].tolist(), strengths.tolist(), strict=True)}
+
+
+def shelf_shading(chart: Chart, shelves: Shelves, path: str) -> Shading:
+    """By the share of a cell's songs that are on the shelf, filed or suggested."""
+    sorting = shelves.sorting()
+    rows = chart.rows(sorting.catalog.ids[sorting.on(sorting.tree.find(path))].tolist())
+    shares = np.bincount(chart.homes[rows], minlength=len(chart.cells)) / np.maximum(chart.sizes, 1)
+    return {n: (None, share) for n, share in zip(chart.numbers.tolist(), shares.tolist(), strict=True)}

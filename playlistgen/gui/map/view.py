@@ -13,12 +13,12 @@ from playlistgen.app.station import Station
 from playlistgen.domain import Song, counted
 from playlistgen.gui.dialogs import ask_name
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.map.actions import Carry, Journey, change_map
+from playlistgen.gui.map.actions import Carry, Journey, ShelfColours, change_map
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
 from playlistgen.gui.map.marks import Target
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.map.shading import Shading, station_shading
+from playlistgen.gui.map.shading import Shading, shelf_shading, station_shading
 from playlistgen.gui.playlists.generating import GenerateDialog
 from playlistgen.gui.song_chooser import SongChooser
 from playlistgen.gui.song_menu import fill_song_menu
@@ -37,6 +37,7 @@ from playlistgen.gui.widgets import (
 from playlistgen.learn import hexagons
 
 _TRAIL = 7
+_BY_SHELF = 2  # its place among the ways to colour
 _SCAN_PAUSE_MS = 6000
 _EMPTY = "The map appears once some songs are analysed.\nDrop a music folder on this window to add songs."
 _NO_PINS = (
@@ -59,6 +60,7 @@ class MapView(View):
         self.search.setMaximumWidth(240)
         self.colours = QComboBox()
         self.colours.setAccessibleName("Colour the cells by")
+        self.colours.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.colours.addItems(["Regions", "What the station likes"])
         self.colours.currentIndexChanged.connect(self._shade)
         self.undo_button = icon_button("undo", "Undo", self.undo)
@@ -115,7 +117,7 @@ class MapView(View):
     def _on_topics(self, topics: set[str]) -> None:
         if "songs" in topics and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.canvas.scene else 0)
-        if topics & {"listens", "stations"} and self.isVisible():
+        if topics & {"listens", "stations", "shelves"} and self.isVisible():
             self._shade()
 
     def _show(self, scene: Scene | None) -> None:
@@ -141,6 +143,10 @@ class MapView(View):
             self.canvas.carry(list(request.song_ids))
         elif isinstance(request, Journey):
             self._start_journey(request)
+        elif isinstance(request, ShelfColours):
+            self.colours.removeItem(_BY_SHELF)
+            self.colours.addItem(f"Shelf: {request.path.rpartition('/')[2][:24]}", request.path)
+            self.colours.setCurrentIndex(_BY_SHELF)
         elif isinstance(request, Song):
             if (index := scene.home_of(request.id)) is None:
                 self.hub.notify(f"“{request.title}” is not on the map: it is kept out, or not analysed.")
@@ -158,6 +164,8 @@ class MapView(View):
             text = f"Drop to pin in the best cell of “{scene.names[target.region]}”."
         elif target:
             text = "Drop to pin in this cell." if target.place in scene.index_at else "Drop to start a new cell."
+        elif self.colours.currentIndex() == _BY_SHELF:
+            text = f"The warmer a cell, the more of its songs are on “{self.colours.currentData()}”."
         elif self.colours.currentIndex():
             text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
         elif scene.chart.layout.provisional:
@@ -234,7 +242,11 @@ class MapView(View):
 
         if scene := self.canvas.scene:
             station = Station(self.hub.library, self.hub.state.station_id)
-            ways: list[Callable[[], Shading | None]] = [lambda: None, lambda: station_shading(scene.chart, station)]
+            ways: list[Callable[[], Shading | None]] = [
+                lambda: None,
+                partial(station_shading, scene.chart, station),
+                partial(shelf_shading, scene.chart, self.hub.shelves, self.colours.currentData()),
+            ]
             self.hub.background.run("think", ways[self.colours.currentIndex()], show, key=self.colours, on_error=refuse)
 
     def _move(self, song_ids: list[int], target: Target) -> None:

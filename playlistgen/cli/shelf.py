@@ -1,0 +1,199 @@
+"""shelf and its sub-commands."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from playlistgen.cli.common import (
+    Commands,
+    Run,
+    add_count,
+    add_json,
+    number,
+    open_library,
+    print_json,
+    print_songs,
+    say,
+    whole_number,
+)
+from playlistgen.domain import InputError, Song, counted
+
+if TYPE_CHECKING:
+    from playlistgen.app.shelves import Shelves
+
+
+def _on_shelves(run: Callable[["Shelves", Namespace], None]) -> Run:
+    def opened(options: Namespace) -> None:
+        from playlistgen.app.shelves import Shelves
+
+        with open_library(options) as library:
+            run(Shelves(library), options)
+
+    return opened
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("shelf", list_, "file songs on shelves such as Calm/Piano, and see where the rest would go")
+    add_json(parser)
+    actions = Commands(parser, required=False)
+    add_json(actions.add("list", list_, "list the shelves, with how many songs are filed and suggested"))
+    parser = actions.add("show", show, "list a shelf's songs, filed and suggested")
+    parser.add_argument("shelf", metavar="SHELF")
+    add_json(parser)
+    parser = actions.add("put", put, "file songs on a shelf, which is made if need be")
+    parser.add_argument("shelf", metavar="SHELF")
+    parser.add_argument("songs", nargs="*", metavar="SONG")
+    actions.add("take-off", take_off, "unfile songs").add_argument("songs", nargs="+", metavar="SONG")
+    parser = actions.add("suggest", suggest, "say where songs would go; with none, every unfiled song")
+    parser.add_argument("songs", nargs="*", metavar="SONG")
+    add_json(parser)
+    parser = actions.add("accept", accept, "file the songs that are suggested on a shelf")
+    parser.add_argument("shelf", metavar="SHELF")
+    parser = actions.add("next", next_, "list the songs whose filing would teach most")
+    add_count(parser, 10)
+    add_json(parser)
+    for name, run, second, summary in (
+        ("rename", rename, "NAME", "give a shelf another name"),
+        ("move", move, "PARENT", "put a shelf under another; '' is the top"),
+        ("merge", merge, "INTO", "hand a shelf's songs and sub-shelves to another"),
+    ):
+        parser = actions.add(name, run, summary)
+        parser.add_argument("shelf", metavar="SHELF")
+        parser.add_argument("other", metavar=second)
+    actions.add("delete", delete, "delete a shelf and those below it").add_argument("shelf", metavar="SHELF")
+    actions.add("undo", undo, "undo the last change")
+    parser = actions.add("boldness", boldness, "show or set it, from 0 (cautious) to 1 (bold)")
+    parser.add_argument("value", nargs="?", type=number(0, 1), metavar="VALUE")
+    parser = actions.add("start", start, "file the unfiled songs by their folders or genre tags")
+    parser.add_argument("source", type=str.lower, choices=["folders", "genres"])
+    parser = actions.add("organise", organise, "propose new shelves for the unfiled songs")
+    parser.add_argument("--accept", nargs="*", type=whole_number(1, 1000), metavar="N", help="these lines, or all")
+    add_json(parser)
+
+
+def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
+    return [shelves.library.find_song(song) for song in options.songs]
+
+
+def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:
+    sorting = shelves.sorting()
+    rows = sorting.catalog.rows(song.id for song in songs)
+    nodes, confidences, _ = sorting.place(rows)
+    paths = [sorting.tree.path(shelf) for shelf in sorting.shelves]
+    places = zip(
+        songs, [paths[n] for n in nodes], confidences.tolist(), (sorting.filed[rows] > 0).tolist(), strict=True
+    )
+    if as_json:
+        print_json([asdict(song) | {"shelf": on, "confidence": sure, "filed": own} for song, on, sure, own in places])
+        return
+    for song, path, confidence, filed in places:
+        print(f"{path or '(no shelf)'}\t{'filed' if filed else f'{confidence:.0%}' if path else '–'}\t{song.caption}")
+
+
+@_on_shelves
+def list_(shelves: "Shelves", options: Namespace) -> None:
+    sorting = shelves.sorting()
+    counts = [(path, *both) for id_, both in sorting.counts().items() if (path := sorting.tree.path(id_))]
+    if options.json:
+        print_json([dict(zip(("shelf", "filed", "suggested"), row, strict=True)) for row in counts])
+        return
+    for path, filed, suggested in counts:
+        print(f"{path}\t{filed:,} filed\t{suggested:,} suggested")
+    if not counts:
+        say("There is no shelf yet. Make one: playlistgen shelf put Calm/Piano SONG")
+
+
+@_on_shelves
+def show(shelves: "Shelves", options: Namespace) -> None:
+    _print_places(shelves, shelves.songs_on(options.shelf, suggested=True), options.json)
+
+
+@_on_shelves
+def put(shelves: "Shelves", options: Namespace) -> None:
+    shelves.put(songs := _songs(shelves, options), options.shelf)
+    say(f"{counted(len(songs), 'song')} filed." if songs else "The shelf is ready.")
+
+
+@_on_shelves
+def take_off(shelves: "Shelves", options: Namespace) -> None:
+    shelves.take_off(_songs(shelves, options))
+
+
+@_on_shelves
+def suggest(shelves: "Shelves", options: Namespace) -> None:
+    filed = shelves.library.store.shelves.filed()
+    songs = _songs(shelves, options) or [song for song in shelves.library.songs() if song.id not in filed]
+    _print_places(shelves, songs, options.json)
+
+
+@_on_shelves
+def accept(shelves: "Shelves", options: Namespace) -> None:
+    say(f"{counted(shelves.accept(shelves.songs_on(options.shelf, suggested=True)), 'song')} filed.")
+
+
+@_on_shelves
+def next_(shelves: "Shelves", options: Namespace) -> None:
+    print_songs(shelves.to_file_next(options.n), options.json)
+
+
+@_on_shelves
+def rename(shelves: "Shelves", options: Namespace) -> None:
+    shelves.rename(options.shelf, options.other)
+
+
+@_on_shelves
+def move(shelves: "Shelves", options: Namespace) -> None:
+    shelves.move(options.shelf, options.other)
+
+
+@_on_shelves
+def merge(shelves: "Shelves", options: Namespace) -> None:
+    shelves.merge(options.shelf, options.other)
+
+
+@_on_shelves
+def delete(shelves: "Shelves", options: Namespace) -> None:
+    shelves.delete(options.shelf)
+
+
+@_on_shelves
+def undo(shelves: "Shelves", options: Namespace) -> None:
+    if not shelves.undo():
+        raise InputError("There is nothing to undo on the shelves.")
+
+
+@_on_shelves
+def boldness(shelves: "Shelves", options: Namespace) -> None:
+    if options.value is not None:
+        shelves.boldness = options.value
+    print(f"{shelves.boldness:g}")
+
+
+@_on_shelves
+def start(shelves: "Shelves", options: Namespace) -> None:
+    from playlistgen.app.proposals import from_folders, from_genres
+
+    say(f"{counted((from_folders if options.source == 'folders' else from_genres)(shelves), 'song')} filed.")
+
+
+@_on_shelves
+def organise(shelves: "Shelves", options: Namespace) -> None:
+    from playlistgen.app.proposals import NOTHING_FOUND, adopt, organise_the_rest
+
+    proposal = dict(enumerate(organise_the_rest(shelves), 1))
+    if unknown := set(options.accept or ()) - proposal.keys():
+        raise InputError(f"The proposal has no line {min(unknown)}.")
+    chosen = {line: proposal[line] for line in options.accept or proposal}
+    if options.json:
+        print_json([{"line": n, "shelf": "/".join(new.names), "songs": new.song_ids} for n, new in chosen.items()])
+    else:
+        for line, new in chosen.items():
+            typical = shelves.library.song(new.song_ids[0]).caption
+            print(f"{line}\t{'/'.join(new.names)}\t{counted(len(new.song_ids), 'song')}\t{typical}")
+    if not proposal:
+        say(NOTHING_FOUND)
+    elif options.accept is None:
+        say("Nothing is changed. Add --accept for all of these, or --accept 1 3 for some.")
+    else:
+        say(f"{counted(adopt(shelves, chosen.values()), 'song')} filed.")

@@ -1,0 +1,64 @@
+"""What can be done with one shelf."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from playlistgen.gui import theme
+from playlistgen.gui.dialogs import ask_name
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.map.actions import ShelfColours
+from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.playlists.exporting import fill_export_menu
+from playlistgen.gui.shelves.actions import change_shelves, list_shelves, new_shelf
+from playlistgen.gui.song_table import SongTable
+from playlistgen.gui.widgets import add_action, fill_on_opening
+from playlistgen.store.shelves import TOP
+
+
+def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> None:
+    """`table` is read only when an entry is chosen, since a right click has only just asked for the shelf's songs."""
+    shelves, tree = hub.shelves, hub.shelves.tree()
+
+    def start_station() -> None:
+        filed = hub.library.store.shelves.filed()
+        hub.start_station([id_ for id_ in table.ids if id_ in filed] or table.ids, table.title)
+
+    for text, run, icon in (
+        ("Play", table.play, "play"),
+        ("Start a station", start_station, "radio-tower"),
+        ("Save as a playlist", lambda: save_playlist(hub, table.title, table.ids), "playlist-music-outline"),
+    ):
+        add_action(menu, text, partial(_if_any, hub, table, run), icon)
+    export = menu.addMenu(theme.icon("export-variant", "dim"), "Export")
+    fill_on_opening(export, lambda: fill_export_menu(export, hub, table.title, table.ids))
+    if shelf not in tree.shelves:
+        return
+    path, name = tree.path(shelf), tree.shelves[shelf].name
+
+    def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
+        return lambda other: change_shelves(hub, partial(change, path, other), message)
+
+    add_action(menu, "Colour the map", lambda: hub.go("map", ShelfColours(path)), "hexagon-multiple-outline")
+    menu.addSeparator()
+    add_action(menu, "New shelf inside…", partial(new_shelf, hub, (), path), "plus")
+    rename = partial(ask_name, hub.window, "Rename shelf", name, changing(shelves.rename, "Renamed."))
+    add_action(menu, "Rename…", rename, "pencil-outline")
+    at_top = tree.shelves[shelf].parent == TOP
+    tree.remove(shelf)  # it cannot go inside itself
+    move, moving = menu.addMenu(theme.icon("arrow-right", "dim"), "Move into"), changing(shelves.move, "Moved.")
+    add_action(move, "The top level", partial(moving, "")).setEnabled(not at_top)
+    list_shelves(move, tree, moving)
+    merge = menu.addMenu(theme.icon("call-merge", "dim"), "Merge into")
+    list_shelves(merge, tree, changing(shelves.merge, "Merged."))
+    merge.setEnabled(bool(merge.actions()))
+    delete = partial(change_shelves, hub, partial(shelves.delete, path), f"Deleted “{name}”. Its songs are unfiled.")
+    add_action(menu, "Delete", delete, "delete-outline")
+
+
+def _if_any(hub: Hub, table: SongTable, run: Callable[[], object]) -> None:
+    if table.ids:
+        run()
+    else:
+        hub.notify("There is no song here yet.")

@@ -1,0 +1,204 @@
+"""The shelves, with the chosen one's songs beside them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QMenu
+
+from playlistgen.app import proposals
+from playlistgen.app.shelves import Shelves
+from playlistgen.domain import counted
+from playlistgen.gui.dragging import drag_songs
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.shelves import actions
+from playlistgen.gui.shelves.menu import fill_menu_for_shelf
+from playlistgen.gui.shelves.organising import OrganiseDialog
+from playlistgen.gui.shelves.songs import ShelvedSongs
+from playlistgen.gui.shelves.tree import LISTS, NEXT, TreeOfShelves
+from playlistgen.gui.song_table import SongTable
+from playlistgen.gui.view import MARGINS, View
+from playlistgen.gui.widgets import (
+    Line,
+    Slider,
+    add_action,
+    button,
+    column,
+    label,
+    menu_button,
+    panel,
+    popup_menu,
+    row,
+    tip,
+)
+from playlistgen.store.shelves import TOP
+
+if TYPE_CHECKING:
+    from playlistgen.app.sorting import Sorting
+
+_NEXT_SONGS = 20
+_BOLDNESS_STEPS = 10
+_SCAN_PAUSE_MS = 20_000
+_WELCOME = "Put a few songs on shelves of your own, and the rest are placed for you. No file ever moves."
+_BOLDNESS = "Cautious puts a song in doubt on a broader shelf, or on none.\nBold puts it on the likeliest."
+
+
+class ShelvesView(View):
+    topics: ClassVar = {"shelves", "weights", "space", "steering", "removals"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.tree, self.songs = TreeOfShelves(hub), ShelvedSongs(hub)
+        self.table = SongTable(hub, "Shelf", ("title", "artist", "shelf", "sure"), self.songs)
+        self.name, self.size_line = Line(kind="heading"), Line(kind="small")
+        self.boldness = Slider("From cautious to bold", _BOLDNESS_STEPS)
+        self.boldness.setToolTip(tip(_BOLDNESS))
+        self.boldness.setTracking(False)
+        self._play = button("Play", self.table.play, "play", "primary")
+        self.accept = button("Accept", self._accept, "check")
+        self._tabs = {
+            name: button(name, partial(self._filter, name), kind="tab") for name in ("All", "Filed", "Suggested")
+        }
+        self._only, self._listed = "All", (NEXT, "All")
+        for tab in self._tabs.values():
+            tab.setCheckable(True)
+        starts = (
+            button("Start from my folders", partial(self._start, proposals.from_folders), "folder-outline"),
+            button("Start from genre tags", partial(self._start, proposals.from_genres), "tag-outline"),
+        )
+        self._welcome = panel(row((label(_WELCOME, wrap=True), 1), *starts, margins=(14, 10)), "card")
+        self._welcome.hide()
+        heading = row(
+            label("Shelves", "title"), None,
+            button("New shelf", partial(actions.new_shelf, hub), "plus"),
+            button("Organise the rest", lambda: OrganiseDialog(self, hub).open(), "auto-fix"),
+            menu_button("More for the shelves", self._fill_menu),
+        )  # fmt: skip
+        left = panel(column(self.tree, row(label("Cautious", "small"), self.boldness, label("Bold", "small"))))
+        left.setFixedWidth(250)
+        more = menu_button("More for this shelf", self._fill_shelf_menu)
+        top = row(8, (column(self.name, self.size_line, gap=2), 1), self._play, more)
+        right = column(top, row(*self._tabs.values(), None, self.accept, gap=4), self.table)
+        self.setLayout(column(heading, self._welcome, (row(left, (right, 1), gap=20), 1), gap=14, margins=MARGINS))
+        self.setFocusProxy(self.tree)
+        self.tree.currentItemChanged.connect(self._list_songs)
+        self.tree.drag_asked.connect(lambda: drag_songs(self.tree, hub, self.table.ids))
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._open_menu)
+        self.table.selectionModel().selectionChanged.connect(self._offer_accepting)
+        self.table.menu_opening.connect(self._add_row_actions)
+        self.table.delete_pressed.connect(self._take_off)
+        self.boldness.valueChanged.connect(
+            lambda step: hub.edit(lambda: setattr(hub.shelves, "boldness", step / _BOLDNESS_STEPS))
+        )
+        self._scan_pause = QTimer(self, singleShot=True)
+        self._scan_pause.timeout.connect(self.invalidate)
+        hub.changed.connect(self._on_topics)
+        self.tree.show_tree(hub.shelves.tree(), {})  # at once, since a drag may be on its way
+
+    def _on_topics(self, topics: set[str]) -> None:
+        if "songs" in topics and not self._scan_pause.isActive():
+            self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy else 0)
+
+    def undo(self) -> bool:
+        actions.undo_change(self.hub)
+        return True
+
+    def refresh(self) -> None:
+        def sort() -> tuple["Sorting", dict[int, tuple[int, int]]]:
+            return (sorting := self.hub.shelves.sorting()), sorting.counts()
+
+        def show(sorting: "Sorting", counts: dict[int, tuple[int, int]]) -> None:
+            self.songs.sorting = sorting
+            self.tree.show_tree(sorting.tree, counts)
+            self.boldness.show_value(round(sorting.boldness * _BOLDNESS_STEPS))
+            self._welcome.setVisible(not sorting.tree.shelves and bool(len(sorting.filed)))
+            self._list_songs()
+
+        self.size_line.setText("Placing songs…")
+        self.hub.background.run("shelves", sort, lambda found: show(*found), key=self)
+
+    def _filter(self, only: str) -> None:
+        self._only = only
+        self._list_songs()
+
+    def _list_songs(self) -> None:
+        sorting, shelf = self.songs.sorting, self.tree.chosen
+        only = "All" if shelf in LISTS else self._only
+        for name, tab in self._tabs.items():
+            tab.setChecked(name == only)
+            tab.setEnabled(shelf not in LISTS)
+        if not sorting or (shelf != NEXT and shelf not in sorting.node_of):
+            return
+
+        def find() -> tuple[list[int], str]:
+            rows = sorting.most_telling(_NEXT_SONGS) if shelf == NEXT else sorting.on(shelf)
+            filed = sorting.filed[rows] > 0
+            summary = {
+                NEXT: "Drag these onto shelves: they teach the most.",
+                TOP: f"{counted(len(rows), 'song')} that no shelf clearly suits.",
+            }.get(shelf, f"{filed.sum():,} filed  ·  {(~filed).sum():,} suggested")
+            return sorting.catalog.ids[rows if only == "All" else rows[filed == (only == "Filed")]].tolist(), summary
+
+        def show(song_ids: list[int], summary: str) -> None:
+            name = LISTS[shelf][0] if shelf in LISTS else sorting.tree.path(shelf)
+            self.name.setText(name.replace("/", " / "))
+            self.size_line.setText(summary)
+            self.table.title = name.rpartition("/")[2]
+            nothing = "Nothing is left to file." if len(sorting.filed) else "Drop a music folder here to add songs."
+            self.table.advice = (
+                nothing if shelf in LISTS else "Drag songs, albums or a cell of the map onto this shelf."
+            )
+            if self._listed != (shelf, only):
+                self.table.clearSelection()
+            self.table.show_songs(song_ids, keep_place=self._listed == (shelf, only))
+            self._listed = shelf, only
+            self.table.viewport().update()
+            self._play.setEnabled(bool(song_ids))
+            self._offer_accepting()
+
+        self.hub.background.run("read", find, lambda found: show(*found), key=self.table)
+
+    def _suggested(self) -> list[int]:
+        """Of the selected songs, or else of all that are listed."""
+        if not (sorting := self.songs.sorting):
+            return []
+        rows = sorting.catalog.rows(self.table.selected_ids() or self.table.ids)
+        return list(sorting.catalog.ids[rows[(sorting.filed[rows] == 0) & (sorting.places.nodes[rows] > 0)]].tolist())
+
+    def _offer_accepting(self) -> None:
+        count = len(self._suggested())
+        self.accept.setEnabled(bool(count))
+        self.accept.setText(f" Accept {counted(count, 'suggestion')}" if count else " Accept")
+
+    def _accept(self) -> None:
+        if sorting := self.songs.sorting:
+            actions.file_songs(self.hub, partial(self.hub.shelves.accept_from, sorting, self._suggested()))
+            self.table.clearSelection()
+
+    def _take_off(self) -> None:
+        if self.hub.library.store.shelves.filed().keys() & (song_ids := self.table.selected_ids()):
+            actions.take_off(self.hub, song_ids)
+
+    def _start(self, source: Callable[[Shelves], int]) -> None:
+        actions.file_songs(self.hub, partial(source, self.hub.shelves))
+
+    def _add_row_actions(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        suggested = self._suggested()
+        add_action(menu, "Accept the suggestion", self._accept, "check").setEnabled(bool(suggested))
+        can = self.tree.chosen not in LISTS and len(suggested) < len(self.table.selected_ids())
+        add_action(menu, "Take off the shelf", self._take_off, "close").setEnabled(can)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        add_action(menu, "File the rest by folder", partial(self._start, proposals.from_folders), "folder-outline")
+        add_action(menu, "File the rest by genre tag", partial(self._start, proposals.from_genres), "tag-outline")
+        add_action(menu, "Undo", self.undo, "undo")
+
+    def _open_menu(self, point: QPoint) -> None:
+        self._fill_shelf_menu(menu := popup_menu(self))
+        menu.popup(self.tree.viewport().mapToGlobal(point))
+
+    def _fill_shelf_menu(self, menu: QMenu) -> None:
+        fill_menu_for_shelf(menu, self.hub, self.tree.chosen, self.table)

@@ -1,0 +1,112 @@
+"""From a dendrogram of filed and unfiled songs to a few groups of the unfiled, each under a node of the hierarchy."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.learn import som
+from playlistgen.learn.agglomerating import agglomerate, members
+from playlistgen.learn.hierarchy import Hierarchy
+from playlistgen.learn.triples import directions, learn_weights, sample_triples
+
+TRIPLES = 20_000
+_UNFILED_ITEMS, _FILED_ITEMS = 600, 500
+_SUMMARY_ROUNDS = 6
+_MOST_SIBLINGS, _MOST_PARTS, _MOST_GROUPS = 8, 3, 30
+_SMALLEST_GROUP, _SMALLEST_SHARE = 5, 1 / 250
+
+
+class Group(NamedTuple):
+    node: int  # that it would lie under
+    songs: Ints  # positions in the vectors, the most typical first
+    parts: list[Ints]  # none, or the songs again in sub-groups
+
+
+def _means(vectors: Floats, groups: Ints) -> Floats:
+    return np.array([vectors[groups == group].mean(axis=0) for group in np.unique(groups)], np.float32)
+
+
+def _summary(vectors: Floats, most: int, random: np.random.Generator) -> Ints:
+    """For each vector, one of at most `most` items, by k-means on a sample."""
+    if len(vectors) <= most:
+        return np.arange(len(vectors))
+    sample, even = vectors[random.permutation(len(vectors))[: 20 * most]], np.ones(vectors.shape[1], np.float32)
+    centres = sample[:most]
+    for _ in range(_SUMMARY_ROUNDS):
+        centres = _means(sample, som.best_cells(sample, centres, even))
+    return np.unique(som.best_cells(vectors, centres, even), return_inverse=True)[1]
+
+
+class _Dendrogram:
+    def __init__(self, unit: Floats, nodes: Ints, tree: Hierarchy, random: np.random.Generator) -> None:
+        self.items, filed = np.zeros(len(nodes), np.int64), int(np.count_nonzero(nodes))
+        for node in np.unique(nodes):
+            own = np.flatnonzero(nodes == node)
+            most = max(1, _FILED_ITEMS * len(own) // filed) if node else _UNFILED_ITEMS
+            self.items[own] = self.items.max() + 1 + _summary(unit[own], most, random)
+        self.items -= 1
+        self.sizes, self.means = np.bincount(self.items), _means(unit, self.items)
+        self.nodes = nodes[np.unique(self.items, return_index=True)[1]]
+        filed_items = np.flatnonzero(self.nodes)
+        triples = filed_items[sample_triples(tree, self.nodes[filed_items], TRIPLES, random)]
+        self.merges = agglomerate(self.means, self.sizes, triples)
+        self.held = members(self.merges)
+
+    def homes(self, tree: Hierarchy) -> Ints:
+        """For each item, the lowest node whose filed songs lie all around it."""
+        homes, filed = np.zeros(len(self.nodes), np.int64), self.nodes > 0
+        for node in range(1, len(tree)):
+            if (own := tree.holds[node, self.nodes]).any():
+                span = self.held[self.held[:, own].all(axis=1).argmax()]
+                if not (span & filed & ~own).any():
+                    homes[span] = node
+        return homes
+
+    def cut(self, among: Mask, most: int, smallest: float) -> list[Mask]:
+        """Undoes the last merges first. A splinter makes no group, and joins the one that is most like it."""
+        sizes, cores = self.held[:, among] @ self.sizes[among], {len(self.held) - 1}
+        for cluster in range(len(self.held) - 1, len(self.merges), -1):
+            if cluster in cores and len(cores) < most:
+                large = {half for half in self.merges[cluster - len(among)].tolist() if sizes[half] >= smallest}
+                cores = cores - {cluster} | large if large else cores
+        inside = self.held[sorted(cores)] & among
+        middles = directions(inside * self.sizes @ self.means, np.ones(self.means.shape[1], np.float32))
+        chosen = (middles @ self.means.T + 2 * inside).argmax(axis=0)
+        return [among & (chosen == core) for core in range(len(cores))]
+
+
+def _groups(dendrogram: _Dendrogram, tree: Hierarchy) -> Iterator[tuple[int, list[tuple[Mask, list[Mask]]]]]:
+    unfiled, sizes, homes = dendrogram.nodes == 0, dendrogram.sizes, dendrogram.homes(tree)
+    smallest = max(_SMALLEST_GROUP, _SMALLEST_SHARE * sizes[unfiled].sum())
+
+    def split(among: Mask, most: int, each: float) -> list[Mask]:
+        return dendrogram.cut(among, min(most, round((sizes[among].sum() / each) ** 0.5)), each)
+
+    totals = np.bincount(homes[unfiled], sizes[unfiled], len(tree))
+    for node in sorted(np.flatnonzero(totals >= smallest).tolist(), key=lambda node: (node > 0, -totals[node])):
+        groups = split(unfiled & (homes == node), _MOST_SIBLINGS, smallest)
+        if len(groups) > 1 or not node:  # one group under a shelf would only be that shelf again
+            parts = [[] if node else split(group, _MOST_PARTS, 2 * smallest) for group in groups]
+            yield node, [(group, own if len(own) > 1 else []) for group, own in zip(groups, parts, strict=True)]
+
+
+def organise(vectors: Floats, nodes: Ints, tree: Hierarchy, seed: int) -> list[Group]:
+    """`nodes` says where each song is filed, with 0 for not at all."""
+    if nodes.all():
+        return []
+    random, filed = np.random.default_rng(seed), np.flatnonzero(nodes)
+    weights = learn_weights(vectors, filed[sample_triples(tree, nodes[filed], TRIPLES, random)], random)
+    unit = directions(vectors, weights)
+    dendrogram = _Dendrogram(unit, nodes, tree, random)
+
+    def songs(items: Mask) -> Ints:
+        own = np.flatnonzero(items[dendrogram.items])
+        return own[np.argsort(-(unit @ (items * dendrogram.sizes @ dendrogram.means).astype(np.float32))[own])]
+
+    found: list[Group] = []
+    for node, groups in _groups(dendrogram, tree):
+        if not found or sum(1 + len(group.parts) for group in found) + len(groups) <= _MOST_GROUPS:
+            found += [Group(node, songs(group), list(map(songs, parts))) for group, parts in groups]
+    return found
