@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.audio.facets import DESCRIPTOR_VERSION, values_of
 from playlistgen.audio.patience import holds_anything, within_reach
 from playlistgen.audio.workers import Answer
 from playlistgen.domain import Floats, Song, Status
@@ -12,9 +12,9 @@ from playlistgen.store import Store
 
 # Two albums pad the same recording differently.
 _COPY_LENGTH_SECONDS = 3.0
-# In Texture, lossy copies lie within this of their originals, and nearly all other songs far beyond it.
-_COPY_DISTANCE = 1.0
-_TEXTURE = slice(FACETS[0].size, FACETS[0].size + FACETS[1].size)
+# Lossy copies lie within this of their originals in Rhythm, which encoders change least; other songs seldom do.
+_COPY_DISTANCE = 3.0
+_RHYTHM = values_of("Rhythm")
 _MOST_COMPARISONS = 2
 
 
@@ -56,7 +56,7 @@ def _original(
     ids, others = store.descriptors.with_ids(prints, DESCRIPTOR_VERSION)
     if not ids or others.shape[1] != len(vector):
         return None
-    distances = np.linalg.norm(others[:, _TEXTURE] - vector[_TEXTURE], axis=1)
+    distances = np.linalg.norm(others[:, _RHYTHM] - vector[_RHYTHM], axis=1)
     for row in np.argsort(distances)[:_MOST_COMPARISONS].tolist():
         # The fingerprint covers only a file's opening, so the descriptors must agree too.
         if prints[ids[row]] == fingerprint != "" and np.allclose(others[row], vector, rtol=0.01, atol=0.05):

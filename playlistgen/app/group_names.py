@@ -57,8 +57,8 @@ def _traits(catalog: Catalog, rows: Ints, songs: Sequence[Song]) -> Floats:
             [song.loudness or -20 for song in songs],
             [song.tempo or 110 for song in songs],
             facets.get("Tone", nothing)[:, 1],  # the tilt of the spectrum towards the bass
-            facets.get("Grit", nothing)[:, :8].mean(axis=1),
-            facets.get("Movement", nothing).mean(axis=1),
+            facets.get("Grit", nothing)[:, 0],
+            -facets.get("Movement", nothing)[:, 0],  # how well notes are sustained
         ],
         np.float32,
     ).T

@@ -7,7 +7,7 @@ import numpy as np
 
 from playlistgen.app.station import Station
 from playlistgen.domain import Ending, Label, Song
-from playlistgen.learn.asking import most_informative
+from playlistgen.learn.asking import DIVERSITY, most_informative
 from playlistgen.learn.sampling import lottery, smallest
 
 OFFERED = 6
@@ -22,7 +22,7 @@ class Round:
     first: bool
 
 
-def next_round(station: Station) -> Round:
+def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERSITY) -> Round:
     library, programme = station.library, station.programme()
     catalog, taste, listens = programme.catalog, programme.taste, library.store.listens
     verdicts: dict[int, Label] = {}
@@ -32,9 +32,9 @@ def next_round(station: Station) -> Round:
     open_to = catalog.suggestable & programme.scope & ~catalog.copies([*programme.seed_ids, *verdicts])
     unasked = catalog.one_copy_each(np.flatnonzero(open_to & ~catalog.copies(asked)))
     if asked and len(taste.examples.accepted):
-        offered = most_informative(station.metric(catalog), taste.scores, unasked, OFFERED)
+        offered = most_informative(station.metric(catalog), taste.scores, unasked, count, diversity)
     else:  # there is no boundary yet
-        offered = unasked[smallest(lottery(catalog.ids[unasked], programme.random_seed + 1), OFFERED)]
+        offered = unasked[smallest(lottery(catalog.ids[unasked], programme.random_seed + 1), count)]
     ranked = catalog.one_copy_each(np.flatnonzero(open_to & bool(len(taste.examples.accepted))))
     best = ranked[smallest(-taste.scores[ranked], _BEST)]
     marked = [(song, verdicts[song.id]) for song in library.songs_by_id(verdicts)]

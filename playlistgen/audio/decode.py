@@ -1,4 +1,7 @@
-"""Excerpts of a song as mono float32, at a cost that does not grow with the song's length."""
+"""Excerpts of a song as float32, at a cost that does not grow with the song's length.
+
+Sound is (2, samples) at RATE: the middle, which is the mean of the channels, and the side, half of left less right.
+"""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -43,12 +46,14 @@ class _Reader(Protocol):
     def read(self, start: float, seconds: float) -> Floats: ...
 
 
-def _mono(channels: Floats, rate: int) -> Floats:
-    """(channels, samples) at any rate to (samples,) at RATE."""
-    mono = np.full(len(channels), 1 / len(channels), np.float32) @ channels
-    if len(mono) and not -_LOUDEST < mono.min() <= mono.max() < _LOUDEST:  # float files can hold anything
-        mono = np.nan_to_num(mono).clip(-_LOUDEST, _LOUDEST)
-    return np.asarray(mono if rate == RATE else soxr.resample(mono, rate, RATE, "MQ"), np.float32)
+def _middle_and_side(channels: Floats, rate: int) -> Floats:
+    """From (channels, samples) at any rate."""
+    mixing = np.zeros((2, len(channels)), np.float32)
+    mixing[0], mixing[1, :2] = 1 / len(channels), (0.5, -0.5) if len(channels) > 1 else 0
+    sound = mixing @ channels
+    if sound.size and not -_LOUDEST < sound.min() <= sound.max() < _LOUDEST:  # float files can hold anything
+        sound = np.nan_to_num(sound).clip(-_LOUDEST, _LOUDEST)
+    return sound if rate == RATE else np.asarray(soxr.resample(sound.T, rate, RATE, "MQ").T, np.float32)
 
 
 class _FFmpegReader:
@@ -83,7 +88,7 @@ class _FFmpegReader:
                 if wanted <= 0:
                     break
         parts = [self._samples(joined) for run in runs if (joined := run.read())]
-        return np.concatenate(parts)[: round(seconds * RATE)] if parts else np.empty(0, np.float32)
+        return np.hstack(parts)[:, : round(seconds * RATE)] if parts else np.empty((2, 0), np.float32)
 
     def _frames(self) -> Generator[av.AudioFrame, None, None]:
         """Whatever decodes from here on; a damaged stretch is passed over."""
@@ -106,7 +111,7 @@ class _FFmpegReader:
         planar = frame.layout.nb_channels <= 2
         (floats,) = av.AudioResampler(format="fltp" if planar else "flt").resample(frame)
         values = np.asarray(floats.to_ndarray(), np.float32)
-        return _mono(values if planar else values.reshape(-1, frame.layout.nb_channels).T, frame.sample_rate)
+        return _middle_and_side(values if planar else values.reshape(-1, frame.layout.nb_channels).T, frame.sample_rate)
 
 
 class _SndfileReader:
@@ -118,15 +123,14 @@ class _SndfileReader:
     def read(self, start: float, seconds: float) -> Floats:
         rate = self._file.samplerate
         self._file.seek(min(round(start * rate), self._file.frames))
-        return _mono(self._file.read(round(seconds * rate), "float32", always_2d=True).T, rate)
+        return _middle_and_side(self._file.read(round(seconds * rate), "float32", always_2d=True).T, rate)
 
 
 def _audible_part(samples: Floats) -> Floats:
     """The samples without leading and trailing silence."""
-    loud = np.abs(samples) > SILENCE
-    if not loud.any():
-        return samples[:0]
-    return samples[loud.argmax() : len(loud) - loud[::-1].argmax()]
+    loud = np.abs(samples).max(axis=0) > SILENCE
+    first, last = (int(loud.argmax()), len(loud) - int(loud[::-1].argmax())) if loud.any() else (0, 0)
+    return samples[:, first:last]
 
 
 def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
@@ -140,8 +144,8 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
             for index in range(EXCERPTS):
                 at = start + (length - EXCERPT_SECONDS) * (index + offset) / EXCERPTS
                 samples = reader.read(at, EXCERPT_SECONDS)
-                decoded += len(samples)
-                if len(audible := _audible_part(samples)) >= shortest:
+                decoded += samples.shape[1]
+                if (audible := _audible_part(samples)).shape[1] >= shortest:
                     found.append(audible)
                 if len(found) == EXCERPTS:
                     return found
@@ -149,13 +153,13 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
                 return found
     if not found:  # a short song, or a header that misstates the length
         samples = reader.read(start, min(budget, length) if end else budget)
-        decoded += len(samples)
+        decoded += samples.shape[1]
         audible = _audible_part(samples)
-        if len(audible) >= shortest:
-            return np.array_split(audible, max(1, round(len(audible) / RATE / EXCERPT_SECONDS)))
+        if audible.shape[1] >= shortest:
+            return np.array_split(audible, max(1, round(audible.shape[1] / RATE / EXCERPT_SECONDS)), axis=1)
         if decoded == 0 and (reader.damaged or reader.duration > SHORTEST_SECONDS):
             raise AudioError(_NOT_MUSIC)
-        raise UnanalysableError("too short to analyse" if decoded < shortest or len(audible) else "silent")
+        raise UnanalysableError("too short to analyse" if decoded < shortest or audible.shape[1] else "silent")
     return found
 
 
@@ -175,12 +179,13 @@ def _with_reader(path: Path, use: Callable[[_Reader], list[Floats]]) -> list[Flo
 
 
 def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
-    """Up to EXCERPTS audible stretches spread over the song, each mono at RATE."""
+    """Up to EXCERPTS audible stretches spread over the song."""
     return _with_reader(path, lambda reader: _collect(reader, start, end))
 
 
 def read_stretches(path: Path, starts: Sequence[float], seconds: float) -> list[Floats]:
-    return _with_reader(path, lambda reader: [reader.read(start, seconds) for start in starts])
+    """Of the middle alone."""
+    return _with_reader(path, lambda reader: [reader.read(start, seconds)[0] for start in starts])
 
 
 def _explain(refusal: Exception) -> str:

@@ -1,19 +1,22 @@
-"""From excerpts to the six facets of `facets.FACETS`, with tempo and loudness for display."""
+"""From excerpts to the facets of `facets.FACETS`, with tempo and loudness for display."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.fft
 
-from playlistgen.audio import spectra
-from playlistgen.domain import Floats
+from playlistgen.audio import rhythm, spectra
+from playlistgen.audio.decode import RATE
+from playlistgen.domain import Floats, Ints
 
-_BANDS = 8
-_RATE_EDGES_HZ = np.geomspace(0.5, 20, 10)
-_FLATNESS_EDGES = np.geomspace(4, 512, _BANDS + 1).astype(int)  # bins, from 86 Hz up
-_MODULATION_FRAMES = 512  # longer than any excerpt
-_TEMPO_LAGS = 86  # two seconds
-_SHORTEST_LAG = 11  # 235 bpm
+# Bins of a short frame and of a long one, for eight bands.
+_EDGES = np.geomspace(4, spectra.FRAME // 2, 9).astype(int)
+_FINE_EDGES = np.array([4, *(4 * _EDGES[1:])])
+_CONTOUR_EDGES = np.unique(np.geomspace(4, spectra.PITCH_FRAME // 2, 33).astype(int))  # from 20 Hz
+_HERTZ = np.maximum(np.fft.rfftfreq(spectra.PITCH_FRAME, 1 / RATE), 1)
+# One turn for each semitone, so that notes on one scale add up, whatever it is tuned to.
+_SEMITONE_TURNS = np.exp(2j * np.pi * 12 * np.log2(_HERTZ)).astype(np.complex64)
+_CHORD_LAGS = (1, 2, 4, 8, 16)
 
 
 @dataclass(frozen=True)
@@ -23,29 +26,53 @@ class Description:
     loudness: float  # dB, RMS against full scale
 
 
-def _texture(cepstra: Floats) -> Floats:
-    """The matrix logarithm of the covariance, in which straight-line distance suits covariances."""
-    values, axes = np.linalg.eigh(np.cov(cepstra.T) + 1e-2 * np.eye(cepstra.shape[1]))
-    logarithm = (axes * np.log(values)) @ axes.T
-    return np.asarray(logarithm[np.triu_indices(len(values))], np.float32)
+def _bands(values: Floats, edges: Ints) -> Floats:
+    return np.add.reduceat(values, edges, axis=1)[:, :-1]
 
 
-def _modulation(decibels: Floats) -> Floats:
-    """(bands, rates): how strongly each band's level swings at each rate."""
-    levels = decibels.reshape(len(decibels), _BANDS, -1).mean(axis=2)[:_MODULATION_FRAMES].T
-    swings = (levels - levels.mean(axis=1, keepdims=True)) * np.hanning(levels.shape[1])
-    power = np.abs(scipy.fft.rfft(swings, _MODULATION_FRAMES)) ** 2 / levels.shape[1]
-    edges = np.round(_RATE_EDGES_HZ * _MODULATION_FRAMES / spectra.FRAMES_PER_SECOND).astype(int)
-    return np.asarray(np.add.reduceat(power, edges, axis=1)[:, :-1] / np.diff(edges), np.float32)
-
-
-def band_flatness(power: Floats) -> Floats:
+def band_flatness(power: Floats, edges: Ints = _EDGES) -> Floats:
     """(frames, bands): the log of geometric over arithmetic mean; 0 for noise, far below for a note."""
-    floored = power + np.float32(1e-10)
-    widths = np.diff(_FLATNESS_EDGES)
-    mean_log = np.add.reduceat(np.log(floored), _FLATNESS_EDGES, axis=1)[:, :-1] / widths
-    mean = np.add.reduceat(floored, _FLATNESS_EDGES, axis=1)[:, :-1] / widths
-    return np.asarray(mean_log - np.log(mean), np.float32)
+    floored, widths = power + np.float32(1e-8), np.diff(edges)
+    return np.asarray(_bands(np.log(floored), edges) / widths - np.log(_bands(floored, edges) / widths), np.float32)
+
+
+class _Excerpt:
+    """Its measures, a row for each frame."""
+
+    def __init__(self, middle: Floats, side: Floats) -> None:
+        power = np.square(spectra.spectrogram(middle))
+        self.decibels = spectra.mel_decibels(power)
+        self.cepstra = spectra.cepstra(self.decibels)
+        self.changes = np.diff(self.cepstra, axis=0)
+        self.flatness = band_flatness(power[::2])
+
+        fine = spectra.spectrogram(middle, spectra.PITCH_FRAME, spectra.PITCH_FRAME // 2)
+        power = np.square(fine)
+        bands = _bands(power, _FINE_EDGES) + 1e-9
+        self.contour = np.log(_bands(power, _CONTOUR_EDGES) + 1e-5)
+        self.sustain = _bands(fine[2:] * fine[:-2], _FINE_EDGES) / np.sqrt(bands[2:] * bands[:-2])
+        self.chroma = spectra.chromagram(fine)
+        self.fine_flatness = band_flatness(power[::2], _FINE_EDGES)
+        self.in_tune = np.abs(_bands(power[::2] * _SEMITONE_TURNS, _FINE_EDGES) / bands[::2])[:, 2:]
+
+        sides = _bands(np.square(spectra.spectrogram(side, spectra.PITCH_FRAME, spectra.PITCH_FRAME)), _FINE_EDGES)
+        self.width = np.log(sides / (bands[::2] + sides) + 1e-3)
+
+        squares = np.square(middle)
+        self.energy, peak = float(squares.mean()) + 1e-12, float(squares.max()) + 1e-12
+        spikiness = float(squares @ squares) / len(squares) / self.energy**2 + 1e-3
+        self.levels = np.log([[peak / self.energy, spikiness, self.energy, peak]])
+
+
+def _log_covariance(frames: Floats) -> Floats:
+    """The matrix logarithm, in which straight-line distance suits covariances."""
+    values, axes = np.linalg.eigh(np.cov(frames.T) + 1e-2 * np.eye(frames.shape[1]))
+    return np.asarray(((axes * np.log(values)) @ axes.T)[np.triu_indices(len(values))], np.float32)
+
+
+def _outline(frames: Floats) -> Floats:
+    """The mean and the spread of (frames, bands), each as four smooth shapes, since neighbouring bands agree."""
+    return np.asarray(scipy.fft.dct([frames.mean(axis=0), frames.std(axis=0)], norm="ortho")[:, :4].ravel(), np.float32)
 
 
 def _harmony(chromas: list[Floats]) -> Floats:
@@ -55,45 +82,28 @@ def _harmony(chromas: list[Floats]) -> Floats:
     return np.concatenate([chords.mean(axis=0), chords.std(axis=0), scales.mean(axis=0)])
 
 
-def _tempo(mel_decibels: list[Floats]) -> float | None:
-    """librosa's method, with one autocorrelation for each excerpt instead of one for each frame."""
-    pulse = np.zeros(_TEMPO_LAGS)
-    for decibels in mel_decibels:
-        onsets = np.maximum(np.diff(decibels, axis=0), 0).mean(axis=1)
-        # A beat that falls between two frames would otherwise lose to its double.
-        onsets = np.convolve(onsets - onsets.mean(), [0.25, 0.5, 0.25], "same")
-        correlation = np.correlate(onsets, onsets, "full")[len(onsets) - 1 :][:_TEMPO_LAGS]
-        pulse[: len(correlation)] += correlation
-    if pulse[0] < 1:
-        return None
-    pulse = np.maximum(pulse / pulse[0], 0)
-    lags = np.arange(_SHORTEST_LAG, _TEMPO_LAGS - 1)
-    octaves_from_120 = np.log2(60 * spectra.FRAMES_PER_SECOND / lags / 120)
-    lag = lags[np.argmax(pulse[lags] * np.exp(-0.5 * octaves_from_120**2))]
-    if pulse[lag] < 0.05:
-        return None
-    # Whole frames are 5 bpm apart; a parabola through the peak lands between them.
-    before, peak, after = pulse[lag - 1 : lag + 2]
-    shift = np.clip(0.5 * (before - after) / min(before - 2 * peak + after, -1e-9), -0.5, 0.5)
-    return float(60 * spectra.FRAMES_PER_SECOND / (lag + shift))
+def _chord_changes(chromas: list[Floats]) -> list[float]:
+    return [np.concatenate([np.abs(c[lag:] - c[:-lag]) for c in chromas]).mean() for lag in _CHORD_LAGS]
 
 
-def describe(excerpts: list[Floats]) -> Description:
-    """Excerpts are mono at `decode.RATE` and at least a second long."""
-    powers = [spectra.power_spectrogram(samples) for samples in excerpts]
-    decibels = [spectra.mel_decibels(power) for power in powers]
-    cepstra = [spectra.cepstra(levels) for levels in decibels]
-    every_frame = np.concatenate(cepstra)
-    flatness = np.concatenate([band_flatness(power) for power in powers])
+def describe(sounds: list[Floats]) -> Description:
+    """From `decode.read_excerpts`."""
+    excerpts = [_Excerpt(*sound) for sound in sounds]
+
+    def every(measure: str) -> Floats:
+        return np.concatenate([getattr(excerpt, measure) for excerpt in excerpts])
+
+    decibels, chromas = [e.decibels for e in excerpts], [e.chroma for e in excerpts]
     facets = [
-        every_frame.mean(axis=0),
-        _texture(every_frame),
-        np.concatenate([np.diff(frames, axis=0) for frames in cepstra]).std(axis=0),
-        np.log(np.mean([_modulation(levels) for levels in decibels], axis=0) + 1e-3).ravel(),
-        np.concatenate([flatness.mean(axis=0), flatness.std(axis=0)]),
-        _harmony([spectra.chromagram(samples) for samples in excerpts]),
+        [every("cepstra").mean(axis=0), scipy.fft.dct(every("contour").mean(axis=0), norm="ortho")[1:21]],
+        [_log_covariance(every("cepstra")[:, :14]), _log_covariance(every("changes")[:, :12])],
+        [_outline(every("sustain")), _chord_changes(chromas)],
+        [np.log(np.mean(list(map(rhythm.modulation, decibels)), axis=0) + 1e-3).ravel(), rhythm.pulse(decibels)],
+        [_outline(every("flatness")), _outline(every("fine_flatness"))],
+        [_harmony(chromas), _outline(every("in_tune"))],
+        [_outline(every("width"))],
+        [every("levels").mean(axis=0), every("levels").max(axis=0)[2:]],
     ]
-    energy = sum(float(samples @ samples) for samples in excerpts) / sum(map(len, excerpts))
-    return Description(
-        np.concatenate(facets).astype(np.float32), _tempo(decibels), float(10 * np.log10(energy + 1e-12))
-    )
+    energy = np.average([excerpt.energy for excerpt in excerpts], weights=[sound.shape[1] for sound in sounds])
+    vector = np.concatenate([part for facet in facets for part in facet], dtype=np.float32)
+    return Description(vector, rhythm.tempo(decibels), float(10 * np.log10(energy)))

@@ -1,12 +1,11 @@
-"""Spectrograms on librosa's filter banks.
+"""Spectrograms as librosa defines them, in float32. Each is tested against librosa.
 
-The steps around the banks are float32 fast paths, each tested against librosa. Touching `librosa.core` or
-`librosa.feature` would also make every worker compile numba code for half a minute after an install.
+The analyser does not import it: its filter banks alone cost every worker two seconds, and a quarter of a minute
+of compiling after an install.
 """
 
 from functools import cache
 
-import librosa.filters
 import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
@@ -29,24 +28,32 @@ def _window(size: int) -> Floats:
 
 
 @cache
-def _mel_filters() -> Floats:
-    return librosa.filters.mel(sr=RATE, n_fft=FRAME, n_mels=MEL_BANDS).T.astype(np.float32)
+def _mel_filters(frame: int) -> Floats:
+    """(bins, bands): triangles of equal area on Slaney's scale, which is linear up to 1 kHz, its 15th step."""
+    mels = np.linspace(0, 15 + 27 * np.emath.logn(6.4, RATE / 2000), MEL_BANDS + 2)
+    corners = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
+    hertz, triples = np.fft.rfftfreq(frame, 1 / RATE), sliding_window_view(corners, 3)
+    return np.array([np.interp(hertz, own, [0, 2 / (own[2] - own[0]), 0]) for own in triples], np.float32).T
 
 
 @cache
 def _chroma_filters() -> Floats:
-    return librosa.filters.chroma(sr=RATE, n_fft=PITCH_FRAME).T.astype(np.float32)
+    """(bins, 12) from C: a bell around each pitch class, fading with the octaves from 880 Hz."""
+    semitones = 12 * np.log2(np.arange(PITCH_FRAME // 2 + 2).clip(2**-1.5) * RATE / PITCH_FRAME / 880)
+    pitch, width = semitones[:-1, None], np.diff(semitones).clip(1)[:, None]
+    bells = np.exp(-2 * (((pitch - np.arange(3, 15) + 6) % 12 - 6) / width) ** 2)
+    return np.asarray(bells / np.linalg.norm(bells, axis=1, keepdims=True) * np.exp(-((pitch / 24) ** 2) / 2), "f4")
 
 
-def power_spectrogram(samples: Floats, frame: int = FRAME, hop: int = HOP) -> Floats:
-    """(frames, frame // 2 + 1): `abs(librosa.stft(center=False)).T ** 2`."""
+def spectrogram(samples: Floats, frame: int = FRAME, hop: int = HOP) -> Floats:
+    """(frames, frame // 2 + 1): `abs(librosa.stft(center=False)).T`."""
     spectrum = scipy.fft.rfft(sliding_window_view(samples, frame)[::hop] * _window(frame), overwrite_x=True)
-    return np.asarray(np.square(np.abs(spectrum)), np.float32)
+    return np.asarray(np.abs(spectrum), np.float32)
 
 
 def mel_decibels(power: Floats) -> Floats:
     """(frames, MEL_BANDS), floored 80 dB under the loudest cell."""
-    decibels = 10 * np.log10(np.maximum(power @ _mel_filters(), 1e-10))
+    decibels = 10 * np.log10(np.maximum(power @ _mel_filters(2 * (power.shape[1] - 1)), 1e-10))
     return np.asarray(np.maximum(decibels, decibels.max() - 80), np.float32)
 
 
@@ -55,7 +62,7 @@ def cepstra(decibels: Floats) -> Floats:
     return np.asarray(scipy.fft.dct(decibels, norm="ortho")[:, :COEFFICIENTS], np.float32)
 
 
-def chromagram(samples: Floats) -> Floats:
-    """(frames, 12) pitch-class magnitudes; each frame sums to one, or to zero in silence."""
-    chroma = np.sqrt(power_spectrogram(samples, PITCH_FRAME, PITCH_FRAME // 2)) @ _chroma_filters()
+def chromagram(magnitudes: Floats) -> Floats:
+    """(frames, 12) pitch classes from frames of PITCH_FRAME; each sums to one, or to zero in silence."""
+    chroma = magnitudes @ _chroma_filters()
     return np.asarray(chroma / (chroma.sum(axis=1, keepdims=True) + 1e-9), np.float32)

@@ -19,6 +19,7 @@ from playlistgen.domain import NotFoundError, shown_path
 
 if TYPE_CHECKING:
     from playlistgen.evaluation.libraries import LabelledSongs
+    from playlistgen.evaluation.results import Report
 
 _SEEDS = 10
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -37,9 +38,10 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=list(_EXPERIMENTS),
         help="picks: similar songs and stations (the default for a folder); map: two listeners who move songs; "
-        "slides: Nürnberger and Stober's simulation (the default for a table)",
+        "slides: Nürnberger and Stober's simulation (the default for a table); shelves: their HUClass and clustering; "
+        "representations and tuning: Tables 3 and 4 of Mandel, Poliner and Ellis",
     )
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="for slides: write a PNG, SVG or PDF")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="write a PNG, SVG or PDF too (not for map)")
     parser.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="the first random seed (default 0)")
     add_jobs(parser)
     add_json(parser)
@@ -50,9 +52,9 @@ def evaluate(options: Namespace) -> None:
     from playlistgen.evaluation.table import read_table
 
     is_table = options.source.is_file()
-    experiment = options.experiment or ("slides" if is_table or options.plot else "picks")
-    if options.plot and (experiment != "slides" or options.plot.suffix.lower() not in _PLOT_SUFFIXES):
-        options.usage_error("--plot is for the slides experiment, and takes a name ending in .png, .svg or .pdf")
+    experiment = options.experiment or ("slides" if is_table else "picks")
+    if options.plot and (experiment == "map" or options.plot.suffix.lower() not in _PLOT_SUFFIXES):
+        options.usage_error("--plot takes a name ending in .png, .svg or .pdf, and the map experiment has no plot")
     if options.plot and not options.plot.parent.is_dir():
         raise NotFoundError(f"There is no folder at {shown_path(options.plot.parent)}.")
     progress = ProgressLine()
@@ -66,18 +68,47 @@ def _shares(*values: float | None) -> list[str]:
     return ["–" if value is None else f"{value:.3f}" for value in values]
 
 
-def _picks(data: "LabelledSongs", options: Namespace) -> None:
-    from playlistgen.evaluation.picks import measure_picks
+def _show(report: "Report", options: Namespace) -> None:
+    from playlistgen.evaluation.results import lines
 
-    *labels, overall = measure_picks(data, options.seed)
     if options.json:
-        print_json({"overall": asdict(overall), "labels": [asdict(row) for row in labels]})
-        return
-    rows = [
-        [row.label, str(row.songs), *_shares(row.precision, row.precision_by_chance, row.skips, row.skips_on_shuffle)]
-        for row in (*labels, overall)
-    ]
-    print_table([["label", "songs", "P@5", "chance", "skips", "shuffle"], *rows])
+        print_json(
+            {t: {r: {c: asdict(e) for c, e in row.items()} for r, row in rows.items()} for t, rows in report.items()}
+        )
+    else:
+        print("\n\n".join("\n".join([title, *lines(table)]) for title, table in report.items()))
+        say("± is half of the 95% confidence interval.")
+    if options.plot:
+        from playlistgen.evaluation.plots import plot_report
+
+        plot_report(report, options.plot)
+
+
+def _picks(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.picks import LISTENERS, OVERALL, measure_picks, product, shuffle
+
+    with product(data, options.seed) as method:
+        table = measure_picks(method, data.labels, options.seed, LISTENERS)
+    chance = measure_picks(shuffle(len(data.labels), options.seed), data.labels, options.seed, LISTENERS)[OVERALL]
+    _show({"P@5, and the share of unwanted picks for four listeners": table | {"shuffle": chance}}, options)
+
+
+def _shelves(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.shelving import DRAWS, measure_shelves
+
+    _show(measure_shelves(data, range(options.seed, options.seed + DRAWS)), options)
+
+
+def _representations(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.classification import DRAWS, compare_representations
+
+    _show(compare_representations(data, range(options.seed, options.seed + DRAWS)), options)
+
+
+def _tuning(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.active import DRAWS, measure_tuning
+
+    _show(measure_tuning(data, range(options.seed, options.seed + DRAWS)), options)
 
 
 def _map(data: "LabelledSongs", options: Namespace) -> None:
@@ -111,4 +142,11 @@ def _slides(data: "LabelledSongs", options: Namespace) -> None:
         say("Add --plot FILE.png for the curves.")
 
 
-_EXPERIMENTS = {"picks": _picks, "map": _map, "slides": _slides}
+_EXPERIMENTS = {
+    "picks": _picks,
+    "map": _map,
+    "slides": _slides,
+    "shelves": _shelves,
+    "representations": _representations,
+    "tuning": _tuning,
+}

@@ -12,7 +12,7 @@ from playlistgen.app import scaling
 from playlistgen.app.library import Library
 from playlistgen.app.scan import Scan, ScanProgress
 from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
-from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Status, Tags, shown_path
+from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class LabelledSongs:
     descriptors: Floats  # (songs, values), unscaled
     facets: Sequence[Facet]
     labels: Sequence[str]
+    songs: Sequence[Song] = ()  # none for a table
 
 
 def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: Sequence[Tags] = ()) -> None:
@@ -65,4 +66,4 @@ def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanPr
         if len(set(labels.values())) < 2:
             raise InputError(f"{shown_path(folder)} needs at least two sub-folders with songs: they are the labels.")
         descriptors = library.store.descriptors.of(labels, DESCRIPTOR_VERSION)
-    return LabelledSongs(descriptors, FACETS, list(labels.values()))
+    return LabelledSongs(descriptors, FACETS, list(labels.values()), [s for s in songs if s.id in labels])

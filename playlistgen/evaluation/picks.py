@@ -1,71 +1,89 @@
-"""How well "similar songs" and stations stay within a label, by sound alone."""
+"""How well "similar songs" and stations stay within a label, by sound alone. Songs are positions in the data."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
-from playlistgen.app.library import Library
 from playlistgen.app.station import Station
-from playlistgen.domain import Song
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
+from playlistgen.evaluation.results import Table, Tally
 
 NEIGHBOURS = 5
 PICKS = 20
 # A smaller label would run out of songs, and force skips on any method.
 SMALLEST_LABEL = 25
 MOST_SEEDS = 500
+OVERALL = "overall"
+LISTENERS = ("skips", "careless", "two tastes", "changes mind")
+_MISTAKES = 0.1
+
+Session = Generator[int, bool, None]  # gives a song, and is sent whether the listener played it
 
 
-@dataclass(frozen=True)
-class Figures:
-    label: str
-    songs: int
-    precision: float  # the share of a song's five nearest that have its label
-    precision_by_chance: float
-    skips: float | None  # the share of a station's picks that a simulated listener skips
-    skips_on_shuffle: float | None
+class Method(NamedTuple):
+    similar: Callable[[int], Sequence[int]]  # the nearest NEIGHBOURS
+    station: Callable[[Sequence[int]], Session]  # from seeds
 
 
-def _skip_share(library: Library, seed: Song, label_of: dict[int, str], picks: int) -> float:
-    """The simulated listener plays what has the seed's label and skips the rest."""
-    station = Station.create(library, f"From {seed.id}", [seed])
-    skipped = []
-    for _ in range(picks):
-        (song,) = station.upcoming(1)
-        skipped.append(label_of[song.id] != label_of[seed.id])
-        station.record(song, "skipped" if skipped[-1] else "played")
-    return fmean(skipped)
-
-
-def measure_picks(data: LabelledSongs, random_seed: int = 0) -> list[Figures]:
-    """A row for each label, then one for all songs."""
-    sizes = Counter(data.labels)
-    label_of = dict(enumerate(data.labels, 1))
-    # With no label big enough, stations are shortened to what the largest can fill.
-    smallest = min(SMALLEST_LABEL, max(sizes.values()))
-    picks = min(PICKS, smallest * PICKS // SMALLEST_LABEL) if smallest > 1 else 0
+@contextmanager
+def product(data: LabelledSongs, random_seed: int) -> Iterator[Method]:
     with library_from_vectors(data.descriptors, data.facets, random_seed=random_seed) as library:
         songs = library.songs()
-        precision = {
-            song.id: fmean(label_of[near.id] == label_of[song.id] for near in library.similar(song, NEIGHBOURS))
-            for song in songs
-        }
-        seeds = [song for song in songs if picks and sizes[label_of[song.id]] >= smallest]
-        seeds = Random(random_seed).sample(seeds, min(len(seeds), MOST_SEEDS))
-        skips = {seed.id: _skip_share(library, seed, label_of, picks) for seed in seeds}
 
-    def row(name: str, ids: list[int]) -> Figures:
-        chance = {id_: (sizes[label_of[id_]] - 1) / (len(label_of) - 1) for id_ in ids}
-        seeded = [id_ for id_ in ids if id_ in skips]
-        return Figures(
-            name,
-            len(ids),
-            fmean(precision[id_] for id_ in ids),
-            fmean(chance.values()),
-            fmean(skips[id_] for id_ in seeded) if seeded else None,
-            fmean(1 - chance[id_] for id_ in seeded) if seeded else None,
-        )
+        def station(seeds: Sequence[int]) -> Session:
+            made = Station.create(library, "Simulated", [songs[seed] for seed in seeds])
+            try:
+                while True:
+                    (song,) = made.upcoming(1)
+                    made.record(song, "played" if (yield song.id - 1) else "skipped")
+            finally:
+                made.delete()
 
-    rows = [row(label, [id_ for id_ in label_of if label_of[id_] == label]) for label in sorted(sizes)]
-    return [*rows, row("overall", list(label_of))]
+        yield Method(lambda song: [near.id - 1 for near in library.similar(songs[song], NEIGHBOURS)], station)
+
+
+def shuffle(count: int, random_seed: int) -> Method:
+    random = Random(random_seed)
+
+    def station(seeds: Sequence[int]) -> Session:
+        for song in random.sample(range(count), count):
+            if song not in seeds:
+                yield song
+
+    return Method(lambda song: [n for n in random.sample(range(count), count) if n != song][:NEIGHBOURS], station)
+
+
+def _unwanted(method: Method, labels: Sequence[str], listener: str, seed: int, other: int, picks: int) -> float:
+    """The share of picks that the listener does not want. `other` is a song of their second label."""
+    random, unwanted = Random(seed), []
+    seeds = [seed, other] if listener == "two tastes" else [seed]
+    with closing(method.station(seeds)) as session:
+        song = next(session)
+        for turn in range(picks):
+            wanted = [other] if listener == "changes mind" and 2 * turn >= picks else seeds
+            unwanted.append(all(labels[song] != labels[each] for each in wanted))
+            slips = listener == "careless" and random.random() < _MISTAKES
+            song = session.send(unwanted[-1] == slips) if turn + 1 < picks else song
+    return fmean(unwanted)
+
+
+def measure_picks(method: Method, labels: Sequence[str], random_seed: int, listeners: Sequence[str]) -> Table:
+    """A row for each label, then one for all songs. Every method meets the same seeds and the same mistakes."""
+    sizes, tally, random = Counter(labels), Tally(), Random(random_seed)
+    # With no label big enough, stations are shortened to what the largest can fill.
+    smallest = min(SMALLEST_LABEL, max(sizes.values()))
+    picks = min(PICKS, smallest * PICKS // SMALLEST_LABEL)
+    usable = [song for song, label in enumerate(labels) if picks and sizes[label] >= smallest]
+    seeds = set(random.sample(usable, min(len(usable), MOST_SEEDS)))
+    for song, label in enumerate(labels):
+        figures = {"P@5": fmean(labels[near] == label for near in method.similar(song))}
+        if song in seeds:
+            others = [n for n in usable if labels[n] != label] or [n for n, own in enumerate(labels) if own != label]
+            other = random.choice(others)
+            figures |= {name: _unwanted(method, labels, name, song, other, picks) for name in listeners}
+        for row in (f"{label} ({sizes[label]})", OVERALL):
+            tally.add(row, figures)
+    return dict(sorted(tally.table().items(), key=lambda item: (item[0] == OVERALL, item[0])))

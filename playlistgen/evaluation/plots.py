@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from playlistgen.evaluation.moves import Curve
+from playlistgen.evaluation.results import Report
 
 
 def plot_agreement(curves: Sequence[Curve], path: Path) -> None:
@@ -24,4 +25,28 @@ def plot_agreement(curves: Sequence[Curve], path: Path) -> None:
         panel.grid(alpha=0.25)
     panels[0].set(ylabel="Agreement on unmoved songs", ylim=(None, 1))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    figure.savefig(path, dpi=100)
+
+
+def plot_report(report: Report, path: Path) -> None:
+    """A panel for each table: curves if its columns are numbers, and otherwise bars for the columns that are shares."""
+    figure = Figure((10, 4.5 * len(report)), layout="constrained")
+    for (title, table), panel in zip(report.items(), figure.subplots(len(report), squeeze=False)[:, 0], strict=True):
+        columns = list(dict.fromkeys(name for cells in table.values() for name in cells))
+        shares = [name for name in columns if all(cells[name].mean <= 1 for cells in table.values() if name in cells)]
+        for number, (row, cells) in enumerate(table.items()):
+            shown = [name for name in shares if name in cells]
+            means, margins = [cells[name].mean for name in shown], [cells[name].margin for name in shown]
+            text = row.strip().replace("$", r"\$")
+            if columns[0].isdecimal():
+                style = {"linestyle": ":" if "," in row else "-", "color": f"C{(number + 1) // 2}"}
+                panel.errorbar(list(map(int, shown)), means, margins, label=text, capsize=2, **style)
+            else:
+                width = 0.8 / len(table)
+                places = [shares.index(name) - 0.4 + width * (number + 0.5) for name in shown]
+                panel.bar(places, means, width, yerr=margins, label=text)
+                panel.set_xticks(range(len(shares)), shares)
+        panel.set_title(title)
+        panel.grid(axis="y", alpha=0.25)
+        panel.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.savefig(path, dpi=100)

@@ -113,11 +113,11 @@ def test_every_odd_file_gets_a_finite_descriptor_or_a_reason(odd):
 
 
 def test_both_sides_of_a_change_of_rate_or_a_damaged_stretch_are_kept(odd):
-    (excerpt,) = read_excerpts(odd[1]["changes midway.aac"].path)
+    ((excerpt, _),) = read_excerpts(odd[1]["changes midway.aac"].path)
     pitches = [np.abs(np.fft.rfft(second)).argmax() for second in (excerpt[RATE : 2 * RATE], excerpt[-RATE:])]
     assert pitches == pytest.approx([440, 880], abs=3)
     for suffix in (".mp3", ".flac", ".m4a", ".ogg"):
-        assert sum(map(len, read_excerpts(odd[1][f"damaged{suffix}"].path))) > 5.5 * RATE, suffix
+        assert np.hstack(read_excerpts(odd[1][f"damaged{suffix}"].path)).shape[1] > 5.5 * RATE, suffix
 
 
 def test_tags_as_people_write_them(odd):

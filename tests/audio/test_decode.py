@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 
 from playlistgen.audio import decode
-from playlistgen.audio.decode import EXCERPT_SECONDS, EXCERPTS, RATE, read_excerpts
+from playlistgen.audio.decode import EXCERPT_SECONDS, EXCERPTS, RATE
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.domain import AudioError, UnanalysableError
 
 from support.music import calm, drums, retag, tone, write
+
+
+def read_excerpts(path, **stretch):
+    return [middle for middle, _ in decode.read_excerpts(path, **stretch)]
 
 
 def pitch(samples):
@@ -86,3 +90,9 @@ def test_fingerprints_follow_the_audio_and_not_the_tags(tmp_path, suffix):
     before = fingerprint(path)
     retag(path, title="A much longer title " * 500, artist="Someone")
     assert fingerprint(path) == before != fingerprint(write(tmp_path / f"b{suffix}", drums(1)))
+
+
+def test_the_side_is_what_left_and_right_do_not_share(tmp_path):
+    both, apart = tone(440, 3), tone(1000, 3)
+    (sound,) = decode.read_excerpts(write(tmp_path / "a.flac", [both + apart, both - apart], layout="stereo"))
+    assert list(map(pitch, sound)) == pytest.approx([440, 1000], abs=2)

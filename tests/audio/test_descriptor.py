@@ -4,24 +4,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.audio import spectra
+from playlistgen.audio import descriptor, spectra
 from playlistgen.audio.decode import RATE
-from playlistgen.audio.descriptor import band_flatness, describe
-from playlistgen.audio.facets import FACETS
+from playlistgen.audio.descriptor import band_flatness
+from playlistgen.audio.facets import FACETS, values_of
 
 from support.music import calm, drums, tone
 
 SIGNAL = calm(0, 4, RATE) + drums(0, 4, RATE)
 
 
-def facet(name, samples):
-    pieces = np.split(describe([samples]).vector, np.cumsum([f.size for f in FACETS]))
-    return pieces[[f.name for f in FACETS].index(name)]
+def describe(middles, side=0):
+    return descriptor.describe([np.stack([middle, 0 * middle + side]) for middle in middles])
+
+
+def facet(name, samples, side=0):
+    return describe([samples], side).vector[values_of(name)]
 
 
 def test_fast_paths_agree_with_librosa():
     power = np.abs(librosa.stft(SIGNAL, n_fft=spectra.FRAME, hop_length=spectra.HOP, center=False)) ** 2
-    ours = spectra.power_spectrogram(SIGNAL)
+    ours = spectra.spectrogram(SIGNAL) ** 2
     np.testing.assert_allclose(ours, power.T, rtol=2e-3, atol=1e-4)
 
     decibels = librosa.power_to_db(librosa.feature.melspectrogram(S=power, sr=RATE, n_mels=spectra.MEL_BANDS))
@@ -34,7 +37,7 @@ def test_fast_paths_agree_with_librosa():
 
     long = np.abs(librosa.stft(SIGNAL, n_fft=spectra.PITCH_FRAME, hop_length=spectra.PITCH_FRAME // 2, center=False))
     chroma = librosa.feature.chroma_stft(S=long, sr=RATE, tuning=0, norm=1)
-    np.testing.assert_allclose(spectra.chromagram(SIGNAL), chroma.T, atol=1e-4)
+    np.testing.assert_allclose(spectra.chromagram(long.T), chroma.T, atol=1e-4)
 
     beats = drums(1, 12, RATE, bpm=108)
     assert describe([beats[: 6 * RATE]]).tempo == pytest.approx(librosa.feature.tempo(y=beats, sr=RATE)[0], rel=0.03)
@@ -53,7 +56,7 @@ def test_a_steady_tone_has_no_tempo_and_its_known_loudness():
 
 def test_harmony_hears_the_chord_and_not_the_key():
     def chord(root, steps):
-        return facet("Harmony", sum(tone(root * 2 ** (step / 12), 3, RATE, 0.2) for step in steps))
+        return facet("Harmony", sum(tone(root * 2 ** (step / 12), 3, RATE, 0.2) for step in steps))[:18]
 
     major = chord(440, (0, 4, 7))
     assert np.linalg.norm(major - chord(587.33, (0, 4, 7))) < 0.2 * np.linalg.norm(major - chord(440, (0, 1, 2)))
@@ -61,7 +64,7 @@ def test_harmony_hears_the_chord_and_not_the_key():
 
 def test_rhythm_peaks_at_the_rate_of_the_swell():
     noise = np.random.default_rng(0).normal(0, 0.1, 6 * RATE).astype(np.float32)
-    peaks = [facet("Rhythm", noise * (1 + tone(hz, 6, RATE, 0.8))).reshape(8, 9)[4].argmax() for hz in (1.4, 7.2)]
+    peaks = [facet("Rhythm", noise * (1 + tone(hz, 6, RATE, 0.8)))[:72].reshape(8, 9)[4].argmax() for hz in (1.4, 7.2)]
     assert peaks == [2, 6]
 
 
@@ -78,3 +81,18 @@ def test_any_sound_gives_finite_values_in_the_declared_layout(seed, loudness, sh
     vector = describe([(wave[shape] * 10**loudness).astype(np.float32)]).vector
     assert vector.shape == (sum(facet.size for facet in FACETS),)
     assert np.isfinite(vector).all()
+
+
+def test_space_hears_the_width_and_punch_the_spikes():
+    left, right = np.random.default_rng(0).normal(0, 0.1, (2, 4 * RATE)).astype(np.float32)
+    narrow, some, wide = (facet("Space", left, share * right)[0] for share in (0, 0.3, 1))
+    assert narrow < some < wide
+    assert facet("Punch", tone(440, 4, RATE))[:2] == pytest.approx(np.log([2, 1.5]), abs=0.01)
+    assert facet("Punch", left)[1] == pytest.approx(np.log(3), abs=0.05)
+
+
+def test_a_strict_beat_has_more_pulse_than_the_same_strokes_at_random():
+    strokes = np.split(drums(0, 6, RATE, bpm=120), 12)
+    lengths = np.random.default_rng(0).integers(RATE // 8, RATE // 2, 12)
+    ragged = np.concatenate([stroke[:length] for stroke, length in zip(strokes, lengths, strict=True)])
+    assert (facet("Rhythm", np.concatenate(strokes))[72:76] > facet("Rhythm", ragged)[72:76] + 0.2).all()

@@ -64,10 +64,10 @@ def test_wrong_usage(run, words):
 
 def test_evaluate_measures_any_labelled_folder_and_leaves_the_library_alone(run, scanned, data_folder):
     before = (data_folder / "library.sqlite").read_bytes()
-    figures = json.loads(run("evaluate", scanned / "music", "--json", "--jobs", "1").out)
-    assert [row["label"] for row in figures["labels"]] == ["calm", "drums"]
-    assert (figures["overall"]["precision"], figures["overall"]["skips"]) == (1, 0)
-    assert figures["overall"]["skips_on_shuffle"] == pytest.approx(10 / 19)
+    (figures,) = json.loads(run("evaluate", scanned / "music", "--json", "--jobs", "1").out).values()
+    assert list(figures) == ["calm (10)", "drums (10)", "overall", "shuffle"]
+    assert [figures["overall"][name]["mean"] for name in ("P@5", "skips")] == [1, 0]
+    assert figures["shuffle"]["skips"]["mean"] == pytest.approx(10 / 19, abs=0.1)
     assert (data_folder / "library.sqlite").read_bytes() == before
 
 

@@ -1,0 +1,18 @@
+"""Plain MFCCs from librosa, as in Mandel, Poliner and Ellis: the baseline that the descriptor is measured against."""
+
+from pathlib import Path
+
+import librosa
+import numpy as np
+
+from playlistgen.audio.decode import RATE, read_excerpts
+from playlistgen.domain import Floats
+
+
+def read_mfccs(path: Path, start: float = 0.0, end: float | None = None) -> Floats:
+    """(frames, 13), 100 frames a second, from the descriptor's own excerpts."""
+    parts = [
+        librosa.feature.mfcc(y=middle, sr=RATE, n_mfcc=13, n_fft=512, hop_length=RATE // 100, n_mels=40, center=False)
+        for middle, _ in read_excerpts(path, start, end)
+    ]
+    return np.hstack(parts).T

@@ -1,0 +1,117 @@
+"""The second half of the slides: HUClass, and clustering under constraints, with a few songs filed for each label."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+
+from playlistgen.app.shelves import USUAL_BOLDNESS, Shelves
+from playlistgen.app.sorting import Sorting
+from playlistgen.domain import Floats, InputError, Ints
+from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
+from playlistgen.evaluation.results import Report, Tally
+from playlistgen.evaluation.trees import shelf_paths
+from playlistgen.learn.agglomerating import agglomerate, members
+from playlistgen.learn.classifying import HeldOut
+from playlistgen.learn.hierarchy import Hierarchy
+from playlistgen.learn.organising import TRIPLES
+from playlistgen.learn.triples import directions, learn_weights, sample_triples
+from playlistgen.learn.utility import Utility, tuned
+
+DRAWS = 20
+FILED, SMALLEST_LABEL = 5, 8
+_HIDDEN_SHARE = 0.3
+_MOST_CLUSTERED = 500
+
+
+def hierarchical_measures(tree: Hierarchy, placed: Ints, true: Ints) -> dict[str, float]:
+    """A place stands for the shelves on its path, without the root, so that answering the root earns nothing."""
+    shared = (tree.holds[1:, placed] & tree.holds[1:, true]).sum(axis=0)
+    said, meant, on_path = tree.depths[placed], tree.depths[true], tree.holds[placed, true]
+    return {
+        "accuracy": (shared / (said + meant - shared)).mean(),
+        "precision": shared.sum() / max(said.sum(), 1),
+        "recall": shared.sum() / meant.sum(),
+        "F": 2 * shared.sum() / (said.sum() + meant.sum()),
+        "exact share": (placed == true).mean(),
+        "exact": (placed == true).sum(),
+        "above": (on_path & (placed != true)).sum(),
+        "off the path": (~on_path).sum(),
+    }
+
+
+def _naive_bayes(vectors: Floats, nodes: Ints, asked: Floats, node_count: int) -> tuple[Floats, HeldOut]:
+    model = GaussianNB(var_smoothing=0.1)  # five songs give no usable variances of their own
+    held_out, probabilities = (np.zeros((len(some), node_count), np.float32) for some in (vectors, asked))
+    held_out[:, np.unique(nodes)] = cross_val_predict(
+        model, vectors, nodes, cv=StratifiedKFold(FILED), method="predict_proba"
+    )
+    probabilities[:, np.unique(nodes)] = model.fit(vectors, nodes).predict_proba(asked)
+    return probabilities, HeldOut(held_out, nodes)
+
+
+def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
+    sorting = shelves.sorting()
+    tree, vectors, filed = sorting.hierarchy, sorting.catalog.metric.vectors, np.flatnonzero(sorting.filed)
+    probabilities, held_out = _naive_bayes(vectors[filed], sorting.filed[filed], vectors[asked], len(tree))
+    yield "always the root", np.zeros_like(asked)
+    yield "naive Bayes", probabilities.argmax(axis=1)
+    yield "naive Bayes, HUClass", tuned(Utility.of_listener(USUAL_BOLDNESS), tree, held_out).decide(tree, probabilities)
+    assert sorting.model
+    yield "SVM", sorting.model[0].probabilities(vectors[asked])[:, 1:].argmax(axis=1) + 1
+    for name, boldness in (("SVM, HUClass", USUAL_BOLDNESS), ("  most cautious", 0), ("  boldest", 1)):
+        shelves.boldness = boldness
+        yield name, shelves.sorting().place(asked).nodes
+
+
+def _clusterings(sorting: Sorting, true: Ints, random: np.random.Generator) -> Iterator[tuple[str, dict[str, float]]]:
+    """For each shelf, the F of the cluster that best matches its unfiled songs."""
+    tree, leaves = sorting.hierarchy, np.unique(true[true > 0])
+    rows = np.lexsort((random.random(len(true)), sorting.filed == 0))[:_MOST_CLUSTERED]
+    hidden = random.permutation(leaves)[: max(1, round(_HIDDEN_SHARE * len(leaves)))]
+    vectors, true = sorting.catalog.metric.vectors[rows], true[rows]
+    filed = np.flatnonzero((sorting.filed[rows] > 0) & ~np.isin(true, hidden))
+    triples, asked = filed[sample_triples(tree, true[filed], TRIPLES, random)], sorting.filed[rows] == 0
+    even, learned = np.ones(vectors.shape[1], np.float32), learn_weights(vectors, triples, random)
+    kinds = {
+        "known shelves": np.setdiff1d(leaves, hidden),
+        "hidden shelves": hidden,
+        "parent shelves": np.setdiff1d(tree.parents, 0),
+    }
+    for name, weights, rules in (
+        ("HAC", even, triples[:0]),
+        ("iHAC", even, triples),
+        ("mHAC", learned, triples[:0]),
+        ("mHAC and iHAC", learned, triples),
+    ):
+        clusters = members(agglomerate(directions(vectors, weights), np.ones(len(rows), np.int64), rules))[:, asked]
+        classes = tree.holds[:, true[asked]].astype(np.float32)
+        scores = 2 * classes @ clusters.T / np.maximum(classes.sum(axis=1)[:, None] + clusters.sum(axis=1), 1)
+        yield name, {kind: scores[nodes].max(axis=1).mean() for kind, nodes in kinds.items() if len(nodes)}
+
+
+def measure_shelves(data: LabelledSongs, seeds: Sequence[int]) -> Report:
+    """Smaller labels stay in the library, unfiled and unscored."""
+    labels = np.array(data.labels)
+    paths = shelf_paths(label for label, size in Counter(data.labels).items() if size >= SMALLEST_LABEL)
+    if len(paths) < 2:
+        raise InputError(f"This needs two labels with at least {SMALLEST_LABEL} songs each.")
+    placing, clustering = Tally(), Tally()
+    with library_from_vectors(data.descriptors, data.facets) as library:
+        shelves, ids = Shelves(library), library.catalog().ids
+        for library.random_seed in seeds:
+            random = np.random.default_rng(library.random_seed)
+            shelves.boldness = USUAL_BOLDNESS
+            shelves.file({path: random.permutation(ids[labels == n])[:FILED].tolist() for n, path in paths.items()})
+            sorting = shelves.sorting()
+            node_of = {label: sorting.node_of[sorting.tree.make(path)] for label, path in paths.items()}
+            true = np.array([node_of.get(label, 0) for label in data.labels])
+            asked = np.flatnonzero((true > 0) & (sorting.filed == 0))
+            for name, placed in _placements(shelves, asked):
+                placing.add(name, hierarchical_measures(sorting.hierarchy, placed, true[asked]))
+            for name, scores in _clusterings(sorting, true, random):
+                clustering.add(name, scores)
+            shelves.undo()
+    return {"Placing songs": placing.table(), "F of the best cluster": clustering.table()}
