@@ -1,18 +1,23 @@
 """CPU time of a whole scan against bliss's analysis of the same files, and the gain from all cores.
 
-Usage: python benchmarks/analysis.py FOLDER     (needs the `peers` extra; POSIX only)
+Usage: python benchmarks/analysis.py FOLDER     (needs the `peers` extra and ffmpeg; POSIX only)
+
+It is repeated on MP3, AAC and FLAC copies of every fourth song.
 """
 
 import os
+import subprocess
 import sys
 import time
-from importlib.metadata import version
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bliss_audio
 
 from playlistgen import Library
-from playlistgen.audio.workers import core_count
+
+COPIES = {"mp3": "-b:a 192k -compression_level 7", "m4a": "-b:a 192k -aac_coder fast", "flac": "-sample_fmt s16"}
 
 
 def cpu_seconds():
@@ -39,18 +44,33 @@ def bliss_per_song(paths):
         except BaseException:  # it refuses some files, older versions with a Rust panic; they are left out
             continue
         spent.append(cpu_seconds() - before)
-    return sum(spent) / len(spent), len(spent)
+    return sum(spent) / len(spent)
+
+
+def compare(name, folder):
+    cpu, wall, paths = scan(folder, 1)
+    two_wall = scan(folder, 2)[1]
+    bliss, each = bliss_per_song(paths), cpu / len(paths)
+    print(
+        f"{name}, {len(paths)} songs: {each:.3f} CPU s a song; bliss {bliss:.3f}, {bliss / each:.1f} times that",
+        end="; ",
+    )
+    print(f"two workers are {wall / two_wall:.2f} times as fast as one", flush=True)
+    return paths
 
 
 def main(folder):
-    one_cpu, one_wall, paths = scan(folder, 1)
-    all_cpu, all_wall, _ = scan(folder, core_count())
-    bliss, analysed = bliss_per_song(paths)
-    print(f"bliss-audio {version('bliss-audio')}: {bliss:.3f} CPU s a song ({analysed} songs)")
-    for jobs, cpu, wall in ((1, one_cpu, one_wall), (core_count(), all_cpu, all_wall)):
-        each = cpu / len(paths)
-        print(f"playlistgen, {jobs} jobs: {each:.3f} CPU s a song, 1/{bliss / each:.1f} of bliss; {wall:.1f} s in all")
-    print(f"{len(paths)} songs; all cores are {one_wall / all_wall:.2f} times as fast as one")
+    paths = sorted(compare("As they are", folder))[::4]
+    for suffix, options in COPIES.items():
+        with TemporaryDirectory() as copies, ThreadPoolExecutor(2) as pool:
+            commands = [
+                ["ffmpeg", "-v", "quiet", "-i", path, "-vn", "-ar", "44100", *options.split(), f"{copies}/{n}.{suffix}"]
+                for n, path in enumerate(paths)
+            ]
+            for command, ran in zip(commands, pool.map(subprocess.run, commands), strict=True):
+                if ran.returncode:  # FFmpeg refuses a few real songs
+                    Path(command[-1]).unlink(missing_ok=True)
+            compare(suffix, copies)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,12 @@
 
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -48,13 +52,36 @@ def large_library(folder, music_folder, size):
     return library
 
 
+def _measure_alone(measure, folder):
+    with Library(folder) as library:
+        measure(library)
+
+
+def for_each_size(*measures):
+    """Takes FOLDER [SONGS...] from the command line. Each measure gets a fresh process."""
+    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
+        print(f"{size:,} songs, synthesised from real descriptors", flush=True)
+        with TemporaryDirectory() as folder:
+            large_library(folder, sys.argv[1], size).close()
+            for measure in measures:
+                with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                    pool.submit(_measure_alone, measure, folder).result()
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+@contextmanager
 def open_window(library):
     QApplication.instance() or QApplication([])
-    window = Window(Hub(library))
-    window.resize(1280, 800)
-    window.show()
-    wait(lambda: window.windowHandle().isExposed())
-    return window
+    with closing(Hub(library)) as hub, closing(Window(hub)) as window:
+        window.resize(1280, 800)
+        window.show()
+        wait(lambda: window.windowHandle().isExposed())
+        yield window
 
 
 def wait(condition):

@@ -54,8 +54,8 @@ def change_song(hub, way, other):
     return label
 
 
-def soak(library, changes):
-    window, random, songs = open_window(library), Random(0), library.songs()
+def soak(window, library, changes):
+    random, songs = Random(0), library.songs()
     short, long = ([song for song in songs if (song.duration < 10) is wanted] for wanted in (True, False))
     for song in short:  # or one might end by itself while it waits to be skipped
         library.rest(song)
@@ -64,21 +64,18 @@ def soak(library, changes):
     done, wrong, samples = Counter(), [], []
     for number, way in enumerate(random.choices(list(WAYS), [often for often, _ in WAYS.values()], k=changes), 1):
         faulthandler.dump_traceback_later(60, exit=True)  # a deadlock ends the run, and shows where
-        if (label := change_song(window.hub, way, random.choice(short if way == "hear it out" else long))) != WAYS[way][
-            1
-        ]:
+        label = change_song(window.hub, way, random.choice(short if way == "hear it out" else long))
+        if label != WAYS[way][1]:
             wrong.append((number, way, label))
         done[way] += 1
         if number % 20 == 0:
-            window.hub.go(random.choice(["now playing", "library", "map"]))
+            window.hub.go(random.choice(["now playing", "library", "map", "shelves"]))
         if number % (changes // SAMPLES) == 0:
             window.hub.jukebox.pause(True)
             samples.append(resources())
             window.hub.jukebox.pause(False)
             print(f"{number:6} changes:", *(f"{count:.0f} {name}" for name, count in samples[-1].items()), flush=True)
     faulthandler.cancel_dump_traceback_later()
-    window.close()
-    window.hub.close()
     # Caches fill during the first half.
     growth = {name: round(samples[-1][name] - samples[SAMPLES // 2 - 1][name]) for name in MOST_GROWTH}
     print(f"{dict(done)}\nwrong labels: {wrong}\ngrowth in the second half: {growth}")
@@ -92,4 +89,5 @@ if __name__ == "__main__":
             music.write(Path(folder, "music", f"{n}{suffix}"), kind(n, 4 if n < 10 else 25))
         with Library(Path(folder, "data")) as library:
             library.scan([Path(folder, "music")])
-            sys.exit(not soak(library, int(sys.argv[1]) if sys.argv[1:] else 2000))
+            with open_window(library) as window:
+                sys.exit(not soak(window, library, int(sys.argv[1]) if sys.argv[1:] else 2000))

@@ -3,12 +3,10 @@
 Usage: python benchmarks/song_map.py FOLDER [SONGS...]     (needs a display; Xvfb will do)
 """
 
-import sys
 import time
-from tempfile import TemporaryDirectory
 
 import numpy as np
-from harness import Stalls, large_library, open_window, wait
+from harness import Stalls, for_each_size, open_window, wait
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
@@ -36,8 +34,8 @@ def frame_rate(canvas):
     return FRAMES / (time.perf_counter() - began)
 
 
-def measure(library):
-    random, window = np.random.default_rng(0), open_window(library)
+def measure_window(window, library):
+    random = np.random.default_rng(0)
     with Stalls() as stalls:
         window.hub.go("map")
         canvas = window.view.canvas
@@ -61,12 +59,12 @@ def measure(library):
         rates.append(frame_rate(canvas))
         canvas.camera.zoom(2, smoothly=False)
     print("  frames a second, from afar to closest:", *(f"{rate:.0f}" for rate in rates))
-    window.close()
-    window.hub.close()
+
+
+def measure(library):
+    with open_window(library) as window:
+        measure_window(window, library)
 
 
 if __name__ == "__main__":
-    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
-        print(f"{size:,} songs")
-        with TemporaryDirectory() as folder, large_library(folder, sys.argv[1], size) as library:
-            measure(library)
+    for_each_size(measure)

@@ -12,9 +12,8 @@ from playlistgen.store import Store
 
 # Two albums pad the same recording differently.
 _COPY_LENGTH_SECONDS = 3.0
-# Lossy copies lie within this of their originals in Rhythm, which encoders change least; other songs seldom do.
-_COPY_DISTANCE = 3.0
-_RHYTHM = values_of("Rhythm")
+# A lossy copy lies within one of these distances of its original, and other songs seldom do.
+_COPY_DISTANCES = {"Texture": 1.6, "Rhythm": 3.0}
 _MOST_COMPARISONS = 2
 
 
@@ -56,12 +55,13 @@ def _original(
     ids, others = store.descriptors.with_ids(prints, DESCRIPTOR_VERSION)
     if not ids or others.shape[1] != len(vector):
         return None
-    distances = np.linalg.norm(others[:, _RHYTHM] - vector[_RHYTHM], axis=1)
+    gaps = [np.linalg.norm((others - vector)[:, values_of(f)], axis=1) / most for f, most in _COPY_DISTANCES.items()]
+    distances = np.min(gaps, axis=0)
     for row in np.argsort(distances)[:_MOST_COMPARISONS].tolist():
         # The fingerprint covers only a file's opening, so the descriptors must agree too.
         if prints[ids[row]] == fingerprint != "" and np.allclose(others[row], vector, rtol=0.01, atol=0.05):
             return int(ids[row])
-        for other in store.songs.get([ids[row]]) if distances[row] < _COPY_DISTANCE else ():
+        for other in store.songs.get([ids[row]]) if distances[row] < 1 else ():
             if other.playable and same(song, other):
                 return other.id
     return None

@@ -8,10 +8,11 @@ from playlistgen.domain import Floats, Ints
 from playlistgen.learn.metric import GAMMA, squared_distances
 
 _RIDGE = 0.1
-_BACKGROUND_RIDGE = 5.0
-# The decision value of "none of these", for which the root stands.
-_NOWHERE = 0.1
-_USUAL_SHARPNESS = 9.0
+_BACKGROUND_RIDGE = 10.0
+# The decision value of "none of these", for which the root stands, if there is one shelf. The more
+# shelves there are, the less of the music lies outside them all.
+_NOWHERE = 0.2
+_USUAL_SHARPNESS = 10.0
 _SHARPNESSES = _USUAL_SHARPNESS * np.geomspace(0.3, 4, 24)
 _TRUST_IN_USUAL = 4.0
 
@@ -47,7 +48,8 @@ class CalibratedSvm:
         self._used, self._node_count = np.flatnonzero(sizes), node_count
         self._support = np.vstack([vectors, background])
         targets = np.append(nodes, np.zeros(len(background)))[:, None] == self._used
-        ridge = np.append(np.full(len(nodes), _RIDGE), np.full(len(background), _BACKGROUND_RIDGE))
+        faintness = max(_BACKGROUND_RIDGE, len(background) / len(nodes))  # or it would drown a single filed song
+        ridge = np.append(np.full(len(nodes), _RIDGE), np.full(len(background), faintness))
         inverse = np.linalg.inv(_kernel(self._support, self._support) + np.diag(ridge))
         coefficients = inverse @ targets
         self._coefficients = coefficients.astype(np.float32)
@@ -61,7 +63,7 @@ class CalibratedSvm:
 
     def _calibrated(self, values: Floats, sharpness: float) -> Floats:
         probabilities = np.zeros((len(values), self._node_count), np.float32)
-        with_nowhere = np.hstack([np.full((len(values), 1), _NOWHERE, np.float32), values])
+        with_nowhere = np.hstack([np.full((len(values), 1), _NOWHERE / len(self._used), np.float32), values])
         probabilities[:, [0, *self._used]] = _softmax(with_nowhere * np.float32(sharpness))
         return probabilities
 

@@ -15,6 +15,8 @@ TRIPLES = 20_000
 _UNFILED_ITEMS, _FILED_ITEMS = 600, 500
 _SUMMARY_ROUNDS = 6
 _MOST_SIBLINGS, _MOST_PARTS, _MOST_GROUPS = 8, 3, 30
+# Halves whose middles have a higher cosine than this are one group to the ear.
+_ALIKE = 0.85
 _SMALLEST_GROUP, _SMALLEST_SHARE = 5, 1 / 250
 
 
@@ -67,13 +69,17 @@ class _Dendrogram:
     def cut(self, among: Mask, most: int, smallest: float) -> list[Mask]:
         """Undoes the last merges first. A splinter makes no group, and joins the one that is most like it."""
         sizes, cores = self.held[:, among] @ self.sizes[among], {len(self.held) - 1}
+
+        def middles(clusters: set[int]) -> Floats:
+            sums = (self.held[sorted(clusters)] & among) * self.sizes @ self.means
+            return directions(sums, np.ones(self.means.shape[1], np.float32))
+
         for cluster in range(len(self.held) - 1, len(self.merges), -1):
             if cluster in cores and len(cores) < most:
                 large = {half for half in self.merges[cluster - len(among)].tolist() if sizes[half] >= smallest}
-                cores = cores - {cluster} | large if large else cores
-        inside = self.held[sorted(cores)] & among
-        middles = directions(inside * self.sizes @ self.means, np.ones(self.means.shape[1], np.float32))
-        chosen = (middles @ self.means.T + 2 * inside).argmax(axis=0)
+                if len(large) == 1 or (large and np.prod(middles(large), axis=0).sum() < _ALIKE):
+                    cores = cores - {cluster} | large
+        chosen = (middles(cores) @ self.means.T + 2 * self.held[sorted(cores)]).argmax(axis=0)
         return [among & (chosen == core) for core in range(len(cores))]
 
 

@@ -10,7 +10,7 @@ from playlistgen.learn.hierarchy import Hierarchy
 
 _STEPS = 60
 _BATCH = 512
-_STEP_SIZE = 0.02
+_STEP_SIZE = 0.008
 
 
 def sample_triples(tree: Hierarchy, nodes: Ints, count: int, random: np.random.Generator) -> Ints:

@@ -17,7 +17,10 @@ _LOSSES = (0.0, -0.5, -2.0, -30.0, -1e3, -1e5)
 
 
 class Utility(NamedTuple):
-    """A place on the true node's path is worth exp(-gamma · steps above it), and any other is worth `loss`."""
+    """A place on the true node's path is worth exp(-gamma · steps above it), and any other is worth `loss`.
+
+    The step up to the root counts twice, since a song on no shelf is sought among all the others there.
+    """
 
     gamma: float
     loss: float
@@ -25,10 +28,10 @@ class Utility(NamedTuple):
     @classmethod
     def of_listener(cls, boldness: float) -> "Utility":
         """From 0, for whom a parent shelf is nearly as good as the right one, to 1, for whom it is no use."""
-        return cls(-math.log(max(0.7 * (1 - boldness), _PARENT_WORTHS[0])), -0.2 * (1 - boldness))
+        return cls(-math.log(np.interp(boldness, (0, 0.5, 1), (0.85, 0.6, _PARENT_WORTHS[0]))), 0.0)
 
     def of(self, tree: Hierarchy, placed: Ints, true: Ints) -> Floats:
-        steps = np.abs(tree.depths[true] - tree.depths[placed])
+        steps = np.abs(tree.depths[true] - tree.depths[placed]) + ((placed == 0) & (true != 0))
         return np.where(tree.holds[placed, true], np.exp(-self.gamma * steps), self.loss)
 
     def decide(self, tree: Hierarchy, probabilities: Floats) -> Ints:
@@ -49,8 +52,9 @@ def tuned(listener: Utility, tree: Hierarchy, held_out: HeldOut) -> Utility:
     baseline = served(listener)
 
     def sure_gain(deciding: Utility) -> float:
-        gains = served(deciding) - baseline
+        gains = np.append(served(deciding) - baseline, -1)  # a few songs that all went well prove little
         return float(gains.mean() - 2 * gains.std(ddof=1) / len(gains) ** 0.5)
 
     others = (Utility(-math.log(worth), loss) for worth, loss in product(_PARENT_WORTHS, _LOSSES))
-    return max([listener, *others], key=sure_gain)
+    best = max(sorted(others, key=lambda other: math.dist(other, listener)), key=sure_gain)
+    return best if sure_gain(best) > 0 else listener

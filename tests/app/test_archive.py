@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from playlistgen import Library, SongMap, Station
+from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.archive.export import export_library
 from playlistgen.app.archive.restore import restore_library
 from playlistgen.app.playlist import Playlist
@@ -23,6 +23,10 @@ def exported(two_kinds, scanned, tmp_path):
         station.record(song(title), label)
     two_kinds.rest(song("calm 4"), for_ever=True)
     Playlist.create(two_kinds, "Mix", [song(title).id for title in ("drums 2", "calm 1", "drums 2")])
+    shelves = Shelves(two_kinds)
+    shelves.put(song("calm 1"), "Soft/Chords")
+    shelves.create("Empty")
+    shelves.boldness = 0.2
     song_map = SongMap(two_kinds)
     song_map.move_to_new_cell(song("calm 5"))
     song_map.rename_region(song_map.cells()[song_map.cell_of(song("calm 5"))], "Mine")
@@ -41,6 +45,8 @@ def taught(library):
         {song.title: song_map.cell_of(song) for song in library.songs("calm")},
         [song.title for song in song_map.pins()],
         song_map.weights(),
+        {path: [song.title for song in Shelves(library).songs_on(path)] for path in Shelves(library).paths()},
+        Shelves(library).boldness,
         "Mine" in song_map.regions().values(),
     )
 

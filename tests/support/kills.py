@@ -8,7 +8,7 @@ import time
 from itertools import count
 from random import Random
 
-from playlistgen import Library, SongMap, Station
+from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.playlist import Playlist
 
 
@@ -17,13 +17,15 @@ def teach(data_folder, seed):
     library, random = Library(data_folder), Random(seed)
     songs, song_map = library.songs(), SongMap(library)
     for step in count():
-        song, kind, name = random.choice(songs), random.choice(["label", "move", "playlist"]), f"{seed}.{step}"
+        song, kind, name = random.choice(songs), random.choice(["label", "move", "file", "playlist"]), f"{seed}.{step}"
         cell = random.choice(list(song_map.cells()))
         print(json.dumps([kind, song.id, cell, name]), flush=True)
         if kind == "label":
             Station.my_mix(library).record(song, "liked")
         elif kind == "move":
             song_map.move(song, cell)
+        elif kind == "file":
+            Shelves(library).put(song, f"Shelf/{cell}")
         else:
             Playlist.create(library, name, [song.id] * 3)
         print("ok", flush=True)
@@ -44,6 +46,7 @@ def state(data_folder):
         return {
             "label": [listen.song_id for listen in Station.my_mix(library).history(10**6) if listen.label == "liked"],
             "move": {song.id: song_map.cell_of(song) for song in song_map.pins()},
+            "file": {song.id: Shelves(library).shelf_of(song) for song in library.songs()},
             "playlist": {playlist.name: playlist.song_ids for playlist in Playlist.all(library)},
         }
 
@@ -52,7 +55,8 @@ def after(before, line):
     kind, song_id, cell, name = json.loads(line)
     if kind == "label":
         return before | {kind: [song_id, *before[kind]]}
-    return before | {kind: before[kind] | ({song_id: cell} if kind == "move" else {name: [song_id] * 3})}
+    changes = {"move": {song_id: cell}, "file": {song_id: f"Shelf/{cell}"}, "playlist": {name: [song_id] * 3}}
+    return before | {kind: before[kind] | changes[kind]}
 
 
 def kill_repeatedly(data_folder, kills):

@@ -1,0 +1,24 @@
+import json
+
+
+def test_filing_suggesting_accepting_and_undoing(run):
+    run("shelf", "put", "Calm/Chords", "calm 0", "calm 1")
+    run("shelf", "put", "Loud", "drums 0")
+    places = json.loads(run("shelf", "suggest", "--json").out)
+    assert {(place["title"][:4], place["shelf"]) for place in places} == {("calm", "Calm/Chords"), ("drum", "Loud")}
+    assert len(run("shelf", "next", "-n", "3").out.splitlines()) == 3
+    assert run("playlist", "--shelf", "loud").out.count("drums ") == 20  # a title and a path each
+    assert "9 songs filed" in run("shelf", "accept", "Loud").err
+    assert run("shelf").out.splitlines()[-1] == "Loud\t10 filed\t0 suggested"
+    run("shelf", "undo")
+    assert run("shelf", "show", "Loud").out.count("\tfiled\t") == 1
+    assert "no shelf “Quiet”" in run("shelf", "delete", "Quiet", status=1).err
+    assert "from 0 to 1" in run("shelf", "boldness", "2", status=2).err
+
+
+def test_a_proposal_changes_nothing_until_it_is_accepted(run):
+    lines = [line.split("\t") for line in run("shelf", "organise").out.splitlines()]
+    assert (sorted(line[1] for line in lines), run("shelf").out) == (["calm", "drums"], "")
+    assert "no line 3" in run("shelf", "organise", "--accept", "3", status=1).err
+    run("shelf", "organise", "--accept", "2")
+    assert run("shelf").out.startswith(f"{lines[1][1]}\t10 filed")

@@ -1,0 +1,82 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from playlistgen import Station
+
+
+def ids(app, *titles):
+    return [app.library.find_song(title).id for title in titles]
+
+
+def point_of(app, path):
+    tree, shelf = app.view.tree, app.hub.shelves.tree().find(path)
+    return tree.visualItemRect(app.until(lambda: tree.items_by_id.get(shelf))).center()
+
+
+@pytest.fixture
+def view(app):
+    for path, title in (("Calm/<b>Chords", "calm 0"), ("Loud", "drums 0")):
+        app.hub.shelves.put(app.library.find_song(title), path)
+    view = app.go("Shelves")
+    view.tree.setCurrentItem(view.tree.itemAt(point_of(app, "Loud")))
+    app.until(lambda: view.name.text() == "Loud")
+    return view
+
+
+def test_a_drop_on_free_space_makes_a_shelf_and_one_on_a_shelf_files(app):
+    view, shelves = app.go("Shelves"), app.hub.shelves
+    app.drop(view.tree.viewport(), QPoint(50, view.tree.height() - 20), ids(app, "calm 0", "calm 1"))
+    app.answer("Calm/Piano")
+    app.until(shelves.paths)
+    app.drop(view.tree.viewport(), point_of(app, "Calm"), ids(app, "calm 2"))
+    app.until(lambda: app.toast == "1 song filed on “Calm”.")
+    assert [shelves.shelf_of(app.library.find_song(f"calm {n}")) for n in (1, 2)] == ["Calm/Piano", "Calm"]
+    app.keys("Ctrl+Z")
+    app.until(lambda: len(shelves.songs_on("Calm")) == 2)
+
+
+def test_suggestions_look_different_and_are_corrected_or_accepted(app, view):
+    model = view.table.model()
+    assert [model.index(row, 0).data(Qt.ItemDataRole.FontRole) is None for row in (0, 1)] == [True, False]
+    sure = [model.index(row, model.columnCount() - 1).data() for row in (0, 1)]
+    assert (sure[0], sure[1][-1], len(view.table.ids)) == ("Filed", "%", 10)
+    app.click("Accept 9 suggestions")
+    app.until(lambda: view.size_line.text().startswith("10 filed"))
+    moved = app.library.song(view.table.ids[3])
+    app.row_menu(view.table, 3, "Put on a shelf", "Calm", "<b>Chords")
+    app.until(lambda: app.hub.shelves.shelf_of(moved) == "Calm/<b>Chords")
+
+
+def test_a_shelf_is_played_made_a_station_and_colours_the_map(app, view):
+    app.click("Play", view)
+    assert app.until(lambda: app.playing) == "drums 0"
+    app.button_menu("More for this shelf", "Start a station")
+    assert [seed.title for seed in app.until(lambda: Station.all(app.library)[1:])[0].seeds] == ["drums 0"]
+    app.until(lambda: app.view is not view)
+    app.go("Shelves")
+    app.button_menu("More for this shelf", "Colour the map")
+    shading = app.until(lambda: app.view.canvas.marks.shading)
+    calm, drums = (app.hub.song_map.cell_of(app.library.find_song(title)) for title in ("calm 5", "drums 5"))
+    assert shading[drums][1] > shading.get(calm, (None, 0))[1]
+
+
+def test_shelves_are_rearranged_from_their_menu_and_boldness_is_kept(app, view):
+    app.button_menu("More for this shelf", "Move into", "Calm", "Calm itself")
+    app.until(lambda: view.name.text() == "Calm / Loud")
+    app.button_menu("More for this shelf", "Delete")
+    app.until(lambda: len(app.hub.shelves.paths()) == 2)
+    view.boldness.setValue(0)
+    app.until(lambda: app.hub.shelves.boldness == 0)
+
+
+def test_part_of_a_proposal_is_renamed_and_accepted(app):
+    app.go("Shelves")
+    app.click("Organise the rest")
+    dialog = app.dialog()
+    (first, proposed), (second, _) = app.until(lambda: dialog.offers)
+    assert list(dialog.table.ids) == proposed.song_ids
+    first.setText(0, "Mine")
+    second.setCheckState(0, Qt.CheckState.Unchecked)
+    app.click("Make these shelves", dialog)
+    assert app.until(app.hub.shelves.paths) == ["Mine"]
+    assert len(app.hub.shelves.songs_on("Mine")) == 10
