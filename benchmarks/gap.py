@@ -12,12 +12,14 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import harness  # noqa: F401
 import numpy as np
-from harness import music, speakers
 
 from playlistgen import Library
 from playlistgen.app.jukebox import Jukebox
 from playlistgen.app.scan import Scan
+
+from support import music, speakers
 
 SECONDS, JOINS, PITCHES = 4, 8, (1000, 3000)
 

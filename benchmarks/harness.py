@@ -19,8 +19,7 @@ from playlistgen.evaluation.libraries import analyse_folder, fill
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.window import Window
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support import kills, music, speakers  # noqa: F401
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`
 
 ALBUM = 12
 

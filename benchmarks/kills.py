@@ -9,9 +9,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import kills, music
+import harness  # noqa: F401
 
 from playlistgen import Library
+
+from support import kills, music
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 200

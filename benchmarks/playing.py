@@ -14,11 +14,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from gap import stretches
-from harness import megabytes, music, open_window, speakers, timed, wait
+from harness import megabytes, open_window, timed, wait
 from PySide6.QtCore import QEventLoop, QTimer
 
 from playlistgen import Library
 from playlistgen.audio.workers import WorkerPool
+
+from support import music, speakers
 
 SKIPS, IDLE_SECONDS, FILES, HOURS = 10, 30, 10_000, 3
 PITCHES = (1000, 3000)

@@ -11,9 +11,11 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from harness import megabytes, music, open_window, speakers, wait
+from harness import megabytes, open_window, wait
 
 from playlistgen import Library, Station
+
+from support import music, speakers
 
 SONGS, SAMPLES = 50, 10
 MOST_GROWTH = {"MB": 15, "threads": 3, "files": 3}

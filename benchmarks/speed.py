@@ -3,15 +3,18 @@
 Usage: python benchmarks/speed.py FOLDER [SONGS...]     (Linux; needs a display, and Xvfb will do)
 """
 
+import compileall
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from harness import Stalls, for_each_size, megabytes, open_window, timed, wait
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import playlistgen
 from playlistgen import Station
 from playlistgen.app.lineup import UP_NEXT, station_entries
 from playlistgen.app.play_queue import PlayQueue
@@ -75,6 +78,7 @@ def launched(script, library):
 
 
 def launching(library):
+    compileall.compile_dir(Path(playlistgen.__file__).parent, quiet=1)  # as an install does
     bare, ours = np.median([[launched(script, library) for script in (BARE, OURS)] for _ in range(LAUNCHES)], axis=0)
     print(f"  launch: {ours:.2f} s; a bare window {bare:.2f} s; {ours / bare:.1f} times that")
 

@@ -12,6 +12,7 @@ have() { command -v "$1" >/dev/null; }
 PLAYING="
 libvlc.so.5               libvlc5             vlc-libs            libvlc
 vlc-plugins               vlc-plugin-base     vlc-plugins-all     vlc-plugins-all
+vlc-cache                 libvlc-bin          vlc-libs            libvlc
 libEGL.so.1               libegl1             libglvnd-egl        libglvnd
 libGL.so.1                libgl1              libglvnd-glx        libglvnd
 libglib-2.0.so.0          libglib2.0-0        glib2               glib2
@@ -38,6 +39,8 @@ present() {
   case $1 in
     vlc-plugins) compgen -G '/usr/lib*/vlc/plugins/codec/libavcodec_plugin.so' >/dev/null ||
       compgen -G '/usr/lib/*/vlc/plugins/codec/libavcodec_plugin.so' >/dev/null ;;
+    # Without its cache, libVLC opens every plug-in at each launch.
+    vlc-cache) [[ $manager != apt-get ]] || compgen -G '/usr/lib/*/vlc/vlc-cache-gen' >/dev/null ;;
     *.so.*) [[ $libraries == *"$1 "* ]] ;;
     *) have "$1" ;;
   esac

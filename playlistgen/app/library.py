@@ -11,6 +11,7 @@ import platformdirs
 
 from playlistgen.app import scaling
 from playlistgen.app.catalog import Catalog, CatalogCache
+from playlistgen.app.ordering import Ordering
 from playlistgen.app.scan import Scan, ScanReport
 from playlistgen.app.steering import KeptOut
 from playlistgen.domain import Counts, InputError, Mask, NotFoundError, Song, Status, StorageError, fold, shown_path
@@ -44,7 +45,7 @@ class Library:
         # Tests and evaluation replace these two.
         self.clock: Callable[[], float] = time.time
         self.random_seed = 0
-        self._catalogs = CatalogCache(self.store)
+        self._catalogs, self._ordering = CatalogCache(self.store), Ordering(self.store)
 
     def __enter__(self) -> Self:
         return self
@@ -62,7 +63,7 @@ class Library:
 
     def songs(self, search: str = "") -> list[Song]:
         """By artist, album and track."""
-        return self.store.songs.get(self.store.songs.find(search))
+        return self.store.songs.get(self.song_ids(search))
 
     def similar(self, song: Song, count: int) -> list[Song]:
         """Nearest first, without the song itself or a second copy of any recording."""
@@ -97,7 +98,7 @@ class Library:
         return self.store.songs.get(song_ids)
 
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
-        return self.store.songs.find(search, order, descending)
+        return self._ordering.find(search, order, descending)
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""

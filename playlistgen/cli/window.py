@@ -1,5 +1,6 @@
 """Opening the window."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -21,6 +22,7 @@ def play(options: Namespace) -> int:
     # Qt would abort the process instead.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")
+    gc.disable()  # loading makes no garbage; `launch` turns it on again
     try:
         from playlistgen.gui.launch import launch
     except ImportError as error:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
 
-from playlistgen.audio.covers import read_cover
 from playlistgen.domain import Song
 from playlistgen.gui.background import Background
 
@@ -46,6 +45,12 @@ def _drawn_cover(name: str, side: int) -> QPixmap:
         painter.fillPath(hill, QColor.fromHsvF((hue - 0.03 * layer) % 1, 0.5 + 0.06 * layer, 0.66 - 0.17 * layer))
     painter.end()
     return pixmap
+
+
+def cover_pixels(song: Song, side: int) -> bytes | None:
+    from playlistgen.audio.covers import read_cover  # on the lane's thread, so that the launch does not wait
+
+    return read_cover(song.path, side)
 
 
 def _key(song: Song, pixels: float) -> Key:
@@ -136,4 +141,4 @@ class Covers(QObject):
                 self.arrived.emit()
             self._load_next()
 
-        self._background.run("covers", lambda: read_cover(song.path, key[1]), loaded, on_error=lambda _: loaded(None))
+        self._background.run("covers", lambda: cover_pixels(song, key[1]), loaded, on_error=lambda _: loaded(None))

@@ -1,5 +1,6 @@
 """Starting the app, and ending it."""
 
+import gc
 import logging
 import signal
 import socket
@@ -9,7 +10,7 @@ from contextlib import ExitStack, closing
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playlistgen.app.library import Library
@@ -21,6 +22,8 @@ from playlistgen.gui.dialogs import message_box
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.opening import open_paths
 from playlistgen.gui.window import Window
+
+_FIRST_SCAN_MS = 1000
 
 
 class _ErrorDialog(logging.Handler):
@@ -105,7 +108,9 @@ def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
         window.left.connect(app.exit)
         instance.serve(window.receive)
         window.show()
-        hub.scanner.keep_watch()
+        gc.freeze()  # what is loaded by now stays, and looking through it again would stall the window
+        gc.enable()
+        QTimer.singleShot(_FIRST_SCAN_MS, hub.scanner.keep_watch)
         if paths:
             open_paths(hub, paths)
         return app.exec()

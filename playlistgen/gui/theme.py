@@ -5,10 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from playlistgen.gui.glyphs import glyph
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the resources inside the package; a checkout has them beside it.
@@ -57,7 +58,10 @@ def colour(role: str) -> QColor:
 
 @lru_cache(maxsize=512)
 def _icon(name: str, shade: str, disabled: str) -> QIcon:
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled=disabled))
+    made = QIcon(usual := glyph(name, shade))
+    made.addPixmap(usual, QIcon.Mode.Selected)  # or Qt would tint it
+    made.addPixmap(glyph(name, disabled), QIcon.Mode.Disabled)
+    return made
 
 
 def icon(name: str, role: str = "text") -> QIcon:

@@ -30,15 +30,16 @@ def _means(vectors: Floats, groups: Ints) -> Floats:
     return np.array([vectors[groups == group].mean(axis=0) for group in np.unique(groups)], np.float32)
 
 
-def _summary(vectors: Floats, most: int, random: np.random.Generator) -> Ints:
-    """For each vector, one of at most `most` items, by k-means on a sample."""
-    if len(vectors) <= most:
-        return np.arange(len(vectors))
-    sample, even = vectors[random.permutation(len(vectors))[: 20 * most]], np.ones(vectors.shape[1], np.float32)
+def _summary(vectors: Floats, rows: Ints, most: int, random: np.random.Generator) -> Ints:
+    """For each of the rows, one of at most `most` items, by k-means on a sample."""
+    if len(rows) <= most:
+        return np.arange(len(rows))
+    sample, even = vectors[random.permutation(rows)[: 20 * most]], np.ones(vectors.shape[1], np.float32)
     centres = sample[:most]
     for _ in range(_SUMMARY_ROUNDS):
         centres = _means(sample, som.best_cells(sample, centres, even))
-    return np.unique(som.best_cells(vectors, centres, even), return_inverse=True)[1]
+    items = [som.best_cells(vectors[part], centres, even) for part in np.array_split(rows, len(rows) // 4096 + 1)]
+    return np.unique(np.concatenate(items), return_inverse=True)[1]
 
 
 class _Dendrogram:
@@ -47,7 +48,7 @@ class _Dendrogram:
         for node in np.unique(nodes):
             own = np.flatnonzero(nodes == node)
             most = max(1, _FILED_ITEMS * len(own) // filed) if node else _UNFILED_ITEMS
-            self.items[own] = self.items.max() + 1 + _summary(unit[own], most, random)
+            self.items[own] = self.items.max() + 1 + _summary(unit, own, most, random)
         self.items -= 1
         self.sizes, self.means = np.bincount(self.items), _means(unit, self.items)
         self.nodes = nodes[np.unique(self.items, return_index=True)[1]]
@@ -99,17 +100,18 @@ def _groups(dendrogram: _Dendrogram, tree: Hierarchy) -> Iterator[tuple[int, lis
 
 
 def organise(vectors: Floats, nodes: Ints, tree: Hierarchy, seed: int) -> list[Group]:
-    """`nodes` says where each song is filed, with 0 for not at all."""
+    """`nodes` says where each song is filed, with 0 for not at all. `vectors` is overwritten, to save a copy."""
     if nodes.all():
         return []
     random, filed = np.random.default_rng(seed), np.flatnonzero(nodes)
     weights = learn_weights(vectors, filed[sample_triples(tree, nodes[filed], TRIPLES, random)], random)
-    unit = directions(vectors, weights)
+    unit = directions(vectors, weights, out=vectors)
     dendrogram = _Dendrogram(unit, nodes, tree, random)
 
     def songs(items: Mask) -> Ints:
         own = np.flatnonzero(items[dendrogram.items])
-        return own[np.argsort(-(unit @ (items * dendrogram.sizes @ dendrogram.means).astype(np.float32))[own])]
+        middle = (items * dendrogram.sizes @ dendrogram.means).astype(np.float32)
+        return own[np.argsort(-(unit @ middle)[own])]
 
     found: list[Group] = []
     for node, groups in _groups(dendrogram, tree):

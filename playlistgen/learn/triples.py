@@ -32,9 +32,9 @@ def sample_triples(tree: Hierarchy, nodes: Ints, count: int, random: np.random.G
     return np.unique(np.concatenate(triples), axis=0)
 
 
-def directions(vectors: Floats, weights: Floats) -> Floats:
+def directions(vectors: Floats, weights: Floats, out: Floats | None = None) -> Floats:
     """Vectors whose dot product is the weighted cosine."""
-    stretched = vectors * np.sqrt(weights)
+    stretched = np.multiply(vectors, np.sqrt(weights), out=out)
     stretched /= np.sqrt(np.einsum("ij,ij->i", stretched, stretched) + 1e-24)[:, None]
     return np.asarray(stretched, np.float32)
 

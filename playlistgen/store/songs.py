@@ -7,7 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playlistgen.domain import Song, Status, Tags, fold, shown_path
+import numpy as np
+
+from playlistgen.domain import Ints, Song, Status, Tags, fold, shown_path
 from playlistgen.store.database import Database
 from playlistgen.store.listens import IS_PLAY, IS_SKIP
 from playlistgen.store.search import compile_search
@@ -18,23 +20,12 @@ _SONG = f"""SELECT songs.id, folders.path, relative, title, artist, album, durat
     iif(online, reason, 'the file is not there at the moment'), album_artist, composer, genre, year, disc, track,
     tempo, loudness, start, end FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
 _KEYED = ("title", "artist", "album", "album_artist", "composer", "genre")
-_IN_ALBUM = "album_key, disc, track, folder_key, title_key"
-# Each order is (empty when, first key, the rest): empty values come last in both directions.
-ORDERS = {
-    "artist": ("artist_key = ''", "artist_key", _IN_ALBUM),
-    "title": ("title_key = ''", "title_key", "artist_key"),
-    "album": ("album_key = ''", "album_key", "album_artist_key, disc, track, title_key"),
-    "album_artist": ("album_artist_key = ''", "album_artist_key", _IN_ALBUM),
-    "composer": ("composer_key = ''", "composer_key", _IN_ALBUM),
-    "genre": ("genre_key = ''", "genre_key", f"artist_key, {_IN_ALBUM}"),
-    "year": ("year IS NULL", "year", f"artist_key, {_IN_ALBUM}"),
-    "track": ("track IS NULL", "track", _IN_ALBUM),
-    "tempo": ("tempo IS NULL", "tempo", "title_key"),
-    "loudness": ("loudness IS NULL", "loudness", "title_key"),
-    "duration": ("duration = 0", "duration", "title_key"),
-    "plays": ("NULL", f"(SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_PLAY})", "title_key"),
-    "skips": ("NULL", f"(SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_SKIP})", "title_key"),
-    "folder": ("folder_key = ''", "folder_key", "disc, track, title_key"),
+# A song whose value is empty, NULL or 0 has no rank.
+RANKED_BY = {
+    **{name: f"{name}_key" for name in (*_KEYED, "folder")},
+    **{name: name for name in ("year", "track", "tempo", "loudness", "duration")},
+    "plays": f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_PLAY})",
+    "skips": f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_SKIP})",
 }
 
 
@@ -106,17 +97,25 @@ class Songs:
         by_id = {row[0]: _song(row) for row in rows}
         return [by_id[id_] for id_ in wanted if id_ in by_id]
 
-    def find(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
-        condition, values = compile_search(search)
-        empty, first, rest = ORDERS[order]
-        direction = "DESC" if descending else "ASC"
-        sql = f"SELECT id FROM songs WHERE {condition} ORDER BY {empty}, {first} {direction}, {rest}, id"
-        return self._db.column(sql, values)
+    def _numbers(self, sql: str, values: Sequence[object] = ()) -> Ints:
+        """From one row of them between commas, which is several times quicker than a row for each."""
+        return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
 
-    def matching(self, search: str) -> list[int]:
-        """Like `find`, in no order."""
+    def matching(self, search: str) -> Ints:
+        """Ids, in no order."""
         condition, values = compile_search(search)
-        return self._db.column(f"SELECT id FROM songs WHERE {condition}", values)
+        return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
+
+    def in_album_order(self) -> Ints:
+        order = "album_key, album_artist_key, disc, track, folder_key, title_key, id"
+        return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
+
+    def ranks(self, by: str) -> tuple[Ints, Ints]:
+        """Ids, and their ranks from 1. Equal values share a rank."""
+        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {RANKED_BY[by]} AS key, group_concat(id) AS ids
+            FROM songs WHERE +key NOT IN ('', 0) GROUP BY key ORDER BY key)"""
+        listed = self._numbers(sql)
+        return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
 
     def sleeves(self, search: str) -> list[Sleeve]:
         condition, values = compile_search(search)

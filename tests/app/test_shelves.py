@@ -40,12 +40,14 @@ def test_the_rest_and_new_arrivals_are_suggested_where_their_kind_is(shelves):
 
 def test_a_song_between_two_siblings_goes_to_their_parent_and_is_asked_about(shelves):
     vectors = planted.clusters(3, 20)
-    fill(shelves.library, (vectors[0:9:3].mean(axis=0) + vectors[1:9:3].mean(axis=0))[None] / 2, planted.FACETS)
-    between = shelves.library.song(61)
+    piano, strings = vectors[0:9:3].mean(axis=0), vectors[1:9:3].mean(axis=0)
+    fill(shelves.library, np.linspace(piano, strings, 15), planted.FACETS)
+    blends = shelves.library.songs()[60:]
     shelves.boldness = 0
-    assert (shelves.suggest(between), shelves.to_file_next(1)) == ("Calm", [between])
+    assert list(dict.fromkeys(map(shelves.suggest, blends))) == ["Calm/Piano", "Calm", "Calm/Strings"]
+    assert shelves.suggest(*shelves.to_file_next(1)) == "Calm"
     shelves.boldness = 1
-    assert shelves.suggest(between) in PATHS[:2]
+    assert set(map(shelves.suggest, blends)) == set(PATHS[:2])
 
 
 def test_a_correction_retrains_and_accepting_files(shelves):
@@ -144,6 +146,5 @@ def test_a_proposal_finds_the_unknown_kind_and_leaves_the_known_ones(plant):
             shelves.put(song, PATHS[kind(song, 4)])
     proposal = proposals.organise_the_rest(shelves)
     kinds = [Counter((id_ - 1) % 4 for id_ in new.song_ids) for new in proposal]
-    assert {3: 20} in kinds
-    assert all(len(own) == 1 for own in kinds)
+    assert sum(kinds, Counter()) == {3: 20}
     assert not shelves.library.store.shelves.filed().keys() & {id_ for new in proposal for id_ in new.song_ids}

@@ -25,7 +25,7 @@ class LibraryView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.search = SearchBox("Search", lambda: self.refresh(keep_place=False))
+        self.search = SearchBox("Search", lambda: self.refresh(keep_place=False), wait_ms=0)
         self.search.setFixedWidth(300)
         self.table, self.grid = SongTable(hub, "Library"), AlbumGrid(hub)
         self.groups = {name: Groups(hub, name) for name in ("Artists", "Composers", "Folders")}

@@ -5,14 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from PIL import Image
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from playlistgen.audio.covers import read_cover
 from playlistgen.domain import Song
 from playlistgen.gui import theme
+from playlistgen.gui.covers import cover_pixels
 from playlistgen.gui.desktop import windows_keys
 from playlistgen.gui.widgets import add_action
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from playlistgen.gui.window import Window
 
 _ART_SIDE = 256
+_BUS_DELAY_MS = 150  # loading its library would hold up the first picture
 
 
 class Presence(QObject):
@@ -36,12 +36,19 @@ class Presence(QObject):
         self.tray.activated.connect(self._on_click)
         self.tray.show()
         self._listen_to_keys()
+        self._joining = QTimer(self, singleShot=True)
+        self._joining.timeout.connect(self._join_bus)
         if sys.platform == "linux":
-            from playlistgen.gui.desktop import bus
-
-            self._bus = bus.SessionBus(self._hub, window.come_forward, window.leave)
+            self._joining.start(_BUS_DELAY_MS)
         self._hub.state_changed.connect(self._on_state)
         self._hub.closing.connect(self._close)
+
+    def _join_bus(self) -> None:
+        from playlistgen.gui.desktop import bus
+
+        self._bus = bus.SessionBus(self._hub, self._window.come_forward, self._window.leave)
+        self._shown = None
+        self._on_state()
 
     def _fill_menu(self) -> None:
         jukebox, menu = self._hub.jukebox, self.menu
@@ -87,12 +94,12 @@ class Presence(QObject):
             )
 
     def _save_art(self, song: Song) -> Path | None:
-        if not (pixels := read_cover(song.path, _ART_SIDE)):
+        if not (pixels := cover_pixels(song, _ART_SIDE)):
             return None
         for old in Path(self._pictures.name).iterdir():
             old.unlink()
         path = Path(self._pictures.name, f"{song.id}.png")
-        Image.frombytes("RGBA", (_ART_SIDE, _ART_SIDE), pixels).save(path)
+        QImage(pixels, _ART_SIDE, _ART_SIDE, QImage.Format.Format_RGBA8888).save(str(path))
         return path
 
     def _present(self, song: Song, art: Path | None) -> None:
@@ -106,6 +113,7 @@ class Presence(QObject):
                 self.tray.showMessage(song.title, text or " ", theme.app_icon())
 
     def _close(self) -> None:
+        self._joining.stop()
         self.tray.hide()
         if self._bus:
             self._bus.close()
