@@ -42,7 +42,7 @@ def skips(hub, song_ids):
             hub.jukebox.skip()
         rest(0.7)
     starts = [np.array(stretches(recording.samples, hertz))[:, 0] for hertz in PITCHES[::-1]]
-    delays = [1000 * (min(starts[n % 2][starts[n % 2] > at]) - at) for n, at in enumerate(asked)]
+    delays = [1000 * (min(starts[n % 2][starts[n % 2] > at - 0.1]) - at) for n, at in enumerate(asked)]
     return f"median {np.median(delays):.0f} ms, slowest {max(delays):.0f} ms"
 
 

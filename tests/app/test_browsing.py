@@ -29,7 +29,7 @@ def library(empty):
     folder = store.files.add_folder(empty.data_folder / "music")
     for name, tags in FILES.items():
         store.songs.save(
-            store.files.save(None, folder.id, name, 0, 0, ""), folder.path / name, name, Tags(name, 9, **tags)
+            None, store.files.save(None, folder.id, name, 0, 0, ""), folder.path / name, name, Tags(name, 9, **tags)
         )
     return empty
 
