@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from playlistgen.app.station import Station
     from playlistgen.domain import PlaylistgenError, Song
 
+__version__ = "0.1.0"
 __all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]
 
 _HOMES = {

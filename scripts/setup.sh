@@ -109,9 +109,13 @@ prepare_environment() {
   fi
 }
 
-prepare() {
-  local manager
+# `prepare_system NEEDS` takes more lines like those of $PLAYING.
+prepare_system() {
   for manager in apt-get dnf pacman none; do have $manager && break; done
-  if [[ $(uname) == Darwin ]]; then prepare_macos; else prepare_linux "$PLAYING${1:+$TESTING}"; fi
+  if [[ $(uname) == Darwin ]]; then prepare_macos; else prepare_linux "$PLAYING$1"; fi
+}
+
+prepare() {
+  prepare_system "${1:+$TESTING}"
   prepare_environment "$1"
 }

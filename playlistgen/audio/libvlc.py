@@ -16,13 +16,13 @@ _HOW_TO_GET = {
 _OPTIONS = ("--quiet", "--no-video", "--no-lua", "--no-metadata-network-access", "--no-sub-autodetect-file")
 
 
-def open_libvlc() -> Any:
+def open_libvlc(*options: str) -> Any:
     """A `vlc.Instance`."""
     try:
         import vlc
 
         version = vlc.libvlc_get_version().decode()
-        instance = vlc.Instance(*_OPTIONS) if version.startswith("3.") else None
+        instance = vlc.Instance(*_OPTIONS, *options) if version.startswith("3.") else None
     # python-vlc exits the process when its library is missing, or fails at the first call.
     except (SystemExit, ImportError, OSError, NameError, NotImplementedError) as error:
         raise AudioError(f"Playing needs libVLC, which was not found. {_HOW_TO_GET}, then start again.") from error

@@ -43,15 +43,21 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _command() -> list[str]:
+    """Not multiprocessing: spawning would run the caller's main script again in every worker."""
+    if getattr(sys, "frozen", False):  # see packaging/entry.py; on Windows this is the console program
+        return [str(Path(sys.executable).with_stem("playlistgen")), "--worker"]
+    return [sys.executable, "-P", "-m", "playlistgen.audio.worker"]
+
+
 def _launch() -> "subprocess.Popen[str]":
-    # Not multiprocessing: spawning would run the caller's main script again in every worker.
     detached: dict[str, Any]
     if sys.platform == "win32":
         detached = {"creationflags": subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW}
     else:
         detached = {"process_group": 0}  # so that Ctrl-C is not mistaken for a crashed decoder
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "playlistgen.audio.worker"],
+        _command(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""scan, songs, similar and doctor."""
+"""scan, songs and similar."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -31,8 +31,6 @@ def register(commands: Commands) -> None:
     parser.add_argument("song", metavar="SONG")
     add_count(parser, 10)
     add_json(parser)
-
-    commands.add("doctor", doctor, "check libVLC, the decoders and the library")
 
 
 def scan(options: Namespace) -> None:
@@ -71,13 +69,3 @@ def songs(options: Namespace) -> None:
 def similar(options: Namespace) -> None:
     with open_library(options) as library:
         print_songs(library.similar(library.find_song(options.song), options.n), options.json)
-
-
-def doctor(options: Namespace) -> int:
-    from playlistgen.app.doctor import examine
-
-    well = True
-    for finding in examine(options.library):
-        print(f"{'ok' if finding.well else 'PROBLEM':<8}{finding.subject:<10}{finding.detail}")
-        well &= finding.well
-    return 0 if well else 1

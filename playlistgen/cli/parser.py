@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from playlistgen.cli import backup, evaluate, library, playlist, saved, shelf, song_map, station, steer, window
+from playlistgen import __version__
+from playlistgen.cli import backup, doctor, evaluate, library, playlist, saved, shelf, song_map, station, steer, window
 from playlistgen.cli.common import Commands
 
 
@@ -16,8 +17,9 @@ def build_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--library", type=Path, metavar="DIR", help="where the library is kept")
+    parser.add_argument("--version", action="version", version=f"playlistgen {__version__}")
     parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)
-    for module in (window, library, station, steer, song_map, shelf, playlist, saved, backup, evaluate):
+    for module in (window, library, station, steer, song_map, shelf, playlist, saved, backup, evaluate, doctor):
         module.register(commands)
     return parser

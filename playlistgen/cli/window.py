@@ -15,12 +15,15 @@ def register(commands: Commands) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH")
 
 
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
 def play(options: Namespace) -> int:
     for path in options.paths:
         if not os.path.exists(path):
             raise NotFoundError(f"There is no folder or file at {shown_path(path)}.")
-    # Qt would abort the process instead.
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+    if not has_display():  # Qt would abort the process
         raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")
     gc.disable()  # loading makes no garbage; `launch` turns it on again
     try:

@@ -14,7 +14,8 @@ _SIDE = 128  # Qt scales it down, and keeps each size that it needs
 def font_files() -> list[Path]:
     """The map from names to characters, and the font."""
     spec = find_spec("qtawesome")
-    assert spec and spec.submodule_search_locations  # noqa: PT018
+    assert spec
+    assert spec.submodule_search_locations
     fonts = Path(next(iter(spec.submodule_search_locations)), "fonts")
     return [next(fonts.glob(f"materialdesignicons6-*.{kind}")) for kind in ("json", "ttf")]
 

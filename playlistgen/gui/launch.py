@@ -17,6 +17,7 @@ from playlistgen.app.library import Library
 from playlistgen.app.recovery import Recovery
 from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
 from playlistgen.gui import theme
+from playlistgen.gui.desktop.finder import OpenedFiles
 from playlistgen.gui.desktop.instance import Instance
 from playlistgen.gui.dialogs import message_box
 from playlistgen.gui.hub import Hub
@@ -107,6 +108,8 @@ def launch(data_folder: Path | None, paths: Sequence[Path]) -> int:
         app.setQuitOnLastWindowClosed(False)
         window.left.connect(app.exit)
         instance.serve(window.receive)
+        if sys.platform == "darwin":
+            app.installEventFilter(OpenedFiles(app, window.receive))
         window.show()
         gc.freeze()  # what is loaded by now stays, and looking through it again would stall the window
         gc.enable()

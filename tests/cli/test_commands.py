@@ -84,3 +84,9 @@ def test_only_the_window_needs_qt_libvlc_or_a_display(data_folder):
 
 def test_the_public_names():
     assert {getattr(playlistgen, name).__name__ for name in playlistgen.__all__} >= {"Library", "Station", "Song"}
+
+
+def test_the_self_test_uses_every_part_and_leaves_the_library_alone(tmp_path):
+    command = [sys.executable, "-m", "playlistgen", "--library", tmp_path / "mine", "doctor", "--self-test"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.count("ok  "), os.listdir(tmp_path)) == (0, 11, []), done.stdout + done.stderr

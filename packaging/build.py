@@ -1,0 +1,30 @@
+"""Builds this system's installers into dist/, in the environment of requirements.txt. See docs/releasing.md."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
+
+from bundling import BUNDLE, DIST, ROOT, WORK, libvlc, run
+
+
+def main() -> None:
+    DIST.mkdir(exist_ok=True)
+    options = ("--noconfirm", "--log-level=WARN", f"--workpath={WORK}", f"--distpath={BUNDLE.parent}")
+    run(sys.executable, "-m", "PyInstaller", *options, ROOT / "packaging/playlistgen.spec")
+    complete = not os.environ.get("PLAYLISTGEN_WITHOUT_LIBVLC")  # for check-wine, which has no VLC to take
+    if complete:
+        libvlc.index_plugins(BUNDLE)
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+    made = import_module(f"bundling.{system}").package()
+    if complete:
+        folder = BUNDLE.with_suffix(".app") / "Contents/MacOS" if system == "macos" else BUNDLE
+        run(folder / "playlistgen", "doctor", "--self-test")
+    for path in made:
+        print(f"{path.name}: {path.stat().st_size / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+"""The disk image. PyInstaller has signed the app already if MACOS_IDENTITY names a certificate."""
+
+import os
+import platform
+import shutil
+from pathlib import Path
+
+from bundling import BUNDLE, DIST, WORK, run
+from playlistgen import __version__
+
+
+def package() -> list[Path]:
+    shutil.rmtree(folder := WORK / "image", ignore_errors=True)
+    run("ditto", BUNDLE.with_suffix(".app"), folder / "playlistgen.app")
+    (folder / "Applications").symlink_to("/Applications")
+    made = DIST / f"playlistgen-{__version__}-macos-{platform.machine()}.dmg"
+    run("hdiutil", "create", "-ov", "-volname", "playlistgen", "-format", "ULMO", "-srcfolder", folder, made)
+    if identity := os.environ.get("MACOS_IDENTITY"):
+        run("codesign", "--timestamp", "--sign", identity, made)
+        if profile := os.environ.get("MACOS_NOTARY_PROFILE"):
+            run("xcrun", "notarytool", "submit", made, "--keychain-profile", profile, "--wait")
+            run("xcrun", "stapler", "staple", made)
+    return [made]

@@ -1,0 +1,46 @@
+"""doctor."""
+
+from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from playlistgen.cli.common import Commands
+from playlistgen.cli.window import has_display
+
+if TYPE_CHECKING:
+    from playlistgen.app.doctor import Checks
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("doctor", doctor, "check libVLC, the decoders and the library")
+    parser.add_argument(
+        "--self-test", action="store_true", help="use every part once on generated songs, apart from your library"
+    )
+
+
+def _report(checks: "Checks") -> int:
+    from playlistgen.app.doctor import examine
+
+    well = True
+    for finding in examine(checks):
+        print(f"{'ok' if finding.well else 'PROBLEM':<8}{finding.subject:<10}{finding.detail}", flush=True)
+        well &= finding.well
+    return 0 if well else 1
+
+
+def doctor(options: Namespace) -> int:
+    from playlistgen.app.doctor import usual_checks
+
+    if not options.self_test:
+        return _report(usual_checks(options.library))
+    from playlistgen.app.library import Library
+    from playlistgen.app.self_test import SelfTest
+
+    def window() -> str:
+        from playlistgen.gui.self_test import open_every_view
+
+        return open_every_view(library, has_display())
+
+    with TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder, Library(folder) as library:
+        return _report(usual_checks(Path(folder)) | SelfTest(library).checks() | {"Window": window})
