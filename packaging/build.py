@@ -1,6 +1,5 @@
 """Builds this system's installers into dist/, in the environment of requirements.txt. See docs/releasing.md."""
 
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,14 +13,11 @@ def main() -> None:
     DIST.mkdir(exist_ok=True)
     options = ("--noconfirm", "--log-level=WARN", f"--workpath={WORK}", f"--distpath={BUNDLE.parent}")
     run(sys.executable, "-m", "PyInstaller", *options, ROOT / "packaging/playlistgen.spec")
-    complete = not os.environ.get("PLAYLISTGEN_WITHOUT_LIBVLC")  # for check-wine, which has no VLC to take
-    if complete:
-        libvlc.index_plugins(BUNDLE)
+    libvlc.index_plugins(BUNDLE)
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
     made = import_module(f"bundling.{system}").package()
-    if complete:
-        folder = BUNDLE.with_suffix(".app") / "Contents/MacOS" if system == "macos" else BUNDLE
-        run(folder / "playlistgen", "doctor", "--self-test")
+    folder = BUNDLE.with_suffix(".app") / "Contents/MacOS" if system == "macos" else BUNDLE
+    run(folder / "playlistgen", "doctor", "--self-test")
     for path in made:
         print(f"{path.name}: {path.stat().st_size / 1e6:.0f} MB")
 

@@ -1,5 +1,6 @@
 """The bundle's program. It points libraries at the bundle's own parts, then becomes the app or one of its workers."""
 
+import ctypes
 import os
 import sys
 from pathlib import Path
@@ -10,10 +11,11 @@ BUNDLE = Path(__file__).parent
 
 
 def use_bundled_libvlc() -> None:
-    name = {"win32": "libvlc.dll", "darwin": "libvlc.5.dylib"}.get(sys.platform, "libvlc.so.5")
+    name = {"win32": "libvlc.dll", "darwin": "libvlc.dylib"}.get(sys.platform, "libvlc.so.5")
     os.environ["PYTHON_VLC_LIB_PATH"] = str(BUNDLE / name)
     if sys.platform == "darwin":  # elsewhere libVLC finds them beside itself
         os.environ["VLC_PLUGIN_PATH"] = str(BUNDLE / "plugins")
+        ctypes.CDLL(str(BUNDLE / "libvlccore.dylib"))  # the plug-ins expect it to be loaded
 
 
 def spare_other_programs() -> None:

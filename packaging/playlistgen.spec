@@ -16,7 +16,7 @@ icon = icons.program_icon()
 analysis = Analysis(
     [str(ROOT / "packaging/entry.py")],
     pathex=[str(ROOT)],
-    binaries=[] if os.environ.get("PLAYLISTGEN_WITHOUT_LIBVLC") else libvlc.files(),
+    binaries=[] if os.environ.get("PLAYLISTGEN_WITHOUT_LIBVLC") else libvlc.files(),  # see check-wine
     datas=[
         (str(ROOT / "resources"), "playlistgen/resources"),
         *collect_data_files("playlistgen", includes=["**/*.sql"]),

@@ -1,11 +1,13 @@
 """The nouns that every layer shares."""
 
 import os
+import re
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -181,14 +183,15 @@ class Counts(NamedTuple):
 
 # Letters that Unicode does not decompose, but that people type without the stroke.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})
+# Accents, Hebrew and Arabic points, and undecodable bytes. The marks of Japanese, Thai or Hindi make another word.
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ud800-\udfff\ufe00-\ufe0f]")
 
 
 def fold(text: str) -> str:
     """Text without case and accents, for searching, sorting and comparing names."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
-    return "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cs")).translate(_PLAIN_LETTERS)
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
 
 
 def one_line(text: str) -> str:
@@ -201,6 +204,11 @@ def one_line(text: str) -> str:
 def shown_path(path: str | os.PathLike[str]) -> str:
     """A path as printable text, even when its bytes are not UTF-8."""
     return one_line(os.fsencode(path).decode("utf-8", "replace"))
+
+
+def unquoted_path(text: str) -> str:
+    """A percent-encoded path. Bytes that are not UTF-8 survive, and on Windows simply name no file."""
+    return unquote(text, errors="surrogateescape")
 
 
 def clock_time(seconds: float) -> str:

@@ -36,7 +36,7 @@ def files() -> list[tuple[str, str]]:
     libraries = {
         "linux": ("../libvlc.so.5", "../libvlccore.so.9"),
         "win32": ("libvlc.dll", "libvlccore.dll"),
-        "darwin": ("lib/libvlc.5.dylib", "lib/libvlccore.9.dylib"),
+        "darwin": ("lib/libvlc.dylib", "lib/libvlccore.dylib"),
     }
     return [*((str(vlc / name), ".") for name in libraries[sys.platform]), *((str(path), plugins) for path in chosen)]
 

@@ -12,9 +12,9 @@ from bundling import ROOT, WORK, output_of
 from bundling.pruning import Entry
 
 NAME = "THIRD-PARTY-NOTICES.txt"
-_PREFACE = """playlistgen is free software under the GNU General Public License, version 3 or later. This bundle also holds
-the works below, unchanged but for the removal of unused files and debugging symbols. Each one's source is published
-by its makers under the version given, and by Debian for Debian's packages.
+_PREFACE = """playlistgen is free software under the GNU General Public License, version 3 or later.
+This bundle also holds the works below, unchanged but for the removal of unused files and debugging symbols.
+Each one's source is published by its makers under the version given, and by Debian for Debian's packages.
 
 - libVLC and its plug-ins are by VideoLAN, under the LGPL 2.1 or later; some plug-ins are under the GPL 2 or later.
 - Qt and PySide6 are by The Qt Company, under the LGPL 3. They are separate files, which you may replace.

@@ -10,18 +10,9 @@ from bundling import WORK, output_of, run
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
 
 UNUSED_MODULES = [
-    "tkinter",
-    "IPython",
-    "pytest",
-    "setuptools",
-    "qtpy",
-    "qtawesome",
-    "readline",
-    "curses",
-    "pandas",
-    "PIL.AvifImagePlugin",
+    *("tkinter", "IPython", "pytest", "setuptools", "qtpy", "qtawesome", "readline", "curses", "pandas"),
+    *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageQt", "PIL.ImageTk", "numba.np.ufunc.tbbpool", "PySide6.QtOpenGL"),
 ]
-UNUSED_MODULES += ["PIL._avif", "PIL.ImageQt", "PIL.ImageTk", "numba.np.ufunc.tbbpool", "PySide6.QtOpenGL"]
 _UNUSED = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations"
     r"|wayland-graphics-integration-client|platformthemes/libqgtk3|platforminputcontexts/.*virtualkeyboard"

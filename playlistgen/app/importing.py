@@ -6,13 +6,12 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote_to_bytes
 
 from playlistgen.app.library import Library
 from playlistgen.app.scan import Scan
 from playlistgen.audio.playlist_reading import Entry, read_playlist
 from playlistgen.audio.walk import is_music
-from playlistgen.domain import one_line, shown_path
+from playlistgen.domain import one_line, shown_path, unquoted_path
 from playlistgen.store.songs import Whereabouts
 
 _SAME_LENGTH_SECONDS = 2
@@ -38,7 +37,7 @@ def _spellings(entry: Entry) -> list[str]:
     """The paths that an entry may mean, the likeliest first."""
     text = entry.location.removeprefix('"').removesuffix('"')
     text, is_file_uri = re.subn(r"(?i)^file:(//(localhost)?(?=[/\\]|[a-z]:))?", "", text)
-    unescaped = os.fsdecode(unquote_to_bytes(text))
+    unescaped = unquoted_path(text)
     paths = [unescaped, text] if is_file_uri or entry.is_uri or text.startswith("./") else [text, unescaped]
     paths += [path.replace("\\", "/") for path in paths]
     return list(dict.fromkeys(re.sub(r"^/(?=[A-Za-z]:/)", "", path) for path in paths if "\0" not in path))

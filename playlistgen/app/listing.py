@@ -2,6 +2,7 @@
 
 import os
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -31,11 +32,25 @@ def checked_paths(paths: Sequence[Path]) -> list[Path]:
     return real
 
 
+def _caseless(path: str | Path) -> str:
+    return unicodedata.normalize("NFC", str(path)).casefold()
+
+
+def _as_known(path: Path, folders: Sequence[Folder]) -> Path:
+    """macOS, and FAT anywhere, take another spelling of a known folder for that folder."""
+    for folder in folders:
+        head, tail = Path(*path.parts[: len(folder.path.parts)]), path.parts[len(folder.path.parts) :]
+        if _caseless(head) == _caseless(folder.path) and folder.path.exists() and head.samefile(folder.path):
+            return folder.path.joinpath(*tail)
+    return path
+
+
 class Listing:
     """`paths` are folders or single files; none means everything that is known."""
 
     def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
         self._store, self._settled_only = store, settled_only
+        paths = [_as_known(path, store.files.folders()) for path in paths]
         for path in paths:
             store.files.add_folder(path if path.is_dir() else path.parent, watched=path.is_dir())
         self._folders = {folder.id: folder for folder in store.files.folders()}
@@ -138,11 +153,12 @@ class Listing:
         return [file for file in self._known.values() if file.relative.startswith(starts.get(file.folder_id, ()))]
 
     def _gone(self, files: Sequence[KnownFile]) -> list[KnownFile]:
-        unseen = defaultdict(list)
+        # Where names ignore case, a file that was only respelt still answers to its old name.
+        spelt = {(folder, _caseless(relative)) for folder, relative in self._seen.keys() - self._known.keys()}
+        gone, unseen = list[KnownFile](), defaultdict[int, list[KnownFile]](list)
         for file in files:
             if (file.folder_id, file.relative) not in self._seen:
-                unseen[file.folder_id].append(file)
-        gone: list[KnownFile] = []
+                (gone if (file.folder_id, _caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
         for folder_id, own in unseen.items():
             paths = [self._folders[folder_id].path / file.relative for file in own]
             gone += own if folder_id in self._stalled else compress(own, absent(paths))

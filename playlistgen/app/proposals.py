@@ -24,9 +24,9 @@ class Proposed:
 
 def from_folders(shelves: Shelves) -> int:
     """Files unfiled songs by their first two folders, or their first if that makes too many. Returns how many."""
-    songs = shelves.library.store.songs.identities()
+    roots = set(map(str, shelves.library.folders()))  # not the folders of files that were opened one by one
+    songs = [song for song in shelves.library.store.songs.identities() if song.folder in roots]
     folders = {song.id: PurePath(song.folder, song.relative).parent for song in songs}
-    roots = {song.folder for song in songs}
     # Several music folders are themselves the first level.
     below = {song.id: len(PurePath(song.folder).parts) - (len(roots) > 1) for song in songs}
     for levels in range(_FOLDER_LEVELS, 0, -1):

@@ -149,7 +149,8 @@ class Shelves:
         with self._changing() as (tree, moves):
             spared = self._table.filed() if only_unfiled else {}
             for names, ids in song_ids.items():
-                moves |= dict.fromkeys((id_ for id_ in ids if id_ not in spared), tree.make(names))
+                if (moving := [id_ for id_ in ids if id_ not in spared]) or not only_unfiled:
+                    moves |= dict.fromkeys(moving, tree.make(names))
         return len(moves)
 
     def accept_from(self, sorting: "Sorting", song_ids: Sequence[int]) -> int:

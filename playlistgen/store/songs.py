@@ -107,7 +107,7 @@ class Songs:
         return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
 
     def in_album_order(self) -> Ints:
-        order = "album_key, album_artist_key, disc, track, folder_key, title_key, id"
+        order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
         return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
 
     def ranks(self, by: str) -> tuple[Ints, Ints]:

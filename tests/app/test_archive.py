@@ -1,14 +1,17 @@
 import json
+import re
 import shutil
 
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.matching import match
 from playlistgen.app.archive.restore import restore_library
 from playlistgen.app.playlist import Playlist
 from playlistgen.app.steering import KeptOut
 from playlistgen.domain import InputError
+from playlistgen.store.songs import Identity
 
 from support.music import retag
 
@@ -93,3 +96,23 @@ def test_a_bad_file_is_explained_and_changes_nothing(empty, exported, change, ca
     with pytest.raises(InputError, match=cause):
         restore_library(empty, exported)
     assert (empty.songs(), len(Station.all(empty))) == ([], 1)
+
+
+def test_a_copy_in_the_same_place_is_preferred_and_another_artists_first_track_is_not_taken():
+    def song(id_, path, fingerprint, title, artist):
+        return Identity(id_, "/music", path, fingerprint, title, artist, "", 200, 0, None)
+
+    wanted = [song(1, "Downloads/s.mp3", "f", "S", ""), song(2, "Album/s.mp3", "f", "S", "")]
+    present = [song(8, "Album/s.mp3", "f", "S", ""), song(9, "Queen/Hits/01.mp3", "q", "Flash", "Queen")]
+    assert match([*wanted, song(3, "Abba/Hits/01.mp3", "a", "SOS", "Abba")], present) == {2: present[0]}
+
+
+def test_settings_made_here_stand_a_replaced_map_is_reported_and_nothing_is_listed_twice(two_kinds, empty, exported):
+    Shelves(two_kinds).boldness = 0.9
+    SongMap(two_kinds).move_to_new_cell(two_kinds.find_song("calm 7"))
+    assert "Undo on the map" in str(restore_library(two_kinds, exported))
+    assert Shelves(two_kinds).boldness == 0.9
+    exported.write_text(re.sub(r'"fingerprint":"[^"]*"', '"fingerprint":""', exported.read_text()))
+    for _ in range(2):
+        restore_library(empty, exported)
+    assert len(empty.songs()) == 8

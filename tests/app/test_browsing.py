@@ -54,3 +54,11 @@ def test_artists_composers_and_folders(library):
     assert browsing.composers(library) == {"Lennon": [9], "McCartney": [9]}
     folders = {names[1:]: ids for names, ids in browsing.folders(library, "floyd").items()}
     assert folders == {(): [3, 2, 1], ("Wall",): [3, 2, 1], ("Wall", "CD1"): [3, 2], ("Wall", "CD2"): [1]}
+
+
+def test_sorting_by_album_keeps_two_albums_of_one_name_apart(empty):
+    folder = empty.store.files.add_folder(empty.data_folder / "music")
+    for name in ("Queen/1", "Abba/2", "Abba/1", "Queen/2"):
+        file = empty.store.files.save(None, folder.id, name, 0, 0, "")
+        empty.store.songs.save(None, file, folder.path / name, name, Tags(name, 9, album="Hits", track=int(name[-1])))
+    assert empty.song_ids(order="album") == [3, 2, 1, 4]

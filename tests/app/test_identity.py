@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from playlistgen import SongMap, Station
+from playlistgen.app import listing
 from playlistgen.app.playlist import Playlist
 from playlistgen.app.scan import Scan
 from playlistgen.audio import patience, sameness
@@ -125,3 +126,12 @@ def test_correlation_finds_a_snippet_at_any_offset_and_level():
     noise = np.random.default_rng(0).normal(size=5000).astype("f4")
     assert sameness.best_correlation(noise[1234:2000] / 3, noise) == pytest.approx(1, abs=1e-3)
     assert sameness.best_correlation(noise[:1000], noise[1000:]) < 0.2
+
+
+def test_a_name_that_changes_only_in_case_is_a_move_where_the_old_one_still_answers(own, monkeypatch):
+    library, album = own
+    before = ids(library)
+    album.rename(album.with_name("Album"))
+    monkeypatch.setattr(listing, "absent", lambda paths: [False] * len(paths))
+    library.scan(jobs=1)
+    assert [(song.id, song.path.parent.name) for song in library.songs()] == [(n, "Album") for n in before.values()]

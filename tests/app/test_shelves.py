@@ -11,6 +11,7 @@ from playlistgen.evaluation.libraries import fill
 from playlistgen.learn import organising
 
 from support import planted
+from support.music import calm, write
 from support.planted import kind
 
 PATHS = ["Calm/Piano", "Calm/Strings", "Loud/Metal"]
@@ -148,3 +149,16 @@ def test_a_proposal_finds_the_unknown_kind_and_leaves_the_known_ones(plant):
     kinds = [Counter((id_ - 1) % 4 for id_ in new.song_ids) for new in proposal]
     assert sum(kinds, Counter()) == {3: 20}
     assert not shelves.library.store.shelves.filed().keys() & {id_ for new in proposal for id_ in new.song_ids}
+
+
+def test_marks_that_make_another_word_make_another_shelf(shelves):
+    for name in ("ハート", "ハード", "ปา", "ป่า", "Cafe", "café"):
+        shelves.create(name)
+    assert len(shelves.paths()) == 5 + 5
+
+
+def test_filing_by_folder_again_revives_no_shelf_and_passes_over_loose_files(two_kinds, tmp_path):
+    two_kinds.scan([write(tmp_path / "Downloads/loose.flac", calm(99))], jobs=1)
+    proposals.from_folders(shelves := Shelves(two_kinds))
+    shelves.rename("drums", "Loud")
+    assert (proposals.from_folders(shelves), shelves.paths()) == (0, ["calm", "Loud"])

@@ -1,4 +1,7 @@
-"""Adding what an export holds to a library. Nothing is removed, and restoring twice adds nothing."""
+"""Adding what an export holds to a library. Restoring twice adds nothing.
+
+What was set on this computer stands, but for the map: there is only one, and its undo brings the earlier one back.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -26,10 +29,12 @@ from playlistgen.store.steering import FOR_EVER
 class Restored:
     found: int
     offline: int
+    pins_replaced: bool
 
     def __str__(self) -> str:
         rest = f" {self.offline:,} more with a history are kept as offline until you add their folder."
-        return f"Restored. {counted(self.found, 'song')} found." + rest * bool(self.offline)
+        pins = " The file's map has taken the place of yours; Undo on the map brings yours back."
+        return f"Restored. {counted(self.found, 'song')} found." + rest * bool(self.offline) + pins * self.pins_replaced
 
 
 def _taught(archive: format.Archive) -> set[int]:
@@ -52,9 +57,10 @@ def restore_library(library: Library, path: Path) -> Restored:
     theirs, taught = [identity(song) for song in archive.songs], _taught(archive)
     if unknown := taught - {song.id for song in theirs}:
         raise InputError(f"{shown_path(path)} speaks of song {min(unknown)}, but does not list it.")
-    found = match(theirs, store.songs.identities())
+    found = match(sorted(theirs, key=lambda song: song.id not in taught), store.songs.identities())
     # A file is known again by its whole length, so all of its tracks are kept if one is.
     files = {song[1:3] for song in theirs if song.id in taught and song.id not in found}
+    pinned = _pins(library)
     with store.transaction():
         ids = {id_: song.id for id_, song in found.items()}
         ids |= add_offline(store, [song for song in theirs if song[1:3] in files and song.id not in found])
@@ -68,7 +74,12 @@ def restore_library(library: Library, path: Path) -> Restored:
         _kept_out(library, archive.kept_out, [(song, found[song.id]) for song in theirs if song.id in found])
         if archive.map and (archive.map.pins or archive.map.region_names):
             _map(library, archive.map, ids)
-    return Restored(len(found), len(ids) - len(found))
+    return Restored(len(found), len(ids) - len(found), bool(pinned) and pinned != _pins(library))
+
+
+def _pins(library: Library) -> Sequence[Pin]:
+    step = library.store.maps.step()
+    return step.pins if step else ()
 
 
 def _stations(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
@@ -102,7 +113,7 @@ def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> 
         shelf = tree.make(names_in(saved.name))
         moves |= {ids[id_]: shelf for id_ in saved.songs if ids[id_] not in filed}
     table.save(tree.shelves, moves)
-    if archive.boldness is not None:
+    if archive.boldness is not None and library.store.settings.get("boldness") is None:
         library.store.settings.set("boldness", archive.boldness, topic="shelves")
 
 
@@ -119,7 +130,8 @@ def _kept_out(library: Library, saved: format.KeptOut, pairs: Sequence[tuple[Ide
     own = library.kept_out
     folders = dict.fromkeys([*own.folders, *(here(unquoted(folder)) for folder in saved.folders)])
     genres = dict.fromkeys([*own.genres, *map(one_line, saved.genres)])
-    library.keep_out(KeptOut(tuple(folders), tuple(genres), saved.longer_than_minutes))
+    limit = (saved if own.longer_than_minutes == KeptOut().longer_than_minutes else own).longer_than_minutes
+    library.keep_out(KeptOut(tuple(folders), tuple(genres), limit))
 
 
 def _map(library: Library, saved: format.Map, ids: dict[int, int]) -> None:

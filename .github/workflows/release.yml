@@ -1,0 +1,96 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    # The bundle needs a C library at least as new as the one that it was built with.
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y ca-certificates git python3 python3-venv libpython3.11 lintian
+      - uses: actions/checkout@v4
+      - run: .ci/run
+      - run: packaging/build
+      - run: lintian --fail-on error dist/*.deb
+      - uses: actions/upload-artifact@v4
+        with: { name: linux, path: dist/*, if-no-files-found: error }
+
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.11" }
+      # Chocolatey fetches VLC from VideoLAN. The self-test refuses any version but 3.
+      - run: choco install --yes --no-progress vlc nsis
+      - run: pip install -r packaging/requirements.txt -e '.[test]' && pytest --numprocesses 2
+      - name: Build
+        run: |
+          python -m venv build/venv
+          build/venv/Scripts/pip install -r packaging/requirements.txt
+          build/venv/Scripts/python packaging/build.py
+      - uses: actions/upload-artifact@v4
+        with: { name: windows, path: dist/*, if-no-files-found: error }
+
+  macos:
+    runs-on: macos-14
+    env:
+      MACOS_IDENTITY: ${{ secrets.MACOS_IDENTITY }}
+      MACOS_NOTARY_PROFILE: ${{ secrets.APPLE_ID && 'playlistgen' || '' }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.11" }
+      - run: brew install --cask vlc
+      - run: scripts/test
+      - name: Take in the signing certificate
+        if: env.MACOS_IDENTITY != ''
+        env:
+          CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.MACOS_CERTIFICATE_PASSWORD }}
+        run: |
+          base64 --decode <<<"$CERTIFICATE" >"$RUNNER_TEMP/certificate.p12"
+          security create-keychain -p "$PASSWORD" release.keychain
+          security set-keychain-settings release.keychain
+          security default-keychain -s release.keychain
+          security list-keychains -d user -s release.keychain
+          security unlock-keychain -p "$PASSWORD" release.keychain
+          security import "$RUNNER_TEMP/certificate.p12" -k release.keychain -P "$PASSWORD" -T /usr/bin/codesign
+          security set-key-partition-list -S apple-tool:,apple: -s -k "$PASSWORD" release.keychain
+      - name: Take in the notary's credentials
+        if: env.MACOS_NOTARY_PROFILE != ''
+        env:
+          APPLE_ID: ${{ secrets.APPLE_ID }}
+          TEAM: ${{ secrets.APPLE_TEAM_ID }}
+          PASSWORD: ${{ secrets.APPLE_APP_PASSWORD }}
+        run: xcrun notarytool store-credentials playlistgen --apple-id "$APPLE_ID" --team-id "$TEAM" --password "$PASSWORD"
+      - run: packaging/build
+      - uses: actions/upload-artifact@v4
+        with: { name: macos, path: dist/*, if-no-files-found: error }
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [linux, windows, macos]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with: { merge-multiple: true }
+      - name: The tag must be the version that was built
+        run: test -f "playlistgen-${GITHUB_REF_NAME#v}-windows-setup.exe"
+      - run: sha256sum playlistgen* >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes playlistgen* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
