@@ -80,7 +80,18 @@ def archive() -> Path:
     shutil.copy(WORK / notices.NAME, folder)
     _set_modes(folder)
     made = DIST / f"playlistgen-{__version__}-linux-{platform.machine()}.tar.xz"
-    run("tar", "--owner=0", "--group=0", "--sort=name", "-Ixz -T0", "-cf", made, "-C", folder.parent, folder.name)
+    run(
+        "tar",
+        "--owner=0",
+        "--group=0",
+        "--sort=name",
+        "-Ixz -T0",
+        "-cf",
+        made,
+        "-C",
+        folder.parent,
+        folder.name,
+    )
     return made
 
 

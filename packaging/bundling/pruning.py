@@ -1,9 +1,8 @@
 """What the bundle leaves out."""
 
 import re
-import shutil
 import sys
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from bundling import WORK, output_of, run
 
@@ -63,13 +62,15 @@ def _reachable(binaries: list[Entry]) -> set[str]:
 
 
 def _stripped(entry: Entry) -> Entry:
-    """Only libraries that wheels have not patched, since stripping can corrupt the others."""
+    """Only those with much to strip: it can corrupt the libraries that a wheel has renamed."""
     name, source, kind = entry
-    if kind == "SYMLINK" or not re.search("libllvmlite|libpython|lib-dynload", name):
+    if kind == "SYMLINK" or not re.search(
+        "libllvmlite|libpython|lib-dynload|^(av|kiwisolver|fontTools|msgpack|contourpy)/|^daqp", name
+    ):
         return entry
-    (WORK / "stripped").mkdir(exist_ok=True)
-    run("strip", "--strip-unneeded", copy := shutil.copy(source, WORK / "stripped"))
-    return name, str(Path(copy)), kind
+    (copy := WORK / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
+    run("strip", "--strip-unneeded", "-o", copy, source)
+    return name, str(copy), kind
 
 
 def prune(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:

@@ -17,6 +17,9 @@ _FIELDS = {"genre": 1.4, "artist": 1.0, "album": 0.7}  # and how good a name eac
 _NO_NAMES = {
     "",
     "other",
+    "none",
+    "(none)",
+    "music",
     "unknown",
     "<unknown>",
     "unknown artist",

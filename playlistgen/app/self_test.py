@@ -78,7 +78,7 @@ class SelfTest:
         require(decks, "there is no song to play")
         for deck in decks:
             deck.begin(Hearing(deck.track), Output(levelling="track"), paused=False)
-        while (silent := [deck for deck in decks if not deck.hearing.heard]) and time.monotonic() < deadline:
+        while (silent := [deck for deck in decks if not deck.sounded]) and time.monotonic() < deadline:
             for deck in decks:
                 deck.poll()
             time.sleep(0.05)

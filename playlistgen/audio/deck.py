@@ -98,6 +98,11 @@ class Deck:
         return self._player.get_state().value in _OPENING
 
     @property
+    def sounded(self) -> bool:
+        """Whether anything has reached the output."""
+        return self._buffers_played > 0
+
+    @property
     def busy(self) -> bool:
         """Whether polling can change anything."""
         return self._running or not self._paused or (self._seek_to is not None and not self._cold)

@@ -1,8 +1,10 @@
 """shelf and its sub-commands."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playlistgen.cli.common import (
@@ -41,7 +43,7 @@ def register(commands: Commands) -> None:
     parser = actions.add("show", show, "list a shelf's songs, filed and suggested")
     parser.add_argument("shelf", metavar="SHELF")
     add_json(parser)
-    parser = actions.add("put", put, "file songs on a shelf, which is made if need be")
+    parser = actions.add("put", put, "file songs or folders on a shelf, made if need be, and on no other")
     parser.add_argument("shelf", metavar="SHELF")
     parser.add_argument("songs", nargs="*", metavar="SONG")
     actions.add("take-off", take_off, "unfile songs").add_argument("songs", nargs="+", metavar="SONG")
@@ -73,7 +75,13 @@ def register(commands: Commands) -> None:
 
 
 def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
-    return [shelves.library.find_song(song) for song in options.songs]
+    """A folder stands for all the songs in it."""
+    library, songs = shelves.library, list[Song]()
+    for word in options.songs:
+        folder = Path(word).resolve()
+        inside = [song for song in library.songs() if song.path.is_relative_to(folder)] if os.path.isdir(word) else []
+        songs += inside or [library.find_song(word)]
+    return songs
 
 
 def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
 from playlistgen.app.playlist import Playlist
@@ -20,6 +20,8 @@ from playlistgen.gui.shelves.actions import choose_shelf
 from playlistgen.gui.song_chooser import SongChooser
 from playlistgen.gui.song_menu import add_seeds, enqueue
 from playlistgen.gui.widgets import tip
+
+_HOVER_MS = 450  # a drag that only brushes a place must not open it
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class Sidebar(QListWidget):
         self._playing: tuple[int, bool] | None = None
         self._problems = 0
         self.choosing = False  # then it keeps the focus, so that the arrows go on working
+        self._hovered = ""
+        self._opening = QTimer(self, singleShot=True, interval=_HOVER_MS)
+        self._opening.timeout.connect(lambda: hub.go(self._hovered) if self._hovered else None)
         self.setAccessibleName("Places")
         self.setIconSize(QSize(20, 20))
         self.setAcceptDrops(True)
@@ -175,14 +180,22 @@ class Sidebar(QListWidget):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         place = self._place_under(event)
         event.setAccepted(bool(place and place.on_drop))
+        self._hover(place.view if place and place.opens and self._here[0] != place.view else "")
         if place and place.opens:
             QToolTip.hideText()
-            if self._here[0] != place.view:
-                self._hub.go(place.view)
         elif place and place.on_drop:
             QToolTip.showText(self.mapToGlobal(event.position().toPoint()), tip(f"Add to {place.text}"), self)
 
+    def _hover(self, view: str) -> None:
+        if view != self._hovered:
+            self._hovered = view
+            self._opening.start()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._hover("")
+
     def dropEvent(self, event: QDropEvent) -> None:
+        self._hover("")
         if (place := self._place_under(event)) and place.on_drop:
             event.accept()
             place.on_drop(dragged_songs(event.mimeData()))

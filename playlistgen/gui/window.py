@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
 
@@ -71,7 +71,7 @@ class Window(QMainWindow):
         side.setFixedWidth(224)
         self.setCentralWidget(panel(column((row(side, (self._stack, 1), gap=0), 1), self.player_bar, gap=0)))
         self.setMinimumSize(960, 600)
-        self.resize(1240, 780)
+        self.resize(QSize(1240, 780).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # room for its frame
         self.restoreGeometry(QByteArray.fromHex(hub.setting("window", "").encode()))
 
         hub.went.connect(self._go)

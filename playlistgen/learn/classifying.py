@@ -8,6 +8,7 @@ from playlistgen.domain import Floats, Ints
 from playlistgen.learn.metric import GAMMA, squared_distances
 
 _RIDGE = 0.1
+_FEW = 3
 _BACKGROUND_RIDGE = 10.0
 # The decision value of "none of these", for which the root stands, if there is one shelf. The more
 # shelves there are, the less of the music lies outside them all.
@@ -47,7 +48,10 @@ class CalibratedSvm:
         sizes = np.bincount(nodes, minlength=node_count)
         self._used, self._node_count = np.flatnonzero(sizes), node_count
         self._support = np.vstack([vectors, background])
-        targets = np.append(nodes, np.zeros(len(background)))[:, None] == self._used
+        # A full shelf has some song near everything, and would otherwise draw the songs of the small ones.
+        usual = max(np.quantile(sizes[self._used], 0.5, method="lower"), _FEW)
+        heights = np.sqrt(usual / sizes[self._used].clip(_FEW)).clip(max=1.5)
+        targets = (np.append(nodes, np.zeros(len(background)))[:, None] == self._used) * heights
         faintness = max(_BACKGROUND_RIDGE, len(background) / len(nodes))  # or it would drown a single filed song
         ridge = np.append(np.full(len(nodes), _RIDGE), np.full(len(background), faintness))
         inverse = np.linalg.inv(_kernel(self._support, self._support) + np.diag(ridge))

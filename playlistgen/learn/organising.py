@@ -17,6 +17,8 @@ _SUMMARY_ROUNDS = 6
 _MOST_SIBLINGS, _MOST_PARTS, _MOST_GROUPS = 8, 3, 30
 # Halves whose middles have a higher cosine than this are one group to the ear.
 _ALIKE = 0.85
+# With few shelves, the triples let almost anything gather around one. Below this cosine it does not belong there.
+_AKIN = 0.3
 _SMALLEST_GROUP, _SMALLEST_SHARE = 5, 1 / 250
 
 
@@ -64,7 +66,9 @@ class _Dendrogram:
             if (own := tree.holds[node, self.nodes]).any():
                 span = self.held[self.held[:, own].all(axis=1).argmax()]
                 if not (span & filed & ~own).any():
-                    homes[span] = node
+                    middle = (own * self.sizes @ self.means)[None]
+                    even = np.ones(self.means.shape[1], np.float32)
+                    homes[span & (directions(self.means, even) @ directions(middle, even)[0] > _AKIN)] = node
         return homes
 
     def cut(self, among: Mask, most: int, smallest: float) -> list[Mask]:

@@ -162,3 +162,11 @@ def test_filing_by_folder_again_revives_no_shelf_and_passes_over_loose_files(two
     proposals.from_folders(shelves := Shelves(two_kinds))
     shelves.rename("drums", "Loud")
     assert (proposals.from_folders(shelves), shelves.paths()) == (0, ["calm", "Loud"])
+
+
+def test_a_full_shelf_does_not_draw_the_songs_of_small_ones(plant):
+    shelves = Shelves(plant(3, 100, noise=2))
+    songs, shelves.boldness = shelves.library.songs(), 1
+    for number, filed in enumerate((50, 4, 4)):
+        shelves.put(songs[number::3][:filed], f"{number}")
+    assert np.mean([shelves.suggest(song) == "0" for song in songs[150:]]) < 0.5  # a third belong there

@@ -16,6 +16,10 @@ def test_filing_suggesting_accepting_and_undoing(run):
     assert "from 0 to 1" in run("shelf", "boldness", "2", status=2).err
 
 
+def test_a_folder_stands_for_its_songs(run, scanned):
+    assert "10 songs filed" in run("shelf", "put", "Loud", scanned / "music/drums").err
+
+
 def test_a_proposal_changes_nothing_until_it_is_accepted(run):
     lines = [line.split("\t") for line in run("shelf", "organise").out.splitlines()]
     assert (sorted(line[1] for line in lines), run("shelf").out) == (["calm", "drums"], "")

@@ -120,6 +120,7 @@ def test_tuning_holds_back_an_overconfident_classifier_and_leaves_a_sound_one():
 
 def test_held_out_probabilities_are_those_of_retraining_without_the_group(monkeypatch):
     monkeypatch.setattr(classifying, "_SHARPNESSES", [10])
+    monkeypatch.setattr(classifying, "_FEW", 6)  # so that the smaller shelf is not raised
     vectors, background = np.split(unit_vectors(np.random.default_rng(0), 30), [18])
     nodes, groups = np.repeat([3, 4, 5], 6), np.arange(18) // 2
     without = CalibratedSvm(vectors[2:], nodes[2:], groups[2:], background, 6)

@@ -256,7 +256,10 @@ class Frame:
         for label in self._scene.labels:
             text = painter.fontMetrics().elidedText(label.name, Qt.TextElideMode.ElideRight, 190)
             width, middle = painter.fontMetrics().horizontalAdvance(text) + 20, self._camera.to_screen(*label.at)
-            places = (QRectF(middle.x() - width / 2, middle.y() - 11 + shift, width, 22) for shift in (0, 26, -26))
+            left = middle.x() - width / 2
+            if self._bounds.contains(middle):
+                left = min(max(left, 4), self._bounds.width() - width - 4)
+            places = (QRectF(left, middle.y() - 11 + shift, width, 22) for shift in (0, 26, -26))
             taken = self.label_areas.values()
             if area := next((place for place in places if not any(map(place.intersects, taken))), None):
                 self.label_areas[label.region] = area

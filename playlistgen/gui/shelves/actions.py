@@ -15,7 +15,10 @@ from playlistgen.store.shelves import TOP
 
 
 def undo_change(hub: Hub) -> None:
-    hub.edit(hub.shelves.undo, lambda done: hub.notify("Undone." if done else "Nothing to undo."))
+    hub.edit(
+        hub.shelves.undo,
+        lambda done: hub.notify("The last change to the shelves is undone." if done else "Nothing to undo."),
+    )
 
 
 def change_shelves(hub: Hub, change: Callable[[], object], message: str) -> None:

@@ -14,7 +14,7 @@ from playlistgen.gui.shelves.actions import file_songs
 from playlistgen.gui.song_table import SongTable
 from playlistgen.gui.widgets import button, column, label, row
 
-_READY = "These new shelves would hold your unfiled songs. Untick those you do not want; double-click to rename one."
+_READY = "These would hold your unfiled songs, suggested ones too. Untick any you do not want; double-click to rename."
 
 
 class OrganiseDialog(QDialog):

@@ -50,7 +50,7 @@ class ShelvesView(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.tree, self.songs = TreeOfShelves(hub), ShelvedSongs(hub)
-        self.table = SongTable(hub, "Shelf", ("title", "artist", "shelf", "sure"), self.songs)
+        self.table = SongTable(hub, "Shelf", ("title", "artist", "folder", "shelf", "sure"), self.songs)
         self.name, self.size_line = Line(kind="heading"), Line(kind="small")
         self.boldness = Slider("From cautious to bold", _BOLDNESS_STEPS)
         self.boldness.setToolTip(tip(_BOLDNESS))
@@ -75,7 +75,7 @@ class ShelvesView(View):
             button("Organise the rest", lambda: OrganiseDialog(self, hub).open(), "auto-fix"),
             menu_button("More for the shelves", self._fill_menu),
         )  # fmt: skip
-        left = panel(column(self.tree, row(label("Cautious", "small"), self.boldness, label("Bold", "small"))))
+        left = panel(column(row(label("Cautious", "small"), self.boldness, label("Bold", "small")), self.tree))
         left.setFixedWidth(250)
         more = menu_button("More for this shelf", self._fill_shelf_menu)
         top = row(8, (column(self.name, self.size_line, gap=2), 1), self._play, more)
@@ -99,11 +99,14 @@ class ShelvesView(View):
 
     def _on_topics(self, topics: set[str]) -> None:
         if "songs" in topics and not self._scan_pause.isActive():
-            self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy else 0)
+            self._scan_pause.start((_SCAN_PAUSE_MS if self.table.ids else 2000) if self.hub.scanner.busy else 0)
 
     def undo(self) -> bool:
         actions.undo_change(self.hub)
         return True
+
+    def redo(self) -> None:
+        self.hub.notify("Changes to shelves can be undone, but not redone.")
 
     def refresh(self) -> None:
         def sort() -> tuple["Sorting", dict[int, tuple[int, int]]]:
@@ -180,6 +183,8 @@ class ShelvesView(View):
     def _take_off(self) -> None:
         if self.hub.library.store.shelves.filed().keys() & (song_ids := self.table.selected_ids()):
             actions.take_off(self.hub, song_ids)
+        elif song_ids:
+            self.hub.notify("To correct a suggestion, drag the song to the right shelf, or to a new one.")
 
     def _start(self, source: Callable[[Shelves], int]) -> None:
         actions.file_songs(self.hub, partial(source, self.hub.shelves))
