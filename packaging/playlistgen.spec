@@ -43,7 +43,7 @@ programs = [
     )
     for name, console in consoles.get(sys.platform, {"playlistgen": True}).items()
 ]
-folder = COLLECT(*programs, binaries, datas, name="playlistgen")
+folder = COLLECT(*programs, [pruning.stripped(entry) for entry in binaries], datas, name="playlistgen")
 if sys.platform == "darwin":
     songs = {
         "CFBundleTypeName": "Music",

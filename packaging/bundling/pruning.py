@@ -61,11 +61,13 @@ def _reachable(binaries: list[Entry]) -> set[str]:
     return found
 
 
-def _stripped(entry: Entry) -> Entry:
+def stripped(entry: Entry) -> Entry:
     """Only those with much to strip: it can corrupt the libraries that a wheel has renamed."""
     name, source, kind = entry
-    if kind == "SYMLINK" or not re.search(
-        "libllvmlite|libpython|lib-dynload|^(av|kiwisolver|fontTools|msgpack|contourpy)/|^daqp", name
+    if (
+        sys.platform != "linux"
+        or kind == "SYMLINK"
+        or not re.search("libllvmlite|libpython|lib-dynload|^(av|kiwisolver|fontTools|msgpack|contourpy)/|^daqp", name)
     ):
         return entry
     (copy := WORK / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -77,6 +79,6 @@ def prune(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[
     binaries, datas = ([e for e in some if not _UNUSED.search(PurePath(e[0]).as_posix())] for some in (binaries, datas))
     if sys.platform == "linux":
         needed = _reachable(binaries)
-        binaries = [_stripped(entry) for entry in binaries if PurePath(entry[0]).name in needed]
+        binaries = [entry for entry in binaries if PurePath(entry[0]).name in needed]
         datas = [entry for entry in datas if entry[2] != "SYMLINK" or PurePath(entry[0]).name in needed]
     return binaries, datas

@@ -62,13 +62,13 @@ class _Dendrogram:
     def homes(self, tree: Hierarchy) -> Ints:
         """For each item, the lowest node whose filed songs lie all around it."""
         homes, filed = np.zeros(len(self.nodes), np.int64), self.nodes > 0
+        even, on_node = np.ones(self.means.shape[1], np.float32), np.arange(len(tree))[:, None] == self.nodes
+        akin = directions(on_node * self.sizes @ self.means, even) @ directions(self.means, even).T > _AKIN
         for node in range(1, len(tree)):
             if (own := tree.holds[node, self.nodes]).any():
                 span = self.held[self.held[:, own].all(axis=1).argmax()]
                 if not (span & filed & ~own).any():
-                    middle = (own * self.sizes @ self.means)[None]
-                    even = np.ones(self.means.shape[1], np.float32)
-                    homes[span & (directions(self.means, even) @ directions(middle, even)[0] > _AKIN)] = node
+                    homes[span & akin[tree.holds[node]].any(axis=0)] = node
         return homes
 
     def cut(self, among: Mask, most: int, smallest: float) -> list[Mask]:
