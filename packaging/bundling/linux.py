@@ -15,6 +15,8 @@ from bundling.pruning import DESKTOP_LIBRARIES
 from playlistgen import __version__
 from playlistgen.cli.parser import build_parser
 
+_PROGRAMS = ("playlistgen", "add-to-menu")
+
 
 def _put(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -41,7 +43,9 @@ def _share(folder: Path) -> None:
 def _set_modes(folder: Path) -> None:
     for path in (folder, *folder.rglob("*")):
         if not path.is_symlink():
-            path.chmod(0o755 if path.is_dir() or path.name in ("playlistgen", "add-to-menu") else 0o644)
+            path.chmod(
+                0o755 if path.is_dir() or (path.name in _PROGRAMS and path.with_name("_internal").exists()) else 0o644
+            )
 
 
 def _fresh_copy(folder: Path, bundle_at: str) -> None:

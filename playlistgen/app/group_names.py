@@ -69,11 +69,12 @@ def _traits(catalog: Catalog, rows: Ints, songs: Sequence[Song]) -> Floats:
 
 
 def _sound_names(traits: Floats) -> Iterator[str]:
-    words = [_OPPOSITES[trait][int(traits[trait] > 0)] for trait in np.argsort(-np.abs(traits))[:3]]
-    for first, second in combinations(words, 2):
-        yield f"{first} and {second}".capitalize()
-    for number in count(2):
-        yield f"{words[0]} and {words[1]} {number}".capitalize()
+    strongest = np.argsort(-np.abs(traits))[:3].tolist()
+    # In a fixed order, or "Loud and dark" could lie beside "Dark and loud".
+    pairs = [[_OPPOSITES[n][int(traits[n] > 0)] for n in sorted(pair)] for pair in combinations(strongest, 2)]
+    names = [" and ".join(pair).capitalize() for pair in pairs]
+    yield from names
+    yield from (f"{names[0]} {number}" for number in count(2))
 
 
 def name_groups(library: Library, catalog: Catalog, drawn: dict[int, Ints], names: dict[int, str]) -> None:

@@ -25,7 +25,7 @@ def _font() -> tuple[QFont, dict[str, str]]:
     names, file = font_files()
     font = QFont(QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFontFromData(file.read_bytes())))
     font.setPixelSize(_SIDE * 7 // 8)
-    font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     return font, json.loads(names.read_bytes())
 
 
