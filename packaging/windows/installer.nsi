@@ -2,7 +2,13 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor /SOLID lzma
+!ifdef NSIS_WIN32_MAKENSIS
+  SetCompressor /SOLID lzma
+!else
+  ; For check-wine, which has no 32-bit Wine, and no need of a small file.
+  Target amd64-unicode
+  SetCompress off
+!endif
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
