@@ -40,7 +40,7 @@ def by_distances(distances):
 def main(folder):
     data, jukebox, analysed = analyse_folder(Path(folder), None, lambda _: None), pymusly.MuslyJukebox("timbre"), {}
     for row, song in enumerate(data.songs):
-        with suppress(Exception):  # a file that a peer refuses is left out for all
+        with suppress(BaseException):  # bliss panics on some files, which are then left out for all
             analysed[row] = (
                 bliss_audio.Song(str(song.path)).analysis,
                 jukebox.track_from_audiofile(str(song.path), 30, -48),

@@ -18,10 +18,13 @@ _UNUSED = re.compile(
     r"|imageformats/(?!(lib)?qsvg)|platforms/(?!(lib)?q(xcb|wayland|offscreen|windows|cocoa))))"
     r"|opengl32sw|sklearn/datasets/(data|descr|images|tests)|mpl-data/(sample_data|images)|\.(pyx|pxd|tp|h|c|cpp)$"
 )
+_GLIBC = "libc6 (>= 2.36)"
 # Linux desktops have these, and their own builds must be used: they go with its drivers, settings and servers.
 # Each is given with its Debian package.
 DESKTOP_LIBRARIES = {
-    "libc.so.6": "libc6 (>= 2.36)",
+    **dict.fromkeys(("libc.so.6", "libm.so.6", "libmvec.so.1", "libdl.so.2", "librt.so.1"), _GLIBC),
+    **dict.fromkeys(("libpthread.so.0", "libresolv.so.2", "libutil.so.1", "ld-linux-x86-64.so.2"), _GLIBC),
+    "libgomp.so.1": "libgomp1",
     "libstdc++.so.6": "libstdc++6 (>= 12)",
     "libgcc_s.so.1": "libgcc-s1",
     "libz.so.1": "zlib1g",
@@ -55,7 +58,9 @@ def _reachable(binaries: list[Entry]) -> set[str]:
     found, waiting = {PurePath(name).name for name, _ in roots}, [source for _, source in roots]
     while waiting:
         for needed in re.findall(r"NEEDED\s+(\S+)", output_of("objdump", "-p", waiting.pop())):
-            if needed in sources and needed not in found and needed not in DESKTOP_LIBRARIES:
+            if needed not in found and needed not in DESKTOP_LIBRARIES:
+                if needed not in sources:
+                    raise SystemExit(f"The bundle needs {needed}, which is neither in it nor in DESKTOP_LIBRARIES.")
                 found.add(needed)
                 waiting.append(sources[needed])
     return found
