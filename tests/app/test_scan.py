@@ -10,6 +10,7 @@ import pytest
 from playlistgen import Library, Station
 from playlistgen.app import analysis, scaling, scan
 from playlistgen.app.scan import Scan, ScanCancelledError, spread
+from playlistgen.audio.facets import DESCRIPTOR_VERSION
 from playlistgen.domain import InputError, NotFoundError, Status
 
 from support.music import calm, drums, retag, write
@@ -133,7 +134,7 @@ def test_every_album_gets_a_song_before_any_gets_a_second():
 
 def test_a_new_descriptor_version_switches_over_in_one_step(two_kinds, monkeypatch):
     for module in (scan, analysis, scaling):
-        monkeypatch.setattr(module, "DESCRIPTOR_VERSION", 2)
+        monkeypatch.setattr(module, "DESCRIPTOR_VERSION", DESCRIPTOR_VERSION + 1)
     station = Station.create(two_kinds, "Calm", [two_kinds.find_song("calm 0")])
     before, meanwhile = station.upcoming(5), []
     Scan(
@@ -142,8 +143,8 @@ def test_a_new_descriptor_version_switches_over_in_one_step(two_kinds, monkeypat
         1,
         lambda _: meanwhile.append((two_kinds.catalog().space.descriptor_version, station.upcoming(5))),
     ).run()
-    assert meanwhile == [(1, before)] * len(meanwhile) != []
-    assert (two_kinds.catalog().space.descriptor_version, station.upcoming(5)) == (2, before)
+    assert meanwhile == [(DESCRIPTOR_VERSION, before)] * len(meanwhile) != []
+    assert (two_kinds.catalog().space.descriptor_version, station.upcoming(5)) == (DESCRIPTOR_VERSION + 1, before)
 
 
 def test_copies_of_a_recording_play_once_and_share_labels(two_kinds, scanned, tmp_path):

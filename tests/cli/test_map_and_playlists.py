@@ -19,8 +19,8 @@ def test_moving_on_the_map(run):
     home, goal = run("map", "where", "calm 1").out, run("map", "where", "drums 1").out
     assert run("map", "move", "calm 1", "--to", "drums 1").err.startswith("Pinned.")
     assert titles(run("map", "cell", goal.strip(), "--json"))[0] == "calm 1"
-    assert run("map", "pins").out == f"{goal.strip()}\tunexplained\tcalm 1\n"
-    assert sum(json.loads(run("map", "weights", "--json").out).values()) == pytest.approx(6)
+    assert run("map", "pins").out == f"{goal.strip()}\texplained\tcalm 1\n"
+    assert sum(json.loads(run("map", "weights", "--json").out).values()) == pytest.approx(8)
     for action, cell in (["undo"], home), (["redo"], goal), (["unpin", "calm 1"], home):
         run("map", *action)
         assert run("map", "where", "calm 1").out == cell
