@@ -50,7 +50,8 @@ class Listing:
 
     def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
         self._store, self._settled_only = store, settled_only
-        paths = [_as_known(path, store.files.folders()) for path in paths]
+        folders = store.files.folders()
+        paths = [_as_known(path, folders) for path in paths]
         for path in paths:
             store.files.add_folder(path if path.is_dir() else path.parent, watched=path.is_dir())
         self._folders = {folder.id: folder for folder in store.files.folders()}

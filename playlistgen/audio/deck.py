@@ -70,8 +70,9 @@ class Deck:
             self._media.add_option(":demux=avformat,any")
         # Its own Ogg reader, which takes what FFmpeg refuses, sounds for two seconds although told to start paused.
         # And a very short file reaches its end while paused.
-        self._cold = suffix in _OGG or 0 < track.seconds < 2.5
-        if 0 < track.seconds < 2.5:  # or all of it is read ahead, and it can end before the output has started
+        very_short = 0 < track.seconds < 2.5
+        self._cold = suffix in _OGG or very_short
+        if very_short:  # or all of it is read ahead, and it can end before the output has started
             self._media.add_option(":file-caching=50")
         self._player = instance.media_player_new()
         self._player.set_media(self._media)

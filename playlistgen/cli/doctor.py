@@ -38,9 +38,9 @@ def doctor(options: Namespace) -> int:
     from playlistgen.app.self_test import SelfTest
 
     def window() -> str:
-        from playlistgen.gui.self_test import open_every_view
+        from playlistgen.gui.self_test import open_main_views
 
-        return open_every_view(library, has_display())
+        return open_main_views(library, has_display())
 
     with TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder, Library(folder) as library:
         return _report(usual_checks(Path(folder)) | SelfTest(library).checks() | {"Window": window})

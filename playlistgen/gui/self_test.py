@@ -1,4 +1,4 @@
-"""Opening the window and each of its views, for `doctor --self-test`."""
+"""Opening the window and its main views, for `doctor --self-test`."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from playlistgen.gui.window import Window
 _WAIT_SECONDS = 30
 
 
-def open_every_view(library: Library, on_screen: bool) -> str:
+def open_main_views(library: Library, on_screen: bool) -> str:
     if not on_screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     app, errors = QApplication(["playlistgen"]), list[BaseException]()
