@@ -16,8 +16,8 @@ import harness  # noqa: F401
 import numpy as np
 
 from playlistgen import Library
-from playlistgen.app.jukebox import Jukebox
-from playlistgen.app.scan import Scan
+from playlistgen.app.playback import Jukebox
+from playlistgen.app.scanning import Scan
 
 from support import music, speakers
 

@@ -17,7 +17,7 @@ from playlistgen import Library
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import analyse_folder, fill
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.window import Window
+from playlistgen.gui.shell.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`
 

@@ -18,7 +18,7 @@ from harness import megabytes, open_window, timed, wait
 from PySide6.QtCore import QEventLoop, QTimer
 
 from playlistgen import Library
-from playlistgen.audio.workers import WorkerPool
+from playlistgen.files.worker_pool import WorkerPool
 
 from support import music, speakers
 

@@ -12,17 +12,19 @@ from PySide6.QtWidgets import QApplication
 
 from playlistgen import SongMap
 from playlistgen.gui.map.marks import Target
-from playlistgen.learn.metric import squared_distances
+from playlistgen.learn.similarity import squared_distances
 
 PINS, DROPS, FRAMES = 200, 15, 100
 
 
-def next_move(chart, random):
+def next_move(snapshot, random):
     """Half go to one of the five nearest cells, as a careful listener's would, and half anywhere."""
-    row = int(random.integers(len(chart.vectors)))
-    order = squared_distances(chart.vectors[[row]], chart.prototypes, chart.weights)[0].argsort()
-    others = order[order != chart.homes[row]]
-    return int(chart.catalog.ids[row]), chart.cells[random.choice(others[:5] if random.random() < 0.5 else others)]
+    row = int(random.integers(len(snapshot.vectors)))
+    order = squared_distances(snapshot.vectors[[row]], snapshot.prototypes, snapshot.weights)[0].argsort()
+    others = order[order != snapshot.homes[row]]
+    return int(snapshot.catalog.ids[row]), snapshot.cells[
+        random.choice(others[:5] if random.random() < 0.5 else others)
+    ]
 
 
 def frame_rate(canvas):
@@ -39,16 +41,16 @@ def measure_window(window, library):
     with Stalls() as stalls:
         window.hub.go("map")
         canvas = window.view.canvas
-        print(f"  first map, on screen: {wait(lambda: canvas.scene):.1f} s, {len(canvas.scene.chart.cells)} cells")
+        print(f"  first map, on screen: {wait(lambda: canvas.scene):.1f} s, {len(canvas.scene.snapshot.cells)} cells")
     song_map = SongMap(library)
     for _ in range(PINS):
-        song_id, cell = next_move(song_map.chart(), random)
+        song_id, cell = next_move(song_map.snapshot(), random)
         song_map.move(library.song(song_id), cell.number)
-    wait(lambda: len(canvas.scene.chart.step.pins) == len(song_map.chart().step.pins))
+    wait(lambda: len(canvas.scene.snapshot.step.pins) == len(song_map.snapshot().step.pins))
     drops = []
     with stalls:
         for _ in range(DROPS):
-            song_id, cell = next_move((before := canvas.scene).chart, random)
+            song_id, cell = next_move((before := canvas.scene).snapshot, random)
             canvas.dropped.emit([song_id], Target(cell.place))
             drops.append(wait(lambda before=before: canvas.scene is not before))
             wait(lambda: canvas.marks.glided == 1)

@@ -16,13 +16,13 @@ from PySide6.QtTest import QTest
 
 import playlistgen
 from playlistgen import Station
-from playlistgen.app.lineup import UP_NEXT, station_entries
-from playlistgen.app.play_queue import PlayQueue
-from playlistgen.app.resume import Bookmark, Resume
-from playlistgen.audio.deck import Output
-from playlistgen.gui.song_model import COLUMNS
-from playlistgen.learn.metric import GAMMA
-from playlistgen.learn.svm import COST
+from playlistgen.app.playback import UP_NEXT, station_entries
+from playlistgen.app.playback.play_queue import PlayQueue
+from playlistgen.app.playback.resume import Resume, ResumePoint
+from playlistgen.audio.playback import Output
+from playlistgen.gui.songs import COLUMNS
+from playlistgen.learn.similarity import GAMMA
+from playlistgen.learn.stations.svm import COST
 
 LABELS, REPEATS, LAUNCHES = 200, 20, 5
 SEARCH = "song 12 artist"
@@ -60,12 +60,12 @@ def learning(library):
         station.record(song, "played" if (song.genre == seed.genre) != (random.random() < 0.2) else "skipped")
         song = station_entries(station, UP_NEXT, None, [])[0].song
         times.append(time.perf_counter() - began)
-    examples, vectors = station.programme().taste.examples, library.catalog().metric.vectors
+    examples, vectors = station.picker().taste.examples, library.catalog().metric.vectors
     svm = SVC(C=COST, gamma=GAMMA).fit(vectors[examples.rows], examples.weights > 0, np.abs(examples.weights))
     plain = timed(lambda: [svm.decision_function(part) for part in np.array_split(vectors, 10)])
     ratio = plain / np.median(times[LABELS:])
     print(f"  label to Up next: {milliseconds(times[LABELS:])}; a plain SVC {plain:.2f} s, {ratio:.0f} times that")
-    Resume(library).save(Bookmark(station.id), PlayQueue(), Output())  # the window opens on this station
+    Resume(library).save(ResumePoint(station.id), PlayQueue(), Output())  # the window opens on this station
 
 
 def launched(script, library):

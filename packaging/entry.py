@@ -29,7 +29,7 @@ def spare_other_programs() -> None:
 
 def run() -> int:
     if sys.argv[1:] == ["--worker"]:
-        from playlistgen.audio.worker import serve
+        from playlistgen.files.worker import serve
 
         serve()
         return 0

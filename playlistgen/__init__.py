@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
+    from playlistgen.app.map import SongMap
     from playlistgen.app.shelves import Shelves
-    from playlistgen.app.song_map import SongMap
-    from playlistgen.app.station import Station
+    from playlistgen.app.stations import Station
     from playlistgen.domain import PlaylistgenError, Song
 
 __version__ = "0.1.0"
@@ -18,8 +18,8 @@ _HOMES = {
     "PlaylistgenError": "domain",
     "Shelves": "app.shelves",
     "Song": "domain",
-    "SongMap": "app.song_map",
-    "Station": "app.station",
+    "SongMap": "app.map",
+    "Station": "app.stations",
 }
 
 

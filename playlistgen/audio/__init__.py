@@ -1,1 +1,1 @@
-"""The only code that reads music: tags, decoding, descriptors, libVLC and playlist files."""
+"""Sound: decoding it, describing it and playing it."""

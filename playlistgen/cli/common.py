@@ -12,7 +12,7 @@ from playlistgen.domain import Song, Status, clock_time, shown_path
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
-    from playlistgen.app.scan import ScanProgress
+    from playlistgen.app.scanning import ScanProgress
 
 MOST_SONGS = 10_000
 Run = Callable[[Namespace], int | None]

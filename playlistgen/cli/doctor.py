@@ -9,7 +9,7 @@ from playlistgen.cli.common import Commands
 from playlistgen.cli.window import has_display
 
 if TYPE_CHECKING:
-    from playlistgen.app.doctor import Checks
+    from playlistgen.app.diagnostics import Checks
 
 
 def register(commands: Commands) -> None:
@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def _report(checks: "Checks") -> int:
-    from playlistgen.app.doctor import examine
+    from playlistgen.app.diagnostics import examine
 
     well = True
     for finding in examine(checks):
@@ -30,15 +30,15 @@ def _report(checks: "Checks") -> int:
 
 
 def doctor(options: Namespace) -> int:
-    from playlistgen.app.doctor import usual_checks
+    from playlistgen.app.diagnostics import usual_checks
 
     if not options.self_test:
         return _report(usual_checks(options.library))
+    from playlistgen.app.diagnostics import SelfTest
     from playlistgen.app.library import Library
-    from playlistgen.app.self_test import SelfTest
 
     def window() -> str:
-        from playlistgen.gui.self_test import open_main_views
+        from playlistgen.gui.shell import open_main_views
 
         return open_main_views(library, has_display())
 

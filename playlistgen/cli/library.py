@@ -3,16 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from playlistgen.cli.common import (
-    Commands,
-    ProgressLine,
-    add_count,
-    add_jobs,
-    add_json,
-    open_library,
-    print_songs,
-    say,
-)
+from playlistgen.cli.common import Commands, ProgressLine, add_count, add_jobs, add_json, open_library, print_songs, say
 from playlistgen.domain import AudioError, InputError, Status, counted, one_line, shown_path
 
 
@@ -34,7 +25,7 @@ def register(commands: Commands) -> None:
 
 
 def scan(options: Namespace) -> None:
-    from playlistgen.app.scan import Scan
+    from playlistgen.app.scanning import Scan
 
     with open_library(options) as library:
         if not options.folders and library.is_empty() and not library.folders():

@@ -4,7 +4,19 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from playlistgen import __version__
-from playlistgen.cli import backup, doctor, evaluate, library, playlist, saved, shelf, song_map, station, steer, window
+from playlistgen.cli import (
+    backup,
+    doctor,
+    evaluate,
+    library,
+    make_playlist,
+    playlists,
+    shelf,
+    song_map,
+    station,
+    steer,
+    window,
+)
 from playlistgen.cli.common import Commands
 
 
@@ -20,6 +32,18 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"playlistgen {__version__}")
     parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)
-    for module in (window, library, station, steer, song_map, shelf, playlist, saved, backup, evaluate, doctor):
+    for module in (
+        window,
+        library,
+        station,
+        steer,
+        song_map,
+        shelf,
+        make_playlist,
+        playlists,
+        backup,
+        evaluate,
+        doctor,
+    ):
         module.register(commands)
     return parser

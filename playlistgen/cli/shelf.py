@@ -85,12 +85,12 @@ def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
 
 
 def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:
-    sorting = shelves.sorting()
-    rows = sorting.catalog.rows(song.id for song in songs)
-    nodes, confidences, _ = sorting.place(rows)
-    paths = [sorting.tree.path(shelf) for shelf in sorting.shelves]
+    suggestions = shelves.suggestions()
+    rows = suggestions.catalog.rows(song.id for song in songs)
+    nodes, confidences, _ = suggestions.place(rows)
+    paths = [suggestions.tree.path(shelf) for shelf in suggestions.shelves]
     places = zip(
-        songs, [paths[n] for n in nodes], confidences.tolist(), (sorting.filed[rows] > 0).tolist(), strict=True
+        songs, [paths[n] for n in nodes], confidences.tolist(), (suggestions.filed[rows] > 0).tolist(), strict=True
     )
     if as_json:
         print_json([asdict(song) | {"shelf": on, "confidence": sure, "filed": own} for song, on, sure, own in places])
@@ -101,8 +101,8 @@ def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:
 
 @_on_shelves
 def list_(shelves: "Shelves", options: Namespace) -> None:
-    sorting = shelves.sorting()
-    counts = [(path, *both) for id_, both in sorting.counts().items() if (path := sorting.tree.path(id_))]
+    suggestions = shelves.suggestions()
+    counts = [(path, *both) for id_, both in suggestions.counts().items() if (path := suggestions.tree.path(id_))]
     if options.json:
         print_json([dict(zip(("shelf", "filed", "suggested"), row, strict=True)) for row in counts])
         return
@@ -180,14 +180,14 @@ def boldness(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def start(shelves: "Shelves", options: Namespace) -> None:
-    from playlistgen.app.proposals import from_folders, from_genres
+    from playlistgen.app.shelves import from_folders, from_genres
 
     say(f"{counted((from_folders if options.source == 'folders' else from_genres)(shelves), 'song')} filed.")
 
 
 @_on_shelves
 def organise(shelves: "Shelves", options: Namespace) -> None:
-    from playlistgen.app.proposals import NOTHING_FOUND, adopt, organise_the_rest
+    from playlistgen.app.shelves import NOTHING_FOUND, adopt, organise_the_rest
 
     proposal = dict(enumerate(organise_the_rest(shelves), 1))
     if unknown := set(options.accept or ()) - proposal.keys():

@@ -8,14 +8,14 @@ from playlistgen.cli.common import Commands, Run, add_json, open_library, print_
 from playlistgen.domain import InputError, NotFoundError, counted, fold
 
 if TYPE_CHECKING:
-    from playlistgen.app.song_map import SongMap
+    from playlistgen.app.map import SongMap
 
 CELL = whole_number(0, 10**6)
 
 
 def _on_map(run: Callable[["SongMap", Namespace], None]) -> Run:
     def opened(options: Namespace) -> None:
-        from playlistgen.app.song_map import SongMap
+        from playlistgen.app.map import SongMap
 
         with open_library(options) as library:
             if not (song_map := SongMap(library)).cells():
@@ -66,11 +66,11 @@ def _region(song_map: "SongMap", name: str) -> int:
 
 @_on_map
 def show(song_map: "SongMap", options: Namespace) -> None:
-    chart, names = song_map.chart(), song_map.regions()
-    assert chart
+    snapshot, names = song_map.snapshot(), song_map.regions()
+    assert snapshot
     cells = [
-        (cell.number, names.get(cell.region, ""), chart.catalog.ids[chart.members(index)].tolist())
-        for index, cell in enumerate(chart.cells)
+        (cell.number, names.get(cell.region, ""), snapshot.catalog.ids[snapshot.members(index)].tolist())
+        for index, cell in enumerate(snapshot.cells)
     ]
     if options.json:
         print_json([{"cell": number, "region": region, "songs": ids} for number, region, ids in cells])

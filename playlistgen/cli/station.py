@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from playlistgen.app.stations import end_round, mark_songs, next_round
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
 
 if TYPE_CHECKING:
-    from playlistgen.app.station import Station
+    from playlistgen.app.stations import Station
 
 
 def register(commands: Commands) -> None:
@@ -52,14 +53,14 @@ def register(commands: Commands) -> None:
 
 @contextmanager
 def opened(options: Namespace) -> Iterator["Station"]:
-    from playlistgen.app.station import Station
+    from playlistgen.app.stations import Station
 
     with open_library(options) as library:
         yield Station.open(library, options.name)
 
 
 def list_stations(options: Namespace) -> None:
-    from playlistgen.app.station import Station
+    from playlistgen.app.stations import Station
 
     with open_library(options) as library:
         for station in Station.all(library):
@@ -67,7 +68,7 @@ def list_stations(options: Namespace) -> None:
 
 
 def create(options: Namespace) -> None:
-    from playlistgen.app.station import Station
+    from playlistgen.app.stations import Station
 
     with open_library(options) as library:
         station = Station.create(library, options.name, [library.find_song(seed) for seed in options.seeds])
@@ -111,16 +112,15 @@ def change(options: Namespace) -> None:
 
 
 def tune(options: Namespace) -> None:
-    from playlistgen.app import tuning
 
     with opened(options) as station:
         given = {"pass": None, "unlike": Label.DISLIKED, "like": Label.LIKED}
         marks = {station.library.find_song(song): given[flag] for flag in given for song in getattr(options, flag)}
         if marks:
-            offered = tuning.next_round(station).offered
-            tuning.mark(station, marks)
-            tuning.pass_over(station, offered)
-        print_songs(tuning.next_round(station).offered, options.json)
+            offered = next_round(station).offered
+            mark_songs(station, marks)
+            end_round(station, offered)
+        print_songs(next_round(station).offered, options.json)
 
 
 def delete(options: Namespace) -> None:

@@ -81,7 +81,7 @@ def rest(options: Namespace) -> None:
 
 
 def forget(options: Namespace) -> None:
-    from playlistgen.app.evenings import forget_evening, remember_again
+    from playlistgen.app.stations import forget_evening, remember_again
 
     with open_library(options) as library:
         if options.undo:

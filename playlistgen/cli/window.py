@@ -25,9 +25,9 @@ def play(options: Namespace) -> int:
             raise NotFoundError(f"There is no folder or file at {shown_path(path)}.")
     if not has_display():  # Qt would abort the process
         raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")
-    gc.disable()  # loading makes no garbage; `launch` turns it on again
+    gc.disable()  # loading makes no garbage; `run_window` turns it on again
     try:
-        from playlistgen.gui.launch import launch
+        from playlistgen.gui.shell import run_window
     except ImportError as error:
         raise PlaylistgenError(f"The window needs a library that is missing: {error}") from error
-    return launch(options.library, [Path(os.path.abspath(path)) for path in options.paths])
+    return run_window(options.library, [Path(os.path.abspath(path)) for path in options.paths])

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from playlistgen.app import tuning
-from playlistgen.app.station import Station
+from playlistgen.app.stations import Station, mark_songs, next_round
 from playlistgen.domain import InputError, Label, Mask, Song, Tags
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.learn.asking import DIVERSITY
+from playlistgen.learn.stations import DIVERSITY
 
 DRAWS = 10
 SEEDS, LABELS, TOP = 5, 50, 20
@@ -28,15 +27,15 @@ def _precisions(
     unasked = random.permutation(np.flatnonzero(pool & ~library.catalog().mask(seed.id for seed in station.seeds)))
     while True:
         if given in _REPORTED:
-            yield given, float(wanted[~pool][np.argsort(-station.programme().taste.scores[~pool])[:TOP]].mean())
+            yield given, float(wanted[~pool][np.argsort(-station.picker().taste.scores[~pool])[:TOP]].mean())
         count, asked = min(size, LABELS - given), list[Song]()
         if diversity is None:
             asked = library.songs_by_id(unasked[given : given + count] + 1)
         elif count:
-            asked = tuning.next_round(station, count, diversity).offered
+            asked = next_round(station, count, diversity).offered
         if not asked:
             return
-        tuning.mark(station, {song: Label.LIKED if wanted[song.id - 1] else Label.DISLIKED for song in asked})
+        mark_songs(station, {song: Label.LIKED if wanted[song.id - 1] else Label.DISLIKED for song in asked})
         given += len(asked)
 
 

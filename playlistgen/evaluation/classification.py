@@ -7,13 +7,12 @@ from itertools import combinations
 import numpy as np
 from sklearn.svm import SVC
 
-from playlistgen.audio.mfcc import read_mfccs
+from playlistgen.audio.features.mfcc import read_mfccs
 from playlistgen.domain import InputError, Ints, Mask
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.representations import Doubles, all_distances
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.learn.metric import squared_distances
-from playlistgen.learn.space import fit_scaling, project
+from playlistgen.learn.similarity import fit_scaling, project, squared_distances
 
 DRAWS, TOP = 20, 20
 SMALLEST_LABEL, MOST_SONGS = 8, 600

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from playlistgen.app import scaling
+from playlistgen.app.catalog import refit
 from playlistgen.app.library import Library
-from playlistgen.app.scan import Scan, ScanProgress
-from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.app.scanning import Scan, ScanProgress
+from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
 from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
 
@@ -38,7 +38,7 @@ def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: S
             store.descriptors.save(song_id, DESCRIPTOR_VERSION, descriptor)
             store.songs.set_status(song_id, Status.READY, "", DESCRIPTOR_VERSION)
         if not store.descriptors.space():
-            scaling.refit(store, DESCRIPTOR_VERSION, facets, settled=True)
+            refit(store, DESCRIPTOR_VERSION, facets, settled=True)
 
 
 @contextmanager

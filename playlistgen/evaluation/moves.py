@@ -10,10 +10,9 @@ from playlistgen.domain import Floats, InputError, Ints, Mask
 from playlistgen.evaluation import weighting_methods
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.weighting_methods import Method
-from playlistgen.learn import hexagons, som
-from playlistgen.learn.metric import squared_distances, weighted_norms
-from playlistgen.learn.space import fit_scaling, project
-from playlistgen.learn.weighting import Judgements
+from playlistgen.learn import hexagons
+from playlistgen.learn.map import best_cells, train_map
+from playlistgen.learn.similarity import Judgements, fit_scaling, project, squared_distances, weighted_norms
 
 LISTENER_MOVES = 20
 SLIDES_SHARE = 0.05
@@ -35,7 +34,7 @@ class _Trial:
         vectors, random, moved = self.vectors, np.random.default_rng(seed), list[int]()
         everyone, weights = np.arange(len(vectors)), np.ones(vectors.shape[1], np.float32)
         wanted = np.where(self.right, squared_distances(vectors, self.prototypes, self.hearing), np.inf).argmin(axis=1)
-        homes = som.best_cells(vectors, self.prototypes, weights)
+        homes = best_cells(vectors, self.prototypes, weights)
         for _ in range(moves + 1):
             content, unmoved = self.right[everyone, homes], ~np.isin(everyone, moved)
             yield content, unmoved
@@ -62,14 +61,14 @@ class _Trial:
 
 
 def _by_ear(vectors: Floats, prototypes: Floats, hearing: Floats) -> _Trial:
-    best = som.best_cells(vectors, prototypes, hearing)
+    best = best_cells(vectors, prototypes, hearing)
     return _Trial(vectors, prototypes, hearing, np.arange(len(prototypes)) == best[:, None])
 
 
 def _by_label(vectors: Floats, prototypes: Floats, labels: Ints) -> _Trial:
     """Each cell stands for the label that most of its songs have at the start."""
     even = np.ones(vectors.shape[1], np.float32)
-    homes = som.best_cells(vectors, prototypes, even)
+    homes = best_cells(vectors, prototypes, even)
     stands_for = [np.bincount(labels[homes == cell]).argmax() if cell in homes else -1 for cell in range(len(_PLACES))]
     return _Trial(vectors, prototypes, even, np.array(stands_for) == labels[:, None])
 
@@ -108,7 +107,7 @@ def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreem
     for seed in seeds:
         descriptors, labels = _sample(data, seed)
         vectors = project(descriptors, *fit_scaling(descriptors), sizes)
-        prototypes = som.train(vectors, np.ones(sum(sizes), np.float32), _PLACES, seed)
+        prototypes = train_map(vectors, np.ones(sum(sizes), np.float32), _PLACES, seed)
         heard = np.random.default_rng(seed).permutation(len(sizes)) < 2
         trials = {
             "hears two facets": _by_ear(vectors, prototypes, np.repeat(heard, sizes).astype(np.float32)),
@@ -150,7 +149,7 @@ def simulate_slides(data: LabelledSongs, seeds: Sequence[int]) -> list[Curve]:
         noisy = np.random.default_rng(seed).normal(size=(len(descriptors), len(real))).astype(np.float32)
         noisy[:, real] = descriptors
         vectors = project(noisy, *fit_scaling(noisy), [len(real)])
-        prototypes = som.train(vectors, np.ones(len(real), np.float32), _PLACES, seed)
+        prototypes = train_map(vectors, np.ones(len(real), np.float32), _PLACES, seed)
         trial, moves = _by_ear(vectors, prototypes, real.astype(np.float32)), round(SLIDES_SHARE * len(vectors))
         for number, (cell, song) in enumerate(pairs(("greedy", "random"), repeat=2), 1):
             for name, method in methods.items():

@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from playlistgen.app.station import Station
+from playlistgen.app.stations import Station
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Table, Tally
 

@@ -7,18 +7,23 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
-from playlistgen.app.shelves import USUAL_BOLDNESS, Shelves
-from playlistgen.app.sorting import Sorting
+from playlistgen.app.shelves import USUAL_BOLDNESS, Shelves, Suggestions
 from playlistgen.domain import Floats, InputError, Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
 from playlistgen.evaluation.trees import shelf_paths
-from playlistgen.learn.agglomerating import agglomerate, members
-from playlistgen.learn.classifying import HeldOut
-from playlistgen.learn.hierarchy import Hierarchy
-from playlistgen.learn.organising import TRIPLES
-from playlistgen.learn.triples import directions, learn_weights, sample_triples
-from playlistgen.learn.utility import Utility, tuned
+from playlistgen.learn.shelves import (
+    TRIPLES,
+    HeldOut,
+    Hierarchy,
+    Utility,
+    agglomerate,
+    directions,
+    learn_weights,
+    members,
+    sample_triples,
+    tuned,
+)
 
 DRAWS = 20
 FILED, SMALLEST_LABEL = 5, 8
@@ -53,27 +58,29 @@ def _naive_bayes(vectors: Floats, nodes: Ints, asked: Floats, node_count: int) -
 
 
 def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
-    sorting = shelves.sorting()
-    tree, vectors, filed = sorting.hierarchy, sorting.catalog.metric.vectors, np.flatnonzero(sorting.filed)
-    probabilities, held_out = _naive_bayes(vectors[filed], sorting.filed[filed], vectors[asked], len(tree))
+    suggestions = shelves.suggestions()
+    tree, vectors, filed = suggestions.hierarchy, suggestions.catalog.metric.vectors, np.flatnonzero(suggestions.filed)
+    probabilities, held_out = _naive_bayes(vectors[filed], suggestions.filed[filed], vectors[asked], len(tree))
     yield "always the root", np.zeros_like(asked)
     yield "naive Bayes", probabilities.argmax(axis=1)
     yield "naive Bayes, HUClass", tuned(Utility.of_listener(USUAL_BOLDNESS), tree, held_out).decide(tree, probabilities)
-    assert sorting.model
-    yield "SVM", sorting.model[0].probabilities(vectors[asked])[:, 1:].argmax(axis=1) + 1
+    assert suggestions.model
+    yield "SVM", suggestions.model[0].probabilities(vectors[asked])[:, 1:].argmax(axis=1) + 1
     for name, boldness in (("SVM, HUClass", USUAL_BOLDNESS), ("  most cautious", 0), ("  boldest", 1)):
         shelves.boldness = boldness
-        yield name, shelves.sorting().place(asked).nodes
+        yield name, shelves.suggestions().place(asked).nodes
 
 
-def _clusterings(sorting: Sorting, true: Ints, random: np.random.Generator) -> Iterator[tuple[str, dict[str, float]]]:
+def _clusterings(
+    suggestions: Suggestions, true: Ints, random: np.random.Generator
+) -> Iterator[tuple[str, dict[str, float]]]:
     """For each shelf, the F of the cluster that best matches its unfiled songs."""
-    tree, leaves = sorting.hierarchy, np.unique(true[true > 0])
-    rows = np.lexsort((random.random(len(true)), sorting.filed == 0))[:_MOST_CLUSTERED]
+    tree, leaves = suggestions.hierarchy, np.unique(true[true > 0])
+    rows = np.lexsort((random.random(len(true)), suggestions.filed == 0))[:_MOST_CLUSTERED]
     hidden = random.permutation(leaves)[: max(1, round(_HIDDEN_SHARE * len(leaves)))]
-    vectors, true = sorting.catalog.metric.vectors[rows], true[rows]
-    filed = np.flatnonzero((sorting.filed[rows] > 0) & ~np.isin(true, hidden))
-    triples, asked = filed[sample_triples(tree, true[filed], TRIPLES, random)], sorting.filed[rows] == 0
+    vectors, true = suggestions.catalog.metric.vectors[rows], true[rows]
+    filed = np.flatnonzero((suggestions.filed[rows] > 0) & ~np.isin(true, hidden))
+    triples, asked = filed[sample_triples(tree, true[filed], TRIPLES, random)], suggestions.filed[rows] == 0
     even, learned = np.ones(vectors.shape[1], np.float32), learn_weights(vectors, triples, random)
     kinds = {
         "known shelves": np.setdiff1d(leaves, hidden),
@@ -105,13 +112,13 @@ def measure_shelves(data: LabelledSongs, seeds: Sequence[int]) -> Report:
             random = np.random.default_rng(library.random_seed)
             shelves.boldness = USUAL_BOLDNESS
             shelves.file({path: random.permutation(ids[labels == n])[:FILED].tolist() for n, path in paths.items()})
-            sorting = shelves.sorting()
-            node_of = {label: sorting.node_of[sorting.tree.make(path)] for label, path in paths.items()}
+            suggestions = shelves.suggestions()
+            node_of = {label: suggestions.node_of[suggestions.tree.make(path)] for label, path in paths.items()}
             true = np.array([node_of.get(label, 0) for label in data.labels])
-            asked = np.flatnonzero((true > 0) & (sorting.filed == 0))
+            asked = np.flatnonzero((true > 0) & (suggestions.filed == 0))
             for name, placed in _placements(shelves, asked):
-                placing.add(name, hierarchical_measures(sorting.hierarchy, placed, true[asked]))
-            for name, scores in _clusterings(sorting, true, random):
+                placing.add(name, hierarchical_measures(suggestions.hierarchy, placed, true[asked]))
+            for name, scores in _clusterings(suggestions, true, random):
                 clustering.add(name, scores)
             shelves.undo()
     return {"Placing songs": placing.table(), "F of the best cluster": clustering.table()}

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from playlistgen.domain import Floats, Ints
-from playlistgen.learn.placing import place
-from playlistgen.learn.som import best_cells
-from playlistgen.learn.weighting import Judgements, constraint_rows, fit_weights, nearest_point
+from playlistgen.learn.map import best_cells, place
+from playlistgen.learn.similarity import Judgements, constraint_rows, fit_weights, nearest_point
 
 # (vectors, prototypes, moves so far, the last weights) to (weights, the cell of each vector).
 Method = Callable[[Floats, Floats, Judgements, Floats], tuple[Floats, Ints]]

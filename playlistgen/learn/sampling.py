@@ -5,7 +5,7 @@ import numpy as np
 from playlistgen.domain import Floats, Ints
 
 
-def lottery(ids: Ints, seed: int) -> Floats:
+def stable_random(ids: Ints, seed: int) -> Floats:
     """A number in [0, 1] for each id that depends on that id and the seed alone (SplitMix64's mixer)."""
     mixed = (ids.astype(np.uint64) + np.uint64(seed * 0x632BE59BD9B4E019 % 2**64)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.audio import descriptor, spectra
 from playlistgen.audio.decode import RATE
-from playlistgen.audio.descriptor import band_flatness
-from playlistgen.audio.facets import FACETS, values_of
+from playlistgen.audio.features import descriptor, spectra
+from playlistgen.audio.features.descriptor import band_flatness
+from playlistgen.audio.features.facets import FACETS, values_of
 
 from support.music import calm, drums, tone
 

@@ -9,11 +9,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from playlistgen.audio.deck import Hearing, Output, Track
 from playlistgen.audio.decode import read_excerpts
-from playlistgen.audio.descriptor import describe
-from playlistgen.audio.player import Player
-from playlistgen.audio.tags import read_tags
+from playlistgen.audio.features.descriptor import describe
+from playlistgen.audio.playback import Hearing, Output, Track, VlcPlayer
+from playlistgen.files.tags import read_tags
 
 from support.music import ENCODERS, drums, tone, write, write_ape
 from support.speakers import Recording, wait_until
@@ -26,7 +25,7 @@ def ends():
 
 @pytest.fixture
 def player(ends):
-    with closing(Player(lambda hearing, follower: ends.put(hearing))) as player:
+    with closing(VlcPlayer(lambda hearing, follower: ends.put(hearing))) as player:
         yield player
 
 

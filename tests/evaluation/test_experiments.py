@@ -10,7 +10,7 @@ from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.picks import LISTENERS, Method, measure_picks
 from playlistgen.evaluation.results import Estimate
 from playlistgen.evaluation.shelving import hierarchical_measures, measure_shelves
-from playlistgen.learn.hierarchy import Hierarchy
+from playlistgen.learn.shelves import Hierarchy
 
 from support import planted
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from playlistgen import Library
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.window import Window
+from playlistgen.gui.shell.window import Window
 
 from support.driver import Driver
 

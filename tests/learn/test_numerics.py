@@ -4,12 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from playlistgen.learn import svm
-from playlistgen.learn.metric import GAMMA, Metric
-from playlistgen.learn.neighbours import nearest
-from playlistgen.learn.picking import is_adventure
-from playlistgen.learn.sampling import lottery, smallest
-from playlistgen.learn.space import facet_sums, fit_scaling, project
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.similarity import GAMMA, Metric, facet_sums, fit_scaling, nearest, project
+from playlistgen.learn.stations import is_adventure, svm
 
 seeds = st.integers(0, 10**6)
 
@@ -78,8 +75,8 @@ def test_mutual_proximity_demotes_a_hub():
 
 @given(seeds)
 def test_lottery_tickets_do_not_depend_on_other_songs(seed):
-    tickets = lottery(np.arange(2000), seed)
-    assert (lottery(np.arange(500, 600), seed) == tickets[500:600]).all()
+    tickets = stable_random(np.arange(2000), seed)
+    assert (stable_random(np.arange(500, 600), seed) == tickets[500:600]).all()
     assert tickets.mean() == pytest.approx(0.5, abs=0.04)
 
 

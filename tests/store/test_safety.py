@@ -6,23 +6,23 @@ import textwrap
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.recovery import Recovery
+from playlistgen.app.diagnostics import Recovery
 from playlistgen.domain import DamagedError, InputError
-from playlistgen.store import backups
+from playlistgen.store import backups_of
 
 from support.kills import kill_repeatedly
 
 
 def test_backups_are_daily_and_few(two_kinds):
-    (first,) = backups.backups_of(two_kinds.store.path)
+    (first,) = backups_of(two_kinds.store.path)
     two_kinds.scan()
-    assert backups.backups_of(two_kinds.store.path) == [first]
+    assert backups_of(two_kinds.store.path) == [first]
     for day in range(1, 5):
         os.link(first, first.with_name(f"library-2001-01-0{day}.sqlite"))
     os.utime(first, (0, 0))
     first.unlink()
     two_kinds.scan()
-    assert [path.name[8:18] for path in backups.backups_of(two_kinds.store.path)][:-1] == ["2001-01-03", "2001-01-04"]
+    assert [path.name[8:18] for path in backups_of(two_kinds.store.path)][:-1] == ["2001-01-03", "2001-01-04"]
 
 
 @pytest.mark.parametrize("kept", [0, 40, 30_000])

@@ -5,8 +5,8 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QD
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu
 
-from playlistgen.gui.dragging import song_data
-from playlistgen.gui.song_rows import button_areas
+from playlistgen.gui.songs.dragging import song_data
+from playlistgen.gui.songs.song_rows import button_areas
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

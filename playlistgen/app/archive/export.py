@@ -8,23 +8,22 @@ from urllib.parse import quote
 
 from playlistgen.app.archive import format
 from playlistgen.app.library import Library
-from playlistgen.app.shelf_tree import ShelfTree
-from playlistgen.app.station import Station
-from playlistgen.audio.playlist_writing import replacing
+from playlistgen.app.shelves import ShelfTree
+from playlistgen.app.stations import Station
 from playlistgen.domain import InputError, Learning, NotFoundError, shown_path
-from playlistgen.store import Store
-from playlistgen.store.shelves import TOP
+from playlistgen.files.playlist_writing import replacing
+from playlistgen.store import TOP, Store
 
 
 def _quoted(path: str | PurePath) -> str:
     return quote(os.fsencode(PurePath(path).as_posix()), safe="/ :()&',")
 
 
-def _station(station: Station) -> format.Station:
+def _station(station: Station) -> format.StationRecord:
     seeds, options = station.library.store.stations.seeds(station.id), station.options
-    return format.Station(
+    return format.StationRecord(
         station.name,
-        [format.Seed(*seed) for seed in seeds.items()],
+        [format.SeedRecord(*seed) for seed in seeds.items()],
         options.adventure,
         Learning(options.learning),
         options.search,
@@ -32,28 +31,28 @@ def _station(station: Station) -> format.Station:
     )
 
 
-def _shelves(store: Store) -> list[format.Collection]:
+def _shelves(store: Store) -> list[format.CollectionRecord]:
     tree, songs = ShelfTree(store.shelves.tree()), defaultdict(list)
     for song_id, shelf in store.shelves.filed().items():
         songs[shelf].append(song_id)
-    return [format.Collection(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
+    return [format.CollectionRecord(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
 
 
-def _map(store: Store) -> format.Map | None:
+def _map(store: Store) -> format.MapRecord | None:
     step = store.maps.step()
     space = step and store.descriptors.space(store.maps.layout(step.layout_id).space_id)
     if not step or not space:
         return None
-    return format.Map(
+    return format.MapRecord(
         space.descriptor_version,
         space.fitted_on,
         space.mean.tolist(),
         space.spread.tolist(),
         [
-            format.Cell(cell.place, cell.region, cell.by_hand, cell.prototype.tolist(), list(cell.anchors))
+            format.CellRecord(cell.place, cell.region, cell.by_hand, cell.prototype.tolist(), list(cell.anchors))
             for cell in store.maps.cells(step.layout_id)
         ],
-        [format.Pin([*p.song_ids], p.cell, [*p.companions], [*p.away_from], [*p.held]) for p in step.pins],
+        [format.PinRecord([*p.song_ids], p.cell, [*p.companions], [*p.away_from], [*p.held]) for p in step.pins],
         step.weights.tolist(),
         step.start.tolist(),
         dict(step.names),
@@ -67,15 +66,20 @@ def gather(library: Library) -> format.Archive:
         return format.Archive(
             "playlistgen",
             format.VERSION,
-            [format.Song(s.id, _quoted(s.folder), _quoted(s.relative), *s[3:]) for s in store.songs.identities()],
+            [format.SongRecord(s.id, _quoted(s.folder), _quoted(s.relative), *s[3:]) for s in store.songs.identities()],
             [_station(station) for station in Station.all(library)],
-            [format.Listen(stations.get(station_id), *rest) for station_id, *rest in store.listens.everything()],
-            [format.Rest(id_, None if math.isinf(until) else until) for id_, until in library.resting().items()],
-            [format.Bookmark(*mark) for mark in store.playback.bookmarks().items()],
-            [format.Collection(name, store.playlists.song_ids(id_)) for id_, name in store.playlists.names().items()],
+            [format.ListenRecord(stations.get(station_id), *rest) for station_id, *rest in store.listens.everything()],
+            [format.RestRecord(id_, None if math.isinf(until) else until) for id_, until in library.resting().items()],
+            [format.BookmarkRecord(*mark) for mark in store.playback.bookmarks().items()],
+            [
+                format.CollectionRecord(name, store.playlists.song_ids(id_))
+                for id_, name in store.playlists.names().items()
+            ],
             _shelves(store),
             store.settings.get("boldness"),
-            format.KeptOut(list(map(_quoted, kept_out.folders)), list(kept_out.genres), kept_out.longer_than_minutes),
+            format.KeptOutRecord(
+                list(map(_quoted, kept_out.folders)), list(kept_out.genres), kept_out.longer_than_minutes
+            ),
             _map(store),
         )
 

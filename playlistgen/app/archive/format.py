@@ -18,7 +18,7 @@ Values = list[Annotated[float, Meta(ge=-1e30, le=1e30)]]
 Weights = list[Annotated[float, Meta(ge=0, le=1e6)]]
 
 
-class Song(Struct):
+class SongRecord(Struct):
     id: Number
     folder: str  # paths are percent-encoded, so that any bytes survive
     path: str
@@ -31,21 +31,21 @@ class Song(Struct):
     end: Seconds | None = None
 
 
-class Seed(Struct):
+class SeedRecord(Struct):
     song: Number
     added_at: Seconds
 
 
-class Station(Struct):
+class StationRecord(Struct):
     name: str
-    seeds: list[Seed]
+    seeds: list[SeedRecord]
     adventure: Annotated[float, Meta(ge=0, le=1)]
     learning: Learning
     search: str
     own_weights: Weights | None
 
 
-class Listen(Struct):
+class ListenRecord(Struct):
     station: str | None
     song: Number
     started_at: Seconds
@@ -56,30 +56,30 @@ class Listen(Struct):
     unattended: Number
 
 
-class Rest(Struct):
+class RestRecord(Struct):
     song: Number
     until: Seconds | None  # None for ever
 
 
-class Bookmark(Struct):
+class BookmarkRecord(Struct):
     song: Number
     position: Seconds
 
 
-class Collection(Struct):
+class CollectionRecord(Struct):
     """A playlist, or a shelf under its path."""
 
     name: str
     songs: list[Number]
 
 
-class KeptOut(Struct):
+class KeptOutRecord(Struct):
     folders: list[str]
     genres: list[str]
     longer_than_minutes: Seconds
 
 
-class Pin(Struct):
+class PinRecord(Struct):
     songs: list[Number]
     cell: Number
     companions: list[Number]
@@ -87,7 +87,7 @@ class Pin(Struct):
     held: list[Number]
 
 
-class Cell(Struct):
+class CellRecord(Struct):
     place: tuple[Offset, Offset]
     region: Number
     by_hand: bool
@@ -95,13 +95,13 @@ class Cell(Struct):
     songs: list[Number]
 
 
-class Map(Struct):
+class MapRecord(Struct):
     descriptor_version: Number
     fitted_on: Number
     mean: Values
     spread: list[Annotated[float, Meta(gt=0, le=1e30)]]
-    cells: Annotated[list[Cell], Meta(min_length=1, max_length=10_000)]
-    pins: list[Pin]
+    cells: Annotated[list[CellRecord], Meta(min_length=1, max_length=10_000)]
+    pins: list[PinRecord]
     weights: Weights
     start: Weights
     region_names: dict[Number, str]
@@ -119,16 +119,16 @@ class _Heading(Struct):
 
 
 class Archive(_Heading):
-    songs: list[Song]
-    stations: list[Station]
-    listens: list[Listen]
-    rests: list[Rest]
-    bookmarks: list[Bookmark]
-    playlists: list[Collection]
-    shelves: list[Collection]
+    songs: list[SongRecord]
+    stations: list[StationRecord]
+    listens: list[ListenRecord]
+    rests: list[RestRecord]
+    bookmarks: list[BookmarkRecord]
+    playlists: list[CollectionRecord]
+    shelves: list[CollectionRecord]
     boldness: Annotated[float, Meta(ge=0, le=1)] | None
-    kept_out: KeptOut
-    map: Map | None
+    kept_out: KeptOutRecord
+    map: MapRecord | None
 
 
 def encode(archive: Archive) -> bytes:

@@ -10,19 +10,15 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from playlistgen.app.archive import format
-from playlistgen.app.archive.matching import add_offline, identity, match, unquoted
-from playlistgen.app.library import Library
-from playlistgen.app.names import clean_name
-from playlistgen.app.playlist import Playlist
-from playlistgen.app.shelf_tree import ShelfTree, names_in
-from playlistgen.app.station import Station
-from playlistgen.app.steering import KeptOut
-from playlistgen.audio.facets import DESCRIPTOR_VERSION, FACETS
-from playlistgen.domain import InputError, counted, one_line, shown_path
-from playlistgen.store.descriptors import StoredSpace
-from playlistgen.store.maps import Cell, Layout, Pin, Step
-from playlistgen.store.songs import Identity
-from playlistgen.store.steering import FOR_EVER
+from playlistgen.app.catalog import KeptOut
+from playlistgen.app.library import Library, clean_name
+from playlistgen.app.playlists import Playlist
+from playlistgen.app.scanning import add_offline, match
+from playlistgen.app.shelves import ShelfTree, names_in
+from playlistgen.app.stations import Station
+from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.domain import InputError, counted, one_line, shown_path, unquoted_path
+from playlistgen.store import FOR_EVER, Cell, Identity, Layout, Pin, Step, StoredSpace
 
 
 @dataclass(frozen=True)
@@ -38,13 +34,13 @@ class Restored:
 
 
 def _taught(archive: format.Archive) -> set[int]:
-    singles: Iterable[format.Listen | format.Rest | format.Bookmark | format.Seed] = (
+    singles: Iterable[format.ListenRecord | format.RestRecord | format.BookmarkRecord | format.SeedRecord] = (
         *archive.listens,
         *archive.rests,
         *archive.bookmarks,
         *(seed for station in archive.stations for seed in station.seeds),
     )
-    lists: Iterable[format.Collection | format.Pin] = (
+    lists: Iterable[format.CollectionRecord | format.PinRecord] = (
         *archive.playlists,
         *archive.shelves,
         *(archive.map.pins if archive.map else ()),
@@ -98,7 +94,7 @@ def _stations(library: Library, archive: format.Archive, ids: dict[int, int]) ->
     )
 
 
-def _playlists(library: Library, playlists: Sequence[format.Collection], ids: dict[int, int]) -> None:
+def _playlists(library: Library, playlists: Sequence[format.CollectionRecord], ids: dict[int, int]) -> None:
     there = [(playlist.name, playlist.song_ids) for playlist in Playlist.all(library)]
     for saved in playlists:
         song_ids = [ids[id_] for id_ in saved.songs]
@@ -117,7 +113,7 @@ def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> 
         library.store.settings.set("boldness", archive.boldness, topic="shelves")
 
 
-def _kept_out(library: Library, saved: format.KeptOut, pairs: Sequence[tuple[Identity, Identity]]) -> None:
+def _kept_out(library: Library, saved: format.KeptOutRecord, pairs: Sequence[tuple[Identity, Identity]]) -> None:
     def here(folder: str) -> str:
         """A folder is where its songs are now."""
         for theirs, ours in pairs:
@@ -134,7 +130,7 @@ def _kept_out(library: Library, saved: format.KeptOut, pairs: Sequence[tuple[Ide
     library.keep_out(KeptOut(tuple(folders), tuple(genres), limit))
 
 
-def _map(library: Library, saved: format.Map, ids: dict[int, int]) -> None:
+def _map(library: Library, saved: format.MapRecord, ids: dict[int, int]) -> None:
     """The map comes back cell for cell, in its own scaling. One from another descriptor is learned again."""
 
     def known(song_ids: list[int]) -> list[int]:
@@ -157,3 +153,15 @@ def _map(library: Library, saved: format.Map, ids: dict[int, int]) -> None:
     layout_id = store.maps.save_layout(Layout(0, space.id if space else 0, False, max(ids.values(), default=0)), cells)
     weights, start = np.array(saved.weights, np.float32), np.array(saved.start, np.float32)
     store.maps.push(Step(layout_id, weights, start, pins, names))
+
+
+def unquoted(path: str) -> str:
+    return unquoted_path(path).replace("\0", "")
+
+
+def identity(song: format.SongRecord) -> Identity:
+    title, artist, album = map(one_line, (song.title, song.artist, song.album))
+    return Identity(
+        song.id, unquoted(song.folder), unquoted(song.path), song.fingerprint, title, artist, album,
+        song.duration, song.start, song.end,
+    )  # fmt: skip

@@ -22,7 +22,10 @@ _NOTIFICATIONS = ("org.freedesktop.Notifications", "/org/freedesktop/Notificatio
 
 class SessionBus:
     def __init__(self, hub: Hub, come_forward: Callable[[], object], leave: Callable[[], object]) -> None:
-        self._application, self._player = mpris.Application(hub, come_forward, leave), mpris.Player(hub)
+        self._application, self._player = (
+            mpris.ApplicationInterface(hub, come_forward, leave),
+            mpris.PlayerInterface(hub),
+        )
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._bus: MessageBus | None = None
         self._notification = 0

@@ -11,10 +11,10 @@ from dbus_fast.annotations import DBusBool, DBusDict, DBusDouble, DBusInt64, DBu
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 from PySide6.QtCore import QUrl
 
-from playlistgen.app.play_queue import Repeat
+from playlistgen.app.playback import Repeat
 from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.opening import open_paths
+from playlistgen.gui.scanning import open_paths
 
 _LOOPS = {Repeat.OFF: "None", Repeat.ONE: "Track", Repeat.ALL: "Playlist"}
 _NO_TRACK = "/org/mpris/MediaPlayer2/TrackList/NoTrack"
@@ -30,7 +30,7 @@ def _track_id(song: Song | None) -> str:
     return f"/org/playlistgen/song/{song.id}" if song else _NO_TRACK
 
 
-class Application(ServiceInterface):
+class ApplicationInterface(ServiceInterface):
     def __init__(self, hub: Hub, come_forward: Callable[[], object], leave: Callable[[], object]) -> None:
         super().__init__("org.mpris.MediaPlayer2")
         self._later, self._come_forward, self._leave = hub.background.on_window_thread, come_forward, leave
@@ -72,7 +72,7 @@ class Application(ServiceInterface):
         return [f"audio/{kind}" for kind in _KINDS]
 
 
-class Player(ServiceInterface):
+class PlayerInterface(ServiceInterface):
     def __init__(self, hub: Hub) -> None:
         super().__init__("org.mpris.MediaPlayer2.Player")
         self._hub, self._jukebox = hub, hub.jukebox

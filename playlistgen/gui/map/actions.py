@@ -1,37 +1,14 @@
 """Changing the map, from wherever a song is shown."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.song_map import Outcome
+from playlistgen.app.map import Outcome
 from playlistgen.domain import Song
-from playlistgen.gui import theme
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.widgets import add_action
-
-
-@dataclass(frozen=True)
-class Carry:
-    """Asks the map view for a place for these songs."""
-
-    song_ids: Sequence[int]
-
-
-@dataclass(frozen=True)
-class Journey:
-    """Asks the map view for a journey. Without a goal, the listener is asked for one."""
-
-    start: Song
-    goal: Song | None = None
-
-
-@dataclass(frozen=True)
-class ShelfColours:
-    """Asks the map view to colour its cells by this shelf."""
-
-    path: str
+from playlistgen.gui.hub import Carry, Hub, Journey
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action
 
 
 def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]], Outcome], done: str) -> None:

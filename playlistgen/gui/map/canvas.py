@@ -20,14 +20,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from playlistgen.domain import counted
-from playlistgen.gui import theme
-from playlistgen.gui.dragging import SONGS, drag_songs, dragged_songs
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.drawing import Frame, Tiles
 from playlistgen.gui.map.marks import Glide, Marks, Target
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.widgets import tip
+from playlistgen.gui.songs import SONGS, drag_songs, dragged_songs
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.labels import tip
 from playlistgen.learn import hexagons
 
 ZOOM_STEP = 1.6
@@ -72,7 +72,7 @@ class Canvas(QWidget):
     def show_scene(self, scene: Scene | None) -> None:
         earlier, self.scene = self.scene, scene
         if scene:
-            if earlier and earlier.chart.layout.id != scene.chart.layout.id:
+            if earlier and earlier.snapshot.layout.id != scene.snapshot.layout.id:
                 self.marks.selected_cell, self.camera.fitted = None, True
             self.camera.frame(scene)
             if earlier and (moved := scene.moved_since(earlier, _MOST_GLIDES)):
@@ -86,12 +86,12 @@ class Canvas(QWidget):
         """The next click or Enter puts these songs down. An empty list cancels."""
         self.carried = song_ids
         home = self.scene.home_of(song_ids[0]) if self.scene and song_ids else None
-        self._aim(None if home is None or not self.scene else Target(self.scene.chart.cells[home].place))
+        self._aim(None if home is None or not self.scene else Target(self.scene.snapshot.cells[home].place))
         self.aim_changed.emit()
         self.setFocus()
 
     def select(self, index: int | None, song_ids: set[int]) -> None:
-        cell = self.scene.chart.cells[index].number if self.scene and index is not None else None
+        cell = self.scene.snapshot.cells[index].number if self.scene and index is not None else None
         self.marks.selected_cell, self.marks.selected_songs = cell, song_ids
         if self.scene and index is not None:
             self.setAccessibleDescription(f"{self.scene.name_of(index)}, {counted(self.scene.sizes[index], 'song')}")
@@ -141,7 +141,7 @@ class Canvas(QWidget):
         if not (scene := self.scene):
             return
         index = scene.index_of(self.marks.selected_cell)
-        start = self.marks.target.place if self.marks.target else scene.chart.cells[index or 0].place
+        start = self.marks.target.place if self.marks.target else scene.snapshot.cells[index or 0].place
         q, r = start
         # Up and down zigzag, so that they keep to a column.
         choices = (

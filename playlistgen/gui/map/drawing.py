@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from playlistgen.domain import Song
-from playlistgen.gui import theme
-from playlistgen.gui.covers import Covers
+from playlistgen.gui.hub import Covers
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.marks import Marks, group_colour, heat_colour
 from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Scene
+from playlistgen.gui.widgets import theme
 from playlistgen.learn import hexagons
 
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.
@@ -120,7 +120,7 @@ class Frame:
         scene, marks = self._scene, self._marks
         full = 1.6 * sum(scene.sizes) / len(scene.sizes)
         for index, middle in cells.items():
-            cell, size = scene.chart.cells[index], scene.sizes[index]
+            cell, size = scene.snapshot.cells[index], scene.sizes[index]
             group: int | None = cell.region
             strength = 0.4 + 0.6 * min(1.0, size / full) if size else 0.0
             if marks.shading is not None:
@@ -138,9 +138,9 @@ class Frame:
     def _outlines(self) -> None:
         scene, target, accent = self._scene, self._marks.target, theme.colour("accent")
         if (selected := scene.index_of(self._marks.selected_cell)) is not None:
-            self._outline(scene.chart.cells[selected].place, QPen(theme.colour("text"), 2))
+            self._outline(scene.snapshot.cells[selected].place, QPen(theme.colour("text"), 2))
         if target and target.region is not None:
-            for cell in scene.chart.cells:
+            for cell in scene.snapshot.cells:
                 if cell.region == target.region:
                     self._outline(cell.place, QPen(accent, 2))
         elif target and target.place in scene.index_at:
@@ -157,7 +157,7 @@ class Frame:
     def _contents(self, index: int, middle: QPointF) -> None:
         scene, marks, painter = self._scene, self._marks, self._painter
         pitch, points, seated = scene.seating(index, self._scale)
-        matches = marks.matches_in.get(scene.chart.cells[index].number, 0)
+        matches = marks.matches_in.get(scene.snapshot.cells[index].number, 0)
         if seated and (scene.has_read(index) or self._has_time()):
             pitch, fade = pitch * self._scale, min(1.0, (self._scale - COVERS_FROM_SCALE) / 8 + 0.3)
             reach = self._bounds.adjusted(-pitch, -pitch, pitch, pitch)

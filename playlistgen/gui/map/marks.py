@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from PySide6.QtGui import QColor
 
-from playlistgen.gui import theme
 from playlistgen.gui.map.scene import Point
+from playlistgen.gui.widgets import theme
 from playlistgen.learn.hexagons import Place
 
 # Neighbours in this list are far apart in hue.

@@ -7,18 +7,17 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playlistgen.domain import Song, counted
-from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.actions import change_map
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.map.weights import WeightBars
-from playlistgen.gui.playlists.actions import save_playlist
-from playlistgen.gui.playlists.generating import LengthChoice
-from playlistgen.gui.shelves.actions import fill_shelf_menu
-from playlistgen.gui.song_list import SongList
-from playlistgen.gui.song_menu import enqueue
-from playlistgen.gui.song_rows import Row, RowAction
-from playlistgen.gui.widgets import Line, add_action, button, column, icon_button, label, menu_button, panel, row, tip
+from playlistgen.gui.playlists import LengthChoice, save_playlist
+from playlistgen.gui.shelves import fill_shelf_menu
+from playlistgen.gui.songs import Row, RowAction, SongList, enqueue
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button
+from playlistgen.gui.widgets.labels import Line, label, tip
+from playlistgen.gui.widgets.layout import column, panel, row
 
 _MOST_LISTED = 2000
 _UNEXPLAINED = (

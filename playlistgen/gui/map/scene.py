@@ -1,12 +1,11 @@
-"""A chart made ready for drawing. It is built in the background, and reads songs as they come into sight."""
+"""A snapshot made ready for drawing. It is built in the background, and reads songs as they come into sight."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from playlistgen.app.chart import Chart
 from playlistgen.app.library import Library
-from playlistgen.app.region_names import name_regions
+from playlistgen.app.map import MapSnapshot, name_regions
 from playlistgen.domain import Song
 from playlistgen.gui.map.slots import slots, slots_shown
 from playlistgen.learn import hexagons
@@ -26,27 +25,29 @@ class RegionLabel:
 
 
 class Scene:
-    def __init__(self, library: Library, chart: Chart, earlier: "Scene | None" = None) -> None:
-        self._library, self.chart = library, chart
-        self.centres = hexagons.centres(chart.places)
-        self.index_at = {cell.place: index for index, cell in enumerate(chart.cells)}
+    def __init__(self, library: Library, snapshot: MapSnapshot, earlier: "Scene | None" = None) -> None:
+        self._library, self.snapshot = library, snapshot
+        self.centres = hexagons.centres(snapshot.places)
+        self.index_at = {cell.place: index for index, cell in enumerate(snapshot.cells)}
         self.rim = hexagons.rim(self.index_at)
-        self.sizes: list[int] = chart.sizes.tolist()
+        self.sizes: list[int] = snapshot.sizes.tolist()
         # Naming reads a thousand songs, and a move seldom changes anything that it depends on.
         self._named_from = (
-            chart.layout,
-            chart.step.names,
-            len(chart.cells),
-            set(chart.regions[chart.sizes > 0].tolist()),
+            snapshot.layout,
+            snapshot.step.names,
+            len(snapshot.cells),
+            set(snapshot.regions[snapshot.sizes > 0].tolist()),
         )
         same = (
-            earlier and earlier.chart.catalog.table is chart.catalog.table and earlier._named_from == self._named_from
+            earlier
+            and earlier.snapshot.catalog.table is snapshot.catalog.table
+            and earlier._named_from == self._named_from
         )
-        self.names: dict[int, str] = earlier.names if earlier and same else name_regions(library, chart)
-        self.pinned = set(chart.catalog.ids[chart.pinned].tolist())
-        self.unexplained = set(chart.catalog.ids[chart.unexplained].tolist())
-        self.cells_with_pins = set(chart.homes[chart.pinned].tolist())
-        labels = (self._label(region) for region in self.names if region in chart.regions)
+        self.names: dict[int, str] = earlier.names if earlier and same else name_regions(library, snapshot)
+        self.pinned = set(snapshot.catalog.ids[snapshot.pinned].tolist())
+        self.unexplained = set(snapshot.catalog.ids[snapshot.unexplained].tolist())
+        self.cells_with_pins = set(snapshot.homes[snapshot.pinned].tolist())
+        labels = (self._label(region) for region in self.names if region in snapshot.regions)
         self.labels = sorted(labels, key=lambda label: -label.songs)
         self.undo_steps, self.redo_steps = library.store.maps.reach()
         self._members: dict[int, list[int]] = {}
@@ -54,27 +55,27 @@ class Scene:
 
     def _label(self, region: int) -> RegionLabel:
         """On a border between two of its cells where it can, so that it hides no cover."""
-        own = self.centres[inside := self.chart.regions == region]
+        own = self.centres[inside := self.snapshot.regions == region]
         first, second = np.nonzero(((own[:, None] - own) ** 2).sum(axis=2) < 1.5)
         slanted = own[first, 1] < own[second, 1]
         spots = (own[first] + own[second])[slanted] / 2 if slanted.any() else own + np.array([0, -0.46])
         nearby = ((spots[:, None] - self.centres) ** 2).sum(axis=2) < 0.8
-        crowding = nearby @ np.minimum(self.chart.sizes, 7) / 20
+        crowding = nearby @ np.minimum(self.snapshot.sizes, 7) / 20
         x, y = spots[(np.linalg.norm(spots - own.mean(axis=0), axis=1) + crowding).argmin()].tolist()
-        return RegionLabel(region, self.names[region], (x, y), int(self.chart.sizes[inside].sum()))
+        return RegionLabel(region, self.names[region], (x, y), int(self.snapshot.sizes[inside].sum()))
 
     def name_of(self, index: int) -> str:
-        return self.names.get(self.chart.cells[index].region, "Empty cell")
+        return self.names.get(self.snapshot.cells[index].region, "Empty cell")
 
     def index_of(self, number: int | None) -> int | None:
-        return next((index for index, cell in enumerate(self.chart.cells) if cell.number == number), None)
+        return next((index for index, cell in enumerate(self.snapshot.cells) if cell.number == number), None)
 
     def home_of(self, song_id: int) -> int | None:
-        return next((int(self.chart.homes[row]) for row in self.chart.rows([song_id])), None)
+        return next((int(self.snapshot.homes[row]) for row in self.snapshot.rows([song_id])), None)
 
     def members(self, index: int) -> list[int]:
         if index not in self._members:
-            self._members[index] = self.chart.catalog.ids[self.chart.members(index)].tolist()
+            self._members[index] = self.snapshot.catalog.ids[self.snapshot.members(index)].tolist()
         return self._members[index]
 
     def has_read(self, index: int) -> bool:
@@ -113,7 +114,7 @@ class Scene:
 
     def moved_since(self, earlier: "Scene", most: int) -> list[int]:
         """Songs that have changed cell, pinned ones first."""
-        old, new = earlier.chart, self.chart
+        old, new = earlier.snapshot, self.snapshot
         if old.layout.id != new.layout.id:
             return []
         rows = np.flatnonzero(old.homes >= 0)

@@ -8,32 +8,23 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QComboBox, QMenu
 
-from playlistgen.app import generate
-from playlistgen.app.station import Station
+from playlistgen.app.playlists import plan_journey, playlist_from_cell
+from playlistgen.app.stations import Station
 from playlistgen.domain import Song, counted
-from playlistgen.gui.dialogs import ask_name
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.map.actions import Carry, Journey, ShelfColours, change_map
+from playlistgen.gui.hub import Carry, Hub, Journey, ShelfColours, View
+from playlistgen.gui.map.actions import change_map
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
 from playlistgen.gui.map.marks import Target
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.map.shading import Shading, shelf_shading, station_shading
-from playlistgen.gui.playlists.generating import GenerateDialog
-from playlistgen.gui.song_chooser import SongChooser
-from playlistgen.gui.song_menu import fill_song_menu
-from playlistgen.gui.view import View
-from playlistgen.gui.widgets import (
-    Line,
-    SearchBox,
-    add_action,
-    column,
-    icon_button,
-    label,
-    menu_button,
-    popup_menu,
-    row,
-)
+from playlistgen.gui.playlists import GenerateDialog
+from playlistgen.gui.songs import SongChooser
+from playlistgen.gui.widgets.buttons import add_action, icon_button, menu_button, popup_menu
+from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.labels import Line, label
+from playlistgen.gui.widgets.layout import column, row
 from playlistgen.learn import hexagons
 
 _TRAIL = 7
@@ -103,7 +94,11 @@ class MapView(View):
 
     def refresh(self) -> None:
         def build() -> Scene | None:
-            return Scene(self.hub.library, chart, self.canvas.scene) if (chart := self.hub.song_map.chart()) else None
+            return (
+                Scene(self.hub.library, snapshot, self.canvas.scene)
+                if (snapshot := self.hub.song_map.snapshot())
+                else None
+            )
 
         self.hub.background.run("map", build, self._show, key=self)
 
@@ -129,7 +124,7 @@ class MapView(View):
         self.undo_button.setEnabled(bool(scene and scene.undo_steps))
         self.redo_button.setEnabled(bool(scene and scene.redo_steps))
         if scene:
-            self.panel.weights.show_chart(scene.chart)
+            self.panel.weights.show_snapshot(scene.snapshot)
             self._show_matches(self._matches)
             self._shade()
             self._mark_playing()
@@ -168,7 +163,7 @@ class MapView(View):
             text = f"The warmer a cell, the more of its songs are on “{self.colours.currentData()}”."
         elif self.colours.currentIndex():
             text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
-        elif scene.chart.layout.provisional:
+        elif scene.snapshot.layout.provisional:
             text = "The map will shift until the first scan has finished."
         else:
             text = "Scroll to zoom. Drag a song to where it belongs."
@@ -190,7 +185,7 @@ class MapView(View):
         elif self._marks.matches is not None:
             show(self.search.text().strip(), self._matches, "No song on the map matches.")
         else:
-            pinned = scene.chart.catalog.ids[scene.chart.pinned].tolist()
+            pinned = scene.snapshot.catalog.ids[scene.snapshot.pinned].tolist()
             show("Songs you moved" if pinned else "Your music by sound", pinned, _NO_PINS)
         self._show_hint()
         self.canvas.update()
@@ -223,11 +218,11 @@ class MapView(View):
     def _show_matches(self, song_ids: list[int]) -> None:
         self._matches = song_ids
         if scene := self.canvas.scene:
-            chart = scene.chart
-            rows = chart.rows(song_ids)
-            self._matches = chart.catalog.ids[rows].tolist()
+            snapshot = scene.snapshot
+            rows = snapshot.rows(song_ids)
+            self._matches = snapshot.catalog.ids[rows].tolist()
             self._marks.matches = set(self._matches) if self.search.text().strip() else None
-            self._marks.matches_in = Counter(chart.numbers[chart.homes[rows]].tolist())
+            self._marks.matches_in = Counter(snapshot.numbers[snapshot.homes[rows]].tolist())
             self._list_songs()
 
     def _shade(self) -> None:
@@ -244,8 +239,8 @@ class MapView(View):
             station = Station(self.hub.library, self.hub.state.station_id)
             ways: list[Callable[[], Shading | None]] = [
                 lambda: None,
-                partial(station_shading, scene.chart, station),
-                partial(shelf_shading, scene.chart, self.hub.shelves, self.colours.currentData()),
+                partial(station_shading, scene.snapshot, station),
+                partial(shelf_shading, scene.snapshot, self.hub.shelves, self.colours.currentData()),
             ]
             self.hub.background.run("think", ways[self.colours.currentIndex()], show, key=self.colours, on_error=refuse)
 
@@ -258,8 +253,8 @@ class MapView(View):
         elif index is None:
             near = hexagons.centre(target.place)
             change_map(self.hub, song_ids, partial(song_map.move_to_new_cell, near=near), "Pinned in a new cell.")
-        elif (scene.chart.homes[scene.chart.rows(song_ids)] != index).any() or scene.home_of(song_ids[0]) is None:
-            change_map(self.hub, song_ids, partial(song_map.move, cell=scene.chart.cells[index].number), "Pinned.")
+        elif (scene.snapshot.homes[scene.snapshot.rows(song_ids)] != index).any() or scene.home_of(song_ids[0]) is None:
+            change_map(self.hub, song_ids, partial(song_map.move, cell=scene.snapshot.cells[index].number), "Pinned.")
 
     def _choose_start(self) -> None:
         def chosen(song_ids: list[int]) -> None:
@@ -284,7 +279,7 @@ class MapView(View):
             self._list_songs()
 
         if (journey := self._journey) and journey.goal:
-            plan = partial(generate.journey, self.hub.library, journey.start, journey.goal, self.panel.length.value)
+            plan = partial(plan_journey, self.hub.library, journey.start, journey.goal, self.panel.length.value)
             self.hub.background.run("think", plan, show, key=self.panel.length)
 
     def _rename(self, region: int) -> None:
@@ -297,8 +292,8 @@ class MapView(View):
     def _add_cell_actions(self, menu: QMenu) -> None:
         scene = self.canvas.scene
         if scene and (index := scene.index_of(self._marks.selected_cell)) is not None:
-            cell = scene.chart.cells[index]
-            make = partial(generate.from_cell, self.hub.song_map, cell.number)
+            cell = scene.snapshot.cells[index]
+            make = partial(playlist_from_cell, self.hub.song_map, cell.number)
             add_action(
                 menu, "Make a playlist…", lambda: GenerateDialog(self, self.hub, scene.name_of(index), make).open()
             )
@@ -308,7 +303,7 @@ class MapView(View):
         menu, song_ids = popup_menu(self), sorted(self._marks.selected_songs)
         if song_ids:
             add_action(menu, "Play", lambda: self.hub.jukebox.play_list("Map", song_ids), "play")
-            fill_song_menu(menu, self.hub, song_ids)
+            self.hub.fill_song_menu(menu, song_ids)
         elif self._marks.selected_cell is not None:
             if self.panel.song_ids:
                 self.panel.fill_menu(menu)

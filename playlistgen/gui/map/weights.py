@@ -4,9 +4,9 @@ from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from playlistgen.app.chart import Chart
-from playlistgen.gui import theme
-from playlistgen.gui.widgets import tip
+from playlistgen.app.map import MapSnapshot
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.labels import tip
 
 _LINE, _NAME, _NUMBER = 21, 78, 42
 
@@ -22,10 +22,10 @@ class WeightBars(QWidget):
         self._change.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._change.valueChanged.connect(lambda _: self.update())
 
-    def show_chart(self, chart: Chart) -> None:
-        if chart.facet_weights != self.weights:
-            self._before, self.weights = self.weights, chart.facet_weights
-            self._meanings = [f"{facet.name}: {facet.meaning}" for facet in chart.catalog.facets]
+    def show_snapshot(self, snapshot: MapSnapshot) -> None:
+        if snapshot.facet_weights != self.weights:
+            self._before, self.weights = self.weights, snapshot.facet_weights
+            self._meanings = [f"{facet.name}: {facet.meaning}" for facet in snapshot.catalog.facets]
             self.setFixedHeight(_LINE * len(self.weights))
             self.setAccessibleDescription(", ".join(f"{name} {weight:.1f}" for name, weight in self.weights.items()))
             self._change.stop()

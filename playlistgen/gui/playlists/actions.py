@@ -5,27 +5,29 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlist import Playlist
+from playlistgen.app.playlists import Playlist
 from playlistgen.domain import counted
-from playlistgen.gui import theme
-from playlistgen.gui.dialogs import ask_name
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.widgets import add_action
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action
+from playlistgen.gui.widgets.dialogs import ask_name
 
 
-def undo_change(hub: Hub) -> None:
+def undo_playlist_change(hub: Hub) -> None:
     hub.edit(lambda: Playlist.undo(hub.library), lambda _: hub.notify("Undone."))
 
 
 def change_playlist(hub: Hub, change: Callable[[], object], message: str) -> None:
-    hub.edit(change, lambda _: hub.notify(message, partial(undo_change, hub)))
+    hub.edit(change, lambda _: hub.notify(message, partial(undo_playlist_change, hub)))
 
 
 def save_playlist(hub: Hub, name: str, song_ids: Sequence[int], show: bool = False) -> None:
     def saved(playlist: Playlist) -> None:
         if show:
             hub.go("playlist", playlist.id)
-        hub.notify(f"Saved “{playlist.name}” with {counted(len(song_ids), 'song')}.", partial(undo_change, hub))
+        hub.notify(
+            f"Saved “{playlist.name}” with {counted(len(song_ids), 'song')}.", partial(undo_playlist_change, hub)
+        )
 
     hub.edit(lambda: Playlist.create(hub.library, name, song_ids, renumber=True), saved)
 

@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playlistgen.app.exporting import copy_to_folder
-from playlistgen.audio.folder_export import ExportReport, safe_stem
-from playlistgen.audio.playlist_reading import is_playlist
-from playlistgen.audio.playlist_writing import write_playlist
+from playlistgen.app.playlists import ExportReport, copy_to_folder, is_playlist, safe_stem, write_playlist
 from playlistgen.domain import InputError, counted, shown_path
-from playlistgen.gui.dialogs import show_list
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.widgets import Form, Line, add_action, button, column, label, limit_box, row
+from playlistgen.gui.widgets.buttons import add_action, button
+from playlistgen.gui.widgets.dialogs import show_list
+from playlistgen.gui.widgets.inputs import limit_box
+from playlistgen.gui.widgets.labels import Line, label
+from playlistgen.gui.widgets.layout import Form, column, row
 
 _FORMATS = {"m3u8": "M3U8 (most players)", "pls": "PLS", "xspf": "XSPF"}
 

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QSpinBox, QWidget
 
-from playlistgen.app.generate import DEFAULT_COUNT, MOST_SONGS, Length
-from playlistgen.app.names import LONGEST_NAME
+from playlistgen.app.library import LONGEST_NAME
+from playlistgen.app.playlists import DEFAULT_COUNT, MOST_SONGS, Length
 from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
-from playlistgen.gui.widgets import Form, SearchBox, button, column, label, row
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column, row
 
 
 class LengthChoice(QWidget):

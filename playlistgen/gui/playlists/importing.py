@@ -5,12 +5,11 @@ from typing import Literal
 
 from PySide6.QtWidgets import QFileDialog
 
-from playlistgen.app.importing import Import, resolve
-from playlistgen.audio.playlist_reading import SUFFIXES
+from playlistgen.app.playlists import SUFFIXES, Import, resolve
 from playlistgen.domain import counted
-from playlistgen.gui.dialogs import show_list
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.widgets.dialogs import show_list
 
 Purpose = Literal["save", "play", "station"]
 

@@ -6,17 +6,16 @@ from typing import ClassVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlist import Playlist
+from playlistgen.app.playlists import Playlist
 from playlistgen.domain import counted, long_time
-from playlistgen.gui.dialogs import ask_name
-from playlistgen.gui.dropping import RowDrops
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.playlists.actions import add_songs, change_playlist, undo_change
+from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.playlists.actions import add_songs, change_playlist, undo_playlist_change
 from playlistgen.gui.playlists.exporting import fill_export_menu
-from playlistgen.gui.song_chooser import SongChooser
-from playlistgen.gui.song_table import SongTable
-from playlistgen.gui.view import MARGINS, View
-from playlistgen.gui.widgets import Line, add_action, button, column, menu_button, row
+from playlistgen.gui.songs import RowDrops, SongChooser, SongTable
+from playlistgen.gui.widgets.buttons import add_action, button, menu_button
+from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.widgets.labels import Line
+from playlistgen.gui.widgets.layout import column, row
 
 
 class PlaylistView(View):
@@ -70,7 +69,7 @@ class PlaylistView(View):
             control.setEnabled(bool(song_ids))
 
     def undo(self) -> bool:
-        undo_change(self.hub)
+        undo_playlist_change(self.hub)
         return True
 
     def _choose(self) -> None:

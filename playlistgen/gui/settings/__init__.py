@@ -1,1 +1,5 @@
 """The settings dialog and its pages."""
+
+from playlistgen.gui.settings.dialog import SettingsDialog
+
+__all__ = ["SettingsDialog"]

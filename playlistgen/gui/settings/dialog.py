@@ -6,7 +6,8 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.settings.library import LibraryPage
 from playlistgen.gui.settings.playback import PlaybackPage
 from playlistgen.gui.settings.steering import KeptOutPage, RestingPage
-from playlistgen.gui.widgets import button, column, row
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.layout import column, row
 
 
 class SettingsDialog(QDialog):

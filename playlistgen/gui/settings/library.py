@@ -7,14 +7,15 @@ from typing import ClassVar
 from PySide6.QtWidgets import QComboBox, QFileDialog
 from shiboken6 import isValid
 
-from playlistgen.app.archive.export import export_library
-from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.archive import export_library, restore_library
 from playlistgen.domain import shown_path
-from playlistgen.gui.dialogs import confirm
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.opening import choose_folder
-from playlistgen.gui.view import View
-from playlistgen.gui.widgets import Form, NameList, button, column, label, row
+from playlistgen.gui.hub import Hub, View
+from playlistgen.gui.scanning import choose_folder
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.dialogs import confirm
+from playlistgen.gui.widgets.inputs import NameList
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column, row
 
 _EXPORTS = "playlistgen exports (*.json)"
 

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSystemTrayIcon
 
-from playlistgen.audio.libvlc import output_devices
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.view import View
-from playlistgen.gui.widgets import Form, column, label
+from playlistgen.app.playback import output_devices
+from playlistgen.gui.hub import Hub, View
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column
 
 _LEVELLING = {"off": "Off", "track": "Song by song", "album": "Album by album"}
 

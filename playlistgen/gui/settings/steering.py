@@ -10,11 +10,12 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from playlistgen.domain import counted, shown_path
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.song_list import SongList
-from playlistgen.gui.song_rows import Row, RowAction
-from playlistgen.gui.view import View
-from playlistgen.gui.widgets import Form, NameList, button, column, label, limit_box, row
+from playlistgen.gui.hub import Hub, View
+from playlistgen.gui.songs import Row, RowAction, SongList
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.inputs import NameList, limit_box
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column, row
 
 
 class KeptOutPage(View):

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.shelf_tree import ShelfTree, names_in
+from playlistgen.app.shelves import TOP, ShelfTree, names_in
 from playlistgen.domain import InputError, counted
-from playlistgen.gui.dialogs import ask_name
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.widgets import add_action, fill_on_opening, literal, popup_menu
-from playlistgen.store.shelves import TOP
+from playlistgen.gui.widgets.buttons import add_action, fill_on_opening, popup_menu
+from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.widgets.labels import literal
 
 
 def undo_change(hub: Hub) -> None:

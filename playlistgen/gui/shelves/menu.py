@@ -5,16 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.gui import theme
-from playlistgen.gui.dialogs import ask_name
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.map.actions import ShelfColours
-from playlistgen.gui.playlists.actions import save_playlist
-from playlistgen.gui.playlists.exporting import fill_export_menu
+from playlistgen.app.shelves import TOP
+from playlistgen.gui.hub import Hub, ShelfColours
+from playlistgen.gui.playlists import fill_export_menu, save_playlist
 from playlistgen.gui.shelves.actions import change_shelves, list_shelves, new_shelf
-from playlistgen.gui.song_table import SongTable
-from playlistgen.gui.widgets import add_action, fill_on_opening
-from playlistgen.store.shelves import TOP
+from playlistgen.gui.songs import SongTable
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action, fill_on_opening
+from playlistgen.gui.widgets.dialogs import ask_name
 
 
 def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> None:

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from playlistgen.app.proposals import NOTHING_FOUND, Proposed, adopt, organise_the_rest
-from playlistgen.app.shelf_tree import shelf_name
-from playlistgen.gui import theme
+from playlistgen.app.shelves import NOTHING_FOUND, Proposed, adopt, organise_the_rest, shelf_name
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.shelves.actions import file_songs
-from playlistgen.gui.song_table import SongTable
-from playlistgen.gui.widgets import button, column, label, row
+from playlistgen.gui.songs import SongTable
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import column, row
 
 _READY = "These would hold your unfiled songs, suggested ones too. Untick any you do not want; double-click to rename."
 

@@ -1,17 +1,15 @@
 """Songs in a table, each with its shelf. Suggested ones are in italics, with their confidence."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 
+from playlistgen.app.shelves import Suggestions
 from playlistgen.domain import Counts, Song
-from playlistgen.gui import theme
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.song_model import COLUMNS, Column, Index, SongModel
-
-if TYPE_CHECKING:
-    from playlistgen.app.sorting import Sorting
+from playlistgen.gui.songs import COLUMNS, Column, Index, SongModel
+from playlistgen.gui.widgets import theme
 
 Role = Qt.ItemDataRole
 
@@ -19,7 +17,7 @@ Role = Qt.ItemDataRole
 class ShelvedSongs(SongModel):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.sorting: Sorting | None = None
+        self.suggestions: Suggestions | None = None
         self.columns = (
             *COLUMNS,
             Column("shelf", "Shelf", self._shelf, 4),
@@ -30,10 +28,12 @@ class ShelvedSongs(SongModel):
 
     def _place(self, song_id: int) -> tuple[str, float | None]:
         """The shelf's name, and the confidence unless the song is filed."""
-        if sorting := self.sorting:
-            for row in sorting.catalog.rows([song_id]):
-                shelf = sorting.tree.shelves.get(sorting.shelves[sorting.places.nodes[row]])
-                return shelf.name if shelf else "", None if sorting.filed[row] else sorting.places.confidence[row]
+        if suggestions := self.suggestions:
+            for row in suggestions.catalog.rows([song_id]):
+                shelf = suggestions.tree.shelves.get(suggestions.shelves[suggestions.places.nodes[row]])
+                return shelf.name if shelf else "", None if suggestions.filed[row] else suggestions.places.confidence[
+                    row
+                ]
         return "", 0.0
 
     def _shelf(self, song: Song, _: Counts) -> str:

@@ -7,13 +7,12 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from playlistgen.app.shelf_tree import ShelfTree
-from playlistgen.gui import theme
-from playlistgen.gui.dragging import SONGS, dragged_songs
+from playlistgen.app.shelves import TOP, ShelfTree
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.shelves.actions import change_shelves, new_shelf, put, take_off
-from playlistgen.gui.widgets import tip
-from playlistgen.store.shelves import TOP
+from playlistgen.gui.songs import SONGS, dragged_songs
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.labels import tip
 
 NEXT = -1  # beside the shelves' ids: the songs to file next
 LISTS = {NEXT: ("File these next", "lightbulb-outline"), TOP: ("On no shelf", "tray-full")}

@@ -2,40 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app import proposals
-from playlistgen.app.shelves import Shelves
+from playlistgen.app.shelves import TOP, Shelves, Suggestions, from_folders, from_genres
 from playlistgen.domain import counted
-from playlistgen.gui.dragging import drag_songs
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.shelves import actions
 from playlistgen.gui.shelves.menu import fill_menu_for_shelf
 from playlistgen.gui.shelves.organising import OrganiseDialog
 from playlistgen.gui.shelves.songs import ShelvedSongs
 from playlistgen.gui.shelves.tree import LISTS, NEXT, TreeOfShelves
-from playlistgen.gui.song_table import SongTable
-from playlistgen.gui.view import MARGINS, View
-from playlistgen.gui.widgets import (
-    Line,
-    Slider,
-    add_action,
-    button,
-    column,
-    label,
-    menu_button,
-    panel,
-    popup_menu,
-    row,
-    tip,
-)
-from playlistgen.store.shelves import TOP
-
-if TYPE_CHECKING:
-    from playlistgen.app.sorting import Sorting
+from playlistgen.gui.songs import SongTable, drag_songs
+from playlistgen.gui.widgets.buttons import add_action, button, menu_button, popup_menu
+from playlistgen.gui.widgets.inputs import Slider
+from playlistgen.gui.widgets.labels import Line, label, tip
+from playlistgen.gui.widgets.layout import column, panel, row
 
 _NEXT_SONGS = 20
 _BOLDNESS_STEPS = 10
@@ -64,8 +48,8 @@ class ShelvesView(View):
         for tab in self._tabs.values():
             tab.setCheckable(True)
         starts = (
-            button("Start from my folders", partial(self._start, proposals.from_folders), "folder-outline"),
-            button("Start from genre tags", partial(self._start, proposals.from_genres), "tag-outline"),
+            button("Start from my folders", partial(self._start, from_folders), "folder-outline"),
+            button("Start from genre tags", partial(self._start, from_genres), "tag-outline"),
         )
         self._welcome = panel(row((label(_WELCOME, wrap=True), 1), *starts, margins=(14, 10)), "card")
         self._welcome.hide()
@@ -109,14 +93,14 @@ class ShelvesView(View):
         self.hub.notify("Changes to shelves can be undone, but not redone.")
 
     def refresh(self) -> None:
-        def sort() -> tuple["Sorting", dict[int, tuple[int, int]]]:
-            return (sorting := self.hub.shelves.sorting()), sorting.counts()
+        def sort() -> tuple[Suggestions, dict[int, tuple[int, int]]]:
+            return (suggestions := self.hub.shelves.suggestions()), suggestions.counts()
 
-        def show(sorting: "Sorting", counts: dict[int, tuple[int, int]]) -> None:
-            self.songs.sorting = sorting
-            self.tree.show_tree(sorting.tree, counts)
-            self.boldness.show_value(round(sorting.boldness * _BOLDNESS_STEPS))
-            self._welcome.setVisible(not sorting.tree.shelves and bool(len(sorting.filed)))
+        def show(suggestions: Suggestions, counts: dict[int, tuple[int, int]]) -> None:
+            self.songs.suggestions = suggestions
+            self.tree.show_tree(suggestions.tree, counts)
+            self.boldness.show_value(round(suggestions.boldness * _BOLDNESS_STEPS))
+            self._welcome.setVisible(not suggestions.tree.shelves and bool(len(suggestions.filed)))
             self._list_songs()
 
         self.size_line.setText("Placing songs…")
@@ -127,29 +111,31 @@ class ShelvesView(View):
         self._list_songs()
 
     def _list_songs(self) -> None:
-        sorting, shelf = self.songs.sorting, self.tree.chosen
+        suggestions, shelf = self.songs.suggestions, self.tree.chosen
         only = "All" if shelf in LISTS else self._only
         for name, tab in self._tabs.items():
             tab.setChecked(name == only)
             tab.setEnabled(shelf not in LISTS)
-        if not sorting or (shelf != NEXT and shelf not in sorting.node_of):
+        if not suggestions or (shelf != NEXT and shelf not in suggestions.node_of):
             return
 
         def find() -> tuple[list[int], str]:
-            rows = sorting.most_telling(_NEXT_SONGS) if shelf == NEXT else sorting.on(shelf)
-            filed = sorting.filed[rows] > 0
+            rows = suggestions.most_informative_rows(_NEXT_SONGS) if shelf == NEXT else suggestions.on(shelf)
+            filed = suggestions.filed[rows] > 0
             summary = {
                 NEXT: "Drag these onto shelves: they teach the most.",
                 TOP: f"{counted(len(rows), 'song')} that no shelf clearly suits.",
             }.get(shelf, f"{filed.sum():,} filed  ·  {(~filed).sum():,} suggested")
-            return sorting.catalog.ids[rows if only == "All" else rows[filed == (only == "Filed")]].tolist(), summary
+            return suggestions.catalog.ids[
+                rows if only == "All" else rows[filed == (only == "Filed")]
+            ].tolist(), summary
 
         def show(song_ids: list[int], summary: str) -> None:
-            name = LISTS[shelf][0] if shelf in LISTS else sorting.tree.path(shelf)
+            name = LISTS[shelf][0] if shelf in LISTS else suggestions.tree.path(shelf)
             self.name.setText(name.replace("/", " / "))
             self.size_line.setText(summary)
             self.table.title = name.rpartition("/")[2]
-            nothing = "Nothing is left to file." if len(sorting.filed) else "Drop a music folder here to add songs."
+            nothing = "Nothing is left to file." if len(suggestions.filed) else "Drop a music folder here to add songs."
             self.table.advice = (
                 nothing if shelf in LISTS else "Drag songs, albums or a cell of the map onto this shelf."
             )
@@ -165,10 +151,14 @@ class ShelvesView(View):
 
     def _suggested(self) -> list[int]:
         """Of the selected songs, or else of all that are listed."""
-        if not (sorting := self.songs.sorting):
+        if not (suggestions := self.songs.suggestions):
             return []
-        rows = sorting.catalog.rows(self.table.selected_ids() or self.table.ids)
-        return list(sorting.catalog.ids[rows[(sorting.filed[rows] == 0) & (sorting.places.nodes[rows] > 0)]].tolist())
+        rows = suggestions.catalog.rows(self.table.selected_ids() or self.table.ids)
+        return list(
+            suggestions.catalog.ids[
+                rows[(suggestions.filed[rows] == 0) & (suggestions.places.nodes[rows] > 0)]
+            ].tolist()
+        )
 
     def _offer_accepting(self) -> None:
         count = len(self._suggested())
@@ -176,8 +166,8 @@ class ShelvesView(View):
         self.accept.setText(f" Accept {counted(count, 'suggestion')}" if count else " Accept")
 
     def _accept(self) -> None:
-        if sorting := self.songs.sorting:
-            actions.file_songs(self.hub, partial(self.hub.shelves.accept_from, sorting, self._suggested()))
+        if suggestions := self.songs.suggestions:
+            actions.file_songs(self.hub, partial(self.hub.shelves.accept_from, suggestions, self._suggested()))
             self.table.clearSelection()
 
     def _take_off(self) -> None:
@@ -197,8 +187,8 @@ class ShelvesView(View):
         add_action(menu, "Take off the shelf", self._take_off, "close").setEnabled(can)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_action(menu, "File the rest by folder", partial(self._start, proposals.from_folders), "folder-outline")
-        add_action(menu, "File the rest by genre tag", partial(self._start, proposals.from_genres), "tag-outline")
+        add_action(menu, "File the rest by folder", partial(self._start, from_folders), "folder-outline")
+        add_action(menu, "File the rest by genre tag", partial(self._start, from_genres), "tag-outline")
         add_action(menu, "Undo", self.undo, "undo")
 
     def _open_menu(self, point: QPoint) -> None:

@@ -1,0 +1,99 @@
+"""The library as arrays, one row for each song, kept in step with the database."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from playlistgen.domain import Facet, Floats, Ints, Mask, Status
+from playlistgen.learn.similarity import Metric
+from playlistgen.learn.stations import SongKeys
+from playlistgen.store import StoredSpace
+
+STATUS_CODES = {status.value: code for code, status in enumerate(Status)}
+SONG_COLUMNS = np.dtype(
+    [
+        ("id", "i8"),
+        ("recording", "i8"),
+        ("status", "i1"),
+        ("duration", "f4"),
+        ("artist", "i8"),
+        ("album", "i8"),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """A snapshot, in order of id. Songs that are not `described` have a zero vector."""
+
+    table: "np.ndarray[tuple[int], np.dtype[np.void]]" = field(default_factory=lambda: np.empty(0, SONG_COLUMNS))
+    described: Mask = field(default_factory=lambda: np.empty(0, bool))
+    kept_out: Mask = field(default_factory=lambda: np.empty(0, bool))
+    space: StoredSpace | None = None
+    metric: Metric = field(default_factory=lambda: Metric(np.empty((0, 0), np.float32), np.empty(0, np.float32)))
+
+    @cached_property
+    def ids(self) -> Ints:
+        return np.ascontiguousarray(self.table["id"])
+
+    @cached_property
+    def keys(self) -> SongKeys:
+        return SongKeys(*(np.ascontiguousarray(self.table[name]) for name in ("recording", "artist", "album")))
+
+    @cached_property
+    def durations(self) -> Floats:
+        return np.ascontiguousarray(self.table["duration"])
+
+    @cached_property
+    def suggestable(self) -> Mask:
+        return self.having(Status.READY) & self.described & ~self.kept_out
+
+    @cached_property
+    def teachable(self) -> Mask:
+        """Offline songs are included: what they taught still holds."""
+        return self.described & ~self.kept_out
+
+    @property
+    def facets(self) -> tuple[Facet, ...]:
+        return self.space.facets if self.space else ()
+
+    @property
+    def facet_sizes(self) -> list[int]:
+        return [facet.size for facet in self.facets]
+
+    def having(self, status: Status) -> Mask:
+        return np.asarray(self.table["status"] == STATUS_CODES[status])
+
+    def locate(self, song_ids: Iterable[int]) -> Ints:
+        """The row of each id, or -1."""
+        wanted = np.fromiter(song_ids, np.int64)
+        if not len(self.ids):
+            return np.full(len(wanted), -1)
+        rows = np.searchsorted(self.ids, wanted).clip(max=len(self.ids) - 1)
+        return np.where(self.ids[rows] == wanted, rows, -1)
+
+    def rows(self, song_ids: Iterable[int]) -> Ints:
+        """The rows of the ids that are known."""
+        rows = self.locate(song_ids)
+        return rows[rows >= 0]
+
+    def mask(self, song_ids: Iterable[int]) -> Mask:
+        chosen = np.zeros(len(self.ids), bool)
+        chosen[self.rows(song_ids)] = True
+        return chosen
+
+    def copies(self, song_ids: Iterable[int]) -> Mask:
+        """These songs and every other copy of their recordings."""
+        return np.isin(self.keys.recording, self.keys.recording[self.rows(song_ids)])
+
+    def one_copy_each(self, rows: Ints) -> Ints:
+        """The rows in their order, without later copies of a recording."""
+        return rows[np.sort(np.unique(self.keys.recording[rows], return_index=True)[1])]
+
+
+def fitting_weights(saved: list[float] | Floats | None, catalog: Catalog) -> Floats:
+    """Saved weights, or uniform ones when there are none or they belong to another descriptor."""
+    size = sum(catalog.facet_sizes)
+    return np.array(saved, np.float32) if saved is not None and len(saved) == size else np.ones(size, np.float32)

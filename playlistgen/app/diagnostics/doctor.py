@@ -1,0 +1,69 @@
+"""Checks of everything that playing and analysing depend on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playlistgen.app.library import Library
+from playlistgen.audio.playback import libvlc_version
+from playlistgen.domain import AudioError, PlaylistgenError, counted, shown_path
+from playlistgen.files.timeouts import holds_anything
+from playlistgen.files.worker_pool import WorkerPool
+
+Checks = dict[str, Callable[[], str]]  # each says what it found, or raises
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    well: bool
+    detail: str
+
+
+def _decoders() -> str:
+    from playlistgen.audio.decode import describe_decoders
+
+    return describe_decoders()
+
+
+def _analyser() -> str:
+    from playlistgen.audio import generated
+
+    with TemporaryDirectory(prefix="playlistgen-") as folder, closing(WorkerPool(1)) as pool:
+        generated.encode(path := Path(folder, "drums.wav"), generated.drums(0))
+        answer = pool.analyse(path, 0, None).result()
+    if answer.vector is None:
+        raise AudioError(answer.reason)
+    return "a worker analysed a generated file"
+
+
+def _library(data_folder: Path | None) -> str:
+    with Library(data_folder) as library:
+        library.store.verify()
+        counts = library.counts()
+        states = "".join(f", {count:,} {status}" for status, count in counts.items() if count)
+        away = "".join(
+            f"; {shown_path(path)} is empty or not there" for path in library.folders() if not holds_anything(path)
+        )
+        return f"{shown_path(library.data_folder)}: {counted(sum(counts.values()), 'song')}{states}{away}"
+
+
+def usual_checks(data_folder: Path | None) -> Checks:
+    return {
+        "libVLC": libvlc_version,
+        "Decoders": _decoders,
+        "Analyser": _analyser,
+        "Library": lambda: _library(data_folder),
+    }
+
+
+def examine(checks: Checks) -> Iterator[Finding]:
+    for subject, check in checks.items():
+        try:
+            yield Finding(subject, True, check())
+        except PlaylistgenError as error:
+            yield Finding(subject, False, str(error))
+        except (ImportError, OSError) as error:
+            yield Finding(subject, False, f"not installed completely: {error}")

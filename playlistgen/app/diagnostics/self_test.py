@@ -1,0 +1,95 @@
+"""Using every part of the product once, on generated songs in a library of its own."""
+
+import time
+from pathlib import Path
+
+from playlistgen.app.diagnostics.doctor import Checks
+from playlistgen.app.library import Library
+from playlistgen.app.map import SongMap
+from playlistgen.app.shelves import Shelves
+from playlistgen.app.stations import Station
+from playlistgen.audio import generated
+from playlistgen.audio.playback import Deck, Hearing, Output, Track, open_libvlc
+from playlistgen.domain import PlaylistgenError, Status
+
+_SUFFIXES = (*generated.ENCODERS, ".ogg")
+_PLAYING_SECONDS = 15
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise PlaylistgenError(otherwise)
+
+
+class SelfTest:
+    """The steps build on the first."""
+
+    def __init__(self, library: Library) -> None:
+        self._library, self._song = library, library.find_song
+
+    def checks(self) -> Checks:
+        return {
+            "Scan": self._scan,
+            "Station": self._station,
+            "Map": self._map,
+            "Shelves": self._shelves,
+            "Playing": self._play,
+            "librosa": self._librosa,
+        }
+
+    def _scan(self) -> str:
+        folder = self._library.data_folder / "music"
+        for number, suffix in enumerate(_SUFFIXES):
+            for kind in (generated.calm, generated.drums):
+                generated.encode(Path(folder, f"{kind.__name__} {number:02}{suffix}"), kind(number))
+        report = self._library.scan([folder], jobs=2)
+        ready = self._library.counts()[Status.READY]
+        require(ready == 2 * len(_SUFFIXES), f"only {ready} songs were analysed: {report.problems}")
+        return f"{ready} songs in {len(_SUFFIXES)} formats were analysed"
+
+    def _station(self) -> str:
+        station = Station.create(self._library, "Test")
+        station.record(self._song("calm 00"), "skipped")
+        station.record(self._song("drums 00"), "played")
+        require([song.title[:5] for song in station.upcoming(3)] == ["drums"] * 3, "it did not learn")
+        return "it turned away from what was skipped"
+
+    def _map(self) -> str:
+        song_map, song = SongMap(self._library), self._song("calm 01")
+        song_map.move(song, cell := song_map.cell_of(self._song("drums 01")))
+        require(song_map.cell_of(song) == cell, "a moved song did not stay")
+        require(len(set(song_map.weights().values())) > 1, "the weights did not change")
+        song_map.undo()
+        return "a moved song stayed, and changed the weights"
+
+    def _shelves(self) -> str:
+        shelves = Shelves(self._library)
+        for kind in ("calm", "drums"):
+            shelves.put(self._library.songs(kind)[:3], kind)
+        require(shelves.suggest(self._song("drums 05")) == "drums", "a song was suggested for the wrong shelf")
+        return "an unfiled song was placed"
+
+    def _play(self) -> str:
+        instance, deadline = open_libvlc("--aout=adummy"), time.monotonic() + _PLAYING_SECONDS
+        decks = [
+            Deck(instance, Track(song.path, seconds=song.duration), Output()) for song in self._library.songs("calm")
+        ]
+        require(decks, "there is no song to play")
+        for deck in decks:
+            deck.begin(Hearing(deck.track), Output(levelling="track"), paused=False)
+        while (silent := [deck for deck in decks if not deck.sounded]) and time.monotonic() < deadline:
+            for deck in decks:
+                deck.poll()
+            time.sleep(0.05)
+        for deck in decks:
+            deck.release()
+        instance.release()
+        require(not silent, f"libVLC got no sound from {', '.join(deck.track.path.name for deck in silent)}")
+        return f"libVLC played {len(decks)} formats to a silent output"
+
+    def _librosa(self) -> str:
+        from playlistgen.audio.features.mfcc import read_mfccs
+
+        calm, drums = (read_mfccs(self._song(title).path)[:, 1].mean() for title in ("calm 01", "drums 01"))
+        require(calm > drums, "its MFCCs do not find a chord darker than noise")
+        return "it computed the baseline that `evaluate` uses"

@@ -1,0 +1,185 @@
+"""The library: the listener's songs and everything learned about them, in one folder."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import platformdirs
+
+from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
+from playlistgen.app.library.song_order import SongOrder
+from playlistgen.app.scanning import Scan, ScanReport
+from playlistgen.domain import Counts, InputError, Mask, NotFoundError, Song, Status, StorageError, fold, shown_path
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.similarity import nearest
+from playlistgen.store import FOR_EVER, Store
+
+AnyPath = str | os.PathLike[str]
+
+NOT_NOW_SECONDS = 30 * 86_400
+_HUBNESS_SAMPLE = 256
+_MATCHES_SHOWN = 15
+
+
+def library_file(data_folder: AnyPath | None) -> Path:
+    default = platformdirs.user_data_path("playlistgen", appauthor=False)
+    return Path(os.path.abspath(Path(data_folder or default).expanduser()), "library.sqlite")
+
+
+class Library:
+    """Any thread may use it, and several processes may have it open."""
+
+    def __init__(self, data_folder: AnyPath | None = None) -> None:
+        self.data_folder = library_file(data_folder).parent
+        try:
+            self.data_folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
+        self.store = Store(library_file(data_folder))
+        # Tests and evaluation replace these two.
+        self.clock: Callable[[], float] = time.time
+        self.random_seed = 0
+        self._catalogs, self._order = CatalogCache(self.store), SongOrder(self.store)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def scan(self, folders: Iterable[AnyPath] = (), jobs: int | None = None) -> ScanReport:
+        """Adds folders, or rescans the known ones, and returns when every song is analysed."""
+        paths = [folders] if isinstance(folders, str | os.PathLike) else folders
+        return Scan(self.store, [Path(path) for path in paths], jobs).run()
+
+    def songs(self, search: str = "") -> list[Song]:
+        """By artist, album and track."""
+        return self.store.songs.get(self.song_ids(search))
+
+    def similar(self, song: Song, count: int) -> list[Song]:
+        """Nearest first, without the song itself or a second copy of any recording."""
+        if count < 0:
+            raise InputError(f"The number of songs cannot be negative ({count}).")
+        song, catalog = self.song(song.id), self.catalog()
+        (row,) = catalog.rows([song.id])
+        if not catalog.described[row]:
+            raise InputError(f"“{song.title}” has nothing to compare: {song.reason or 'it is not analysed yet'}.")
+        everything = np.flatnonzero(catalog.teachable)
+        sample = everything[smallest(stable_random(catalog.ids[everything], 0), _HUBNESS_SAMPLE)]
+        candidates = np.flatnonzero(catalog.suggestable & self.scope(catalog) & ~catalog.copies([song.id]))
+        rows = catalog.one_copy_each(nearest(catalog.metric, row, candidates, sample))
+        return self.store.songs.get(catalog.ids[rows[:count]])
+
+    def catalog(self) -> Catalog:
+        return self._catalogs.current()
+
+    def scope(self, catalog: Catalog, search: str = "") -> Mask:
+        """The songs that match and that the listener has not put to rest."""
+        awake = ~catalog.copies(self.resting())
+        return awake & catalog.mask(self.store.songs.matching(search)) if search.strip() else awake
+
+    def song(self, song_id: int) -> Song:
+        for song in self.store.songs.get([song_id]):
+            return song
+        raise NotFoundError("That song is no longer in the library.")
+
+    def songs_by_id(self, song_ids: Iterable[int]) -> list[Song]:
+        return self.store.songs.get(song_ids)
+
+    def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
+        return self._order.find(search, order, descending)
+
+    def songs_at(self, path: AnyPath) -> list[Song]:
+        """The songs in one file."""
+        for spelling in (Path(os.path.abspath(path)), Path(os.path.realpath(path))):
+            for folder in self.store.files.folders():
+                if spelling.is_relative_to(folder.path):
+                    relative = spelling.relative_to(folder.path).as_posix()
+                    if ids := self.store.songs.in_file(folder.id, relative):
+                        return self.store.songs.get(ids)
+        return []
+
+    def find_song(self, path_or_search: str) -> Song:
+        if found := self.songs_at(path_or_search):
+            return found[0]
+        if os.path.isfile(path_or_search):
+            raise NotFoundError(f"{shown_path(path_or_search)} is not in the library. Scan its folder first.")
+        matches = self.songs(path_or_search)
+        exact = [song for song in matches if fold(song.title) == fold(path_or_search.strip())]
+        if len(matches) == 1 or len(exact) == 1:
+            return (exact or matches)[0]
+        if not matches:
+            raise NotFoundError(f"No song matches “{shown_path(path_or_search)}”.")
+        lines = [f"  {song.caption}  ({shown_path(song.path)})" for song in matches[:_MATCHES_SHOWN]]
+        if len(matches) > _MATCHES_SHOWN:
+            lines.append(f"  and {len(matches) - _MATCHES_SHOWN:,} more")
+        heading = f"“{shown_path(path_or_search)}” matches {len(matches):,} songs. Add a word, or give the path:"
+        raise InputError("\n".join([heading, *lines]))
+
+    def is_empty(self) -> bool:
+        return not self.store.songs.any()
+
+    def listen_counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
+        return self.store.listens.counts(song_ids)
+
+    def counts(self) -> dict[Status, int]:
+        return self.store.songs.count_by_status()
+
+    def problems(self) -> list[int]:
+        """Ids of the songs that stations cannot use."""
+        kinds = (Status.FAILED, Status.UNANALYSABLE, Status.OFFLINE)
+        return [id_ for status in kinds for id_ in self.store.songs.with_status(status)]
+
+    def retry(self, songs: Iterable[Song]) -> None:
+        """Makes the next scan read these files afresh."""
+        with self.store.transaction():
+            for song in songs:
+                self.store.files.read_again(song.id)
+
+    def forget_offline(self, song_ids: Iterable[int]) -> int:
+        """Deletes those of the songs that are offline, with their history, and returns how many they were."""
+        with self.store.transaction():
+            offline = set(song_ids).intersection(self.store.songs.with_status(Status.OFFLINE))
+            self.store.files.remove(self.store.files.of_songs(offline))
+        return len(offline)
+
+    def folders(self) -> list[Path]:
+        return [folder.path for folder in self.store.files.folders() if folder.watched]
+
+    def remove_folder(self, path: Path) -> None:
+        """Forgets its songs and their history. The files are not touched."""
+        for folder in self.store.files.folders():
+            if folder.path == path:
+                self.store.files.remove_folder(folder.id)
+
+    @property
+    def kept_out(self) -> KeptOut:
+        return KeptOut.load(self.store)
+
+    def keep_out(self, rules: KeptOut) -> None:
+        with self.store.transaction():
+            before = set(self.kept_out.song_ids(self.store))
+            rules.save(self.store)
+            if (space := self.store.descriptors.space()) and before != set(rules.song_ids(self.store)):
+                refit(self.store, space.descriptor_version, space.facets, space.settled)
+
+    def rest(self, song: Song, for_ever: bool = False) -> None:
+        """Keeps a song from being suggested anywhere, for a month or for ever. It teaches nothing."""
+        self.store.steering.rest(song.id, FOR_EVER if for_ever else self.clock() + NOT_NOW_SECONDS)
+
+    def wake(self, song: Song) -> None:
+        self.store.steering.wake(song.id)
+
+    def banned(self) -> set[int]:
+        """The ids of the songs marked "Never play this", and of their copies."""
+        return set(self.store.steering.banned())
+
+    def resting(self) -> dict[int, float]:
+        return self.store.steering.resting(self.clock())

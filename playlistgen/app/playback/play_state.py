@@ -1,0 +1,29 @@
+"""What the window and the desktop are told about playback."""
+
+from dataclasses import dataclass, field
+
+from playlistgen.app.playback.lineup import Lineup, LineupEntry
+from playlistgen.app.playback.play_queue import Repeat
+from playlistgen.audio.playback import Output
+from playlistgen.domain import Song
+
+
+@dataclass(frozen=True)
+class PlayState:
+    entry: LineupEntry | None = None
+    playing: bool = False
+    liked: bool = False
+    station_id: int = 0  # the one that is learning
+    source: str = ""  # the name of the station or list
+    in_list: bool = False
+    lineup: Lineup = field(default_factory=Lineup)
+    output: Output = field(default_factory=Output)
+    shuffle: bool = False
+    repeat: Repeat = Repeat.OFF
+    carry_on: bool = True
+    stopped: bool = True  # as opposed to paused
+    jumps: int = 0  # rises with every seek
+
+    @property
+    def song(self) -> Song | None:
+        return self.entry.song if self.entry else None

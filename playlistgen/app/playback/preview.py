@@ -1,0 +1,60 @@
+"""Hearing an excerpt. It has a player of its own, so that it never becomes a listen."""
+
+from collections.abc import Callable
+
+from playlistgen.app.playback.jukebox import Jukebox
+from playlistgen.audio.playback import Hearing, Track, VlcPlayer
+from playlistgen.domain import Song
+
+SECONDS = 12.0
+
+
+class Preview:
+    """The jukebox pauses for an excerpt, and goes on afterwards. `on_change` may be called on any thread."""
+
+    def __init__(self, jukebox: Jukebox, on_change: Callable[[], object]) -> None:
+        self._jukebox, self._on_change = jukebox, on_change
+        self._player = VlcPlayer(self._ended)
+        self._hearing: Hearing | None = None
+        self._interrupted = False
+        self.song_id: int | None = None
+
+    @staticmethod
+    def locate(song: Song) -> Track:
+        """Decodes parts of the file, so it belongs off the window's thread."""
+        from playlistgen.audio.excerpt import typical_start
+
+        start = song.start + typical_start(song.path, song.start, song.duration, SECONDS)
+        return Track(song.path, start, min(start + SECONDS, song.start + song.duration))
+
+    def play(self, song: Song, excerpt: Track) -> None:
+        if self._jukebox.state.playing:
+            self._interrupted = True
+            self._jukebox.pause(True)
+        self.song_id, self._hearing = song.id, Hearing(excerpt)
+        self._player.set_output(self._jukebox.state.output)
+        self._player.play(self._hearing)
+        self._on_change()
+
+    def stop(self) -> None:
+        interrupted, self._interrupted, self.song_id, self._hearing = self._interrupted, False, None, None
+        self._player.stop()
+        if interrupted:
+            self._jukebox.pause(False)
+        self._on_change()
+
+    def give_way(self) -> None:
+        """Call it when the jukebox changes: an excerpt ends when music starts, and follows the volume."""
+        if self._hearing and self._jukebox.state.playing:
+            self._interrupted = False
+            self.stop()
+        elif self._hearing:
+            self._player.set_output(self._jukebox.state.output)
+
+    def close(self) -> None:
+        self._interrupted = False
+        self._player.close()
+
+    def _ended(self, hearing: Hearing, _: Hearing | None) -> None:
+        if hearing is self._hearing:
+            self.stop()

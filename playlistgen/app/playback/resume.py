@@ -1,0 +1,60 @@
+"""Keeping the song, position, queue and volume across a restart."""
+
+from dataclasses import asdict, dataclass, fields
+
+from playlistgen.app.library import Library
+from playlistgen.app.playback.play_queue import PlayingList, PlayQueue, Repeat
+from playlistgen.audio.playback import Output
+
+
+@dataclass(frozen=True)
+class ResumePoint:
+    station_id: int = 0
+    song_id: int | None = None
+    position: float = 0.0
+    heard: float = 0.0
+
+
+class Resume:
+    def __init__(self, library: Library) -> None:
+        self._store = library.store
+        self._saved_order: list[int] | None = None
+
+    def output(self) -> Output:
+        saved = self._store.settings.get("output", {})
+        return Output(**{field.name: saved[field.name] for field in fields(Output) if field.name in saved})
+
+    def load(self) -> tuple[ResumePoint, PlayQueue]:
+        settings = self._store.settings
+        saved, running = settings.get("playback"), settings.get("playing list")
+        if not saved:
+            return ResumePoint(), PlayQueue()
+        queue = PlayQueue(
+            saved["queue"], None, saved["shuffle"], Repeat(saved["repeat"]), saved["carry_on"], saved.get("lead_in", [])
+        )
+        if running and saved["cursor"] is not None:
+            queue.running = PlayingList(running["title"], running["song_ids"], running["order"], saved["cursor"])
+            self._saved_order = queue.running.order
+        return ResumePoint(**saved["bookmark"]), queue
+
+    def save(self, bookmark: ResumePoint, queue: PlayQueue, output: Output) -> None:
+        settings, running = self._store.settings, queue.running
+        playback = {
+            "bookmark": asdict(bookmark),
+            "queue": queue.by_hand,
+            "cursor": running.cursor if running else None,
+            "shuffle": queue.shuffle,
+            "repeat": queue.repeat,
+            "carry_on": queue.carry_on,
+            "lead_in": queue.lead_in,
+        }
+        with self._store.transaction():
+            settings.set("playback", playback)
+            settings.set("output", asdict(output))
+            # A list can be the whole library, so it is written only when it changes.
+            if running and running.order is not self._saved_order:
+                settings.set(
+                    "playing list",
+                    {"title": running.title, "song_ids": running.song_ids, "order": running.order},
+                )
+        self._saved_order = running.order if running else None

@@ -1,0 +1,118 @@
+"""Making a playlist of a given length. Nothing is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playlistgen.app.catalog import Catalog
+from playlistgen.app.library import Library
+from playlistgen.app.map import SongMap
+from playlistgen.app.stations import Evidence, Picker, Station, Taste
+from playlistgen.domain import InputError, Ints, Song
+from playlistgen.learn.sampling import smallest
+from playlistgen.learn.similarity import Metric, flowing_order, journey_stops, squared_distances
+
+DEFAULT_COUNT = 25
+MOST_SONGS = 10_000
+LONGEST_JOURNEY = 200
+_JOURNEY_TRIES = 6
+_SEEDS_OF_A_STATION = 3
+
+
+@dataclass(frozen=True)
+class Length:
+    """A number of songs, or of minutes."""
+
+    count: int | None = None
+    minutes: float | None = None
+
+    def enough(self, durations: Sequence[float]) -> int:
+        """A number of these songs that is sure to fill it."""
+        return self.fit(sorted(durations)) + (self.minutes is not None)
+
+    def fit(self, durations: Sequence[float]) -> int:
+        """How many of these songs, taken in order, come closest."""
+        if self.minutes is None or not len(durations):
+            return min(len(durations), self.count or DEFAULT_COUNT)
+        return min(MOST_SONGS, int(np.abs(np.cumsum(durations) - self.minutes * 60).argmin()) + 1)
+
+
+def _rows_of(catalog: Catalog, songs: Sequence[Song]) -> Ints:
+    for song in songs:
+        if not catalog.teachable[catalog.rows([song.id])].any():
+            cause = song.reason or ("it is kept out" if song.status == "ready" else "it is not analysed yet")
+            raise InputError(f"“{song.title}” cannot shape a playlist: {cause}.")
+    return catalog.rows(song.id for song in songs)
+
+
+def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Ints, length: Length) -> list[Song]:
+    rows = catalog.one_copy_each(best_first)
+    rows = rows[: length.fit(catalog.durations[rows].tolist())]
+    if not len(rows):
+        raise InputError("No song is left for this playlist. Try a wider search.")
+    order = flowing_order(metric.vectors[rows], metric.weights, catalog.keys.artist[rows])
+    return library.songs_by_id(catalog.ids[rows[order]])
+
+
+def _played_by(
+    library: Library, picker: Picker, metric: Metric, length: Length, most_seeds: int = MOST_SONGS
+) -> list[Song]:
+    catalog, usable = picker.catalog, picker.scope & picker.catalog.suggestable
+    seeds = catalog.rows(id_ for id_ in picker.seed_ids if id_ not in picker.taste.disliked_ids)
+    picks = replace(picker, scope=usable).picks(length.enough(catalog.durations[usable].tolist()))
+    seeds = seeds[usable[seeds]]
+    rows = np.concatenate([seeds[:most_seeds], catalog.rows(pick.song_id for pick in picks), seeds[most_seeds:]])
+    return _flowing(library, catalog, metric, rows, length)
+
+
+def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length, search: str = "") -> list[Song]:
+    """The seeds that match the search, and what a station would play from them."""
+    catalog, seed = library.catalog(), library.random_seed
+    seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(catalog, seeds)].tolist()))
+    taste = Taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
+    picker = Picker(catalog, taste, library.scope(catalog, search), seed_ids, [], 0, 0.0, seed)
+    return _played_by(library, picker, catalog.metric, length)
+
+
+def playlist_from_station(station: Station, length: Length, search: str = "") -> list[Song]:
+    """Its best songs, whether or not it has played them lately."""
+    picker, library = station.picker(), station.library
+    scope = picker.scope & library.scope(picker.catalog, search)
+    afresh = replace(picker, scope=scope, heard_ids=[], adventure=0.0)
+    return _played_by(library, afresh, station.metric(picker.catalog), length, _SEEDS_OF_A_STATION)
+
+
+def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, search: str = "") -> list[Song]:
+    """The cell's songs, or with a length its most typical ones, made up with the nearest from outside."""
+    snapshot = song_map.require_snapshot()
+    catalog, index = snapshot.catalog, snapshot.index(cell)
+    usable, rows = song_map.library.scope(catalog, search) & catalog.suggestable, snapshot.members(index)
+    if length:
+        distances = squared_distances(snapshot.prototypes[[index]], snapshot.vectors, snapshot.weights)[0]
+        rows = np.append(rows, smallest(distances, len(distances)))
+    return _flowing(song_map.library, catalog, catalog.metric, rows[usable[rows]], length or Length(MOST_SONGS))
+
+
+def plan_journey(library: Library, start: Song, goal: Song, length: Length, search: str = "") -> list[Song]:
+    """From one song to the other in small steps. The length includes both."""
+    catalog = library.catalog()
+    first, last = _rows_of(catalog, [start, goal]).tolist()
+    if catalog.keys.recording[first] == catalog.keys.recording[last]:
+        raise InputError("A journey needs two different songs.")
+    usable = library.scope(catalog, search) & catalog.suggestable & ~catalog.copies([start.id, goal.id])
+    candidates = catalog.one_copy_each(np.flatnonzero(usable))
+
+    def route(count: int) -> Ints:
+        if not 2 <= count <= LONGEST_JOURNEY:
+            raise InputError(f"A journey has from 2 to {LONGEST_JOURNEY} songs, and this one would have {count:,}.")
+        return np.concatenate([[first], journey_stops(catalog.metric, first, last, candidates, count - 2), [last]])
+
+    if length.minutes is None:
+        return library.songs_by_id(catalog.ids[route(length.count or DEFAULT_COUNT)])
+    # The songs on the way depend on how many there are, so their number is found by trying.
+    seconds, routes = length.minutes * 60, [np.append(candidates, [first, last])]
+    for _ in range(_JOURNEY_TRIES):
+        routes.append(route(max(2, round(seconds / max(1.0, float(catalog.durations[routes[-1]].mean()))))))
+    best = min(routes[1:], key=lambda rows: abs(float(catalog.durations[rows].sum()) - seconds))
+    return library.songs_by_id(catalog.ids[best])

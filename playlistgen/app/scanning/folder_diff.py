@@ -1,0 +1,202 @@
+"""A scan's first half: comparing folders with the library, to find what is new, changed, moved or away."""
+
+import os
+import time
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress
+from pathlib import Path
+
+from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
+from playlistgen.app.scanning.save_file import FileChange, save_file, total_duration
+from playlistgen.domain import InputError, NotFoundError, shown_path
+from playlistgen.files.timeouts import StalledError, absent, within_reach
+from playlistgen.files.walk import FoundFile, files_in, is_music, walk
+from playlistgen.files.worker_pool import Answer
+from playlistgen.store import Folder, KnownFile, Store
+
+# A file that was written this recently may still be being copied.
+_SETTLING_SECONDS = 15
+
+
+def checked_paths(paths: Sequence[Path]) -> list[Path]:
+    real = [Path(os.path.realpath(path.expanduser())) for path in paths]
+    for given, path in zip(paths, real, strict=True):
+        if not os.path.exists(path):
+            raise NotFoundError(f"There is no folder or file at {shown_path(given)}.")
+        if not path.is_dir() and not (path.is_file() and is_music(path.name)):
+            raise InputError(f"{shown_path(given)} is neither a folder nor a kind of music file that is supported.")
+    return real
+
+
+def _caseless(path: str | Path) -> str:
+    return unicodedata.normalize("NFC", str(path)).casefold()
+
+
+def _as_known(path: Path, folders: Sequence[Folder]) -> Path:
+    """macOS, and FAT anywhere, take another spelling of a known folder for that folder."""
+    for folder in folders:
+        head, tail = Path(*path.parts[: len(folder.path.parts)]), path.parts[len(folder.path.parts) :]
+        if _caseless(head) == _caseless(folder.path) and folder.path.exists() and head.samefile(folder.path):
+            return folder.path.joinpath(*tail)
+    return path
+
+
+class FolderDiff:
+    """`paths` are folders or single files; none means everything that is known."""
+
+    def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
+        self._store, self._settled_only = store, settled_only
+        folders = store.files.folders()
+        paths = [_as_known(path, folders) for path in paths]
+        for path in paths:
+            store.files.add_folder(path if path.is_dir() else path.parent, watched=path.is_dir())
+        self._folders = {folder.id: folder for folder in store.files.folders()}
+        self._known = {(file.folder_id, file.relative): file for file in store.files.known()}
+        self._targets = [self._place(path) for path in paths] or self._everything()
+        self._seen: dict[tuple[int, str], FoundFile] = {}
+        self._known_changed: set[tuple[int, str]] = set()
+        self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
+        self._stalled: set[int] = set()  # folders
+        self._replaced: list[tuple[FileChange, Answer]] = []
+        self.unreadable: dict[Path, str] = {}
+
+    @property
+    def moved(self) -> int:
+        return len(self._missing.claimed) if "_missing" in vars(self) else 0
+
+    @property
+    def first_time(self) -> bool:
+        return not self._known
+
+    @property
+    def files_found(self) -> int:
+        return len(self._seen)
+
+    def file_ids(self) -> list[int]:
+        return [file.id for file in self._store.files.known() if (file.folder_id, file.relative) in self._seen]
+
+    def _place(self, path: Path) -> tuple[Folder, str]:
+        """The folder, and a relative path that is empty or ends in a slash unless it is a file's."""
+        holders = [folder for folder in self._folders.values() if path.is_relative_to(folder.path)]
+        folder = max(holders, key=lambda folder: (folder.watched, len(folder.path.parts)))
+        relative = "" if path == folder.path else path.relative_to(folder.path).as_posix()
+        return folder, relative + "/" if relative and path.is_dir() else relative
+
+    def _everything(self) -> list[tuple[Folder, str]]:
+        singles = [(self._folders[id_], relative) for id_, relative in self._known if not self._folders[id_].watched]
+        return [(folder, "") for folder in self._folders.values() if folder.watched] + singles
+
+    def _files(self, folder: Folder, relative: str, visited: set[str]) -> Iterator[FoundFile]:
+        def note(below: str, error: OSError) -> None:
+            self.unreadable[folder.path / below] = (error.strerror or str(error)).lower()
+            if isinstance(error, StalledError):
+                self._stalled.add(folder.id)
+
+        if not relative or relative.endswith("/"):
+            yield from walk(folder.path, relative, visited, note)
+            return
+        prefix = relative[: relative.rfind("/") + 1]
+        if (beside := self._beside.get((folder.id, prefix))) is None:
+            beside = self._beside[folder.id, prefix] = {}
+            try:
+                beside.update((found.relative, found) for found in files_in(folder.path, prefix))
+            except StalledError as error:
+                note(prefix, error)
+            except OSError:
+                pass  # the file then counts as not there
+        if relative in beside:
+            yield beside[relative]
+
+    def changes(self) -> Iterator[FileChange]:
+        """New and changed files. When it is exhausted, the others are marked online or offline."""
+        visited: set[str] = set()
+        for folder, relative in self._targets:
+            for found in self._files(folder, relative, visited):
+                key = (folder.id, found.relative)
+                if key not in self._seen:
+                    self._seen[key] = found
+                    known = self._known.get(key)
+                    if not known or (known.size, known.modified_ns) != (found.size, found.modified_ns):
+                        if not (self._settled_only and 0 <= time.time() - found.modified_ns / 1e9 < _SETTLING_SECONDS):
+                            yield FileChange(folder, found, known)
+                        if known:
+                            self._known_changed.add(key)
+        returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
+        self._store.files.set_online([self._known[key].id for key in returned], True)
+        lost = self._gone([file for file in self._looked_for() if file.online])
+        self._store.files.set_online([file.id for file in lost], False)
+        yield from self._copies_that_replace(lost)
+
+    def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[FileChange]:
+        """A file that was copied, scanned and only then deleted has moved too, if nothing was taught with the copy."""
+        present = {folder_id for folder_id, _ in self._seen} - self._stalled  # not so an unplugged drive
+        originals = MissingFiles(file for file in lost if file.fingerprint and file.folder_id in present)
+        twins = []
+        for key, found in self._seen.items() if originals else ():
+            twin = self._known.get(key)
+            origin = twin and key not in self._known_changed and originals.claim(found, twin.fingerprint, twin.duration)
+            if twin and origin and origin.id < twin.id:
+                twins.append(twin)
+        if untaught := twins and self._store.files.untaught(twin.id for twin in twins):
+            self._store.files.remove(untaught)
+            for twin in (twin for twin in twins if twin.id in untaught):
+                yield FileChange(self._folders[twin.folder_id], self._seen[twin.folder_id, twin.relative], None)
+
+    def _looked_for(self) -> list[KnownFile]:
+        prefixes = defaultdict(list)
+        for folder, relative in self._targets:
+            prefixes[folder.id].append(relative)
+        starts = {folder_id: tuple(relatives) for folder_id, relatives in prefixes.items()}
+        return [file for file in self._known.values() if file.relative.startswith(starts.get(file.folder_id, ()))]
+
+    def _gone(self, files: Sequence[KnownFile]) -> list[KnownFile]:
+        # Where names ignore case, a file that was only respelt still answers to its old name.
+        spelt = {(folder, _caseless(relative)) for folder, relative in self._seen.keys() - self._known.keys()}
+        gone, unseen = list[KnownFile](), defaultdict[int, list[KnownFile]](list)
+        for file in files:
+            if (file.folder_id, file.relative) not in self._seen:
+                (gone if (file.folder_id, _caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
+        for folder_id, own in unseen.items():
+            paths = [self._folders[folder_id].path / file.relative for file in own]
+            gone += own if folder_id in self._stalled else compress(own, absent(paths))
+        return gone
+
+    @cached_property
+    def _missing(self) -> MissingFiles:
+        return MissingFiles(self._gone(list(self._known.values())))
+
+    def needs_fingerprints(self) -> bool:
+        """It reads far more of a file than the tags do, so it waits for the analysis where it can."""
+        return bool(self._missing or self._known_changed)
+
+    def store(self, answered: Sequence[tuple[FileChange, Answer]]) -> None:
+        """Known paths must come before new ones, and `finish` after both."""
+        away = {change for change, answer in answered if answer.trouble and not within_reach(change.path)}
+        with self._store.transaction():
+            self._store.files.set_online([change.known.id for change in away if change.known], False)
+            for change, answer in answered:
+                if change not in away:
+                    self._sort_out(change, answer)
+
+    def _sort_out(self, change: FileChange, answer: Answer) -> None:
+        self.unreadable |= {change.path.parent / name: cause for name, cause in answer.refusals.items()}
+        known, duration = change.known, total_duration(answer)
+        if not known:
+            save_file(self._store, change, answer, self._missing.claim(change.found, answer.fingerprint, duration))
+        elif answer.tags and known.fingerprint and not same_audio(known, answer.fingerprint, duration):
+            # Renumbering an album puts other songs at known paths, so this one may turn up elsewhere.
+            self._missing.add(known)
+            self._replaced.append((change, answer))
+        else:
+            save_file(self._store, change, answer, known)
+
+    def finish(self) -> None:
+        """Stores the known paths that hold other audio now: another known file's, or else a new version."""
+        claims = [(c, a, self._missing.claim(c.found, a.fingerprint, total_duration(a))) for c, a in self._replaced]
+        with self._store.transaction():
+            for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):
+                left = change.known and change.known.id in self._missing.claimed
+                save_file(self._store, change, answer, origin or (None if left else change.known))

@@ -1,0 +1,46 @@
+"""Knowing a file again at another path."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from playlistgen.files.walk import FoundFile
+from playlistgen.store import KnownFile
+
+# Tags at the end of a file shift the estimate of an MP3's length a little.
+SAME_LENGTH_SECONDS = 1.0
+
+
+def same_audio(known: KnownFile, fingerprint: str, duration: float) -> bool:
+    return known.fingerprint == fingerprint != "" and abs(known.duration - duration) <= SAME_LENGTH_SECONDS
+
+
+class MissingFiles:
+    """Files that are not where they were: by fingerprint or, if never analysed, by size and time."""
+
+    def __init__(self, files: Iterable[KnownFile]) -> None:
+        self._files: dict[object, list[KnownFile]] = defaultdict(list)
+        self.claimed: set[int] = set()
+        for file in files:
+            self.add(file)
+
+    def __bool__(self) -> bool:
+        return bool(self._files)
+
+    def add(self, file: KnownFile) -> None:
+        self._files[file.fingerprint or (file.size, file.modified_ns)].append(file)
+
+    def claim(self, found: FoundFile, fingerprint: str, duration: float) -> KnownFile | None:
+        """The file that `found` used to be. Each is given out once."""
+        backwards = PurePosixPath(found.relative).parts[::-1]
+
+        def shared_ending(file: KnownFile) -> list[bool]:
+            return [a == b for a, b in zip(PurePosixPath(file.relative).parts[::-1], backwards, strict=False)]
+
+        for key in (fingerprint, (found.size, found.modified_ns)):
+            candidates = self._files.get(key, [])
+            if fitting := [file for file in candidates if abs(file.duration - duration) <= SAME_LENGTH_SECONDS]:
+                candidates.remove(origin := max(fitting, key=shared_ending))
+                self.claimed.add(origin.id)
+                return origin
+        return None

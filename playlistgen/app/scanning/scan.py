@@ -1,0 +1,202 @@
+"""A scan: songs are listed from their tags first, then analysed, a spread of all albums at a time."""
+
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from playlistgen.app.catalog import refit_if_due
+from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
+from playlistgen.app.scanning.save_analysis import save_analysis
+from playlistgen.app.scanning.save_file import FileChange
+from playlistgen.audio.features.facets import DESCRIPTOR_VERSION
+from playlistgen.domain import InputError, Song, Status, long_time
+from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
+from playlistgen.store import Store, back_up_if_due
+
+MOST_JOBS = 64
+_FIRST_BATCH, _LARGEST_BATCH = 16, 256
+# Once listing has taken this long, some analysis is done between batches so that stations can start.
+_PATIENCE_SECONDS = 20
+_TICK_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class ScanProgress:
+    listing: bool
+    done: int
+    total: int | None  # unknown while folders are first walked
+    seconds_left: float | None = None
+    paused: bool = False
+
+    @property
+    def summary(self) -> str:
+        amount = f"{self.done:,}" + ("" if self.total is None else f" of {self.total:,}")
+        text = f"Finding songs: {amount}" if self.listing else f"Analysing: {amount}"
+        if self.paused:
+            return f"{text}, paused"
+        if self.seconds_left is None:
+            return text
+        return f"{text}, {long_time(self.seconds_left) if self.seconds_left > 30 else 'under a minute'} left"
+
+
+@dataclass
+class ScanReport:
+    found: int = 0  # music files in the folders scanned
+    listed: int = 0  # of them, new or changed
+    moved: int = 0
+    analysed: int = 0
+    failed: int = 0  # of them, now or in an earlier scan
+    problems: list[tuple[Path, str]] = field(default_factory=list)  # each with its reason
+
+
+class ScanCancelledError(Exception):
+    pass
+
+
+def spread(songs: Iterable[tuple[int, str]]) -> list[int]:
+    """One song from each album, then a second from each, and so on."""
+    albums = defaultdict(list)
+    for song_id, album in songs:
+        albums[album].append(song_id)
+    shuffled = list(albums.values())
+    Random(0).shuffle(shuffled)
+    rounds = sorted((place, turn, id_) for turn, ids in enumerate(shuffled) for place, id_ in enumerate(ids))
+    return [id_ for _, _, id_ in rounds]
+
+
+class Scan:
+    """`run` blocks; `pause` and `cancel` are for other threads. Whatever is done is kept for the next scan."""
+
+    def __init__(
+        self,
+        store: Store,
+        paths: Sequence[Path] = (),
+        jobs: int | None = None,
+        on_progress: Callable[[ScanProgress], None] = lambda progress: None,
+    ) -> None:
+        if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+            raise InputError(f"The number of jobs must be between 1 and {MOST_JOBS}, not {jobs}.")
+        self._store = store
+        self._paths = paths
+        self._pool = WorkerPool(jobs or min(core_count(), MOST_JOBS))
+        self._on_progress = on_progress
+        self._paused = False
+        self._cancelled = threading.Event()
+        self._report = ScanReport()
+        self._running: dict[Future[Answer], Song] = {}
+        self._tried: set[int] = set()
+
+    def pause(self, paused: bool) -> None:
+        """Songs that a station is waiting for are still analysed."""
+        self._paused = paused
+
+    def cancel(self) -> None:
+        """Makes `run` raise ScanCancelledError."""
+        self._cancelled.set()
+        self._pool.abandon()
+
+    def run(self, analyse: bool = True, unasked: bool = False) -> ScanReport:
+        """An `unasked` scan leaves files that are still being written for the next one."""
+        with closing(self._pool):
+            diff = FolderDiff(self._store, checked_paths(self._paths), settled_only=unasked)
+            self._list(diff)
+            if analyse:
+                self._analyse_all()
+                refit_if_due(self._store, scan_finished=True)
+                back_up_if_due(self._store)
+        report = self._report
+        failed = self._store.songs.get(self._store.songs.failed_among(diff.file_ids()))
+        report.found, report.moved, report.failed = diff.files_found, diff.moved, len(failed)
+        report.problems = [
+            *diff.unreadable.items(),
+            *((song.path, song.reason) for song in failed),
+            *report.problems,
+        ]
+        return report
+
+    def _check(self) -> None:
+        if self._cancelled.is_set():
+            raise ScanCancelledError
+
+    def _answers(self, asked: Sequence[Future[Answer]]) -> list[Answer]:
+        wait(asked)
+        self._check()  # cancelling kills the workers, which is no file's fault
+        return [future.result() for future in asked]
+
+    def _same(self, song: Song, other: Song) -> bool:
+        return self._answers([self._pool.compare(song, other)])[0].same
+
+    def _checked(self, changes: Iterable[FileChange]) -> Iterable[FileChange]:
+        for change in changes:
+            self._check()
+            yield change
+
+    def _list(self, diff: FolderDiff) -> None:
+        changes, total = self._checked(diff.changes()), None
+        if not diff.first_time:  # a file can be known to have moved only after the whole walk
+            changes = sorted(changes, key=lambda change: change.known is None)
+            total = len(changes)
+        waiting, size, started = iter(changes), _FIRST_BATCH, time.monotonic()
+        while batch := list(islice(waiting, size)):
+            identify = diff.needs_fingerprints()
+            asked = [self._pool.list_file(change.path, identify, change.found.sheets) for change in batch]
+            diff.store(list(zip(batch, self._answers(asked), strict=True)))
+            self._report.listed += len(batch)
+            size = min(2 * size, _LARGEST_BATCH)
+            meanwhile: deque[int] = deque()
+            if time.monotonic() - started > _PATIENCE_SECONDS:
+                for change in batch[:: _LARGEST_BATCH // 4]:
+                    meanwhile += self._store.songs.in_file(change.folder.id, change.found.relative)
+            while True:
+                self._on_progress(ScanProgress(True, self._report.listed, total, None, self._paused))
+                self._step(meanwhile, patient=bool(meanwhile) or self._paused)
+                if not meanwhile and not self._paused:
+                    break
+        diff.finish()
+
+    def _analyse_all(self) -> None:
+        waiting = deque(spread(self._store.songs.to_analyse(DESCRIPTOR_VERSION)))
+        self._tried = {song.id for song in self._running.values()}
+        total = len(waiting)
+        recent: deque[tuple[float, int]] = deque(maxlen=200)
+        while self._step(waiting, outdated_too=True):
+            done = min(total, len(self._tried) - len(self._running))
+            if self._paused:
+                recent.clear()
+            elif done and (not recent or done > recent[-1][1]):
+                recent.append((time.monotonic(), done))
+            left = None
+            if len(recent) >= 10:
+                left = (total - done) * (recent[-1][0] - recent[0][0]) / (recent[-1][1] - recent[0][1])
+            self._on_progress(ScanProgress(False, done, total, left, self._paused))
+
+    def _step(self, waiting: deque[int], outdated_too: bool = False, patient: bool = True) -> bool:
+        """Keeps the workers busy and stores what they finish. False when there is nothing to do."""
+        self._check()
+        urgent = deque(id_ for id_ in self._store.songs.awaited() if id_ not in self._tried)
+        while len(self._running) <= self._pool.size and (urgent or (waiting and not self._paused)):
+            song_id = (urgent or waiting).popleft()
+            for song in self._store.songs.get({song_id} - self._tried):
+                if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):
+                    self._tried.add(song.id)
+                    self._running[self._pool.analyse(song.path, song.start, song.end)] = song
+        if not self._running:
+            if self._paused:
+                self._cancelled.wait(_TICK_SECONDS)
+            return bool(waiting)
+        for finished in wait(self._running, _TICK_SECONDS if patient else 0, FIRST_COMPLETED).done:
+            song, (answer,) = self._running.pop(finished), self._answers([finished])
+            save_analysis(self._store, song, answer, self._same)
+            self._report.analysed += answer.vector is not None
+            if answer.trouble == "unanalysable":
+                self._report.problems.append((song.path, answer.reason))
+            if self._report.analysed < 16 or self._report.analysed % 16 == 0:
+                refit_if_due(self._store, scan_finished=False)
+        return True

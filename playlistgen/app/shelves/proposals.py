@@ -1,0 +1,89 @@
+"""Shelves that the listener need not make by hand: from folders, from genre tags, or from the sound."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+
+from playlistgen.app.library import SAMPLE, name_groups
+from playlistgen.app.shelves.shelves import Shelves
+from playlistgen.app.shelves.tree import MOST_SHELVES, names_in, shelf_name
+from playlistgen.domain import InputError, Ints, shown_path
+from playlistgen.learn.shelves import organise
+
+NOTHING_FOUND = "The unfiled songs make no new group: they are too few, or they fit the shelves that you have."
+_FOLDER_LEVELS = 2
+
+
+@dataclass(frozen=True)
+class Proposed:
+    names: tuple[str, ...]  # on its path
+    song_ids: Sequence[int]  # the most typical first; those of a proposed sub-shelf are among them
+
+
+def from_folders(shelves: Shelves) -> int:
+    """Files unfiled songs by their first two folders, or their first if that makes too many. Returns how many."""
+    roots = set(map(str, shelves.library.folders()))  # not the folders of files that were opened one by one
+    songs = [song for song in shelves.library.store.songs.identities() if song.folder in roots]
+    folders = {song.id: PurePath(song.folder, song.relative).parent for song in songs}
+    # Several music folders are themselves the first level.
+    below = {song.id: len(PurePath(song.folder).parts) - (len(roots) > 1) for song in songs}
+    for levels in range(_FOLDER_LEVELS, 0, -1):
+        wanted = defaultdict(list)
+        for id_, folder in folders.items():
+            wanted[folder.parts[below[id_] :][:levels]].append(id_)
+        if len(wanted.keys() | {names[:1] for names in wanted}) + len(shelves.paths()) <= MOST_SHELVES:
+            break
+    named = [(tuple(shown_path(name) for name in names), ids) for names, ids in wanted.items()]
+    return _start(shelves, named, "Your songs lie in no sub-folders.")
+
+
+def from_genres(shelves: Shelves) -> int:
+    """Files unfiled songs by their first genre. Returns how many."""
+    tagged = [((song.genre.split("; ")[0],), [song.id]) for song in shelves.library.songs() if song.genre]
+    return _start(shelves, tagged, "No song has a genre tag.")
+
+
+def _start(shelves: Shelves, groups: Iterable[tuple[Sequence[str], list[int]]], if_none: str) -> int:
+    wanted: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for texts, ids in groups:
+        if names := tuple(shelf_name(text[:100]) for text in texts if text.strip()):
+            wanted[names] += ids
+    if not wanted:
+        raise InputError(if_none)
+    return shelves.file(wanted, only_unfiled=True)
+
+
+def organise_the_rest(shelves: Shelves) -> list[Proposed]:
+    """New shelves for the unfiled songs, each followed by its sub-shelves. Nothing is stored."""
+    suggestions = shelves.suggestions()
+    catalog, tree = suggestions.catalog, suggestions.tree
+    rows = np.flatnonzero(catalog.teachable)
+    groups = organise(
+        catalog.metric.vectors[rows], suggestions.filed[rows], suggestions.hierarchy, shelves.library.random_seed
+    )
+    taken = {-id_: shelf.name for id_, shelf in tree.shelves.items()}
+
+    def named(parts: Sequence[Ints]) -> list[str]:
+        """Unlike any shelf's name, and any given before."""
+        drawn = {len(taken) + n: rows[part[:: len(part) // SAMPLE + 1]] for n, part in enumerate(parts, 1)}
+        name_groups(shelves.library, catalog, drawn, taken)
+        return [shelf_name(taken.get(key, "Untitled")[:100]) for key in drawn]
+
+    proposal = []
+    for group, name in zip(groups, named([group.songs for group in groups]), strict=True):
+        names = (*names_in(tree.path(suggestions.shelves[group.node])), name)
+        proposal.append(Proposed(names, catalog.ids[rows[group.songs]].tolist()))
+        for part, own in zip(group.parts, named(group.parts), strict=True):
+            proposal.append(Proposed((*names, own), catalog.ids[rows[part]].tolist()))
+    return proposal
+
+
+def adopt(shelves: Shelves, chosen: Iterable[Proposed]) -> int:
+    """Makes the shelves and files their songs, in one step. Returns how many songs it filed."""
+    wanted: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for shelf in sorted(chosen, key=lambda shelf: len(shelf.names)):  # a sub-shelf takes its songs from its parent
+        wanted[shelf.names] += shelf.song_ids
+    return shelves.file(wanted, only_unfiled=True)

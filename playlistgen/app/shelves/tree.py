@@ -1,0 +1,101 @@
+"""A tree of shelves in memory, and their paths such as "Calm/Piano"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from playlistgen.app.library import clean_name
+from playlistgen.domain import InputError, NotFoundError, fold, one_line
+from playlistgen.store import TOP, Shelf
+
+MOST_SHELVES = 2000
+DEEPEST = 12
+
+
+def shelf_name(text: str) -> str:
+    """For a name that was not typed as a path, such as the artist AC/DC: its slash becomes a look-alike."""
+    return clean_name(re.sub(r"[/\\]", "\u2215", text), "shelf")
+
+
+def names_in(path: str) -> list[str]:
+    return [clean_name(name, "shelf") for name in re.split(r"[/\\]", path) if one_line(name)]
+
+
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST:
+        raise InputError(f"Shelves can be nested at most {DEEPEST} deep.")
+
+
+class ShelfTree:
+    """TOP is the root. Names are compared without case and accents."""
+
+    def __init__(self, shelves: Mapping[int, Shelf], last_id: int = 0) -> None:
+        self.shelves: dict[int, Shelf] = {}
+        self._children: dict[int, dict[str, int]] = defaultdict(dict)
+        self._last_id = max([last_id, *shelves])
+        for id_, shelf in shelves.items():
+            self.place(id_, shelf)
+
+    def children(self, id_: int) -> list[int]:
+        return [child for _, child in sorted(self._children[id_].items())]
+
+    def child(self, parent: int, name: str) -> int | None:
+        return self._children[parent].get(fold(name))
+
+    def under(self, id_: int) -> Iterator[int]:
+        """The shelf and all below it, parents first, in order of name."""
+        yield id_
+        for child in self.children(id_):
+            yield from self.under(child)
+
+    def line(self, id_: int) -> list[int]:
+        """From the highest shelf down to this one."""
+        return [*self.line(self.shelves[id_].parent), id_] if id_ != TOP else []
+
+    def path(self, id_: int) -> str:
+        return "/".join(self.shelves[shelf].name for shelf in self.line(id_))
+
+    def find(self, path: str) -> int:
+        id_ = TOP
+        for name in names_in(path):
+            if (child := self.child(id_, name)) is None:
+                known = ", ".join(self.path(shelf) for shelf in self.children(id_)[:20])
+                raise NotFoundError(f"There is no shelf “{one_line(path)}”." + (f" There are: {known}." * bool(known)))
+            id_ = child
+        return id_
+
+    def make(self, names: Sequence[str]) -> int:
+        """The shelf at this path, made with its parents as needed."""
+        _check_depth(len(names))
+        id_ = TOP
+        for name in names:
+            if (child := self.child(id_, name)) is None:
+                if len(self.shelves) >= MOST_SHELVES:
+                    raise InputError(f"There can be at most {MOST_SHELVES:,} shelves.")
+                child = self._last_id = self._last_id + 1
+                self.place(child, Shelf(id_, name))
+            id_ = child
+        return id_
+
+    def check(self) -> None:
+        _check_depth(max(map(len, map(self.line, self.shelves)), default=0))
+
+    def place(self, id_: int, shelf: Shelf) -> None:
+        self.remove(id_)
+        self.shelves[id_] = shelf
+        self._children[shelf.parent][fold(shelf.name)] = id_
+
+    def remove(self, id_: int) -> None:
+        if shelf := self.shelves.pop(id_, None):
+            del self._children[shelf.parent][fold(shelf.name)]
+
+    def merge(self, id_: int, into: int) -> dict[int, int]:
+        """Sub-shelves of one name merge too. Returns the heir of each shelf that is gone."""
+        heirs = {id_: into}
+        self.remove(id_)
+        for child in self.children(id_):
+            if (namesake := self.child(into, self.shelves[child].name)) is None:
+                self.place(child, self.shelves[child]._replace(parent=into))
+            else:
+                heirs |= self.merge(child, namesake)
+        return heirs

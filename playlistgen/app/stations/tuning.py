@@ -1,0 +1,55 @@
+"""Tuning a station: rounds of a few songs, each marked as like, unlike, or not at all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from playlistgen.app.stations.station import Station
+from playlistgen.domain import Ending, Label, Song
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.stations import DIVERSITY, most_informative
+
+OFFERED = 6
+_BEST = 20
+
+
+@dataclass(frozen=True)
+class Round:
+    offered: list[Song]
+    best: list[Song]  # of the songs without a verdict
+    marked: list[tuple[Song, Label]]  # newest first
+    first: bool
+
+
+def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERSITY) -> Round:
+    library, picker = station.library, station.picker()
+    catalog, taste, listens = picker.catalog, picker.taste, library.store.listens
+    verdicts: dict[int, Label] = {}
+    for listen in listens.deliberate(station.id):
+        verdicts.setdefault(listen.song_id, listen.label or Label.LIKED)
+    asked = listens.songs_that_ended(station.id, Ending.MARKED)
+    open_to = catalog.suggestable & picker.scope & ~catalog.copies([*picker.seed_ids, *verdicts])
+    unasked = catalog.one_copy_each(np.flatnonzero(open_to & ~catalog.copies(asked)))
+    if asked and len(taste.examples.accepted):
+        offered = most_informative(station.metric(catalog), taste.scores, unasked, count, diversity)
+    else:  # there is no boundary yet
+        offered = unasked[smallest(stable_random(catalog.ids[unasked], picker.random_seed + 1), count)]
+    ranked = catalog.one_copy_each(np.flatnonzero(open_to & bool(len(taste.examples.accepted))))
+    best = ranked[smallest(-taste.scores[ranked], _BEST)]
+    marked = [(song, verdicts[song.id]) for song in library.songs_by_id(verdicts)]
+    return Round(library.songs_by_id(catalog.ids[offered]), library.songs_by_id(catalog.ids[best]), marked, not asked)
+
+
+def mark_songs(station: Station, marks: Mapping[Song, Label | None]) -> None:
+    """None withdraws a mark. Either way the song is not offered again."""
+    with station.library.store.transaction():
+        for song, label in marks.items():
+            station.withdraw_verdict(song)
+            station.mark(song, label)
+
+
+def end_round(station: Station, songs: list[Song]) -> None:
+    """Ends a round: the songs left unmarked teach nothing."""
+    with station.library.store.transaction():
+        mark_songs(station, {song: None for song in songs if not station.verdict(song)})

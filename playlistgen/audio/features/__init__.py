@@ -1,0 +1,1 @@
+"""Describing a song's sound as numbers."""

@@ -1,0 +1,66 @@
+"""Songs, and what their files say about them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Status(StrEnum):
+    READY = "ready"
+    PENDING = "pending"
+    UNANALYSABLE = "unanalysable"
+    FAILED = "failed"
+    OFFLINE = "offline"
+
+
+@dataclass(frozen=True)
+class Tags:
+    title: str
+    duration: float
+    artist: str = ""
+    album: str = ""
+    album_artist: str = ""
+    composer: str = ""
+    genre: str = ""
+    year: int | None = None
+    disc: int | None = None
+    track: int | None = None
+    compilation: bool = False
+    track_gain: float | None = None
+    track_peak: float | None = None
+    album_gain: float | None = None
+    album_peak: float | None = None
+    start: float = 0.0  # these two are for a track of a CUE sheet
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class Song:
+    """A stretch of a music file. Times are in seconds; `end` is None for the end of the file."""
+
+    id: int
+    path: Path
+    title: str
+    artist: str
+    album: str
+    duration: float
+    status: Status
+    reason: str = ""
+    album_artist: str = ""
+    composer: str = ""
+    genre: str = ""
+    year: int | None = None
+    disc: int | None = None
+    track: int | None = None
+    tempo: float | None = None
+    loudness: float | None = None
+    start: float = 0.0
+    end: float | None = None
+
+    @property
+    def playable(self) -> bool:
+        return self.status not in (Status.FAILED, Status.OFFLINE)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.artist} – {self.title}" if self.artist else self.title

@@ -1,0 +1,49 @@
+"""Text: comparing it, making it safe to show, and wording numbers."""
+
+import os
+import re
+import unicodedata
+from urllib.parse import unquote
+
+# Letters that Unicode does not decompose, but that people type without the stroke.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})
+# Accents, Hebrew and Arabic points, and undecodable bytes. The marks of Japanese, Thai or Hindi make another word.
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ud800-\udfff\ufe00-\ufe0f]")
+
+
+def fold(text: str) -> str:
+    """Text without case and accents, for searching, sorting and comparing names."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
+
+
+def one_line(text: str) -> str:
+    """Text with line breaks and terminal control characters turned into spaces."""
+    if text.isprintable():
+        return text.strip()
+    return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
+
+
+def shown_path(path: str | os.PathLike[str]) -> str:
+    """A path as printable text, even when its bytes are not UTF-8."""
+    return one_line(os.fsencode(path).decode("utf-8", "replace"))
+
+
+def unquoted_path(text: str) -> str:
+    """A percent-encoded path. Bytes that are not UTF-8 survive, and on Windows simply name no file."""
+    return unquote(text, errors="surrogateescape")
+
+
+def clock_time(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def long_time(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return f"{minutes // 60:,} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,140 @@
+"""Reading the entries of M3U, PLS and XSPF files. Nothing that they name is opened here."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urljoin
+from xml.parsers import expat
+
+from playlistgen.domain import InputError, NotFoundError, shown_path
+from playlistgen.files.text import read_text
+from playlistgen.files.walk import is_music
+
+SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf")
+LARGEST_BYTES = 64 * 2**20
+MOST_ENTRIES = 200_000
+DEEPEST_XML = 64
+
+_LINE = re.compile(r"[^\s\ufeff][^\r\n]*")
+_EXTINF = re.compile(r"#\s*extinf\s*:\s*(\d{1,9})", re.IGNORECASE)
+_START = re.compile(r"(?:#\s*extvlcopt\s*:\s*)?start-time=(\d{1,9}(?:\.\d+)?)", re.IGNORECASE)
+_PLS_FIELD = re.compile(r"(file|length)\s*(\d{1,9})\s*=(.*)", re.IGNORECASE)
+
+
+class PlaylistEntry(NamedTuple):
+    location: str
+    seconds: int | None = None
+    title: str = ""  # only for an entry that has no location
+    is_uri: bool = False  # so that a percent sign is surely an escape
+    start: float | None = None  # for one track of an album in one file
+
+
+def is_playlist(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0].strip() for match in _LINE.finditer(text))
+
+
+def _m3u(text: str) -> Iterator[PlaylistEntry]:
+    seconds = start = None
+    for line in _lines(text):
+        # A comment, unless it is the name of a song such as "#1 Crush.mp3".
+        if not line.startswith("#") or (is_music(line) and not re.match(r"(?i)#(\s|#|ext|playlist)", line)):
+            yield PlaylistEntry(line, seconds, start=start)
+            seconds = start = None
+        elif option := _START.match(line):
+            start = float(option[1])
+        elif info := _EXTINF.match(line):
+            seconds = int(info[1])
+
+
+def _pls(text: str) -> Iterator[PlaylistEntry]:
+    files: list[tuple[int, str]] = []
+    lengths: dict[int, int] = {}
+    for field in filter(None, map(_PLS_FIELD.match, _lines(text))):
+        number, value = int(field[2]), field[3].strip()
+        if field[1].lower() == "file" and value:
+            files.append((number, value))
+        elif re.fullmatch(r"\d{1,9}", value):
+            lengths[number] = int(value)
+        if max(len(files), len(lengths)) > MOST_ENTRIES:
+            break
+    return (
+        PlaylistEntry(location, lengths.get(number)) for number, location in sorted(files, key=lambda file: file[0])
+    )
+
+
+class _Xspf:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._open: list[tuple[str, str]] = []  # each element, with its xml:base
+        self._text: list[str] = []
+        self._track: dict[str, str] = {}
+        self._entries: list[PlaylistEntry] = []
+
+    def read(self, text: str) -> Iterator[PlaylistEntry]:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = self._text.append
+        parser.EntityDeclHandler = lambda *_: self._refuse("it declares XML entities, which playlists do not need")
+        try:
+            parser.Parse(text, True)
+        except InputError:
+            raise
+        except (expat.ExpatError, ValueError) as error:  # the second from an address that is none
+            self._refuse(f"its XML is damaged ({error})")
+        return iter(self._entries)
+
+    def _refuse(self, cause: str) -> None:
+        raise InputError(f"{self._name} cannot be imported: {cause}.")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2].lower()
+        if not self._open and tag != "playlist":
+            self._refuse("it is XML, but not an XSPF playlist")
+        if len(self._open) >= DEEPEST_XML:
+            self._refuse(f"its XML is nested more than {DEEPEST_XML} deep")
+        self._open.append((tag, attributes.get("xml:base", self._open[-1][1] if self._open else "")[:4096]))
+        self._text.clear()
+
+    def _end(self, _: str) -> None:
+        tag, base = self._open.pop()
+        if len(self._open) == 3 and self._open[-1][0] == "track" and (text := "".join(self._text).strip()):
+            self._track.setdefault(tag, urljoin(base, text) if tag == "location" and base.startswith("file:") else text)
+        elif tag == "option" and (option := _START.match("".join(self._text))):
+            self._track["start-time"] = option[0]
+        elif len(self._open) == 2 and tag == "track":
+            track, self._track = self._track, {}
+            seconds = int(track["duration"]) // 1000 if re.fullmatch(r"\d{1,12}", track.get("duration", "")) else None
+            start = float(option[1]) if (option := _START.match(track.get("start-time", ""))) else None
+            self._entries.append(PlaylistEntry(track.get("location", ""), seconds, track.get("title", ""), True, start))
+            if len(self._entries) > MOST_ENTRIES:
+                self._refuse(f"it has more than {MOST_ENTRIES:,} entries")
+
+
+def read_playlist(path: Path) -> list[PlaylistEntry]:
+    """The format is told from the contents, since files are often misnamed."""
+    name = shown_path(path)
+    if not path.is_file():
+        raise NotFoundError(f"There is no playlist file at {name}.")
+    if path.stat().st_size > LARGEST_BYTES:
+        raise InputError(f"{name} is larger than a playlist can be ({LARGEST_BYTES // 2**20} MB).")
+    if is_music(path.name):
+        raise InputError(f"{name} is a music file, not a playlist.")
+    text = read_text(path)
+    if "\0" in text:
+        raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")
+    if text.startswith("<"):
+        entries = _Xspf(name).read(text)
+    elif re.search(r"(?im)^[ \t]*(\[playlist\]\s*$|file\d+[ \t]*=)", text):
+        entries = _pls(text)
+    else:
+        entries = _m3u(text)
+    if len(found := list(islice(entries, MOST_ENTRIES + 1))) > MOST_ENTRIES:
+        raise InputError(f"{name} cannot be imported: it has more than {MOST_ENTRIES:,} entries.")
+    return found

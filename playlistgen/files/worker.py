@@ -1,0 +1,79 @@
+"""The worker process: one JSON request a line on stdin, one JSON answer a line on stdout."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from playlistgen.audio.decode import read_excerpts
+from playlistgen.audio.fingerprint import fingerprint
+from playlistgen.domain import AudioError, UnanalysableError
+from playlistgen.files.cue import split
+from playlistgen.files.tags import read_tags
+
+
+def _list(path: Path, identify: bool, sheets: list[str]) -> dict[str, Any]:
+    songs, refusals = split(path, read_tags(path), sheets)
+    return {
+        "tags": list(map(asdict, songs)),
+        "refusals": refusals,
+        "fingerprint": fingerprint(path) if identify else "",
+    }
+
+
+def _compare(path: Path, start: float, other: str, other_start: float, duration: float) -> dict[str, Any]:
+    from playlistgen.audio.waveform_match import LEAST_CORRELATION, likeness
+
+    return {"same": likeness(path, start, Path(other), other_start, duration) >= LEAST_CORRELATION}
+
+
+def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
+    # librosa takes seconds to import, and listing must not wait for it.
+    from playlistgen.audio.features.descriptor import describe
+
+    answer: dict[str, Any] = {"fingerprint": fingerprint(path)}
+    try:
+        description = describe(read_excerpts(path, start, end))
+    except UnanalysableError as error:
+        return answer | {"trouble": "unanalysable", "reason": str(error)}
+    return answer | asdict(description) | {"vector": description.vector.tolist()}
+
+
+_JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}
+
+
+def _answer(job: str, path: str, arguments: list[Any]) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            if not file.read(1):
+                raise AudioError("the file is empty")
+        return _JOBS[job](Path(path), *arguments)
+    except AudioError as error:
+        return {"trouble": "failed", "reason": str(error)}
+    except OSError as error:
+        return {"trouble": "unreachable", "reason": (error.strerror or str(error)).lower()}
+    except ImportError as error:
+        return {"trouble": "worker", "reason": str(error)}
+    except Exception as error:  # parsers of untrusted files raise anything, and it must cost one file only
+        return {
+            "trouble": "failed",
+            "reason": f"the file could not be read ({type(error).__name__}: {error})",
+        }
+
+
+def serve() -> None:
+    # A decoder that prints must not corrupt the answers.
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    if hasattr(os, "nice"):
+        os.nice(15)
+    print("{}", file=answers, flush=True)
+    for line in sys.stdin:
+        print(json.dumps(_answer(*json.loads(line))), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,167 @@
+"""Low-priority processes that read files. One that hangs or crashes is replaced, and costs one file."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from playlistgen.domain import AudioError, Floats, Song, Tags
+
+TIME_LIMIT_SECONDS = 90.0
+# One process for each core is faster than threads inside each.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# glibc otherwise hands each excerpt's memory back to the system and faults it in again, a fifth of the work.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`unreachable` is trouble that may pass without the file changing, such as a missing permission."""
+
+    trouble: Literal["failed", "unanalysable", "unreachable"] | None = None
+    reason: str = ""
+    fingerprint: str = ""
+    tags: Sequence[Tags] = ()  # of each song in the file
+    refusals: dict[str, str] = field(default_factory=dict)  # why CUE sheets were not used, by name
+    same: bool = False
+    vector: Floats | None = None
+    tempo: float | None = None
+    loudness: float | None = None
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _command() -> list[str]:
+    """Not multiprocessing: spawning would run the caller's main script again in every worker."""
+    if getattr(sys, "frozen", False):  # see packaging/entry.py; on Windows this is the console program
+        return [str(Path(sys.executable).with_stem("playlistgen")), "--worker"]
+    return [sys.executable, "-P", "-m", "playlistgen.files.worker"]
+
+
+def _launch() -> "subprocess.Popen[str]":
+    detached: dict[str, Any]
+    if sys.platform == "win32":
+        detached = {"creationflags": subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW}
+    else:
+        detached = {"process_group": 0}  # so that Ctrl-C is not mistaken for a crashed decoder
+    return subprocess.Popen(
+        _command(),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        env=os.environ | _ONE_THREAD | _KEEP_MEMORY | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        **detached,
+    )
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[str] | None = None
+        self._retired = False
+
+    def ask(self, request: list[Any], time_limit: float) -> dict[str, Any]:
+        if self._process is None or self._process.poll() is not None:
+            self._start()
+        assert self._process and self._process.stdin and self._process.stdout  # noqa: PT018
+        process, overdue = self._process, threading.Event()
+
+        def give_up() -> None:
+            overdue.set()
+            process.kill()
+
+        timer = threading.Timer(time_limit, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            with suppress(OSError):  # a dead worker shows as an empty answer below
+                print(json.dumps(request), file=self._process.stdin, flush=True)
+            line = self._process.stdout.readline()
+        finally:
+            timer.cancel()
+        if line.endswith("\n"):
+            return dict(json.loads(line))
+        self.reap()
+        cause = f"took more than {time_limit:.0f} seconds" if overdue.is_set() else "crashed the decoder"
+        return {"trouble": "failed", "reason": f"reading the file {cause}"}
+
+    def _start(self) -> None:
+        self.reap()
+        self._process = _launch()
+        assert self._process.stdout
+        if self._retired or not self._process.stdout.readline():
+            self.reap()
+            raise AudioError("The analyser could not be started. `playlistgen doctor` shows what is missing.")
+
+    def retire(self) -> None:
+        self._retired = True
+        if process := self._process:
+            process.kill()
+
+    def reap(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:  # leaving closes the pipes and waits
+                process.kill()
+
+
+class WorkerPool:
+    """Processes start when they are first needed."""
+
+    def __init__(self, size: int, time_limit: float = TIME_LIMIT_SECONDS) -> None:
+        self.size = size
+        self._time_limit = time_limit
+        self._workers = [_Worker() for _ in range(size)]
+        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(size, "worker")
+
+    def list_file(self, path: Path, identify: bool, sheets: Sequence[str] = ()) -> Future[Answer]:
+        """Tags, and the fingerprint if `identify`."""
+        return self._threads.submit(self._ask, ["list", str(path), [identify, sheets]])
+
+    def analyse(self, path: Path, start: float, end: float | None) -> Future[Answer]:
+        return self._threads.submit(self._ask, ["analyse", str(path), [start, end]])
+
+    def compare(self, song: Song, other: Song) -> Future[Answer]:
+        arguments = [song.start, str(other.path), other.start, min(song.duration, other.duration)]
+        return self._threads.submit(self._ask, ["compare", str(song.path), arguments])
+
+    def _ask(self, request: list[Any]) -> Answer:
+        worker = self._idle.get()
+        try:
+            fields = worker.ask(request, self._time_limit)
+        finally:
+            self._idle.put(worker)
+        if fields.get("trouble") == "worker":
+            raise AudioError(f"The analyser is not installed completely: {fields['reason']}")
+        if "tags" in fields:
+            fields["tags"] = [Tags(**tags) for tags in fields["tags"]]
+        if "vector" in fields:
+            fields["vector"] = np.array(fields["vector"], np.float32)
+        return Answer(**fields)
+
+    def abandon(self) -> None:
+        """For any thread. The answers to the work in hand must not be used."""
+        for worker in self._workers:
+            worker.retire()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.abandon()
+        self._threads.shutdown()
+        for worker in self._workers:
+            worker.reap()

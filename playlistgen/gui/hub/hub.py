@@ -1,0 +1,124 @@
+"""What every view is handed: the library, the jukebox, and word of what changed."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from playlistgen.app.library import Library
+from playlistgen.app.map import SongMap
+from playlistgen.app.playback import Jukebox, PlayState
+from playlistgen.app.shelves import Shelves
+from playlistgen.app.stations import Station
+from playlistgen.gui.hub.background import Background
+from playlistgen.gui.hub.covers import Covers
+from playlistgen.gui.hub.scanner import Scanner
+
+Result = TypeVar("Result")
+
+_POLL_MS = 1000
+_SAVE_MS = 15_000
+# A scan changes these every moment, so they replan Up next only now and then.
+_SCANNED = {"songs", "descriptors", "space"}
+_SCAN_POLLS_BETWEEN_PLANS = 8
+_TAUGHT = {"stations", "listens", "weights", "steering", "rests", "removals"}
+
+
+class Hub(QObject):
+    state_changed = Signal(PlayState)
+    changed = Signal(set)  # the topics of the library that changed, here or in another process
+    noticed = Signal(str, object)  # a message, and a function that undoes what it reports, or None
+    went = Signal(str, object)  # the name of a view, and what it should show
+    song_menu_opening = Signal(QMenu, object)  # and the ids of its songs
+    closing = Signal()
+    window: QWidget  # the parent of dialogs; the window sets it
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library, self.song_map, self.shelves = library, SongMap(library), Shelves(library)
+        self.background = Background()
+        self.background.failed.connect(self.notify)
+        self.covers = Covers(self.background)
+        self.scanner = Scanner(library, self.background)
+        self.scanner.finished.connect(self.look_for_changes)
+        self._revisions = library.store.revisions()
+        self._polls_since_plan: int | None = None
+        self.jukebox = Jukebox(
+            library,
+            lambda _: self.background.on_window_thread(self._on_state),
+            lambda text: self.background.on_window_thread(lambda: self.notify(text)),
+        )
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self.look_for_changes)
+        self._poll.start()
+        self._saving = QTimer(self, interval=_SAVE_MS)
+        self._saving.timeout.connect(lambda: self.jukebox.save() if self.state.playing else None)
+        self._saving.start()
+
+    @property
+    def state(self) -> PlayState:
+        return self.jukebox.state
+
+    def notify(self, text: str, undo: Callable[[], object] | None = None) -> None:
+        self.noticed.emit(text, undo)
+
+    def go(self, view: str, subject: object = None) -> None:
+        self.went.emit(view, subject)
+
+    def fill_song_menu(self, menu: QMenu, song_ids: Sequence[int]) -> None:
+        """The window adds the entries, since they come from every feature."""
+        self.song_menu_opening.emit(menu, song_ids)
+
+    def edit(self, change: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
+        """Changes the library. `then` runs once the change is committed and the views know of it."""
+
+        def done(result: Result) -> None:
+            self.look_for_changes()
+            if then:
+                then(result)
+
+        self.background.run("edit", change, done)
+
+    def setting(self, name: str, default: Result) -> Result:
+        value: Result = self.library.store.settings.get(name, default)
+        return value
+
+    def save_setting(self, name: str, value: object) -> None:
+        self.edit(lambda: self.library.store.settings.set(name, value))
+
+    def start_station(self, song_ids: Sequence[int], name: str = "") -> None:
+        def play(station: Station) -> None:
+            self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))
+            self.go("now playing")
+
+        self.edit(lambda: Station.start_from_many(self.library, song_ids, name), play)
+
+    def more_like_this(self) -> None:
+        if song := self.state.song:
+            self.start_station([song.id])
+
+    def _on_state(self) -> None:
+        self.state_changed.emit(self.state)
+        self.look_for_changes()
+
+    def look_for_changes(self) -> None:
+        before, self._revisions = self._revisions, self.library.store.revisions()
+        topics = {topic for topic, number in self._revisions.items() if before.get(topic) != number}
+        if topics & _SCANNED or self._polls_since_plan is not None:
+            self._polls_since_plan = (self._polls_since_plan or 0) + 1
+        overdue = self._polls_since_plan is not None and (
+            self._polls_since_plan >= _SCAN_POLLS_BETWEEN_PLANS or not self.scanner.busy or not self.state.lineup.later
+        )
+        if topics & _TAUGHT or overdue:
+            self._polls_since_plan = None
+            self.jukebox.refresh()
+        if topics:
+            self.changed.emit(topics)
+
+    def close(self) -> None:
+        self._poll.stop()
+        self.closing.emit()
+        self.scanner.close()
+        self.background.close()
+        self.jukebox.close()

@@ -1,0 +1,28 @@
+"""What one view may ask another to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playlistgen.domain import Song
+
+
+@dataclass(frozen=True)
+class Carry:
+    """Asks the map view for a place for these songs."""
+
+    song_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Journey:
+    """Asks the map view for a journey. Without a goal, the listener is asked for one."""
+
+    start: Song
+    goal: Song | None = None
+
+
+@dataclass(frozen=True)
+class ShelfColours:
+    """Asks the map view to colour its cells by this shelf."""
+
+    path: str

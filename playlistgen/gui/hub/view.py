@@ -1,0 +1,61 @@
+"""What the main views have in common."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.widgets import theme
+
+MARGINS = (28, 22)
+
+
+class View(QWidget):
+    """Refreshes when one of its `topics` changes, or when it is next shown if it is hidden."""
+
+    topics: ClassVar[set[str]] = set()
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+        self._stale = True
+        hub.changed.connect(self._on_changed)
+
+    def present(self, subject: object) -> None:
+        """Called with what `Hub.go` was given."""
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def undo(self) -> bool:
+        """False for a view that has no history of its own."""
+        return False
+
+    def redo(self) -> None:
+        pass
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def _on_changed(self, topics: set[str]) -> None:
+        if topics & self.topics:
+            self.invalidate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._stale = False
+            self.refresh()
+
+
+def paint_advice(view: QAbstractItemView, advice: str) -> None:
+    """An empty list says what to do next."""
+    if not view.model().rowCount():
+        with QPainter(view.viewport()) as painter:
+            painter.setPen(theme.colour("dim"))
+            area = view.viewport().rect().adjusted(24, 0, -24, 0)
+            area.setHeight(min(area.height(), 240))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, advice)

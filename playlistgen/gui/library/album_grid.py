@@ -1,0 +1,133 @@
+"""Albums as a grid of covers."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from playlistgen.app.library import Album
+from playlistgen.gui.hub import Hub, paint_advice
+from playlistgen.gui.songs import ROOT, Index, drag_songs
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action, popup_menu
+from playlistgen.gui.widgets.labels import tip
+
+_NARROWEST, _PADDING, _CAPTION = 156, 9, 44
+
+
+class _Albums(QAbstractListModel):
+    albums: Sequence[Album] = ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.albums)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        text = f"{self.albums[index.row()].title}\n{self.albums[index.row()].artist}"
+        return (
+            tip(text) if role == Qt.ItemDataRole.ToolTipRole else text if role == Qt.ItemDataRole.DisplayRole else None
+        )
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, grid: "AlbumGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        hub, album, area = self._grid.hub, self._grid.albums[index.row()], option.rect
+        side, selected = area.width() - 2 * _PADDING, option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if selected or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("selected" if selected else "hover"))
+            painter.drawRoundedRect(area, 12, 12)
+        for song in hub.library.songs_by_id(album.song_ids[:1]):
+            hub.covers.paint(painter, QRectF(area.left() + _PADDING, area.top() + _PADDING, side, side), song, 9)
+        for line, (text, role) in enumerate(((album.title, "text"), (album.artist, "dim"))):
+            font = painter.font()
+            font.setWeight(QFont.Weight.Normal if line else QFont.Weight.DemiBold)
+            painter.setFont(font)
+            painter.setPen(theme.colour(role))
+            box = QRect(area.left() + _PADDING, area.top() + side + 15 + 19 * line, side, 19)
+            painter.drawText(box, 0, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, side))
+        painter.restore()
+
+
+class AlbumGrid(QListView):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName("Albums")
+        self.hub, self.advice, self._model = hub, "", _Albums(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setMouseTracking(True)
+        self.setDragEnabled(True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.clicked.connect(self._on_click)
+        self._adding = False
+        hub.covers.arrived.connect(self.viewport().update)
+
+    @property
+    def albums(self) -> Sequence[Album]:
+        return self._model.albums
+
+    def show_albums(self, albums: Sequence[Album]) -> None:
+        if albums != self.albums:
+            scroll = self.verticalScrollBar().value()
+            self._model.beginResetModel()
+            self._model.albums = albums
+            self._model.endResetModel()
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scroll)
+
+    def _selected_ids(self) -> list[int]:
+        return [id_ for row in sorted(i.row() for i in self.selectedIndexes()) for id_ in self.albums[row].song_ids]
+
+    def _on_click(self, index: QModelIndex) -> None:
+        if not self._adding:
+            self.hub.go("album", self.albums[index.row()])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._adding = bool(event.modifiers()) or event.button() != Qt.MouseButton.LeftButton
+        super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.hub.go("album", self.albums[self.currentIndex().row()])
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if song_ids := self._selected_ids():
+            menu, title = popup_menu(self), self.albums[self.selectedIndexes()[0].row()].title
+            add_action(menu, "Play", partial(self.hub.jukebox.play_list, title, song_ids), "play")
+            self.hub.fill_song_menu(menu, song_ids)
+            menu.popup(event.globalPos())
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag_songs(self, self.hub, self._selected_ids())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.viewport().width() - 2
+        width = room // max(1, room // _NARROWEST)
+        self.setGridSize(QSize(width, width + _CAPTION))
+        self.verticalScrollBar().setSingleStep(24)
+        super().resizeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_advice(self, self.advice)

@@ -1,0 +1,108 @@
+"""The library: songs, albums, artists, composers or folders, under one search."""
+
+from collections.abc import Callable, Sized
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from playlistgen.app.library import list_albums, list_artists, list_composers, list_folders
+from playlistgen.domain import counted
+from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.library.album_grid import AlbumGrid
+from playlistgen.gui.library.groups import Groups
+from playlistgen.gui.songs import COLUMNS, SongTable
+from playlistgen.gui.widgets.buttons import button, menu_button
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.labels import Line, label
+from playlistgen.gui.widgets.layout import column, row
+
+_SCAN_PAUSE_MS = 3000
+
+
+class LibraryView(View):
+    topics: ClassVar = {"removals"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.search = SearchBox("Search", lambda: self.refresh(keep_place=False), wait_ms=0)
+        self.search.setFixedWidth(300)
+        self.table, self.grid = SongTable(hub, "Library"), AlbumGrid(hub)
+        self.groups = {name: Groups(hub, name) for name in ("Artists", "Composers", "Folders")}
+        self._pages: dict[str, QWidget] = {"Songs": self.table, "Albums": self.grid, **self.groups}
+        self._tabs = {name: button(name, partial(self._choose, name), kind="tab") for name in self._pages}
+        self._stack, self._count, self._way = QStackedWidget(), Line(kind="dim"), "Songs"
+        for name, page in self._pages.items():
+            self._stack.addWidget(page)
+            self._tabs[name].setCheckable(True)
+        self.search.returnPressed.connect(lambda: self._lister().setFocus())
+        header = self.table.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator([column.key for column in COLUMNS].index("artist"), Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(lambda: self.refresh(keep_place=False))
+        self._columns = menu_button("Choose columns", self._fill_column_menu, "view-column-outline")
+        heading = row(label("Library", "title"), 8, (self._count, 1), self.search)
+        tabs = row(*self._tabs.values(), None, self._columns, gap=4)
+        self.setLayout(column(heading, tabs, self._stack, gap=10, margins=MARGINS))
+        # A scan changes the songs every moment, and grouping them all takes longer than that.
+        self._scan_pause = QTimer(self, singleShot=True)
+        self._scan_pause.timeout.connect(self.invalidate)
+        hub.changed.connect(self._on_topics)
+        self._turn_to(hub.setting("browse by", "Songs"))
+
+    def present(self, subject: object) -> None:
+        if isinstance(subject, str):
+            self._choose(subject)
+
+    def _on_topics(self, topics: set[str]) -> None:
+        if "songs" in topics and not self._scan_pause.isActive():
+            self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.table.ids else 0)
+
+    def _choose(self, way: str) -> None:
+        self._turn_to(way)
+        self.hub.save_setting("browse by", way)
+        self.invalidate()
+
+    def _turn_to(self, way: str) -> None:
+        self._way = way
+        self._stack.setCurrentWidget(self._pages[way])
+        self._columns.setEnabled(way != "Albums")
+        self.setFocusProxy(self._lister())
+        for name, tab in self._tabs.items():
+            tab.setChecked(name == way)
+
+    def _lister(self) -> SongTable | AlbumGrid:
+        return (
+            self.table if self._way == "Songs" else self.grid if self._way == "Albums" else self.groups[self._way].table
+        )
+
+    def _fill_column_menu(self, menu: QMenu) -> None:
+        if isinstance(table := self._lister(), SongTable):
+            table.fill_column_menu(menu)
+
+    def refresh(self, keep_place: bool = True) -> None:
+        library, text, way, lister = self.hub.library, self.search.text(), self._way, self._lister()
+        header = self.table.horizontalHeader()
+        order = COLUMNS[header.sortIndicatorSection()].key, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        finders: dict[str, Callable[[], Sized]] = {
+            "Songs": lambda: library.song_ids(text, *order),
+            "Albums": lambda: list_albums(library, text),
+            "Artists": lambda: {(name,): ids for name, ids in list_artists(library, text).items()},
+            "Composers": lambda: {(name,): ids for name, ids in list_composers(library, text).items()},
+            "Folders": lambda: list_folders(library, text),
+        }
+
+        def show(found: Any, advice: str = "") -> None:
+            empty = "No song has a composer tag." if way == "Composers" else "Drop a music folder here to add songs."
+            lister.advice = advice or ("No song matches. Try fewer words." if text.strip() else empty)
+            if way == "Songs":
+                self.table.show_songs(list(found), keep_place)
+            elif way == "Albums":
+                self.grid.show_albums(list(found))
+            else:
+                self.groups[way].show_groups(found)
+            self._count.setText(counted(len(found), way.lower().removesuffix("s")))
+            lister.viewport().update()
+
+        self.hub.background.run("read", finders[way], show, key=self, on_error=lambda message: show({}, message))

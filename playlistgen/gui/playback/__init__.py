@@ -1,0 +1,6 @@
+"""Now playing, Up next and the player bar."""
+
+from playlistgen.gui.playback.now_playing import NowPlaying
+from playlistgen.gui.playback.player_bar import PlayerBar
+
+__all__ = ["NowPlaying", "PlayerBar"]

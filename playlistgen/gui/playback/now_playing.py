@@ -1,0 +1,92 @@
+"""The playing song, why it was chosen, what comes next, and what was heard."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QMenu
+
+from playlistgen.app.playback import Origin
+from playlistgen.app.stations import Station
+from playlistgen.domain import Song
+from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.playback.up_next import UpNext
+from playlistgen.gui.songs import Cover
+from playlistgen.gui.stations import History, StationControls, rest_playing_song
+from playlistgen.gui.widgets.buttons import button, menu_button
+from playlistgen.gui.widgets.labels import Line, label, tip
+from playlistgen.gui.widgets.layout import column, panel, row
+
+
+def _facts(song: Song) -> str:
+    tempo = song.tempo and f"{song.tempo:.0f} bpm"
+    level = song.loudness and ("loud" if song.loudness > -14 else "quiet" if song.loudness < -24 else "medium loudness")
+    return "  ·  ".join(str(fact) for fact in (song.album, song.year, song.genre, tempo, level) if fact)
+
+
+class NowPlaying(View):
+    topics: ClassVar = {"listens", "stations", "songs"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._cover = Cover(hub.covers, 184)
+        self.source, self.title, self._artist = Line(kind="eyebrow"), Line(kind="title"), Line(kind="large")
+        self._facts, self.why = Line(kind="dim"), Line(kind="dim")
+        self.play_mix = button(
+            "Play My mix", lambda: hub.jukebox.play_station(Station.my_mix(hub.library)), "play", "primary"
+        )
+        self.more_like_this = button("More like this", hub.more_like_this, "radio-tower")
+        not_now = button("Not now", lambda: rest_playing_song(hub), "sleep")
+        not_now.setToolTip(tip("Move on without teaching anything, and rest this song for a month"))
+        self._song_buttons = panel(
+            row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu))
+        )
+        self.controls = StationControls(hub)
+        self.up_next, self.history = UpNext(hub), History(hub)
+        self._if_skipped, self._teaches = Line(kind="small"), Line(kind="small")
+        self._clear_queue = button(
+            "Clear queue", lambda: hub.jukebox.dequeue(range(len(hub.state.lineup.queued))), kind="tab"
+        )
+        words = column(
+            None, self.source, self.title, self._artist, self._facts, self.why, 8,
+            row(self.play_mix, self._song_buttons, None), None, gap=4,
+        )  # fmt: skip
+        coming = column(
+            row(7, label("Up next", "heading"), 4, (self._if_skipped, 1), self._clear_queue), (self.up_next, 1)
+        )
+        heard = column(row(7, label("History", "heading"), 4, (self._teaches, 1)), (self.history, 1))
+        self.setLayout(
+            column(
+                row(self._cover, (words, 1), gap=26), row(self.controls, None),
+                (row((coming, 6), (heard, 5), gap=20), 1),
+                gap=16, margins=MARGINS,
+            )
+        )  # fmt: skip
+        hub.state_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        state, library = self.hub.state, self.hub.library
+        song = state.song and next(iter(library.songs_by_id([state.song.id])), None)
+        self._cover.show_song(song)
+        self.source.setText(f"{'Playing from' if state.in_list else 'Station'}  ·  {state.source}" if song else "")
+        self.title.setText(song.title if song else "Ready when you are")
+        self._artist.setText(song.artist if song else "Skip what you don’t want, and My mix learns what you do.")
+        self._facts.setText(_facts(song) if song else "")
+        entry = state.entry
+        self.why.setText("" if not entry else "Queued by you" if entry.origin is Origin.QUEUE else entry.why)
+        for line in (self.source, self._artist, self._facts, self.why):
+            line.setVisible(bool(line.text()))
+        self.play_mix.setVisible(song is None)
+        self._song_buttons.setVisible(song is not None)
+        self.up_next.show_lineup(state.lineup)
+        self._clear_queue.setVisible(bool(state.lineup.queued))
+        skipped, played = state.lineup.after_skip, state.lineup.after_play
+        differs = skipped and played and skipped.song.id != played.song.id
+        self._if_skipped.setText(f"or, if you skip: {skipped.song.title}" if differs and skipped else "")
+        station = Station(library, state.station_id)
+        if station.exists:
+            self._teaches.setText(f"what {station.name} has learned")
+            self.controls.show_station(station)
+            self.history.show_station(station)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if song := self.hub.state.song:
+            self.hub.fill_song_menu(menu, [song.id])

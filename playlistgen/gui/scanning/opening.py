@@ -1,0 +1,42 @@
+"""Opening what the listener hands over: folders are added, and songs are played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from playlistgen.app.playlists import is_playlist
+from playlistgen.app.scanning import Scan
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists import Purpose, import_playlist
+
+
+def music_folder() -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.MusicLocation)
+
+
+def choose_folder(parent: QWidget, hub: Hub) -> None:
+    if chosen := QFileDialog.getExistingDirectory(parent, "Choose your music folder", music_folder()):
+        open_paths(hub, [Path(chosen)])
+
+
+def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
+    library, paths = hub.library, [path for path in given if not is_playlist(path)]
+    for path in filter(is_playlist, given):
+        import_playlist(hub, path, playlists_to)
+
+    def sort_out() -> list[int]:
+        files = [path for path in paths if not path.is_dir()]
+        if files:
+            Scan(library.store, files).run(analyse=False)
+        return [song.id for path in files for song in library.songs_at(path)]
+
+    def play(song_ids: list[int]) -> None:
+        if song_ids:
+            hub.jukebox.play_list("Opened files", song_ids, 0)
+            hub.go("now playing")
+        hub.scanner.scan(paths)
+
+    if paths:
+        hub.background.run("files", sort_out, play)

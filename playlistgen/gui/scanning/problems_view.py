@@ -1,0 +1,61 @@
+"""The files that stations cannot use, each with its reason."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from playlistgen.domain import Song, Status, counted, shown_path
+from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.songs import Row, RowAction, SongList
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.dialogs import confirm
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import column, row
+
+_MOST_SHOWN = 2000
+_BADGES = {Status.FAILED: "Cannot be played", Status.UNANALYSABLE: "Never suggested", Status.OFFLINE: "Offline"}
+
+
+class ProblemsView(View):
+    topics: ClassVar = {"songs"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.list = SongList(hub, "Problems", "No problems: every file could be read.")
+        self.retry_all = button("Try all again", lambda: self._retry([row.song for row in self.list.rows]), "refresh")
+        self.forget_all = button("Remove offline songs…", lambda: self._forget(hub.library.problems()))
+        self._note = label("Offline songs keep their history, and come back when their files do.", "dim")
+        heading = row(label("Problems", "title"), None, self.forget_all, self.retry_all)
+        self.setLayout(column(heading, self._note, 6, self.list, margins=MARGINS))
+
+    def refresh(self) -> None:
+        library = self.hub.library
+        self.hub.background.run(
+            "read", lambda: library.songs_by_id(library.problems()[:_MOST_SHOWN]), self._show, key=self
+        )
+
+    def _show(self, songs: list[Song]) -> None:
+        self.list.show_rows([self._row(song) for song in songs if song.status in _BADGES])
+        self.retry_all.setEnabled(bool(songs))
+        for part in (self._note, self.forget_all):
+            part.setVisible(any(song.status is Status.OFFLINE for song in songs))
+
+    def _row(self, song: Song) -> Row:
+        detail = f"{song.reason[:1].upper()}{song.reason[1:]}  ·  {shown_path(song.path)}"
+        retry = RowAction("refresh", "Try again", partial(self._retry, [song]))
+        forget = RowAction("close", "Remove from the library", partial(self._forget, [song.id]))
+        actions = (retry, forget) if song.status is Status.OFFLINE else (retry,)
+        return Row(song, detail, _BADGES[song.status], "bad" if song.status is Status.FAILED else "dim", actions)
+
+    def _forget(self, song_ids: Sequence[int]) -> None:
+        library = self.hub.library
+        count = len(set(song_ids).intersection(library.store.songs.with_status(Status.OFFLINE)))
+        question = (
+            f"Remove {counted(count, 'offline song')} for good?\n\nPlay counts, pins, and places in playlists and on "
+            "shelves are forgotten too. If the music has only moved, add its new folder instead."
+        )
+        confirm(self, question, "Remove", lambda: self.hub.edit(lambda: library.forget_offline(song_ids)))
+
+    def _retry(self, songs: Sequence[Song]) -> None:
+        here = [song for song in songs if song.status is not Status.OFFLINE]
+        self.hub.edit(lambda: self.hub.library.retry(here), lambda _: self.hub.scanner.scan())

@@ -1,0 +1,46 @@
+"""A scan's progress, time left and pause button."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from playlistgen.app.scanning import ScanProgress, ScanReport, is_music
+from playlistgen.domain import counted, shown_path
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import icon_button, name_button
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import column, row
+
+
+class ScanStatus(QFrame):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._hub = hub
+        self.text = label(kind="small", wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Scan progress")
+        self.pause = icon_button("pause", "Pause the scan", lambda: hub.scanner.pause(not hub.scanner.paused), 16)
+        self.setLayout(column(row((self.text, 1), self.pause, gap=2), self._bar, gap=6, margins=(10, 10)))
+        self.hide()
+        hub.scanner.progressed.connect(self._show)
+        hub.scanner.finished.connect(self.hide)
+        hub.scanner.reported.connect(self._report)
+
+    def _show(self, progress: ScanProgress) -> None:
+        self.text.setText(progress.summary.replace(", ", "\n", 1))
+        self._bar.setRange(0, progress.total or 0)
+        self._bar.setValue(progress.done)
+        theme.set_icon(self.pause, "play" if progress.paused else "pause")
+        name_button(self.pause, "Resume the scan" if progress.paused else "Pause the scan")
+        self.show()
+
+    def _report(self, report: ScanReport) -> None:
+        trouble = f" {counted(len(report.problems), 'problem')}: see Problems." if report.problems else ""
+        if report.problems and not is_music(report.problems[0][0].name):  # Problems lists only songs
+            trouble = f" {shown_path(report.problems[0][0].name)}: {report.problems[0][1]}."
+        if not report.found:
+            self._hub.notify(f"No music files were found.{trouble}")
+        elif report.failed == report.found:
+            self._hub.notify(f"None of the files could be read.{trouble}")
+        else:
+            self._hub.notify(f"Scan finished: {counted(report.found - report.failed, 'song')}.{trouble}")

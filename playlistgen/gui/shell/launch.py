@@ -1,0 +1,118 @@
+"""Starting the app, and ending it."""
+
+import gc
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from playlistgen.app.diagnostics import Recovery
+from playlistgen.app.library import Library
+from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
+from playlistgen.gui.desktop import Instance, OpenedFiles
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.scanning import open_paths
+from playlistgen.gui.shell.window import Window
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.dialogs import message_box
+
+_FIRST_SCAN_MS = 1000
+
+
+class _ErrorDialog(logging.Handler):
+    """Tells the listener of an unexpected error, one dialog at a time."""
+
+    def __init__(self, window: Window, log_file: Path) -> None:
+        super().__init__(logging.ERROR)
+        self._background = window.hub.background
+        text = f"Something went wrong. What you have taught is safe.\n\nThe details are in {shown_path(log_file)}"
+        self._box = message_box(window, text, QMessageBox.Icon.Warning)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._background.on_window_thread(self._box.show)
+
+
+def report_errors(window: Window) -> None:
+    log_file = window.hub.library.data_folder / "playlistgen.log"
+    to_file = RotatingFileHandler(
+        log_file, maxBytes=2**20, backupCount=1, encoding="utf-8", errors="replace", delay=True
+    )
+    to_file.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(name)s: %(message)s"))
+    logger = logging.getLogger("playlistgen")
+    logger.handlers = [to_file, _ErrorDialog(window, log_file)]
+    sys.excepthook = lambda *error: logger.error("Unexpected error", exc_info=error)
+
+
+def _close_on_signals(window: Window, stack: ExitStack) -> None:
+    # Python handles a signal only when it runs, so the signal must also wake Qt's loop.
+    waker, woken = (stack.enter_context(end) for end in socket.socketpair())
+    waker.setblocking(False)
+    stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(waker.fileno()))
+    notifier = QSocketNotifier(woken.fileno(), QSocketNotifier.Type.Read, window)
+    notifier.activated.connect(lambda: (woken.recv(16), QApplication.closeAllWindows(), QApplication.exit()))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+
+
+def _open_library(data_folder: Path | None) -> Library:
+    try:
+        return Library(data_folder)
+    except DamagedError:
+        recovery = Recovery(data_folder)
+        if not agrees_to_recover(recovery):
+            raise
+    message_box(None, recovery.run()).exec()
+    return Library(data_folder)
+
+
+def agrees_to_recover(recovery: Recovery) -> bool:
+    theme.apply("system")
+    offer = f"There is a backup from {recovery.backup_date}." if recovery.backup else "There is no backup."
+    text = f"Your library is damaged. {offer}\n\nThe damaged file will be kept, and your music files are not affected."
+    box = message_box(None, text, QMessageBox.Icon.Warning)
+    agree = box.addButton("Restore the backup" if recovery.backup else "Start afresh", box.ButtonRole.AcceptRole)
+    box.addButton("Quit", box.ButtonRole.RejectRole)
+    box.exec()
+    return box.clickedButton() is agree
+
+
+def run_window(data_folder: Path | None, paths: Sequence[Path]) -> int:
+    app = QApplication(["playlistgen"])
+    app.setDesktopFileName("playlistgen")
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    app.setFont(font)
+    with ExitStack() as stack:
+        try:
+            library = stack.enter_context(_open_library(data_folder))
+            instance = stack.enter_context(closing(Instance(library.data_folder)))
+            if not instance.claim_or_hand_over(paths):
+                return 0
+            hub = stack.enter_context(closing(Hub(library)))
+            window = Window(hub)
+        except PlaylistgenError as error:
+            print(f"playlistgen: {error}", file=sys.stderr)
+            theme.apply("system")
+            message_box(None, str(error), QMessageBox.Icon.Critical).exec()
+            return 1
+        report_errors(window)
+        _close_on_signals(window, stack)
+        app.setQuitOnLastWindowClosed(False)
+        window.left.connect(app.exit)
+        instance.serve(window.receive)
+        if sys.platform == "darwin":
+            app.installEventFilter(OpenedFiles(app, window.receive))
+        window.show()
+        gc.freeze()  # what is loaded by now stays, and looking through it again would stall the window
+        gc.enable()
+        QTimer.singleShot(_FIRST_SCAN_MS, hub.scanner.keep_watch)
+        if paths:
+            open_paths(hub, paths)
+        return app.exec()

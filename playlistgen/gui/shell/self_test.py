@@ -1,0 +1,38 @@
+"""Opening the window and its main views, for `doctor --self-test`."""
+
+import os
+import sys
+import time
+from contextlib import closing
+
+from PySide6.QtWidgets import QApplication
+
+from playlistgen.app.diagnostics import require
+from playlistgen.app.library import Library
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.map import MapView
+from playlistgen.gui.shell.window import Window
+from playlistgen.gui.widgets import theme
+
+_WAIT_SECONDS = 30
+
+
+def open_main_views(library: Library, on_screen: bool) -> str:
+    if not on_screen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app, errors = QApplication(["playlistgen"]), list[BaseException]()
+    sys.excepthook = lambda kind, error, trace: errors.append(error)  # Qt would only print them
+    with closing(Hub(library)) as hub, closing(Window(hub)) as window:
+        window.show()
+        for name in ("library", "shelves", "map"):
+            hub.go(name)
+            app.processEvents()
+        view, deadline = window.view, time.monotonic() + _WAIT_SECONDS
+        assert isinstance(view, MapView)
+        while not view.canvas.label_areas and time.monotonic() < deadline:
+            app.processEvents()
+            time.sleep(0.01)
+        require(not errors, f"{errors!r}")
+        require(view.canvas.label_areas, "the map was not drawn")
+        require(not theme.app_icon().pixmap(32).isNull(), "its icon is missing")
+    return f"it opened ({app.platformName()}) and drew the map"

@@ -1,0 +1,201 @@
+"""The list of places: views, then stations and playlists."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
+
+from playlistgen.app.playlists import Playlist
+from playlistgen.app.stations import Station
+from playlistgen.domain import Status
+from playlistgen.gui.hub import Carry, Hub
+from playlistgen.gui.playlists import add_songs, new_playlist
+from playlistgen.gui.shelves import choose_shelf
+from playlistgen.gui.songs import SONGS, SongChooser, dragged_songs, enqueue
+from playlistgen.gui.stations import add_seeds
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.labels import tip
+
+_HOVER_MS = 450  # a drag that only brushes a place must not open it
+
+
+@dataclass(frozen=True)
+class SidebarItem:
+    """With neither a view nor a command it is a heading."""
+
+    text: str
+    icon: str = ""
+    view: str = ""
+    subject: int | None = None
+    on_drop: Callable[[list[int]], object] | None = field(default=None, compare=False)
+    command: Callable[[], object] | None = field(default=None, compare=False)
+    opens: bool = False  # when songs are dragged over it, so that they can be dropped inside
+
+
+class Sidebar(QListWidget):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._places: list[SidebarItem] = []
+        self._here: tuple[str, object] = ("", None)
+        self._playing: tuple[int, bool] | None = None
+        self._problems = 0
+        self.choosing = False  # then it keeps the focus, so that the arrows go on working
+        self._hovered = ""
+        self._opening = QTimer(self, singleShot=True, interval=_HOVER_MS)
+        self._opening.timeout.connect(lambda: hub.go(self._hovered) if self._hovered else None)
+        self.setAccessibleName("Places")
+        self.setIconSize(QSize(20, 20))
+        self.setAcceptDrops(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(self._on_row)
+        self.itemClicked.connect(lambda item: self._run(self.row(item)))
+        self.itemActivated.connect(lambda item: self._activate(self._places[self.row(item)]))
+        hub.changed.connect(self._on_changed)
+        hub.state_changed.connect(self._on_state)
+        self._on_changed({"songs", "stations"})
+
+    def mark(self, view: str, subject: object) -> None:
+        self._here = (view, subject)
+        rows = [n for n, place in enumerate(self._places) if place.view == view and place.subject in (None, subject)]
+        self.blockSignals(True)
+        self.setCurrentRow(rows[0] if rows else -1)
+        self.blockSignals(False)
+
+    def _list_places(self) -> list[SidebarItem]:
+        hub = self._hub
+        places = [
+            SidebarItem("Now playing", "play-circle-outline", "now playing", on_drop=partial(enqueue, hub)),
+            SidebarItem("Library", "music-box-multiple-outline", "library"),
+            SidebarItem(
+                "Map", "hexagon-multiple-outline", "map", on_drop=lambda ids: hub.go("map", Carry(ids)), opens=True
+            ),
+            SidebarItem("Shelves", "bookshelf", "shelves", on_drop=partial(choose_shelf, hub), opens=True),
+        ]
+        if self._problems:
+            places.append(SidebarItem(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))
+        places.append(SidebarItem("Stations"))
+        for station in Station.all(hub.library):
+            icon = (
+                "volume-high"
+                if self._playing == (station.id, True)
+                else "star-four-points-outline"
+                if station.built_in
+                else "radio-tower"
+            )
+            places.append(SidebarItem(station.name, icon, "station", station.id, partial(add_seeds, hub, station)))
+        start = hub.start_station
+        places.append(
+            SidebarItem(
+                "New station",
+                "plus",
+                on_drop=start,
+                command=lambda: SongChooser(self, hub, "Start a station from a song", "Start station", start).open(),
+            )
+        )
+        places.append(SidebarItem("Playlists"))
+        for id_, name in hub.library.store.playlists.names().items():
+            add = partial(add_songs, hub, Playlist(hub.library, id_))
+            places.append(SidebarItem(name, "playlist-music-outline", "playlist", id_, add))
+        create = partial(new_playlist, hub)
+        return [*places, SidebarItem("New playlist", "plus", on_drop=create, command=create)]
+
+    def _on_changed(self, topics: set[str]) -> None:
+        if "songs" in topics:
+            self._hub.background.run("read", self._hub.library.counts, self._on_counts, key=self)
+        if topics & {"stations", "playlists"}:
+            self._rebuild()
+
+    def _on_counts(self, counts: dict[Status, int]) -> None:
+        self._problems = sum(counts.values()) - counts[Status.READY] - counts[Status.PENDING]
+        self._rebuild()
+
+    def _on_state(self) -> None:
+        state = self._hub.state
+        if (playing := (state.station_id, state.playing and not state.in_list)) != self._playing:
+            self._playing = playing
+            self._rebuild()
+
+    def _rebuild(self, anyway: bool = False) -> None:
+        places = self._list_places()
+        if places == self._places and not anyway:
+            return
+        self._places, scroll = places, self.verticalScrollBar().value()
+        self.blockSignals(True)
+        self.clear()
+        for place in places:
+            item = QListWidgetItem(place.text, self)
+            if place.icon:
+                item.setIcon(theme.icon(place.icon, "accent" if place.icon == "volume-high" else "dim"))
+                item.setToolTip(tip(place.text) if place.subject else "")
+            else:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                item.setSizeHint(QSize(10, 46))
+                item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+            if place.command:
+                item.setForeground(theme.colour("dim"))
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        self.blockSignals(False)
+        self.mark(*self._here)
+        self.verticalScrollBar().setValue(scroll)
+
+    def _on_row(self, row: int) -> None:
+        if row >= 0 and (place := self._places[row]).view:
+            self.choosing = True
+            self._hub.go(place.view, place.subject)
+            self.choosing = False
+
+    def _run(self, row: int) -> None:
+        if command := self._places[row].command:
+            self.mark(*self._here)
+            command()
+
+    def _activate(self, place: SidebarItem) -> None:
+        if place.view == "station" and place.subject:
+            self._hub.jukebox.play_station(Station(self._hub.library, place.subject))
+            self._hub.go("now playing")
+        elif place.view == "playlist" and place.subject:
+            self._hub.jukebox.play_list(place.text, Playlist(self._hub.library, place.subject).song_ids)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentRow() >= 0:
+            self._run(self.currentRow())
+        super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and getattr(self, "_places", None):
+            self._rebuild(anyway=True)
+
+    def _place_under(self, event: QDropEvent) -> SidebarItem | None:
+        index = self.indexAt(event.position().toPoint())
+        return self._places[index.row()] if index.isValid() else None
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(SONGS))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        place = self._place_under(event)
+        event.setAccepted(bool(place and place.on_drop))
+        self._hover(place.view if place and place.opens and self._here[0] != place.view else "")
+        if place and place.opens:
+            QToolTip.hideText()
+        elif place and place.on_drop:
+            QToolTip.showText(self.mapToGlobal(event.position().toPoint()), tip(f"Add to {place.text}"), self)
+
+    def _hover(self, view: str) -> None:
+        if view != self._hovered:
+            self._hovered = view
+            self._opening.start()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._hover("")
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._hover("")
+        if (place := self._place_under(event)) and place.on_drop:
+            event.accept()
+            place.on_drop(dragged_songs(event.mimeData()))

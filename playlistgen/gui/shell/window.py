@@ -1,0 +1,178 @@
+"""The one window: a sidebar, one main view, and the player bar."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
+
+from playlistgen.gui.desktop import DesktopIntegration
+from playlistgen.gui.hub import Hub, View
+from playlistgen.gui.library import AlbumView, LibraryView, SimilarView
+from playlistgen.gui.map import MapView
+from playlistgen.gui.playback import NowPlaying, PlayerBar
+from playlistgen.gui.playlists import PlaylistView, choose_playlist
+from playlistgen.gui.scanning import ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
+from playlistgen.gui.settings import SettingsDialog
+from playlistgen.gui.shell.commands import Command, install, playback_commands
+from playlistgen.gui.shell.sidebar import Sidebar
+from playlistgen.gui.shell.song_menu import fill_song_menu
+from playlistgen.gui.shell.toast import Toast
+from playlistgen.gui.shelves import ShelvesView
+from playlistgen.gui.songs import dragged_paths
+from playlistgen.gui.stations import StationView, TuneView, forget_listening
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import icon_button
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import column, panel, row
+
+_VIEWS: dict[str, Callable[[Hub], View]] = {
+    "welcome": Welcome,
+    "now playing": NowPlaying,
+    "library": LibraryView,
+    "album": AlbumView,
+    "map": MapView,
+    "shelves": ShelvesView,
+    "station": StationView,
+    "tune": TuneView,
+    "playlist": PlaylistView,
+    "similar": SimilarView,
+    "problems": ProblemsView,
+}
+
+
+class Window(QMainWindow):
+    left = Signal()
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setWindowTitle("playlistgen")
+        self.setAcceptDrops(True)
+        self.hub, hub.window = hub, self
+        self._apply_theme()
+        self.setWindowIcon(theme.app_icon())
+        self._views: dict[str, View] = {}
+        self._stack = QStackedWidget()
+        self.toast = Toast(self._stack)
+        self.sidebar, self.scan_status, self.player_bar = Sidebar(hub), ScanStatus(hub), PlayerBar(hub)
+        logo = label()
+        logo.setPixmap(theme.app_icon().pixmap(26, 26))
+        brand = row(7, logo, label("playlistgen", "heading"), None, self._menu_button())
+        side = panel(column(brand, (self.sidebar, 1), self.scan_status, gap=12, margins=(10, 14)), "sidebar")
+        side.setFixedWidth(224)
+        self.setCentralWidget(panel(column((row(side, (self._stack, 1), gap=0), 1), self.player_bar, gap=0)))
+        self.setMinimumSize(960, 600)
+        self.resize(QSize(1240, 780).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # room for its frame
+        self.restoreGeometry(QByteArray.fromHex(hub.setting("window", "").encode()))
+
+        hub.went.connect(self._go)
+        hub.song_menu_opening.connect(lambda menu, song_ids: fill_song_menu(menu, hub, song_ids))
+        hub.noticed.connect(self.toast.tell)
+        hub.state_changed.connect(self._show_title)
+        hub.changed.connect(self._on_changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._go("now playing", None)
+        self.sidebar.setFocus()
+        self.desktop, self._leaving = DesktopIntegration(self, hub, self.come_forward, self.leave), False
+
+    @property
+    def view(self) -> View:
+        current = self._stack.currentWidget()
+        assert isinstance(current, View)
+        return current
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def receive(self, paths: list[Path]) -> None:
+        """From a second launch."""
+        self.come_forward()
+        open_paths(self.hub, paths)
+
+    def leave(self) -> None:
+        """Quits, even if closing the window would not."""
+        self._leaving = True
+        self.close()
+
+    def _menu_button(self) -> QToolButton:
+        hub, menu = self.hub, QMenu(self)
+        install(self, menu, [
+            Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
+            Command("Rescan", "F5", hub.scanner.scan),
+            Command("Import a playlist…", "Ctrl+I", lambda: choose_playlist(hub, "save")),
+            Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
+            Command("Forget the latest evening", "", lambda: forget_listening(hub)),
+            Command("Undo", "Ctrl+Z", self._undo),
+            Command("Redo", "Ctrl+Shift+Z", lambda: self.view.redo()),
+        ])  # fmt: skip
+        install(self, menu.addMenu("Playback"), playback_commands(hub))
+        places = ("now playing", "library", "map", "shelves")
+        install(self, menu.addMenu("Go to"), [
+            *(Command(name.capitalize(), f"Ctrl+{n}", partial(hub.go, name)) for n, name in enumerate(places, 1)),
+            Command("Search", "Ctrl+F", self._search),
+        ])  # fmt: skip
+        menu.addSeparator()
+        install(self, menu, [
+            Command("Settings…", "Ctrl+,", lambda: SettingsDialog(self, hub).open()),
+            Command("Quit", "Ctrl+Q", self.leave),
+        ])  # fmt: skip
+        made = icon_button("menu", "Menu", None, role="dim")
+        made.setMenu(menu)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _go(self, name: str, subject: object) -> None:
+        self.sidebar.mark({"tune": "station", "album": "library"}.get(name, name), subject)
+        if name == "now playing" and self.hub.library.is_empty():
+            name = "welcome"
+        if name not in self._views:  # built on first use, to keep the launch quick
+            self._views[name] = _VIEWS[name](self.hub)
+            self._stack.addWidget(self._views[name])
+        self._views[name].present(subject)
+        self._stack.setCurrentWidget(self._views[name])
+        if self.view.focusProxy() and not (self.sidebar.hasFocus() and self.sidebar.choosing):
+            self.view.setFocus()
+        self.toast.raise_()
+
+    def _undo(self) -> None:
+        if self.toast.offers_undo or not self.view.undo():
+            self.toast.undo()
+
+    def _search(self) -> None:
+        if not self.view.findChild(SearchBox):
+            self.hub.go("library")
+        if box := self.view.findChild(SearchBox):
+            box.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            box.selectAll()
+
+    def _apply_theme(self) -> None:
+        theme.apply(self.hub.setting("theme", "system"))
+
+    def _on_changed(self, topics: set[str]) -> None:
+        if "settings" in topics:
+            self._apply_theme()
+
+    def _show_title(self) -> None:
+        song = self.hub.state.song
+        # Qt reads "[*]" in a title as a placeholder; doubled, it is literal.
+        self.setWindowTitle(f"{song.caption.replace('[*]', '[*][*]')} – playlistgen" if song else "playlistgen")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dragged_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never the proposed action: a "move" would tell the file manager to delete the files.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        open_paths(self.hub, dragged_paths(event.mimeData()), playlists_to="save")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hub.save_setting("window", bytes(self.saveGeometry().toHex().data()).decode())
+        if self._leaving or not (self.hub.setting("stay in tray", False) and QSystemTrayIcon.isSystemTrayAvailable()):
+            self.left.emit()

@@ -1,0 +1,54 @@
+"""A dialog for finding songs."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import column, row
+
+
+class _Choices(SongTable):
+    choose: Callable[[], None]
+
+    def play(self, row: int | None = None) -> None:
+        self.choose()
+
+
+class SongChooser(QDialog):
+    def __init__(self, parent: QWidget, hub: Hub, title: str, verb: str, then: Callable[[list[int]], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self._hub, self._then = hub, then
+        self.search = SearchBox("Search your songs", self._search)
+        self.search.returnPressed.connect(self._choose)
+        self.table = _Choices(hub, "Songs to choose from", ("title", "artist", "album", "duration"))
+        self.table.advice = "No song matches."
+        self.table.choose = self._choose
+        buttons = row(None, button("Cancel", self.reject), button(verb, self._choose, kind="primary"))
+        self.setLayout(column(self.search, self.table, buttons, gap=12, margins=(18, 18)))
+        self.resize(720, 480)
+        self.finished.connect(self.deleteLater)
+        self._search()
+
+    def _search(self) -> None:
+        text = self.search.text()
+        self._hub.background.run(
+            "read", lambda: self._hub.library.song_ids(text), self._show, key=self, on_error=lambda _: None
+        )
+
+    def _show(self, ids: list[int]) -> None:
+        self.table.show_songs(ids, keep_place=False)
+        self.table.select_rows([0] if ids else [])
+
+    def _choose(self) -> None:
+        if ids := self.table.selected_ids():
+            self.accept()
+            self._then(ids)
+
+    def done(self, result: int) -> None:
+        self._hub.background.drop(self)
+        super().done(result)

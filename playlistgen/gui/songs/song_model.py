@@ -1,0 +1,125 @@
+"""A table of songs that holds only their ids, and reads the rows that are on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from playlistgen.domain import Counts, Song, Status, clock_time, shown_path
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.labels import tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+_PAGE = 64
+_STATUS_ICONS = {
+    Status.FAILED: "alert-circle-outline",
+    Status.OFFLINE: "power-plug-off-outline",
+    Status.UNANALYSABLE: "help-circle-outline",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # also the name of the order it sorts by
+    heading: str
+    value: Callable[[Song, Counts], object]
+    width: int  # for numbers in pixels, for text a share of the rest
+    numeric: bool = False
+
+
+COLUMNS = (
+    Column("track", "#", lambda song, _: song.track, 48, True),
+    Column("title", "Title", lambda song, _: song.title, 5),
+    Column("artist", "Artist", lambda song, _: song.artist, 4),
+    Column("album", "Album", lambda song, _: song.album, 4),
+    Column("album_artist", "Album artist", lambda song, _: song.album_artist, 3),
+    Column("composer", "Composer", lambda song, _: song.composer, 3),
+    Column("genre", "Genre", lambda song, _: song.genre, 2),
+    Column("folder", "Folder", lambda song, _: shown_path(song.path.parent.name), 2),
+    Column("year", "Year", lambda song, _: song.year, 68, True),
+    Column("tempo", "BPM", lambda song, _: song.tempo and round(song.tempo), 68, True),
+    Column("loudness", "Loudness", lambda song, _: song.loudness and f"{song.loudness:.0f} dB", 96, True),
+    Column("plays", "Plays", lambda _, counts: counts.plays, 72, True),
+    Column("skips", "Skips", lambda _, counts: counts.skips, 72, True),
+    Column("duration", "Length", lambda song, _: song.duration and clock_time(song.duration), 84, True),
+)
+
+
+class SongModel(QAbstractTableModel):
+    columns: Sequence[Column] = COLUMNS
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self.ids: Sequence[int] = []
+        self._page = lru_cache(maxsize=16)(self._read_page)
+
+    def set_ids(self, ids: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.ids = ids
+        self._page.cache_clear()
+        self.endResetModel()
+
+    def reread(self) -> None:
+        self._page.cache_clear()
+
+    def _read_page(self, page: int) -> dict[int, tuple[Song, Counts]]:
+        ids = self.ids[page * _PAGE : (page + 1) * _PAGE]
+        counts = self._hub.library.listen_counts(ids)
+        return {song.id: (song, counts.get(song.id, Counts())) for song in self._hub.library.songs_by_id(ids)}
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal:
+            if role == Qt.ItemDataRole.DisplayRole:
+                return self.columns[section].heading
+            if role == Qt.ItemDataRole.TextAlignmentRole:
+                return _alignment(self.columns[section])
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        found = self._page(index.row() // _PAGE).get(self.ids[index.row()]) if role in _ROLES else None
+        if not found:
+            return None
+        (song, counts), column = found, self.columns[index.column()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return str(column.value(song, counts) or "")
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return _alignment(column)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip("\n".join(filter(None, [song.caption, shown_path(song.path), song.reason])))
+        now = self._hub.state.song
+        playing = now is not None and now.id == song.id
+        if role == Qt.ItemDataRole.ForegroundRole:
+            return theme.colour("accent" if playing else "text" if column.key == "title" and song.playable else "dim")
+        if column.key == "title" and (playing or song.status in _STATUS_ICONS):
+            return theme.icon("volume-high", "accent") if playing else theme.icon(_STATUS_ICONS[song.status], "dim")
+        return None
+
+
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
+_ROLES = {
+    Qt.ItemDataRole.DisplayRole.value,
+    Qt.ItemDataRole.TextAlignmentRole.value,
+    Qt.ItemDataRole.ToolTipRole.value,
+    Qt.ItemDataRole.ForegroundRole.value,
+    Qt.ItemDataRole.DecorationRole.value,
+}
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    return (
+        Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+    ) | Qt.AlignmentFlag.AlignVCenter

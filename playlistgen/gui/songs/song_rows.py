@@ -1,0 +1,98 @@
+"""A song as a row with its cover, two lines of text, a badge, and buttons that appear under the pointer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QFont, QPainter
+
+from playlistgen.domain import Song, clock_time, shown_path
+from playlistgen.gui.hub import Covers
+from playlistgen.gui.widgets import theme
+
+ROW_HEIGHT = 54
+_BUTTON = 30
+
+
+@dataclass(frozen=True)
+class RowAction:
+    icon: str
+    name: str
+    run: Callable[[], object] = field(compare=False)
+    removes: bool = False  # the Delete key runs it too
+    role: str = "text"
+
+
+@dataclass(frozen=True)
+class Row:
+    song: Song
+    detail: str = ""
+    badge: str = ""
+    badge_role: str = "dim"
+    actions: tuple[RowAction, ...] = ()
+    activate: Callable[[], object] | None = field(default=None, compare=False)
+    menu_only: tuple[RowAction, ...] = ()
+
+    @property
+    def second_line(self) -> str:
+        return self.detail or self.song.artist or self.song.album or shown_path(self.song.path.parent.name)
+
+    @property
+    def spoken(self) -> str:
+        return "\n".join(filter(None, [self.song.caption, self.detail, self.badge]))
+
+
+def button_areas(row: Row, area: QRect) -> list[tuple[RowAction, QRect]]:
+    left, top = area.right() - 6 - _BUTTON * len(row.actions), area.center().y() - _BUTTON // 2
+    return [(action, QRect(left + _BUTTON * n, top, _BUTTON, _BUTTON)) for n, action in enumerate(row.actions)]
+
+
+def _text(painter: QPainter, area: QRect, text: str, role: str) -> int:
+    """Draws it shortened to fit, and returns its width."""
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    painter.setPen(theme.colour(role))
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, shown)
+    return painter.fontMetrics().horizontalAdvance(shown)
+
+
+def _badge(painter: QPainter, row: Row, area: QRect, right: int) -> int:
+    """Returns its left edge."""
+    text = row.badge or clock_time(row.song.duration)
+    width = painter.fontMetrics().horizontalAdvance(text) + 16
+    pill = QRect(right - width, area.center().y() - 10, width, 22)
+    shade = theme.colour(row.badge_role)
+    if row.badge:
+        tint = theme.colour(row.badge_role)
+        tint.setAlpha(32)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint)
+        painter.drawRoundedRect(pill, 11, 11)
+    painter.setPen(shade)
+    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+    return pill.left()
+
+
+def paint_row(painter: QPainter, covers: Covers, row: Row, area: QRect, shade: str | None, buttons: bool) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if shade:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(shade))
+        painter.drawRoundedRect(area.adjusted(0, 1, 0, -1), 8, 8)
+    covers.paint(painter, QRectF(area.left() + 7, area.top() + 7, 40, 40), row.song, 6)
+    usual, small = QFont(painter.font()), QFont(painter.font())
+    small.setPixelSize(12)
+    painter.setFont(small)
+    right = area.right() - 6
+    if buttons and row.actions:
+        for action, place in button_areas(row, area):
+            theme.icon(action.icon, action.role).paint(painter, place.adjusted(6, 6, -6, -6))
+        right -= _BUTTON * len(row.actions) + 4
+    if row.badge or not (buttons and row.actions):
+        right = _badge(painter, row, area, right)
+    left = area.left() + 58
+    first = QRect(left, area.top() + (8 if row.second_line else 17), right - left - 6, 20)
+    _text(painter, first.translated(0, 19), row.second_line, "dim")
+    painter.setFont(usual)
+    width = _text(painter, first, row.song.title, "text" if row.song.playable else "dim")
+    if row.detail and row.song.artist and width + 60 < first.width():
+        _text(painter, first.adjusted(width + 8, 0, 0, 0), row.song.artist, "dim")

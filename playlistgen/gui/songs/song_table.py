@@ -1,0 +1,142 @@
+"""The table of songs used by the library, albums and playlists."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
+
+from playlistgen.gui.hub import Hub, paint_advice
+from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.song_model import SongModel
+from playlistgen.gui.widgets.buttons import add_action, popup_menu
+
+USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "plays", "duration")
+_MOST_RESELECTED = 1000
+
+
+class SongTable(QTableView):
+    menu_opening = Signal(QMenu)
+    delete_pressed = Signal()
+
+    def __init__(
+        self, hub: Hub, name: str, columns: Sequence[str] = USUAL_COLUMNS, model: SongModel | None = None
+    ) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setDragEnabled(True)
+        self._hub = hub
+        self._setting = f"columns of {name}"
+        self._shown = hub.setting(self._setting, list(columns))
+        self.title = name  # what the player calls the list while it plays
+        self.advice = ""
+        self.songs = model or SongModel(hub)
+        self.setModel(self.songs)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(34)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._open_column_menu)
+        self.doubleClicked.connect(lambda index: self.play(index.row()))
+        hub.state_changed.connect(self._reread)
+        hub.changed.connect(self._reread)
+        self._lay_out_columns()
+
+    @property
+    def ids(self) -> Sequence[int]:
+        return self.songs.ids
+
+    def show_songs(self, ids: Sequence[int], keep_place: bool = True) -> None:
+        if ids == self.ids:
+            return
+        selected, scroll = set(self.selected_ids()[:_MOST_RESELECTED]), self.verticalScrollBar().value()
+        self.songs.set_ids(ids)
+        if selected:
+            self.select_rows([row for row, id_ in enumerate(ids) if id_ in selected])
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scroll if keep_place else 0)
+
+    def select_rows(self, rows: Sequence[int]) -> None:
+        selection = QItemSelection()
+        for row in rows:
+            selection.select(self.songs.index(row, 0), self.songs.index(row, len(self.songs.columns) - 1))
+        flags = QItemSelectionModel.SelectionFlag
+        if rows:
+            self.selectionModel().setCurrentIndex(self.songs.index(rows[0], 1), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
+
+    def selected_rows(self) -> list[int]:
+        # From the ranges, because selectedRows makes an object for every row.
+        ranges = self.selectionModel().selection()
+        spans = (ranges.at(number) for number in range(ranges.count()))
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def selected_ids(self) -> list[int]:
+        return [self.ids[row] for row in self.selected_rows()]
+
+    def play(self, row: int | None = None) -> None:
+        self._hub.jukebox.play_list(self.title, self.ids, row)
+
+    def fill_column_menu(self, menu: QMenu) -> None:
+        for column in self.songs.columns:
+            heading = "Track number" if column.key == "track" else column.heading
+            action = add_action(menu, heading, partial(self._toggle, column.key), checked=column.key in self._shown)
+            action.setEnabled(column.key != "title")
+
+    def _open_column_menu(self, point: QPoint) -> None:
+        self.fill_column_menu(menu := popup_menu(self))
+        menu.popup(self.horizontalHeader().mapToGlobal(point))
+
+    def _toggle(self, key: str) -> None:
+        self._shown = sorted(set(self._shown) ^ {key})
+        self._hub.save_setting(self._setting, self._shown)
+        self._lay_out_columns()
+
+    def _lay_out_columns(self) -> None:
+        shown = [column for column in self.songs.columns if column.key in self._shown]
+        spare = self.viewport().width() - sum(column.width for column in shown if column.numeric)
+        shares = sum(column.width for column in shown if not column.numeric)
+        for place, column in enumerate(self.songs.columns):
+            self.setColumnHidden(place, column not in shown)
+            self.setColumnWidth(place, column.width if column.numeric else max(70, spare * column.width // shares))
+
+    def _reread(self) -> None:
+        self.songs.reread()
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._lay_out_columns()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_advice(self, self.advice)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag_songs(self, self._hub, self.selected_ids())
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's own would read every row."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.ids:
+            self.play(max(0, self.currentIndex().row()))
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.delete_pressed.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if ids := self.selected_ids():
+            menu, rows = popup_menu(self), self.selected_rows()
+            whole = partial(self.play, rows[0])
+            add_action(
+                menu, "Play", whole if len(ids) == 1 else partial(self._hub.jukebox.play_list, self.title, ids), "play"
+            )
+            self._hub.fill_song_menu(menu, ids)
+            self.menu_opening.emit(menu)
+            menu.popup(event.globalPos())

@@ -1,0 +1,55 @@
+"""Not now, never, and forgetting an evening."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from playlistgen.app.stations import Station, forget_evening, remember_again, usable_seeds
+from playlistgen.domain import counted
+from playlistgen.gui.hub import Hub
+
+
+def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:
+    library, songs = hub.library, hub.library.songs_by_id(song_ids)
+
+    def rest() -> dict[int, float]:
+        with library.store.transaction():
+            before = library.resting()
+            for song in songs:
+                library.rest(song, for_ever)
+        return before
+
+    def restore(before: dict[int, float]) -> None:
+        with library.store.transaction():
+            for song in songs:
+                library.wake(song)
+                if song.id in before:
+                    library.store.steering.rest(song.id, before[song.id])
+
+    def done(before: dict[int, float]) -> None:
+        subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
+        span = "unless you choose it" if for_ever else "for a month"
+        hub.notify(f"{subject} will not be played {span}.", partial(hub.edit, partial(restore, before)))
+
+    if hub.state.song and hub.state.song.id in song_ids:
+        hub.jukebox.pass_over()
+    if songs:
+        hub.edit(rest, done)
+
+
+def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:
+    if song := hub.state.song:
+        rest_songs(hub, [song.id], for_ever)
+
+
+def forget_listening(hub: Hub, around: float | None = None) -> None:
+    hub.edit(
+        partial(forget_evening, hub.library, around),
+        lambda evening: hub.notify(str(evening), partial(hub.edit, partial(remember_again, hub.library))),
+    )
+
+
+def add_seeds(hub: Hub, station: Station, song_ids: Sequence[int]) -> None:
+    hub.edit(
+        lambda: station.set_seeds([*station.seeds, *usable_seeds(hub.library, song_ids)]),
+        lambda _: hub.notify(f"“{station.name}” will play more like {'this' if len(song_ids) == 1 else 'these'}."),
+    )

@@ -1,0 +1,77 @@
+"""A station's history, with labels that can be flipped or removed."""
+
+from datetime import datetime
+from functools import partial
+
+from playlistgen.app.stations import Station
+from playlistgen.domain import Ending, Label, Listen, Song, clock_time
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.songs import Row, RowAction, SongList
+from playlistgen.gui.stations.actions import forget_listening
+
+_PAGE = 200
+_WHY_NOT: dict[Ending | None, str] = {
+    Ending.PREVIOUS: "you went back",
+    Ending.OTHER_SONG: "you chose another",
+    Ending.NOT_NOW: "not now",
+    Ending.STOPPED: "stopped",
+    Ending.QUIT: "you quit",
+    Ending.FAILED: "no sound",
+}
+
+
+def _when(listen: Listen) -> str:
+    moment = datetime.fromtimestamp(listen.started_at)
+    return f"{moment:%H:%M}" if moment.date() == datetime.now().date() else f"{moment.day} {moment:%b %Y}"
+
+
+class History(SongList):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub, "History", "Songs you hear appear here, with what each one taught the station.")
+        self._station: Station | None = None
+        self._count = _PAGE
+        self.verticalScrollBar().valueChanged.connect(self._load_more_at_end)
+
+    def show_station(self, station: Station) -> None:
+        if not self._station or station.id != self._station.id:
+            self._count = _PAGE
+        self._station, count = station, self._count
+        self.hub.background.run("read", lambda: self._rows(station, count), self.show_rows, key=self)
+
+    def _load_more_at_end(self, value: int) -> None:
+        if self._station and value == self.verticalScrollBar().maximum() and len(self.rows) >= self._count - _PAGE // 2:
+            self._count += _PAGE
+            self.show_station(self._station)
+
+    def _rows(self, station: Station, count: int) -> list[Row]:
+        listens = [
+            listen for listen in station.history(count) if listen.label or listen.ending not in (None, Ending.MARKED)
+        ]
+        songs = {song.id: song for song in station.library.songs_by_id(listen.song_id for listen in listens)}
+        return [self._row(station, listen, songs[listen.song_id]) for listen in listens if listen.song_id in songs]
+
+    def _row(self, station: Station, listen: Listen, song: Song) -> Row:
+        def action(icon: str, name: str, label: Label | None) -> RowAction:
+            return RowAction(icon, name, partial(self.hub.edit, partial(station.relabel, listen.id, label)), not label)
+
+        heard = f" · heard {clock_time(listen.heard)} of {clock_time(listen.duration)}"
+        detail = _when(listen) + ("" if listen.ending in (None, Ending.MARKED) else heard)
+        forget = RowAction("history", "Forget this evening", partial(forget_listening, self.hub, listen.started_at))
+        more = () if listen.ending is Ending.MARKED else (forget,)
+        if label := listen.label:
+            flip = action("swap-horizontal", f"Count as {label.opposite} instead", label.opposite)
+            role = "good" if label.positive else "bad"
+            return Row(
+                song,
+                detail,
+                label.capitalize(),
+                role,
+                (flip, action("close", "Learn nothing from this", None)),
+                menu_only=more,
+            )
+        choices = (
+            action("check", "Count as played", Label.PLAYED),
+            action("skip-next", "Count as skipped", Label.SKIPPED),
+        )
+        detail += f" · {cause}" if (cause := _WHY_NOT.get(listen.ending)) else ""
+        return Row(song, detail, "Not counted", "dim", choices, menu_only=more)

@@ -1,0 +1,125 @@
+"""One station: its seeds, its settings, what it would play and what it has learned."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QMenu
+
+from playlistgen.app.playback import UP_NEXT, LineupEntry, station_entries
+from playlistgen.app.playlists import playlist_from_station
+from playlistgen.app.stations import Station
+from playlistgen.domain import Song
+from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.playlists import GenerateDialog
+from playlistgen.gui.songs import ROW_HEIGHT, Row, RowAction, RowDrops, SongChooser, SongList
+from playlistgen.gui.stations.actions import add_seeds
+from playlistgen.gui.stations.controls import StationControls
+from playlistgen.gui.stations.history import History
+from playlistgen.gui.widgets.buttons import add_action, button, menu_button
+from playlistgen.gui.widgets.dialogs import ask_name, confirm
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.labels import Line, label
+from playlistgen.gui.widgets.layout import column, row
+
+
+class StationView(View):
+    topics: ClassVar = {"stations", "listens", "weights", "space", "steering", "rests", "removals"}
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.station = Station.my_mix(hub.library)
+        self._name = Line(kind="title")
+        self.controls = StationControls(hub)
+        self.seeds = SongList(hub, "Seeds", "Add or drop songs that this station should sound like.")
+        RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
+        self.preview = SongList(hub, "Would play next", "Nothing to suggest. Add songs, or widen the search.")
+        self.history = History(hub)
+        self.only = SearchBox("Only songs that match, e.g. genre:jazz", self._limit, wait_ms=600)
+        self.play = button("Play", self._play, "play", "primary")
+        heading = row(
+            (column(Line("Station", "eyebrow"), self._name, gap=2), 1),
+            self.play,
+            button("Tune", lambda: hub.go("tune", self.station.id), "tune-variant"),
+            button("Make a playlist", self._make_playlist, "auto-fix"),
+            menu_button("More for this station", self._fill_menu),
+        )
+        left = column(
+            row(7, label("Sounds like", "heading"), None, button("Add songs", self._choose_seeds, "plus", "tab")),
+            self.seeds,
+            row(7, label("Would play next", "heading")),
+            (self.preview, 1),
+        )
+        right = column(6, row(7, label("History", "heading")), 4, (self.history, 1))
+        body = row((left, 6), (right, 5), gap=20)
+        self.setLayout(column(heading, row(self.controls, (self.only, 1), gap=12), (body, 1), gap=16, margins=MARGINS))
+
+    def present(self, subject: object) -> None:
+        assert isinstance(subject, int)
+        if subject != self.station.id:
+            if self.only.isModified():
+                self._limit()
+            self.only.setModified(False)
+            self.station = Station(self.hub.library, subject)
+            self.preview.show_rows([])
+        self.invalidate()
+
+    def refresh(self) -> None:
+        station = self.station
+        if not station.exists:
+            self.hub.go("now playing")
+            return
+        self._name.setText(station.name)
+        self.controls.show_station(station)
+        if not self.only.isModified():
+            self.only.setText(station.options.search)
+        self.history.show_station(station)
+        self.seeds.show_rows([self._seed_row(seed) for seed in station.seeds])
+        self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(3, len(self.seeds.rows))) + 2)
+        self.hub.background.run(
+            "think",
+            lambda: station_entries(station, UP_NEXT, None, []),
+            self._show_preview,
+            key=self,
+            on_error=lambda _: None,
+        )
+
+    def _seed_row(self, seed: Song) -> Row:
+        station = self.station
+
+        def remove() -> None:
+            station.set_seeds([song for song in station.seeds if song.id != seed.id])
+
+        action = RowAction("close", "Remove from this station’s seeds", partial(self.hub.edit, remove), removes=True)
+        return Row(seed, actions=(action,), activate=partial(self._play, seed))
+
+    def _show_preview(self, entries: list[LineupEntry]) -> None:
+        self.preview.show_rows([Row(e.song, e.why, activate=partial(self._play, e.song)) for e in entries])
+
+    def _play(self, first: Song | None = None) -> None:
+        self.hub.jukebox.play_station(self.station, first)
+        self.hub.go("now playing")
+
+    def _limit(self) -> None:
+        if self.only.isModified() or (not self.only.text() and self.station.exists and self.station.options.search):
+            self.hub.edit(partial(self.station.configure, search=self.only.text().strip()))
+
+    def _make_playlist(self) -> None:
+        GenerateDialog(self, self.hub, self.station.name, partial(playlist_from_station, self.station)).open()
+
+    def _choose_seeds(self) -> None:
+        SongChooser(
+            self, self.hub, "Add songs to the station", "Add", partial(add_seeds, self.hub, self.station)
+        ).open()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        station, edit = self.station, self.hub.edit
+        rename = partial(
+            ask_name, self, "Rename station", station.name, lambda name: edit(lambda: station.rename(name))
+        )
+        question = f"Delete “{station.name}” and everything it has learned?"
+        delete = partial(confirm, self, question, "Delete", lambda: edit(station.delete))
+        follows = station.options.own_weights is None
+        keep = partial(edit, partial(station.keep_own_weights, follows))
+        add_action(menu, "Follow moves on the map", keep, checked=follows)
+        add_action(menu, "Rename…", rename, "pencil-outline").setEnabled(not station.built_in)
+        add_action(menu, "Delete…", delete, "delete-outline").setEnabled(not station.built_in)

@@ -1,0 +1,49 @@
+"""Small dialogs. None blocks, and all show text as text."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
+
+from playlistgen.gui.widgets.buttons import Action, button
+from playlistgen.gui.widgets.labels import label, literal
+from playlistgen.gui.widgets.layout import column, row
+
+
+def message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.NoIcon) -> QMessageBox:
+    box = QMessageBox(icon, "playlistgen", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def confirm(parent: QWidget, question: str, verb: str, then: Action) -> None:
+    box = message_box(parent, question)
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
+def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str], object], prompt: str = "Name") -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(literal(prompt))
+    for text in dialog.findChildren(QLabel):
+        text.setTextFormat(Qt.TextFormat.PlainText)
+    dialog.setTextValue(suggestion)
+    dialog.resize(380, dialog.sizeHint().height())
+    dialog.textValueSelected.connect(then)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def show_list(parent: QWidget, heading: str, lines: list[str]) -> None:
+    dialog, text = QDialog(parent), QPlainTextEdit("\n".join(lines), readOnly=True)
+    dialog.setWindowTitle("playlistgen")
+    text.setAccessibleName(heading)
+    close = row(None, button("Close", dialog.accept, kind="primary"))
+    dialog.setLayout(column(label(heading, "strong", wrap=True), text, close, gap=12, margins=(20, 20)))
+    dialog.resize(640, 340)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

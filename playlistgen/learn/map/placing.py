@@ -1,0 +1,19 @@
+"""Which cell each song lies in, given the listener's moves."""
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.map.som import best_cells
+from playlistgen.learn.similarity import Judgements
+
+
+def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: Judgements) -> Ints:
+    """The nearest cell of each vector.
+
+    A move that the weights do not explain serves as a second prototype of its cell, so that the songs most
+    like it follow all the same. A move that only spoke against some cells chose none, and draws nobody.
+    """
+    chosen = judgements.rivals.sum(axis=1) == len(prototypes) - 1
+    drawing = chosen & (best_cells(judgements.points, prototypes, weights) != judgements.targets)
+    cells = np.append(np.arange(len(prototypes)), judgements.targets[drawing])
+    return cells[best_cells(vectors, np.vstack([prototypes, judgements.points[drawing]]), weights)]

@@ -1,0 +1,80 @@
+"""The self-organising map: training, finding a song's cell, splitting a full cell, and regions."""
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.hexagons import centres
+from playlistgen.learn.similarity import weighted_norms
+
+TRAINING_SONGS = 20_000
+_EPOCHS = 24
+_FINAL_REACH = 0.42  # in cells; a neighbour then pulls on a prototype with a seventeenth of its own songs' force
+_CHUNK = 4096
+_MOST_REGIONS = 14
+
+
+def cells_for(songs: int) -> int:
+    """39 for 225 songs, 191 for 10,000, 503 for 100,000: few enough to take in, and to assign quickly."""
+    return max(min(songs, 3), min(songs // 4, int(4 * songs**0.42)))
+
+
+def best_cells(vectors: Floats, prototypes: Floats, weights: Floats) -> Ints:
+    """For each vector, the index of the nearest prototype."""
+    pull, offset = (prototypes * weights).T.copy(), weighted_norms(prototypes, weights) / 2
+    best = np.empty(len(vectors), np.int64)
+    for start in range(0, len(vectors), _CHUNK):
+        closeness = vectors[start : start + _CHUNK] @ pull
+        closeness -= offset
+        best[start : start + _CHUNK] = closeness.argmax(axis=1)
+    return best
+
+
+def _flat_start(vectors: Floats, weights: Floats, grid: Floats, random: np.random.Generator) -> Floats:
+    """The grid laid in the plane of the two main directions, so that it starts untwisted."""
+    mean = vectors.mean(axis=0)
+    stretched = (vectors - mean) * np.sqrt(weights)
+    along = stretched @ np.linalg.eigh(stretched.T @ stretched)[1][:, ::-1][:, :2]
+    along /= along.std(axis=0) + 1e-9
+    axes = along.T @ (vectors - mean) / len(vectors)
+    spread = ((grid - grid.mean(axis=0)) / (grid.std(axis=0) + 1e-9))[:, : len(axes)]
+    jitter = random.normal(0, 0.1, (len(grid), vectors.shape[1])) * vectors.std(axis=0)
+    return np.asarray(mean + spread @ axes + jitter, np.float32)
+
+
+def train_map(vectors: Floats, weights: Floats, places: Ints, seed: int) -> Floats:
+    """(cells, values) prototypes, by Kohonen's batch algorithm with a shrinking Gaussian neighbourhood."""
+    random = np.random.default_rng(seed)
+    grid = centres(places)
+    apart = ((grid[:, None] - grid) ** 2).sum(axis=2).astype(np.float64)
+    prototypes = _flat_start(vectors, weights, grid, random)
+    for reach in np.geomspace(max(np.sqrt(apart.max()) / 4, _FINAL_REACH), _FINAL_REACH, _EPOCHS):
+        best = best_cells(vectors, prototypes, weights)
+        sums = np.array([vectors[best == cell].sum(axis=0) for cell in range(len(places))])
+        influence = np.exp(-apart / (2 * reach**2)) + 1e-30
+        counts = influence @ np.bincount(best, minlength=len(places))
+        prototypes = (influence @ sums / counts[:, None]).astype(np.float32)
+    return prototypes
+
+
+def offshoot(vectors: Floats, prototype: Floats, weights: Floats) -> Floats:
+    """A second prototype for some of a cell's songs: two-means, with the first prototype held still."""
+    farthest = vectors[weighted_norms(vectors - prototype, weights).argmax()]
+    lean = (vectors - prototype) @ ((farthest - prototype) * weights)
+    shoot = vectors[lean >= np.median(lean)].mean(axis=0)
+    for _ in range(5):
+        if (taken := best_cells(vectors, np.stack([prototype, shoot]), weights) == 1).any():
+            shoot = vectors[taken].mean(axis=0)
+    return np.asarray(shoot, np.float32)
+
+
+def find_regions(prototypes: Floats, weights: Floats, places: Ints) -> Ints:
+    """A region number for each cell: Ward's clustering, joining only cells that touch."""
+    from sklearn.cluster import AgglomerativeClustering  # slow to import
+
+    count = min(round(1.15 * len(places) ** 0.5), _MOST_REGIONS)
+    if count >= len(places):
+        return np.arange(len(places))
+    grid = centres(places)
+    touching = ((grid[:, None] - grid) ** 2).sum(axis=2) < 1.5
+    clustering = AgglomerativeClustering(count, connectivity=touching)
+    return np.asarray(clustering.fit_predict(prototypes * np.sqrt(weights)), np.int64)

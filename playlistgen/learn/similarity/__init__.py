@@ -1,0 +1,25 @@
+"""Distances between songs, and the weights in them."""
+
+from playlistgen.learn.similarity.metric import GAMMA, Metric, squared_distances, weighted_norms
+from playlistgen.learn.similarity.neighbours import nearest
+from playlistgen.learn.similarity.paths import flowing_order, journey_stops
+from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project
+from playlistgen.learn.similarity.weighting import Judgements, constraint_rows, facet_means, fit_weights, nearest_point
+
+__all__ = [
+    "GAMMA",
+    "Judgements",
+    "Metric",
+    "constraint_rows",
+    "facet_means",
+    "facet_sums",
+    "fit_scaling",
+    "fit_weights",
+    "flowing_order",
+    "journey_stops",
+    "nearest",
+    "nearest_point",
+    "project",
+    "squared_distances",
+    "weighted_norms",
+]

@@ -1,0 +1,76 @@
+"""Orders of songs in which neighbours sound alike."""
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.sampling import smallest
+from playlistgen.learn.similarity.metric import Metric, squared_distances
+
+_JOURNEY_CANDIDATES = 600
+_FLOW_BLOCK = 1000
+_MOST_PASSES = 8
+# The squared distance between two songs taken at random.
+_SAME_ARTIST_COST = 2.0
+
+
+def journey_stops(metric: Metric, start: int, goal: int, candidates: Ints, stops: int) -> Ints:
+    """Up to `stops` candidates to play between two rows.
+
+    Every stop is farther along the line from start to goal than the one before, and among such paths this one
+    has the least sum of distances to the fourth power, which avoids any single leap.
+    """
+    stops = min(stops, len(candidates))
+    if not stops:
+        return candidates[:0]
+    from_start, from_goal = metric.to_all(np.array([start, goal]))[:, candidates]
+    # Up to a constant, the distance to the point `share` of the way along is this mix of the two.
+    each = _JOURNEY_CANDIDATES // stops + 1
+    near = np.zeros(len(candidates), bool)
+    for share in np.linspace(0, 1, stops + 2):
+        near[smallest(np.where(near, np.inf, (1 - share) * from_start + share * from_goal), each)] = True
+    ordered = candidates[near][np.argsort((from_start - from_goal)[near], kind="stable")]
+    rows = np.concatenate([[start], ordered, [goal]])
+    cost = np.where(np.tri(len(rows), dtype=bool), np.inf, metric.between(rows, rows) ** 2)
+    best, came_from = cost[0], []
+    for _ in range(stops):
+        totals = best[:, None] + cost
+        came_from.append(totals.argmin(axis=0))
+        best = totals.min(axis=0)
+    path = [len(rows) - 1]
+    for step in reversed(came_from):
+        path.append(int(step[path[-1]]))
+    return rows[path[:0:-1]]
+
+
+def _short_tour(cost: Floats) -> Ints:
+    """An open path from 0: nearest neighbour first, then reversals that shorten it (2-opt)."""
+    size = len(cost)
+    cost = np.pad(cost, (0, 1))  # a free last stop lets the end of the path move too
+    order, left = [0], np.arange(1, size)
+    while len(left):
+        order.append(int(left[cost[order[-1], left].argmin()]))
+        left = left[left != order[-1]]
+    tour = np.array([*order, size])
+    for _ in range(_MOST_PASSES):
+        improved = False
+        for first in range(1, size - 1):
+            before, ends, afters = tour[first - 1], tour[first + 1 : -1], tour[first + 2 :]
+            gain = cost[before, tour[first]] + cost[ends, afters] - cost[before, ends] - cost[tour[first], afters]
+            if gain.max() > 1e-6:
+                stop = first + 2 + int(gain.argmax())
+                tour[first:stop], improved = tour[first:stop][::-1].copy(), True
+        if not improved:
+            break
+    return tour[:-1]
+
+
+def flowing_order(vectors: Floats, weights: Floats, artists: Ints) -> Ints:
+    """An order that keeps the first song first, and one artist's songs (codes from 0 up) apart where it can."""
+    order = np.arange(len(vectors))
+    # In overlapping blocks, so that the cost grows in step with the length.
+    for start in range(0, len(order) - 1, _FLOW_BLOCK):
+        block = order[start : start + _FLOW_BLOCK + 1]
+        same = (artists[block, None] == artists[block]) & (artists[block] >= 0)
+        cost = squared_distances(vectors[block], vectors[block], weights) + np.float32(_SAME_ARTIST_COST) * same
+        block[:] = block[_short_tour(cost)]
+    return order

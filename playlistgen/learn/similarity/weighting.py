@@ -1,0 +1,147 @@
+"""Feature weights from the songs that a listener moved, by quadratic programming.
+
+After Nürnberger and Stober. A song x belongs to cell t rather than c when Σ w·((x - c)² - (x - t)²) > 0,
+which is linear in w. Each weight is its start + its facet's change + its own, so that the objective is diagonal:
+
+    minimise    Σ facets (change² / FACET_DISCOUNT + mean of own change²) + Σ cost · (slack + slack² / 10)
+    subject to  w ≥ 0,  the facets' mean weights sum to the number of facets,
+                each judgement nearer to its cell than to each rival by MARGIN, less its one slack ≥ 0.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import daqp
+import numpy as np
+from numpy.typing import NDArray
+
+from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.learn.similarity.scaling import facet_sums
+
+FACET_DISCOUNT = 100.0
+MARGIN = 0.04
+_FIRST_COST, _TRUSTED_COST, _LEAST_TOTAL_COST = 2.0, 3.0, 0.005
+_NEAR_MISS = 0.02
+_CURVE = 0.1
+_TOLERANCE = MARGIN / 10
+_MOST_TRIED = 40
+_MOST_ROUNDS = 30
+_EQUALITY, _AT_LOWER_LIMIT = 5, 3  # daqp's codes
+_NO_LIMIT = 1e30
+
+Doubles = NDArray[np.float64]
+
+
+class Judgements(NamedTuple):
+    points: Floats  # (judgements, values): a song, or the mean of songs moved together
+    targets: Ints  # an index into the prototypes for each
+    rivals: Mask  # (judgements, cells): the cells that each must beat
+
+
+def facet_means(weights: Floats, facet_sizes: Sequence[int]) -> Floats:
+    return np.asarray(facet_sums(weights, facet_sizes) / np.array(facet_sizes), np.float32)
+
+
+def constraint_rows(points: Floats, targets: Doubles, rivals: Doubles) -> Doubles:
+    return (points - rivals) ** 2 - (points - targets) ** 2
+
+
+def nearest_point(
+    matrix: Doubles, lower: Doubles, equalities: Mask, linear: Doubles | None = None, guess: Mask | None = None
+) -> tuple[Doubles, Mask] | None:
+    """The x with the least x·x/2 + linear·x for which `matrix @ x >= lower`, and the limits that bind it.
+
+    None if there is no such x. Limits beyond the matrix's rows come first, and bound the first variables
+    themselves. A `guess` at those that bind only makes it quicker.
+    """
+    size, upper = matrix.shape[1], np.where(equalities, lower, _NO_LIMIT)
+    sense = np.where(equalities, _EQUALITY, 0 if guess is None else guess * _AT_LOWER_LIMIT).astype(np.int32)
+    linear = np.zeros(size) if linear is None else linear
+    answer, _, status, details = daqp.solve(np.eye(size), linear, matrix, upper, lower, sense, iter_limit=20_000)
+    return (np.asarray(answer), details["lam"] != 0) if status > 0 else None
+
+
+class _QuadraticProgram:
+    """Lists a constraint only once it is violated, since few of the judgements × cells ever matter."""
+
+    def __init__(self, judgements: Judgements, prototypes: Floats, sizes: Sequence[int], start: Floats) -> None:
+        self._judgements, self._cells, self._sizes = judgements, prototypes.astype(np.float64), sizes
+        self.weights = self._start = start.astype(np.float64)
+        self._listed = np.zeros_like(judgements.rivals)
+        self._floored = np.zeros(len(start), bool)
+        # Which limits bound the last solution: of the slacks, the rivals and the floors.
+        self._binding = np.zeros(len(judgements.targets), bool), self._listed.copy(), self._floored.copy()
+
+    def leads(self) -> Doubles:
+        """(judgements, cells): how much nearer each is to its target than to each rival."""
+        cells, judged = self._cells, self._judgements
+        distances = cells**2 @ self.weights - 2 * (judged.points * self.weights) @ cells.T
+        own = distances[np.arange(len(distances)), judged.targets]
+        return np.where(judged.rivals, distances - own[:, None], np.inf)
+
+    def fitness(self) -> Doubles:
+        """For each judgement, 1 if it is explained, falling towards 0 the farther it misses."""
+        return np.asarray(1 / (1 + (np.minimum(self.leads().min(axis=1), 0) / _NEAR_MISS) ** 2))
+
+    def fit(self, costs: Doubles) -> None:
+        everyone, slacks = np.arange(len(costs))[:, None], None
+        for _ in range(_MOST_ROUNDS):
+            missing = np.where(self._listed, 0, MARGIN - self.leads() - (0 if slacks is None else slacks[:, None]))
+            worst = np.argsort(-missing, axis=1)[:, :2]
+            violated = missing[everyone, worst] > _TOLERANCE
+            negative = (self.weights < -_TOLERANCE) & ~self._floored
+            if slacks is not None and not violated.any() and not negative.any():
+                return
+            if slacks is None:  # a first guess: the worst rival binds, or else the slack is zero
+                self._binding[0][:], self._binding[1][everyone, worst[:, :1]] = ~violated[:, 0], violated[:, :1]
+            self._listed[everyone, worst] |= violated
+            self._floored |= negative
+            if (slacks := self._solve(costs)) is None:
+                return  # the slacks make it always feasible, so this is rounding; a move must not fail
+
+    def _solve(self, costs: Doubles) -> Doubles | None:
+        """Sets the weights and returns the slacks."""
+        judged, sizes, count = self._judgements, self._sizes, len(costs)
+        who, rival = np.nonzero(self._listed)
+        share, floors = 1 / np.repeat(sizes, sizes), np.eye(len(self._start))[self._floored]
+        wanted = constraint_rows(judged.points[who], self._cells[judged.targets[who]], self._cells[rival])
+        rows = np.vstack([share, wanted, floors])
+        bounds = np.concatenate([[len(sizes)], np.full(len(who), MARGIN), np.zeros(len(floors))])
+        owners = np.concatenate([[-1], who, np.full(len(floors), -1)])
+        # In units in which the quadratic part is the plain sum of squares.
+        slack, own, whole = (_CURVE * costs) ** -0.5, share**-0.5, FACET_DISCOUNT**0.5
+        by_facet = np.add.reduceat(rows, np.cumsum([0, *sizes[:-1]]), axis=1)
+        matrix = np.hstack([(owners[:, None] == np.arange(count)) * slack, rows * own, by_facet * whole])
+        lower = np.append(np.zeros(count), bounds - rows @ self._start)
+        linear = np.append(costs * slack / 2, np.zeros(matrix.shape[1] - count))
+        at_zero, tied, at_floor = self._binding
+        guess = np.concatenate([at_zero, [False], tied[who, rival], at_floor[self._floored]])
+        if not (solved := nearest_point(matrix, lower, np.arange(len(lower)) == count, linear, guess)):
+            return None
+        answer, binding = solved
+        at_zero[:], _, tied[who, rival], at_floor[self._floored] = np.split(binding, np.cumsum([count, 1, len(who)]))
+        slacks, changes, facets = np.split(answer, [count, count + len(share)])
+        self.weights = self._start + changes * own + np.repeat(facets * whole, sizes)
+        return np.asarray(slacks * slack)
+
+
+def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequence[int], start: Floats) -> Floats:
+    """Finds out which judgements weights can explain, then solves again trusting those.
+
+    Weights bent towards moves that no weights explain only scatter the other songs. So in the end a judgement costs
+    less the farther it missed, and all cost less the more of them missed. The trials take only the latest ones,
+    because contradictory judgements at full cost are slow to solve.
+    """
+    if not judgements.rivals.any():
+        return start
+    tried = slice(-_MOST_TRIED, None)
+    latest = Judgements(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
+    trial, programme = (_QuadraticProgram(some, prototypes, facet_sizes, start) for some in (latest, judgements))
+    trial.fit(np.full(len(latest.targets), _FIRST_COST))
+    # Again, so that one wild move does not make the others miss too.
+    trial.fit(_FIRST_COST * trial.fitness() + _LEAST_TOTAL_COST / len(latest.targets))
+    programme.weights = trial.weights
+    fit = programme.fitness()
+    programme.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / len(fit))
+    valid = np.maximum(programme.weights, 0).astype(np.float32)
+    return np.asarray(valid * len(facet_sizes) / facet_means(valid, facet_sizes).sum(), np.float32)

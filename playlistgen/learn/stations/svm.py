@@ -1,0 +1,67 @@
+"""A station's model: an RBF SVM on its labels (Mandel, Poliner and Ellis, sections 2 and 6)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.similarity import GAMMA, Metric
+
+COST = 2.0
+BACKGROUND_SONGS = 60
+BACKGROUND_WEIGHT = 0.03
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled rows. A weight's sign is the label, and its size how much the label counts."""
+
+    rows: Ints
+    weights: Floats
+
+    @property
+    def accepted(self) -> Ints:
+        return self.rows[self.weights > 0]
+
+    @property
+    def rejected(self) -> Ints:
+        return self.rows[self.weights < 0]
+
+
+def condense(metric: Metric, examples: Examples, most: int) -> Examples:
+    """At most `most` examples with the same total weight: each one left out joins the nearest of its sign."""
+    if len(examples.rows) <= most:
+        return examples
+    rows, weights = [], []
+    for side in (examples.weights > 0, examples.weights < 0):
+        if count := int(side.sum()):
+            share = min(count, max(1, (most - 1) * count // len(side)))
+            kept = examples.rows[side][np.linspace(0, count - 1, share).astype(int)]
+            owner = metric.between(examples.rows[side], kept).argmin(axis=1)
+            rows.append(kept)
+            weights.append(np.bincount(owner, examples.weights[side], share))
+    merged = np.concatenate(weights).astype(np.float32)
+    return Examples(np.concatenate(rows)[merged != 0], merged[merged != 0])
+
+
+def decision_values(metric: Metric, examples: Examples, background: Ints) -> Floats:
+    """For every song, how far it lies on the wanted side of the boundary.
+
+    `background` are random unlabelled songs. They stand in, faintly, for the missing class: as negatives,
+    because most of a library is not what a station wants, or as positives when everything so far was skipped.
+    """
+    from sklearn.svm import SVC  # takes over a second to import
+
+    stand_in = -BACKGROUND_WEIGHT if len(examples.accepted) else BACKGROUND_WEIGHT
+    rows = np.concatenate([examples.rows, background])
+    weights = np.concatenate([examples.weights, np.full(len(background), stand_in, np.float32)])
+    if (weights > 0).all() or (weights < 0).all():  # every song is labelled, and all alike
+        return metric.kernel_sum(rows, weights)
+    svm = SVC(C=COST, kernel="rbf", gamma=GAMMA)
+    svm.fit(metric.stretched(rows), weights > 0, sample_weight=np.abs(weights))
+    support, coefficients = rows[svm.support_], svm.dual_coef_[0].astype(np.float32)
+    values = metric.kernel_sum(support, coefficients) + np.float32(svm.intercept_[0])
+    # Being drawn for the background is no evidence about that song itself.
+    drawn = svm.support_ >= len(examples.rows)
+    values[support[drawn]] -= coefficients[drawn]
+    return np.asarray(values, np.float32)

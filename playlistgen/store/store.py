@@ -1,0 +1,32 @@
+"""The database with its tables."""
+
+from pathlib import Path
+
+from playlistgen.store.database import Database
+from playlistgen.store.tables.descriptors import Descriptors
+from playlistgen.store.tables.files import Files
+from playlistgen.store.tables.listens import Listens
+from playlistgen.store.tables.maps import Maps
+from playlistgen.store.tables.playback import Playback
+from playlistgen.store.tables.playlists import Playlists
+from playlistgen.store.tables.settings import Settings
+from playlistgen.store.tables.shelves import ShelfTable
+from playlistgen.store.tables.songs import Songs
+from playlistgen.store.tables.stations import Stations
+from playlistgen.store.tables.steering import Steering
+
+
+class Store(Database):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.settings = Settings(self)
+        self.files = Files(self)
+        self.songs = Songs(self)
+        self.descriptors = Descriptors(self)
+        self.stations = Stations(self)
+        self.listens = Listens(self)
+        self.steering = Steering(self)
+        self.playback = Playback(self)
+        self.maps = Maps(self)
+        self.playlists = Playlists(self)
+        self.shelves = ShelfTable(self)

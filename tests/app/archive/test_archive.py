@@ -1,0 +1,117 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from playlistgen import Library, Shelves, SongMap, Station
+from playlistgen.app.archive import export_library, restore_library
+from playlistgen.app.catalog import KeptOut
+from playlistgen.app.playlists import Playlist
+from playlistgen.app.scanning import match
+from playlistgen.domain import InputError
+from playlistgen.store import Identity
+
+from support.music import retag
+
+
+@pytest.fixture
+def exported(two_kinds, scanned, tmp_path):
+    song = two_kinds.find_song
+    two_kinds.keep_out(KeptOut((str(scanned / "music/drums"),), ("Speech",), 30))
+    station = Station.create(two_kinds, "Calm", [song("calm 0")])
+    station.configure(adventure=0.5, search="year:1960-")
+    for title, label in (("calm 1", "played"), ("calm 2", "skipped"), ("calm 3", "liked"), ("drums 1", "disliked")):
+        station.record(song(title), label)
+    two_kinds.rest(song("calm 4"), for_ever=True)
+    Playlist.create(two_kinds, "Mix", [song(title).id for title in ("drums 2", "calm 1", "drums 2")])
+    shelves = Shelves(two_kinds)
+    shelves.put(song("calm 1"), "Soft/Chords")
+    shelves.create("Empty")
+    shelves.boldness = 0.2
+    song_map = SongMap(two_kinds)
+    song_map.move_to_new_cell(song("calm 5"))
+    song_map.rename_region(song_map.cells()[song_map.cell_of(song("calm 5"))], "Mine")
+    export_library(two_kinds, tmp_path / "taught.json")
+    return tmp_path / "taught.json"
+
+
+def taught(library):
+    station, song_map = Station.open(library, "Calm"), SongMap(library)
+    return (
+        station.options,
+        [seed.title for seed in station.seeds],
+        [(library.song(listen.song_id).title, listen.label, listen.started_at) for listen in station.history()],
+        [song.title for song in library.songs_by_id(library.banned())],
+        [(playlist.name, [song.title for song in playlist.songs]) for playlist in Playlist.all(library)],
+        {song.title: song_map.cell_of(song) for song in library.songs("calm")},
+        [song.title for song in song_map.pins()],
+        song_map.weights(),
+        {path: [song.title for song in Shelves(library).songs_on(path)] for path in Shelves(library).paths()},
+        Shelves(library).boldness,
+        "Mine" in song_map.regions().values(),
+    )
+
+
+@pytest.mark.parametrize("music_first", [True, False])
+def test_everything_is_restored_where_the_music_lies_elsewhere(
+    two_kinds, empty, exported, scanned, tmp_path, music_first
+):
+    elsewhere = shutil.copytree(scanned / "music", tmp_path / "other/Musik")
+    retag((elsewhere / "calm/calm 1.flac").rename(elsewhere / "renamed.flac"), artist="New")
+    if music_first:
+        empty.scan([elsewhere], jobs=1)
+    first = restore_library(empty, exported)
+    assert (first.found, first.offline) == ((20, 0) if music_first else (0, 8))
+    empty.scan([elsewhere], jobs=1)
+    restore_library(empty, exported)
+    assert taught(empty) == taught(two_kinds)
+    assert str(elsewhere / "drums") in empty.kept_out.folders
+    assert [song.status for song in empty.songs()] == ["ready"] * 20
+
+
+def test_restored_listens_come_before_newer_ones(two_kinds, exported, scanned, tmp_path):
+    with Library(tmp_path / "second") as library:
+        library.scan([scanned / "music/calm/calm 9.flac"], jobs=1)
+        station = Station.create(library, "calm")
+        station.record(library.songs()[0], "played")
+        restore_library(library, exported)
+        assert [library.song(listen.song_id).title for listen in station.history(3)] == ["calm 9", "drums 1", "calm 3"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text[:-200], "truncated"),
+        (lambda text: "[" * 10**5, "not a whole export"),
+        (lambda text: text.replace('"version":1', '"version":2'), "newer playlistgen"),
+        (lambda text: text.replace('"skipped"', '"meh"'), r"listens\[1\].label"),
+        (lambda text: json.dumps(json.loads(text) | {"songs": []}), "does not list it"),
+        (lambda text: text.replace("year:1960-", "year:x"), "takes a number"),
+    ],
+)
+def test_a_bad_file_is_explained_and_changes_nothing(empty, exported, change, cause):
+    exported.write_text(change(exported.read_text()), "utf-8-sig")
+    with pytest.raises(InputError, match=cause):
+        restore_library(empty, exported)
+    assert (empty.songs(), len(Station.all(empty))) == ([], 1)
+
+
+def test_a_copy_in_the_same_place_is_preferred_and_another_artists_first_track_is_not_taken():
+    def song(id_, path, fingerprint, title, artist):
+        return Identity(id_, "/music", path, fingerprint, title, artist, "", 200, 0, None)
+
+    wanted = [song(1, "Downloads/s.mp3", "f", "S", ""), song(2, "Album/s.mp3", "f", "S", "")]
+    present = [song(8, "Album/s.mp3", "f", "S", ""), song(9, "Queen/Hits/01.mp3", "q", "Flash", "Queen")]
+    assert match([*wanted, song(3, "Abba/Hits/01.mp3", "a", "SOS", "Abba")], present) == {2: present[0]}
+
+
+def test_settings_made_here_stand_a_replaced_map_is_reported_and_nothing_is_listed_twice(two_kinds, empty, exported):
+    Shelves(two_kinds).boldness = 0.9
+    SongMap(two_kinds).move_to_new_cell(two_kinds.find_song("calm 7"))
+    assert "Undo on the map" in str(restore_library(two_kinds, exported))
+    assert Shelves(two_kinds).boldness == 0.9
+    exported.write_text(re.sub(r'"fingerprint":"[^"]*"', '"fingerprint":""', exported.read_text()))
+    for _ in range(2):
+        restore_library(empty, exported)
+    assert len(empty.songs()) == 8

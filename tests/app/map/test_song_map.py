@@ -1,0 +1,292 @@
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from playlistgen import Library, PlaylistgenError, SongMap, Station
+from playlistgen.app.catalog import KeptOut, refit, refit_if_due, scaling
+from playlistgen.audio.features.facets import DESCRIPTOR_VERSION
+from playlistgen.domain import Tags
+from playlistgen.evaluation.libraries import fill, library_from_vectors
+from playlistgen.learn import hexagons
+
+from support import planted
+from support.planted import FACETS, kind
+
+
+def homes(song_map):
+    return {song.id: cell for cell in song_map.cells() for song in song_map.songs_in(cell)}
+
+
+def state(song_map):
+    return homes(song_map), song_map.snapshot().weights.tobytes(), song_map.pins(), song_map.regions(), song_map.cells()
+
+
+def other_cell(song_map, song):
+    return next(cell for cell in song_map.cells() if cell != song_map.cell_of(song))
+
+
+def two_aspects():
+    """Tone and Texture say `i % 2`; Rhythm says `i // 2 % 2`."""
+    random, index = np.random.default_rng(0), np.arange(160)
+    signs = np.hstack([np.tile(index[:, None] % 2, 16), np.tile(index[:, None] // 2 % 2, 8)])
+    return (signs + random.normal(0, 0.6, signs.shape)).astype(np.float32)
+
+
+@pytest.mark.parametrize("size", [1, 3, 40, 2000])
+def test_every_song_has_one_cell_on_a_connected_map(plant, size):
+    library = plant(size, 1)
+    song_map = SongMap(library)
+    assert sum(len(song_map.songs_in(cell)) for cell in song_map.cells()) == len(homes(song_map)) == size
+    places = {cell.place for cell in song_map.snapshot().cells}
+    assert all(places & set(hexagons.neighbours(place)) for place in places) or len(places) == 1
+    assert set(song_map.cells().values()) == set(song_map.regions())
+
+
+def test_cells_do_not_mix_distinct_kinds(plant):
+    song_map = SongMap(plant(4, 50))
+    assert all(len({kind(song, 4) for song in song_map.songs_in(cell)}) <= 1 for cell in song_map.cells())
+
+
+def test_an_empty_library_has_an_empty_map(empty):
+    song_map = SongMap(empty)
+    assert (song_map.cells(), song_map.weights(), song_map.undo()) == ({}, {}, False)
+
+
+ACTIONS = st.tuples(
+    st.sampled_from(["move", "move", "move", "album", "region", "new", "out", "unpin", "reset", "rebuild"]),
+    st.integers(0, 11),  # few songs, so that moves contradict each other
+    st.integers(0, 1000),
+)
+
+
+@hypothesis.given(st.sampled_from([4, 20]), st.lists(ACTIONS, min_size=1, max_size=8))
+def test_any_moves_leave_valid_weights_true_explanations_and_an_exact_undo(each, actions):
+    with library_from_vectors(planted.clusters(3, each, noise=1.0), FACETS) as library:
+        song_map, songs = SongMap(library), library.songs()
+        states, pinned = [state(song_map)], set()
+        for action, which, where in actions:
+            song, cell = songs[which], list(song_map.cells())[where % len(song_map.cells())]
+            if action in ("move", "album"):
+                moved = [song] if action == "move" else songs[which : which + 3]
+                song_map.move(moved, cell)
+                assert {song_map.cell_of(each) for each in moved} == {cell}
+                pinned.update(moved)
+            elif action == "region":
+                region = song_map.cells()[cell]
+                song_map.move_to_region(song, region)
+                assert song_map.cells()[song_map.cell_of(song)] == region
+                pinned.add(song)
+            elif action in ("new", "out"):
+                before = song_map.cell_of(song)
+                (song_map.move_out if action == "out" else song_map.move_to_new_cell)(song)
+                assert song_map.cell_of(song) != before
+                pinned.add(song)
+            elif action == "unpin" and song in pinned:
+                song_map.unpin(song)
+                pinned.remove(song)
+            elif action == "rebuild":
+                song_map.rebuild()
+            else:
+                song_map.reset()
+                pinned.clear()
+            states.append(state(song_map))
+
+            snapshot = song_map.snapshot()
+            assert set(song_map.pins()) == pinned
+            assert snapshot.weights.min() >= 0
+            assert sum(song_map.weights().values()) == pytest.approx(len(FACETS), abs=1e-4)
+            for each, explained in song_map.pins().items():
+                vector = snapshot.vectors[each.id - 1].astype(np.float64)
+                distances = (vector - snapshot.prototypes) ** 2 @ snapshot.weights
+                lead = (
+                    np.delete(distances, own := snapshot.index(song_map.cell_of(each))).min(initial=9) - distances[own]
+                )
+                assert lead > -1e-5 if explained else lead < 1e-5
+        for earlier in reversed(states[:-1]):
+            assert song_map.undo()
+            assert state(song_map) == earlier
+        assert not song_map.undo()
+        for later in states[1:]:
+            assert song_map.redo()
+            assert state(song_map) == later
+
+
+def sort_by_rhythm(library, moves):
+    """Returns the share of songs in their best cell by Rhythm alone, before and after."""
+    song_map = SongMap(library)
+    snapshot = song_map.snapshot()
+    wanted = snapshot.numbers[
+        ((snapshot.vectors[:, None, 16:] - snapshot.prototypes[:, 16:]) ** 2).sum(axis=2).argmin(axis=1)
+    ]
+
+    def misplaced():
+        return [id_ for id_, cell in sorted(homes(song_map).items()) if cell != wanted[id_ - 1]]
+
+    before = len(misplaced())
+    for _ in range(moves):
+        for id_ in misplaced()[:1]:
+            song_map.move(library.song(id_), int(wanted[id_ - 1]))
+    return 1 - before / len(wanted), 1 - len(misplaced()) / len(wanted)
+
+
+def test_a_listener_who_hears_rhythm_teaches_the_map_similar_songs_and_stations():
+    with library_from_vectors(two_aspects(), FACETS) as library:
+        seed = library.song(1)
+        following, keeping = (Station.create(library, name, [seed]) for name in ("follows", "keeps"))
+        keeping.keep_own_weights(True)
+        similar, followed, kept = library.similar(seed, 30), following.upcoming(20), keeping.upcoming(20)
+        before, after = sort_by_rhythm(library, 12)
+        assert before < 0.6 < 0.85 < after
+        assert SongMap(library).weights()["Rhythm"] > 2
+        assert sum(kind(song, 2) for song in similar) < 3 < sum(kind(song, 2) for song in library.similar(seed, 30))
+        assert following.upcoming(20) != followed
+        assert keeping.upcoming(20) == kept
+
+
+def test_one_move_without_a_reason_in_the_sound_leaves_the_weights_nearly_even(plant):
+    library = plant(4, 50)
+    song_map = SongMap(library)
+    outcome = song_map.move(library.song(1), song_map.cell_of(library.song(2)))
+    assert song_map.pins() == {library.song(1): False}
+    assert all(0.7 < weight < 1.3 for weight in song_map.weights().values())
+    assert outcome.followed < 30
+    assert str(outcome).startswith("The sound does not explain this move")
+
+
+def test_the_outcome_counts_the_songs_that_followed():
+    with library_from_vectors(two_aspects(), FACETS) as library:
+        song_map, total = SongMap(library), 0
+        for song in library.songs()[:6]:
+            before, outcome = homes(song_map), song_map.move_out(song)
+            followed = sum(cell != before[id_] for id_, cell in homes(song_map).items() if id_ != song.id)
+            assert outcome.followed == followed
+            assert (f"{followed} song" if followed else "o other song moved") in str(outcome)
+            total += followed
+        assert total > 5
+
+
+def test_an_album_is_one_judgement(plant):
+    library = plant(3, 30)
+    song_map = SongMap(library)
+    song_map.move(library.songs_by_id(range(1, 31, 3)), song_map.cell_of(library.song(2)))
+    assert (len(song_map.snapshot().judgements.targets), len(song_map.pins())) == (1, 10)
+
+
+def test_pins_names_and_undo_survive_a_restart(data_folder):
+    with Library(data_folder) as library:
+        song_map, song = SongMap(library), library.songs()[0]
+        first = state(song_map)
+        song_map.move(song, other_cell(song_map, song))
+        song_map.rename_region(0, "Mine")
+        last = state(song_map)
+    with Library(data_folder) as library:
+        song_map = SongMap(library)
+        assert state(song_map) == last
+        assert song_map.regions()[0] == "Mine"
+        assert [song_map.undo() for _ in range(3)] == [True, True, False]
+        assert state(song_map) == first
+
+
+def test_two_processes_do_not_lose_each_others_moves(data_folder):
+    with Library(data_folder) as one, Library(data_folder) as two:
+        maps, songs = [SongMap(one), SongMap(two)], one.songs()[:4]
+        for turn, song in enumerate(songs):
+            maps[turn % 2].move_out(song)
+        assert set(maps[0].pins()) == set(maps[1].pins()) == set(songs)
+
+
+def test_new_songs_grow_the_edge_and_no_known_cell_changes(plant):
+    library = plant(4, 50)
+    song_map = SongMap(library)
+    before, cells = homes(song_map), [(cell.number, cell.place) for cell in song_map.snapshot().cells]
+    fill(library, planted.clusters(1, 120, seed=5), FACETS)
+    after, grown = homes(song_map), song_map.snapshot().cells
+    assert [(cell.number, cell.place) for cell in grown[: len(cells)]] == cells
+    assert len({cell.place for cell in grown}) == len(grown) > len(cells)
+    assert {id_: after[id_] for id_ in before} == before
+    assert song_map.snapshot().sizes.max() < 60
+
+
+def test_rebuilding_keeps_weights_names_and_the_company_of_a_pin(plant):
+    library = plant(4, 50)
+    song_map, song, friend = SongMap(library), library.song(1), library.song(2)
+    song_map.move(song, song_map.cell_of(friend))
+    song_map.rename_region(song_map.cells()[song_map.cell_of(friend)], "Ours")
+    weights, company = song_map.weights(), set(song_map.songs_in(song_map.cell_of(song)))
+    song_map.rebuild()
+    assert song_map.weights() == weights
+    assert company <= set(song_map.songs_in(song_map.cell_of(song)))
+    assert "Ours" in song_map.regions().values()
+
+
+def test_a_new_scaling_keeps_the_map_familiar(plant):
+    library = plant(4, 50)
+    song_map, song = SongMap(library), library.song(1)
+    song_map.move(song, cell := song_map.cell_of(library.song(2)))
+    before = homes(song_map)
+    fill(library, planted.clusters(4, 3, seed=5), FACETS)
+    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=True)
+    assert song_map.cell_of(song) == cell
+    after = homes(song_map)
+    assert np.mean([after[id_] == before[id_] for id_ in before]) > 0.9
+
+
+def test_a_provisional_map_is_laid_out_again_when_the_scan_ends(plant):
+    library = plant(2, 4)
+    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=False)
+    song_map, song = SongMap(library), library.song(1)
+    song_map.move(song, song_map.cell_of(library.song(2)))
+    few = len(song_map.cells())
+    fill(library, planted.clusters(6, 60, seed=5), FACETS)
+    assert len(song_map.cells()) == few
+    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=True)
+    assert len(song_map.cells()) > 3 * few
+    assert song_map.cell_of(song) == song_map.cell_of(library.song(2))
+
+
+def test_regions_are_named_by_tags_or_else_by_sound_and_keep_names_through_a_move(plant):
+    genres = ["Jazz", "Metal", "Folk"]
+    library = plant(3, 40, [Tags(str(i), 200, genre=genres[i % 3]) for i in range(120)])
+    song_map = SongMap(library)
+    names = song_map.regions()
+    for id_, genre in enumerate(genres, 1):
+        assert genre in names[song_map.cells()[song_map.cell_of(library.song(id_))]]
+    song_map.move(library.song(1), song_map.cell_of(library.song(2)))
+    assert song_map.regions() == names
+    untagged = list(SongMap(plant(3, 40)).regions().values())
+    assert all(untagged)
+    assert len(set(untagged)) == len(untagged)
+
+
+def test_refusals_name_their_cause(two_kinds):
+    song_map, song = SongMap(two_kinds), two_kinds.songs("calm")[0]
+    with pytest.raises(PlaylistgenError, match="no cell 99"):
+        song_map.move(song, 99)
+    with pytest.raises(PlaylistgenError, match="Only a song that you have moved"):
+        song_map.unpin(song)
+    song_map.move_to_new_cell(song)
+    two_kinds.keep_out(KeptOut(genres=("calm",)))
+    assert (len(homes(song_map)), song_map.pins()) == (10, {})
+    with pytest.raises(PlaylistgenError, match="kept out"):
+        song_map.cell_of(song)
+
+
+def test_keeping_a_few_songs_out_hardly_moves_the_others(plant):
+    library = plant(6, 800, [Tags(str(i), 200, genre="" if i else "Speech") for i in range(4800)], noise=1.0)
+    song_map = SongMap(library)
+    before = song_map.snapshot().homes[1:]
+    library.keep_out(KeptOut(genres=("Speech",)))
+    assert (song_map.snapshot().homes[1:] != before).mean() < 0.005
+
+
+def test_one_file_opened_first_does_not_freeze_the_scaling_or_the_map(plant, monkeypatch):
+    monkeypatch.setattr(scaling, "FACETS", FACETS)
+    library = plant(1, 1)
+    song_map = SongMap(library)
+    assert len(song_map.cells()) == 1
+    fill(library, planted.clusters(4, 50), FACETS)
+    refit_if_due(library.store, scan_finished=False)
+    assert library.catalog().space.fitted_on == 201
+    assert song_map.snapshot().layout.provisional
+    assert len(song_map.cells()) == len(SongMap(plant(201, 1)).cells())

@@ -1,0 +1,98 @@
+import os
+import re
+import shutil
+from dataclasses import replace
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from playlistgen import PlaylistgenError
+from playlistgen.app.playlists import copy_to_folder
+from playlistgen.files.folder_export import LEDGER, export_folder, safe_stem
+from playlistgen.files.playlist_reading import read_playlist
+
+
+@pytest.fixture
+def songs(two_kinds):
+    return two_kinds.songs("calm")[:4]
+
+
+@pytest.fixture
+def phone(tmp_path):
+    (path := tmp_path / "phone").mkdir()
+    return path
+
+
+def contents(report):
+    folder = report.playlist_file.parent
+    return [(folder / entry.location).read_bytes() for entry in read_playlist(report.playlist_file)]
+
+
+def originals(songs):
+    return [song.path.read_bytes() for song in songs]
+
+
+@hypothesis.given(st.one_of(st.text(max_size=300), st.sampled_from(["CON", "nul.x", "..", "a: b?. "])))
+def test_any_title_gives_a_name_that_fat_accepts(text):
+    stem = safe_stem(text)
+    assert re.fullmatch(r'[^\0-\x1f<>:"/\\|?*]*[^\0-\x1f<>:"/\\|?*. ]', stem)
+    assert len(stem.encode()) < 130
+    assert stem.split(".")[0].upper() not in ("CON", "NUL")
+
+
+def test_repeating_copies_only_changes(songs, phone, tmp_path):
+    songs[1] = replace(songs[1], path=tmp_path / shutil.copy(songs[1].path, tmp_path))
+    progress = []
+    report = export_folder(phone, "Car", songs[:3], on_progress=lambda *both: progress.append(both))
+    assert contents(report) == originals(songs[:3])
+    assert progress[-1] == (sum(map(len, originals(songs[:3]))),) * 2
+    songs[1].path.write_bytes(b"retagged")
+    report = export_folder(phone, "Car", songs[1:])
+    assert str(report) == "2 songs copied, 1 already there, 1 removed."
+    assert contents(report) == originals(songs[1:])
+    assert len(os.listdir(phone)) == 5
+
+
+def test_files_that_it_did_not_write_are_never_touched(songs, phone):
+    theirs = {"CALM 0.flac": b"theirs", "Car.m3u8": b"their list"}
+    for name, content in theirs.items():
+        (phone / name).write_bytes(content)
+    export_folder(phone, "Car", songs)
+    theirs["calm 1.flac"] = bytes(songs[1].path.stat().st_size)
+    (phone / "calm 1.flac").write_bytes(theirs["calm 1.flac"])
+    assert contents(export_folder(phone, "Car", songs)) == originals(songs)
+    export_folder(phone, "Car", songs[3:])
+    assert {name: (phone / name).read_bytes() for name in theirs} == theirs
+
+
+def test_two_playlists_share_a_folder_and_equal_titles_get_two_files(songs, phone):
+    songs = [replace(song, title="Same") for song in songs]
+    first = export_folder(phone, "One", songs[:2])
+    assert export_folder(phone, "Two", songs[1:3]).copied == 1
+    assert contents(export_folder(phone, "Two", songs[3:])) == originals(songs[3:])
+    assert contents(first) == originals(songs[:2])
+
+
+def test_the_size_limit_lists_what_is_left_out(songs, phone):
+    report = export_folder(phone, "Car", songs, sum(map(len, originals(songs[:2]))))
+    assert contents(report) == originals(songs[:2])
+    assert [song for song, _ in report.left_out] == songs[2:]
+    with pytest.raises(PlaylistgenError, match="no room"):
+        export_folder(phone, "Car", songs, 1)
+
+
+def test_an_interrupted_export_is_continued(songs, phone):
+    def stop(done, total):
+        if done > total * 0.6:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        export_folder(phone, "Car", songs, on_progress=stop)
+    assert sorted(os.listdir(phone)) == [LEDGER, "calm 0.flac", "calm 1.flac"]
+    assert str(export_folder(phone, "Car", songs)) == "2 songs copied, 2 already there."
+
+
+def test_the_music_folder_is_refused(two_kinds, songs):
+    with pytest.raises(PlaylistgenError, match="outside your music folder"):
+        copy_to_folder(two_kinds, two_kinds.folders()[0] / "copies", "Car", songs, None, print)

@@ -1,0 +1,53 @@
+import pytest
+
+from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT, implicit_weights, label_for
+from playlistgen.domain import Ending, Label, Learning, Listen
+
+DAY = 86_400
+
+
+def listen(label, heard=0, at=0, unattended=0):
+    return Listen(1, 1, at, Ending.NEXT, heard, 100, label, unattended)
+
+
+@pytest.mark.parametrize(
+    ("ending", "heard", "audible", "label"),
+    [
+        (Ending.FINISHED, 100, True, "played"),
+        (Ending.NEXT, 90, True, "played"),
+        (Ending.NEXT, 89, True, "skipped"),
+        (Ending.NEXT, 0, True, "skipped"),
+        (Ending.NEXT, 30, False, None),
+        (Ending.FINISHED, 20, True, None),
+    ],
+)
+def test_labels(ending, heard, audible, label):
+    assert label_for(ending, heard, 100, audible, Learning.EVERYTHING) == label
+
+
+@pytest.mark.parametrize("ending", [ending for ending in Ending if ending not in (Ending.NEXT, Ending.FINISHED)])
+def test_other_endings_teach_nothing(ending):
+    assert {label_for(ending, heard, 100, True, Learning.EVERYTHING) for heard in (5, 95)} == {None}
+
+
+def test_learning_modes():
+    def labels(mode):
+        return [label_for(Ending.NEXT, heard, 100, True, mode) for heard in (5, 95)]
+
+    assert (labels(Learning.SKIPS), labels(Learning.PAUSED)) == (["skipped", None], [None, None])
+
+
+def test_an_early_skip_counts_more_than_a_late_one_and_less_than_a_dislike():
+    early, late = (next(implicit_weights([listen(Label.SKIPPED, heard)], 0)) for heard in (2, 80))
+    assert -DELIBERATE_WEIGHT < -MOST_IMPLICIT_WEIGHT < early < late < 0
+
+
+def test_old_listens_fade():
+    assert next(implicit_weights([listen(Label.PLAYED, 100)], 360 * DAY)) == pytest.approx(0.25)
+
+
+def test_a_whole_night_weighs_about_ten_songs_and_hardly_ages_what_came_before():
+    night = [listen(Label.PLAYED, 100, unattended=run) for run in range(150, 0, -1)]
+    *weights, earlier_skip = implicit_weights([*night, listen(Label.SKIPPED)], 0)
+    assert 8 < sum(weights) < 10
+    assert earlier_skip < -0.95
