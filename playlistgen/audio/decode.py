@@ -49,7 +49,8 @@ class _Reader(Protocol):
 def _middle_and_side(channels: Floats, rate: int) -> Floats:
     """From (channels, samples) at any rate."""
     mixing = np.zeros((2, len(channels)), np.float32)
-    mixing[0], mixing[1, :2] = 1 / len(channels), (0.5, -0.5) if len(channels) > 1 else 0
+    mixing[0] = 1 / len(channels)
+    mixing[1, :2] = (0.5, -0.5) if len(channels) > 1 else 0
     sound = mixing @ channels
     if sound.size and not -_LOUDEST < sound.min() <= sound.max() < _LOUDEST:  # float files can hold anything
         sound = np.nan_to_num(sound).clip(-_LOUDEST, _LOUDEST)

@@ -128,7 +128,8 @@ def _map(data: "LabelledSongs", options: Namespace) -> None:
 def _slides(data: "LabelledSongs", options: Namespace) -> None:
     from playlistgen.evaluation.moves import simulate_slides
 
-    curves, shares = simulate_slides(data, range(options.seed, options.seed + _SEEDS)), (0, 0.01, 0.02, 0.05)
+    curves = simulate_slides(data, range(options.seed, options.seed + _SEEDS))
+    shares = (0, 0.01, 0.02, 0.05)
     if options.json:
         print_json([asdict(curve) for curve in curves])
     else:

@@ -60,7 +60,8 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     from playlistgen.app.shelves import Shelves
     from playlistgen.app.stations import Station
 
-    length, search = Length(options.n, options.minutes), options.search
+    length = Length(options.n, options.minutes)
+    search = options.search
     if options.saved is not None:
         saved = Playlist.open(library, options.saved)
         return saved.name, saved.songs

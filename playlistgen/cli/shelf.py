@@ -76,7 +76,8 @@ def register(commands: Commands) -> None:
 
 def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
     """A folder stands for all the songs in it."""
-    library, songs = shelves.library, list[Song]()
+    library = shelves.library
+    songs = list[Song]()
     for word in options.songs:
         folder = Path(word).resolve()
         inside = [song for song in library.songs() if song.path.is_relative_to(folder)] if os.path.isdir(word) else []

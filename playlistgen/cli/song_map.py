@@ -66,7 +66,8 @@ def _region(song_map: "SongMap", name: str) -> int:
 
 @_on_map
 def show(song_map: "SongMap", options: Namespace) -> None:
-    snapshot, names = song_map.snapshot(), song_map.regions()
+    snapshot = song_map.snapshot()
+    names = song_map.regions()
     assert snapshot
     cells = [
         (cell.number, names.get(cell.region, ""), snapshot.catalog.ids[snapshot.members(index)].tolist())

@@ -34,7 +34,8 @@ def register(commands: Commands) -> None:
 
 def show(options: Namespace) -> None:
     with open_library(options) as library:
-        rules, resting = library.kept_out, library.resting()
+        rules = library.kept_out
+        resting = library.resting()
         lines = [f"Folder\t{shown_path(folder)}" for folder in rules.folders]
         lines += [f"Genre\t{genre}" for genre in rules.genres]
         lines += [f"Longer than\t{rules.longer_than_minutes:g} minutes"] if rules.longer_than_minutes else []
@@ -51,7 +52,8 @@ def change_rules(options: Namespace) -> None:
         options.usage_error("say what: --folder or --genre" + (" or --longer-than" if options.keep_out else ""))
     with open_library(options) as library:
         rules = library.kept_out
-        folders, genres = [os.path.realpath(path) for path in options.folder], list(map(one_line, options.genre))
+        folders = [os.path.realpath(path) for path in options.folder]
+        genres = list(map(one_line, options.genre))
         for folder in folders:
             if not os.path.isdir(folder) and folder not in rules.folders:
                 raise NotFoundError(f"There is no folder at {shown_path(folder)}.")

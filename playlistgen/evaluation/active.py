@@ -22,13 +22,15 @@ def _precisions(
     station: Station, wanted: Mask, pool: Mask, size: int, diversity: float | None
 ) -> Iterator[tuple[int, float]]:
     """(labels given, precision among the songs outside the pool). Without a diversity, songs are asked at random."""
-    library, given = station.library, 0
+    library = station.library
+    given = 0
     random = np.random.default_rng(library.random_seed)
     unasked = random.permutation(np.flatnonzero(pool & ~library.catalog().mask(seed.id for seed in station.seeds)))
     while True:
         if given in _REPORTED:
             yield given, float(wanted[~pool][np.argsort(-station.picker().taste.scores[~pool])[:TOP]].mean())
-        count, asked = min(size, LABELS - given), list[Song]()
+        count = min(size, LABELS - given)
+        asked = list[Song]()
         if diversity is None:
             asked = library.songs_by_id(unasked[given : given + count] + 1)
         elif count:
@@ -41,14 +43,16 @@ def _precisions(
 
 def measure_tuning(data: LabelledSongs, seeds: Sequence[int]) -> Report:
     """Half of each label may be asked about, and the other half is ranked."""
-    labels, tally = np.array(data.labels), Tally()
+    labels = np.array(data.labels)
+    tally = Tally()
     if not (kinds := [label for label, size in Counter(data.labels).items() if size >= SMALLEST_LABEL]):
         raise InputError(f"This needs a label with at least {SMALLEST_LABEL} songs.")
     ways: dict[str, tuple[int, float | None]] = {"at random": (10, None)}
     for size in _ROUND_SIZES:
         ways |= {f"{size} a round": (size, DIVERSITY), f"{size} a round, no diversity": (size, 0.0)}
     for seed in seeds:
-        random, pool = np.random.default_rng(seed), np.zeros(len(labels), bool)
+        random = np.random.default_rng(seed)
+        pool = np.zeros(len(labels), bool)
         pool[np.lexsort((random.random(len(labels)), labels))[::2]] = True
         tags = [Tags(f"{row:06}", 200, genre="pool" * int(inside)) for row, inside in enumerate(pool)]
         with library_from_vectors(data.descriptors, data.facets, tags, seed) as library:

@@ -38,13 +38,16 @@ def dag_svm(kernel: Doubles, labels: Ints, training: Mask, asked: Mask) -> Ints:
     """Platt, Cristianini and Shawe-Taylor: the first and last of the remaining classes meet, and the loser leaves."""
     svm = SVC(C=_COST, kernel="precomputed", decision_function_shape="ovo")
     svm.fit(kernel[np.ix_(training, training)], labels[training])
-    values, count = svm.decision_function(kernel[np.ix_(asked, training)]), len(svm.classes_)
+    values = svm.decision_function(kernel[np.ix_(asked, training)])
+    count = len(svm.classes_)
     first_wins = values > 0 if count > 2 else values[:, None] < 0  # scikit-learn flips the sign for two classes
     column = {pair: place for place, pair in enumerate(combinations(range(count), 2))}
-    first, last = np.zeros(len(values), int), np.full(len(values), count - 1)
+    first = np.zeros(len(values), int)
+    last = np.full(len(values), count - 1)
     for _ in range(count - 1):
         won = first_wins[np.arange(len(values)), [column[pair] for pair in zip(first, last, strict=True)]]
-        first, last = first + ~won, last - won
+        first = first + ~won
+        last = last - won
     return np.asarray(svm.classes_[first])
 
 
@@ -75,11 +78,13 @@ def compare_representations(data: LabelledSongs, seeds: Sequence[int]) -> Report
         raise InputError(
             f"This needs a folder of at most {MOST_SONGS} songs, with two sub-folders of {SMALLEST_LABEL} or more."
         )
-    labels, songs = np.unique(data.labels, return_inverse=True)[1][rows], [data.songs[row] for row in rows]
+    labels = np.unique(data.labels, return_inverse=True)[1][rows]
+    songs = [data.songs[row] for row in rows]
     vectors = project(data.descriptors[rows], *fit_scaling(data.descriptors), [facet.size for facet in data.facets])
     tables = all_distances([read_mfccs(song.path, song.start, song.end).astype(float) for song in songs], seeds[0])
     tables["playlistgen"] = squared_distances(vectors, vectors, np.ones_like(vectors[0])).astype(float)
-    tally, kinds = Tally(), np.unique(labels)
+    tally = Tally()
+    kinds = np.unique(labels)
     for seed in seeds:
         training = split(labels, [song.album for song in songs], np.random.default_rng(seed))
         for name, distances in tables.items():

@@ -31,12 +31,16 @@ class _Trial:
         self, method: Method, moves: int, seed: int, greedy_cell: bool | None = None, greedy_song: bool = False
     ) -> Iterator[tuple[Mask, Mask]]:
         """(songs in a right cell, unmoved songs) at the start and after each move."""
-        vectors, random, moved = self.vectors, np.random.default_rng(seed), list[int]()
-        everyone, weights = np.arange(len(vectors)), np.ones(vectors.shape[1], np.float32)
+        vectors = self.vectors
+        random = np.random.default_rng(seed)
+        moved = list[int]()
+        everyone = np.arange(len(vectors))
+        weights = np.ones(vectors.shape[1], np.float32)
         wanted = np.where(self.right, squared_distances(vectors, self.prototypes, self.hearing), np.inf).argmin(axis=1)
         homes = best_cells(vectors, self.prototypes, weights)
         for _ in range(moves + 1):
-            content, unmoved = self.right[everyone, homes], ~np.isin(everyone, moved)
+            content = self.right[everyone, homes]
+            unmoved = ~np.isin(everyone, moved)
             yield content, unmoved
             misplaced = np.flatnonzero(~content & unmoved & self.right.any(axis=1))
             if len(misplaced) and len(moved) < moves:
@@ -51,7 +55,8 @@ class _Trial:
         """Greedy takes the cell that sounds most mixed to the listener, and in it the song that fits least."""
         if greedy_cell is None:
             return int(random.choice(misplaced))
-        cells, misfit = np.unique(homes[misplaced]), np.zeros(len(homes))
+        cells = np.unique(homes[misplaced])
+        misfit = np.zeros(len(homes))
         for cell in cells:
             members = self.vectors[homes == cell]
             misfit[homes == cell] = weighted_norms(members - members.mean(axis=0), self.hearing)
@@ -119,7 +124,8 @@ def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreem
     results = []
     for (listener, name), runs in shares.items():
         before, after = np.array(runs).T
-        error, better = float((after - before).std(ddof=1) / len(runs) ** 0.5), int((after > before).sum())
+        error = float((after - before).std(ddof=1) / len(runs) ** 0.5)
+        better = int((after > before).sum())
         results.append(Agreement(listener, name, float(before.mean()), float(after.mean()), error, better, len(runs)))
     return results
 
@@ -150,7 +156,8 @@ def simulate_slides(data: LabelledSongs, seeds: Sequence[int]) -> list[Curve]:
         noisy[:, real] = descriptors
         vectors = project(noisy, *fit_scaling(noisy), [len(real)])
         prototypes = train_map(vectors, np.ones(len(real), np.float32), _PLACES, seed)
-        trial, moves = _by_ear(vectors, prototypes, real.astype(np.float32)), round(SLIDES_SHARE * len(vectors))
+        trial = _by_ear(vectors, prototypes, real.astype(np.float32))
+        moves = round(SLIDES_SHARE * len(vectors))
         for number, (cell, song) in enumerate(pairs(("greedy", "random"), repeat=2), 1):
             for name, method in methods.items():
                 steps = trial.run(method, moves, seed, cell == "greedy", song == "greedy")

@@ -58,7 +58,8 @@ def shuffle(count: int, random_seed: int) -> Method:
 
 def _unwanted(method: Method, labels: Sequence[str], listener: str, seed: int, other: int, picks: int) -> float:
     """The share of picks that the listener does not want. `other` is a song of their second label."""
-    random, unwanted = Random(seed), []
+    random = Random(seed)
+    unwanted = []
     seeds = [seed, other] if listener == "two tastes" else [seed]
     with closing(method.station(seeds)) as session:
         song = next(session)
@@ -72,7 +73,9 @@ def _unwanted(method: Method, labels: Sequence[str], listener: str, seed: int, o
 
 def measure_picks(method: Method, labels: Sequence[str], random_seed: int, listeners: Sequence[str]) -> Table:
     """A row for each label, then one for all songs. Every method meets the same seeds and the same mistakes."""
-    sizes, tally, random = Counter(labels), Tally(), Random(random_seed)
+    sizes = Counter(labels)
+    tally = Tally()
+    random = Random(random_seed)
     # With no label big enough, stations are shortened to what the largest can fill.
     smallest = min(SMALLEST_LABEL, max(sizes.values()))
     picks = min(PICKS, smallest * PICKS // SMALLEST_LABEL)

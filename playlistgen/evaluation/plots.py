@@ -36,7 +36,8 @@ def plot_report(report: Report, path: Path) -> None:
         shares = [name for name in columns if all(cells[name].mean <= 1 for cells in table.values() if name in cells)]
         for number, (row, cells) in enumerate(table.items()):
             shown = [name for name in shares if name in cells]
-            means, margins = [cells[name].mean for name in shown], [cells[name].margin for name in shown]
+            means = [cells[name].mean for name in shown]
+            margins = [cells[name].margin for name in shown]
             text = row.strip().replace("$", r"\$")
             if columns[0].isdecimal():
                 style = {"linestyle": ":" if "," in row else "-", "color": f"C{(number + 1) // 2}"}

@@ -64,9 +64,11 @@ def statistics(songs: Sequence[Doubles]) -> Doubles:
 
 def gaussian_kl(songs: Sequence[Doubles]) -> Doubles:
     """KL(p‖q) + KL(q‖p) between single Gaussians with full covariances, in which the determinants cancel."""
-    means, size = np.array([song.mean(axis=0) for song in songs]), songs[0].shape[1]
+    means = np.array([song.mean(axis=0) for song in songs])
+    size = songs[0].shape[1]
     covariances = np.array([np.cov(song.T) + 1e-6 * np.eye(size) for song in songs])
-    inverses, gaps = np.linalg.inv(covariances), means[:, None] - means
+    inverses = np.linalg.inv(covariances)
+    gaps = means[:, None] - means
     one_way = np.einsum("qij,pij->qp", inverses, covariances) + ((gaps @ inverses) * gaps).sum(axis=2) - size
     return np.asarray((one_way + one_way.T) / 2)
 

@@ -34,7 +34,9 @@ _MOST_CLUSTERED = 500
 def hierarchical_measures(tree: Hierarchy, placed: Ints, true: Ints) -> dict[str, float]:
     """A place stands for the shelves on its path, without the root, so that answering the root earns nothing."""
     shared = (tree.holds[1:, placed] & tree.holds[1:, true]).sum(axis=0)
-    said, meant, on_path = tree.depths[placed], tree.depths[true], tree.holds[placed, true]
+    said = tree.depths[placed]
+    meant = tree.depths[true]
+    on_path = tree.holds[placed, true]
     return {
         "accuracy": (shared / (said + meant - shared)).mean(),
         "precision": shared.sum() / max(said.sum(), 1),
@@ -59,7 +61,9 @@ def _naive_bayes(vectors: Floats, nodes: Ints, asked: Floats, node_count: int) -
 
 def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
     suggestions = shelves.suggestions()
-    tree, vectors, filed = suggestions.hierarchy, suggestions.catalog.metric.vectors, np.flatnonzero(suggestions.filed)
+    tree = suggestions.hierarchy
+    vectors = suggestions.catalog.metric.vectors
+    filed = np.flatnonzero(suggestions.filed)
     probabilities, held_out = _naive_bayes(vectors[filed], suggestions.filed[filed], vectors[asked], len(tree))
     yield "always the root", np.zeros_like(asked)
     yield "naive Bayes", probabilities.argmax(axis=1)
@@ -75,13 +79,17 @@ def _clusterings(
     suggestions: Suggestions, true: Ints, random: np.random.Generator
 ) -> Iterator[tuple[str, dict[str, float]]]:
     """For each shelf, the F of the cluster that best matches its unfiled songs."""
-    tree, leaves = suggestions.hierarchy, np.unique(true[true > 0])
+    tree = suggestions.hierarchy
+    leaves = np.unique(true[true > 0])
     rows = np.lexsort((random.random(len(true)), suggestions.filed == 0))[:_MOST_CLUSTERED]
     hidden = random.permutation(leaves)[: max(1, round(_HIDDEN_SHARE * len(leaves)))]
-    vectors, true = suggestions.catalog.metric.vectors[rows], true[rows]
+    vectors = suggestions.catalog.metric.vectors[rows]
+    true = true[rows]
     filed = np.flatnonzero((suggestions.filed[rows] > 0) & ~np.isin(true, hidden))
-    triples, asked = filed[sample_triples(tree, true[filed], TRIPLES, random)], suggestions.filed[rows] == 0
-    even, learned = np.ones(vectors.shape[1], np.float32), learn_weights(vectors, triples, random)
+    triples = filed[sample_triples(tree, true[filed], TRIPLES, random)]
+    asked = suggestions.filed[rows] == 0
+    even = np.ones(vectors.shape[1], np.float32)
+    learned = learn_weights(vectors, triples, random)
     kinds = {
         "known shelves": np.setdiff1d(leaves, hidden),
         "hidden shelves": hidden,
@@ -105,9 +113,11 @@ def measure_shelves(data: LabelledSongs, seeds: Sequence[int]) -> Report:
     paths = shelf_paths(label for label, size in Counter(data.labels).items() if size >= SMALLEST_LABEL)
     if len(paths) < 2:
         raise InputError(f"This needs two labels with at least {SMALLEST_LABEL} songs each.")
-    placing, clustering = Tally(), Tally()
+    placing = Tally()
+    clustering = Tally()
     with library_from_vectors(data.descriptors, data.facets) as library:
-        shelves, ids = Shelves(library), library.catalog().ids
+        shelves = Shelves(library)
+        ids = library.catalog().ids
         for library.random_seed in seeds:
             random = np.random.default_rng(library.random_seed)
             shelves.boldness = USUAL_BOLDNESS

@@ -26,7 +26,8 @@ def product(facet_sizes: Sequence[int]) -> Method:
 
 def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
     """The slides' programme: least Σ(w - 1)², w ≥ 0, Σw constant, and no slack. Infeasible, it changes nothing."""
-    cells, (who, rival) = prototypes.astype(np.float64), np.nonzero(moves.rivals)
+    cells = prototypes.astype(np.float64)
+    who, rival = np.nonzero(moves.rivals)
     rows = constraint_rows(moves.points[who], cells[moves.targets[who]], cells[rival])
     lower = np.concatenate([-np.ones(len(last)), [0], _STRICTLY - rows.sum(axis=1)])
     solved = nearest_point(np.vstack([np.ones(len(last)), rows]), lower, np.arange(len(lower)) == len(last))
@@ -36,7 +37,9 @@ def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats)
 
 def heuristic(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
     """Raises the weights in which the latest song is nearer to its cell than to the one that claims it."""
-    song, target, weights = moves.points[-1:], moves.targets[-1], last
+    song = moves.points[-1:]
+    target = moves.targets[-1]
+    weights = last
     for _ in range(_HEURISTIC_STEPS):
         if (nearest := best_cells(song, prototypes, weights)[0]) == target:
             break

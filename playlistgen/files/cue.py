@@ -37,10 +37,13 @@ def _unquoted(value: str) -> str:
 
 def parse_sheet(text: str) -> Sheet:
     """Only audio tracks are kept."""
-    sheet, file, count = Sheet(), "", 0
+    sheet = Sheet()
+    file = ""
+    count = 0
     track: SheetTrack | None = None
     for command, value in _COMMAND.findall("\n".join(text.splitlines())):
-        command, words = command.lower(), value.split()
+        command = command.lower()
+        words = value.split()
         if command == "file":
             name = _unquoted(value) if value.startswith('"') else value.strip().rsplit(maxsplit=1)[0]
             file = name.replace("\\", "/").rpartition("/")[2]
@@ -56,7 +59,8 @@ def parse_sheet(text: str) -> Sheet:
             if not (time := _TIME.fullmatch(words[-1])):
                 raise InputError(f"track {track.number} starts at “{one_line(words[-1])[:20]}”, which is no time")
             # The gap before a track may lie in the file before, so a track belongs to the file of its INDEX 01.
-            track.file, track.start = file, int(time[1]) * 60 + int(time[2]) + int(time[3]) / _FRAMES_PER_SECOND
+            track.file = file
+            track.start = int(time[1]) * 60 + int(time[2]) + int(time[3]) / _FRAMES_PER_SECOND
     if not sheet.tracks:
         raise InputError("it lists no tracks")
     for track in sheet.tracks:

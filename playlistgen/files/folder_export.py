@@ -59,7 +59,8 @@ class ExportReport:
 
 class _Folder:
     def __init__(self, path: Path, playlist: str) -> None:
-        self.path, self._playlist = path, playlist
+        self.path = path
+        self._playlist = playlist
         names = set(os.listdir(path))
         self._taken = {unicodedata.normalize("NFC", name).casefold() for name in names}
         # Only names that the folder really holds count, so that no record can point outside it.
@@ -86,7 +87,8 @@ class _Folder:
         return True
 
     def _free_name(self, stem: str, suffix: str) -> str:
-        name, number = stem + suffix, 1
+        name = stem + suffix
+        number = 1
         while name.casefold() in self._taken:
             number += 1
             name = f"{stem} ({number}){suffix}"
@@ -94,7 +96,8 @@ class _Folder:
         return name
 
     def write(self, source: str, version: str, stem: str, suffix: str, blocks: Iterable[bytes]) -> None:
-        old, digest = self.ours.get(source), hashlib.sha256()
+        old = self.ours.get(source)
+        digest = hashlib.sha256()
         name = old.name if old else self._free_name(safe_stem(stem), suffix)
         with replacing(self.path / name) as file:
             for block in blocks:
@@ -152,14 +155,16 @@ def export_folder(
     if path.exists() and not path.is_dir():
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
     path.mkdir(exist_ok=True)
-    folder, listing = _Folder(Path(os.path.realpath(path)), name), f"playlist:{name}"
+    folder = _Folder(Path(os.path.realpath(path)), name)
+    listing = f"playlist:{name}"
     # A song that is only out of reach keeps its copy.
     away = {song.path for song in songs if str(song.path) in folder.ours and not os.path.isfile(song.path)}
     report.left_out = [(song, cause) for song, cause in report.left_out if song.path not in away]
     report.removed = folder.keep_only({listing, *map(str, away), *map(str, chosen)}, set(chosen))
     versions = {source: f"{status.st_size} {status.st_mtime_ns}" for source, (_, status) in chosen.items()}
     due = [s for s in chosen if str(s) not in folder.ours or folder.ours[str(s)].version != versions[s]]
-    done, total = 0, sum(chosen[source][1].st_size for source in due)
+    done = 0
+    total = sum(chosen[source][1].st_size for source in due)
 
     def blocks(source: Path) -> Iterable[bytes]:
         nonlocal done
@@ -177,5 +182,6 @@ def export_folder(
     folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", folder.path).encode()])
     folder.tidy_ledger()
     report.playlist_file = folder.path / folder.ours[listing].name
-    report.copied, report.unchanged = len(due), len(chosen) + len(away) - len(due)
+    report.copied = len(due)
+    report.unchanged = len(chosen) + len(away) - len(due)
     return report

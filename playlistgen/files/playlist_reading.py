@@ -56,7 +56,8 @@ def _pls(text: str) -> Iterator[PlaylistEntry]:
     files: list[tuple[int, str]] = []
     lengths: dict[int, int] = {}
     for field in filter(None, map(_PLS_FIELD.match, _lines(text))):
-        number, value = int(field[2]), field[3].strip()
+        number = int(field[2])
+        value = field[3].strip()
         if field[1].lower() == "file" and value:
             files.append((number, value))
         elif re.fullmatch(r"\d{1,9}", value):
@@ -79,7 +80,8 @@ class _Xspf:
     def read(self, text: str) -> Iterator[PlaylistEntry]:
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text.append
         parser.EntityDeclHandler = lambda *_: self._refuse("it declares XML entities, which playlists do not need")
         try:
@@ -109,7 +111,8 @@ class _Xspf:
         elif tag == "option" and (option := _START.match("".join(self._text))):
             self._track["start-time"] = option[0]
         elif len(self._open) == 2 and tag == "track":
-            track, self._track = self._track, {}
+            track = self._track
+            self._track = {}
             seconds = int(track["duration"]) // 1000 if re.fullmatch(r"\d{1,12}", track.get("duration", "")) else None
             start = float(option[1]) if (option := _START.match(track.get("start-time", ""))) else None
             self._entries.append(PlaylistEntry(track.get("location", ""), seconds, track.get("title", ""), True, start))

@@ -21,7 +21,8 @@ class StalledError(OSError):
 
 def unless_stalled(work: Callable[[], Result], progress: Callable[[], object] = lambda: None) -> Result:
     """Gives up once `progress` has stayed the same for too long. Nothing can stop the work, so it is left behind."""
-    outcome, done = Future[Result](), threading.Event()
+    outcome = Future[Result]()
+    done = threading.Event()
 
     def run() -> None:
         try:

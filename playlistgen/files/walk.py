@@ -57,7 +57,8 @@ class _Folder:
     """One folder's contents. `looked_at` rises for as long as the file system answers."""
 
     def __init__(self, root: Path, prefix: str) -> None:
-        self._path, self._prefix = root / prefix, prefix
+        self._path = root / prefix
+        self._prefix = prefix
         self.looked_at = 0
         self.files: list[FoundFile] = []
         self.below: list[str] = []
@@ -97,7 +98,8 @@ def files_in(root: Path, prefix: str) -> list[FoundFile]:
 
 def walk(root: Path, start: str, visited: set[str], on_error: Callable[[str, OSError], None]) -> Iterator[FoundFile]:
     """Regular music files, in name order. `visited` collects real folder paths, so links cannot loop."""
-    folders, linked = [start], list[str]()
+    folders = [start]
+    linked = list[str]()
     while folders or linked:
         # Links come last, so that a folder is listed under its real name when it has one.
         prefix = (folders or linked).pop()

@@ -76,7 +76,8 @@ class _Worker:
         if self._process is None or self._process.poll() is not None:
             self._start()
         assert self._process and self._process.stdin and self._process.stdout  # noqa: PT018
-        process, overdue = self._process, threading.Event()
+        process = self._process
+        overdue = threading.Event()
 
         def give_up() -> None:
             overdue.set()

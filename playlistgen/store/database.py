@@ -133,6 +133,7 @@ class Database:
 
     def close(self) -> None:
         self._closed = True
-        idle, self._idle = self._idle, []
+        idle = self._idle
+        self._idle = []
         for connection in idle:
             connection.close()

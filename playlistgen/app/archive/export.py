@@ -20,7 +20,8 @@ def _quoted(path: str | PurePath) -> str:
 
 
 def _station(station: Station) -> format.StationRecord:
-    seeds, options = station.library.store.stations.seeds(station.id), station.options
+    seeds = station.library.store.stations.seeds(station.id)
+    options = station.options
     return format.StationRecord(
         station.name,
         [format.SeedRecord(*seed) for seed in seeds.items()],
@@ -32,7 +33,8 @@ def _station(station: Station) -> format.StationRecord:
 
 
 def _shelves(store: Store) -> list[format.CollectionRecord]:
-    tree, songs = ShelfTree(store.shelves.tree()), defaultdict(list)
+    tree = ShelfTree(store.shelves.tree())
+    songs = defaultdict(list)
     for song_id, shelf in store.shelves.filed().items():
         songs[shelf].append(song_id)
     return [format.CollectionRecord(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
@@ -62,7 +64,8 @@ def _map(store: Store) -> format.MapRecord | None:
 def gather(library: Library) -> format.Archive:
     store = library.store
     with store.snapshot():
-        stations, kept_out = store.stations.names(), library.kept_out
+        stations = store.stations.names()
+        kept_out = library.kept_out
         return format.Archive(
             "playlistgen",
             format.VERSION,

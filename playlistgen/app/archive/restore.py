@@ -49,8 +49,10 @@ def _taught(archive: format.Archive) -> set[int]:
 
 
 def restore_library(library: Library, path: Path) -> Restored:
-    archive, store = format.read_archive(path), library.store
-    theirs, taught = [identity(song) for song in archive.songs], _taught(archive)
+    archive = format.read_archive(path)
+    store = library.store
+    theirs = [identity(song) for song in archive.songs]
+    taught = _taught(archive)
     if unknown := taught - {song.id for song in theirs}:
         raise InputError(f"{shown_path(path)} speaks of song {min(unknown)}, but does not list it.")
     found = match(sorted(theirs, key=lambda song: song.id not in taught), store.songs.identities())
@@ -79,7 +81,8 @@ def _pins(library: Library) -> Sequence[Pin]:
 
 
 def _stations(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
-    table, numbers = library.store.stations, {}
+    table = library.store.stations
+    numbers = {}
     for saved in archive.stations:
         name = clean_name(saved.name, "station")
         number = numbers[saved.name] = table.named(name) or table.add(name)
@@ -104,7 +107,9 @@ def _playlists(library: Library, playlists: Sequence[format.CollectionRecord], i
 
 def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
     table = library.store.shelves
-    tree, filed, moves = ShelfTree(table.tree(), table.last_id()), table.filed(), dict[int, int]()
+    tree = ShelfTree(table.tree(), table.last_id())
+    filed = table.filed()
+    moves = dict[int, int]()
     for saved in archive.shelves:
         shelf = tree.make(names_in(saved.name))
         moves |= {ids[id_]: shelf for id_ in saved.songs if ids[id_] not in filed}
@@ -151,7 +156,8 @@ def _map(library: Library, saved: format.MapRecord, ids: dict[int, int]) -> None
         for n, c in enumerate(saved.cells)
     ]
     layout_id = store.maps.save_layout(Layout(0, space.id if space else 0, False, max(ids.values(), default=0)), cells)
-    weights, start = np.array(saved.weights, np.float32), np.array(saved.start, np.float32)
+    weights = np.array(saved.weights, np.float32)
+    start = np.array(saved.start, np.float32)
     store.maps.push(Step(layout_id, weights, start, pins, names))
 
 

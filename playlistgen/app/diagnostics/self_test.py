@@ -25,7 +25,8 @@ class SelfTest:
     """The steps build on the first."""
 
     def __init__(self, library: Library) -> None:
-        self._library, self._song = library, library.find_song
+        self._library = library
+        self._song = library.find_song
 
     def checks(self) -> Checks:
         return {
@@ -55,7 +56,8 @@ class SelfTest:
         return "it turned away from what was skipped"
 
     def _map(self) -> str:
-        song_map, song = SongMap(self._library), self._song("calm 01")
+        song_map = SongMap(self._library)
+        song = self._song("calm 01")
         song_map.move(song, cell := song_map.cell_of(self._song("drums 01")))
         require(song_map.cell_of(song) == cell, "a moved song did not stay")
         require(len(set(song_map.weights().values())) > 1, "the weights did not change")
@@ -70,7 +72,8 @@ class SelfTest:
         return "an unfiled song was placed"
 
     def _play(self) -> str:
-        instance, deadline = open_libvlc("--aout=adummy"), time.monotonic() + _PLAYING_SECONDS
+        instance = open_libvlc("--aout=adummy")
+        deadline = time.monotonic() + _PLAYING_SECONDS
         decks = [
             Deck(instance, Track(song.path, seconds=song.duration), Output()) for song in self._library.songs("calm")
         ]

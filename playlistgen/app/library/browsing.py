@@ -52,7 +52,8 @@ def _in_order(songs: Iterable[BrowsedSong]) -> list[BrowsedSong]:
 
 
 def _album(songs: list[BrowsedSong]) -> Album:
-    first, artists = songs[0], {fold(song.artist): song.artist for song in songs if song.artist}
+    first = songs[0]
+    artists = {fold(song.artist): song.artist for song in songs if song.artist}
     sole = VARIOUS if first.compilation or len(artists) > 1 else next(iter(artists.values()), UNKNOWN)
     title = first.album or shown_path(PurePath(first.root, _DISC_FOLDER.sub("", _folder(first))).name)
     year = max((song.year for song in songs if song.year), default=None)
@@ -77,7 +78,8 @@ def list_albums(library: Library, search: str = "") -> list[Album]:
 
 
 def _by_name(named: Iterable[tuple[str, Album]]) -> dict[str, list[int]]:
-    spellings, groups = dict[str, str](), defaultdict[str, list[int]](list)
+    spellings = dict[str, str]()
+    groups = defaultdict[str, list[int]](list)
     for name, album in named:
         groups[spellings.setdefault(fold(name), name)] += album.song_ids
     return {name: groups[name] for name in sorted(groups, key=_name_order)}
@@ -98,7 +100,8 @@ def list_composers(library: Library, search: str = "") -> dict[str, list[int]]:
 
 def list_folders(library: Library, search: str = "") -> dict[tuple[str, ...], list[int]]:
     """The songs in and below each folder, which is named by its path from its music folder. Parents come first."""
-    groups, tree = defaultdict(list), defaultdict[tuple[str, ...], list[int]](list)
+    groups = defaultdict(list)
+    tree = defaultdict[tuple[str, ...], list[int]](list)
     for song in library.store.songs.for_browsing(search):
         if song.matches:
             groups[song.root, *song.relative.split("/")[:-1]].append(song)

@@ -43,7 +43,8 @@ def _tag_names(own: Counter[Tag], everywhere: Counter[Tag], size: int) -> Iterat
     for field, worth in _FIELDS.items():
         leaders = [tag for tag, _ in own.most_common() if tag[0] == field][:2]
         for tags in (leaders[:1], leaders):
-            inside, name = sum(own[tag] for tag in tags), " & ".join(value for _, value in tags)
+            inside = sum(own[tag] for tag in tags)
+            name = " & ".join(value for _, value in tags)
             fair_pair = len(tags) == 2 and 2 * own[tags[1]] >= own[tags[0]] and len(name) <= _LONGEST_PAIR
             if inside >= _LEADING_SHARE * size and (len(tags) == 1 or fair_pair):
                 exclusive = inside / sum(everywhere[tag] for tag in tags)
@@ -81,7 +82,8 @@ def name_groups(library: Library, catalog: Catalog, drawn: dict[int, Ints], name
     """Adds to `names` a new one for each group in `drawn` that has none."""
     groups = {r: songs for r, rows in drawn.items() if (songs := library.songs_by_id(catalog.ids[rows]))}
     songs = [song for own in groups.values() for song in own]
-    owners, everywhere = np.repeat(list(groups), list(map(len, groups.values()))), _tags(songs)
+    owners = np.repeat(list(groups), list(map(len, groups.values())))
+    everywhere = _tags(songs)
     offers = [(*offer, r) for r, own in groups.items() for offer in _tag_names(_tags(own), everywhere, len(own))]
     for _, name, group in sorted(offers, reverse=True):
         if group not in names and name not in names.values():

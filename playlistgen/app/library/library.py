@@ -43,7 +43,8 @@ class Library:
         # Tests and evaluation replace these two.
         self.clock: Callable[[], float] = time.time
         self.random_seed = 0
-        self._catalogs, self._order = CatalogCache(self.store), SongOrder(self.store)
+        self._catalogs = CatalogCache(self.store)
+        self._order = SongOrder(self.store)
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +68,8 @@ class Library:
         """Nearest first, without the song itself or a second copy of any recording."""
         if count < 0:
             raise InputError(f"The number of songs cannot be negative ({count}).")
-        song, catalog = self.song(song.id), self.catalog()
+        song = self.song(song.id)
+        catalog = self.catalog()
         (row,) = catalog.rows([song.id])
         if not catalog.described[row]:
             raise InputError(f"“{song.title}” has nothing to compare: {song.reason or 'it is not analysed yet'}.")

@@ -13,7 +13,8 @@ _COUNTS = ("plays", "skips")
 
 class SongOrder:
     def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, threading.Lock()
+        self._store = store
+        self._lock = threading.Lock()
         self._revision = -1
         self._ids: Ints = np.empty(0, np.int64)  # album by album, which settles every tie
         self._ranks: dict[str, Ints] = {}  # of each of the ids
@@ -23,7 +24,9 @@ class SongOrder:
         """Songs without a value come last in both directions."""
         with self._lock, self._store.snapshot():
             if (revision := self._store.revisions().get("songs", 0)) != self._revision:
-                self._ids, self._ranks, self._latest = self._store.songs.in_album_order(), {}, None
+                self._ids = self._store.songs.in_album_order()
+                self._ranks = {}
+                self._latest = None
                 self._revision = revision
             if not self._latest or self._latest[:2] != (order, descending) or order in _COUNTS:
                 self._latest = order, descending, self._sorted(order, descending)
@@ -36,7 +39,8 @@ class SongOrder:
 
     def _keys(self, by: str, descending: bool) -> Ints:
         if by not in self._ranks or by in _COUNTS:
-            (ids, ranks), by_id = self._store.songs.ranks(by), np.zeros(self._ids.max(initial=0) + 1, np.int64)
+            ids, ranks = self._store.songs.ranks(by)
+            by_id = np.zeros(self._ids.max(initial=0) + 1, np.int64)
             by_id[ids] = ranks
             self._ranks[by] = by_id[self._ids]
         ranks = self._ranks[by]

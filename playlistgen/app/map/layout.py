@@ -32,9 +32,11 @@ def _nearest_rows(catalog: Catalog, point: Floats, weights: Floats, count: int) 
 def lay_out(catalog: Catalog, weights: Floats, seed: int) -> list[Cell]:
     rows = np.flatnonzero(catalog.teachable)
     rows = rows[smallest(stable_random(catalog.ids[rows], seed), TRAINING_SONGS)]
-    vectors, places = catalog.metric.vectors[rows], hexagons.island(cells_for(int(catalog.teachable.sum())))
+    vectors = catalog.metric.vectors[rows]
+    places = hexagons.island(cells_for(int(catalog.teachable.sum())))
     prototypes = train_map(vectors, weights, places, seed)
-    regions, homes = find_regions(prototypes, weights, places), best_cells(vectors, prototypes, weights)
+    regions = find_regions(prototypes, weights, places)
+    homes = best_cells(vectors, prototypes, weights)
     cells = []
     for number, (q, r) in enumerate(places.tolist()):
         own = rows[homes == number]
@@ -52,7 +54,8 @@ def rescale_cells(
     if 2 * sum(map(len, anchors)) < sum(len(cell.anchors) for cell in cells):
         return None
     # A cell that has lost its songs takes after the nearest one that has not.
-    grid, alive = hexagons.centres(np.array([cell.place for cell in cells])), np.flatnonzero(list(map(len, anchors)))
+    grid = hexagons.centres(np.array([cell.place for cell in cells]))
+    alive = np.flatnonzero(list(map(len, anchors)))
     donors = alive[((grid[:, None] - grid[alive]) ** 2).sum(axis=2).argmin(axis=1)]
     moved = []
     for cell, own, donor in zip(cells, anchors, donors, strict=True):
@@ -71,11 +74,16 @@ def _edge_place(shown: Sequence[Cell], reserved: Sequence[Cell], x: float, y: fl
 
 def growth(snapshot: MapSnapshot) -> list[Cell]:
     """New cells at the edge, for the new songs in overfull cells. No existing cell changes."""
-    catalog, homes, count = snapshot.catalog, snapshot.homes.copy(), int(snapshot.sizes.sum())
-    usual, room = count / cells_for(count), 3 * cells_for(count) // 2 - len(snapshot.cells)
+    catalog = snapshot.catalog
+    homes = snapshot.homes.copy()
+    count = int(snapshot.sizes.sum())
+    usual = count / cells_for(count)
+    room = 3 * cells_for(count) // 2 - len(snapshot.cells)
     fresh = (catalog.ids > snapshot.layout.newest_song) & catalog.teachable
     fresh[snapshot.pinned] = False
-    cells, grown, unsplittable = list(snapshot.cells), list[Cell](), list[int]()
+    cells = list(snapshot.cells)
+    grown = list[Cell]()
+    unsplittable = list[int]()
     far_regions: dict[int, int] = {}
     while len(grown) < room:
         sizes = np.bincount(homes + 1, minlength=len(cells) + 1)[1:]
@@ -103,7 +111,8 @@ def growth(snapshot: MapSnapshot) -> list[Cell]:
 
 def own_cell(snapshot: MapSnapshot, rows: Ints, near: tuple[float, float] | None) -> Cell:
     """A new cell for these songs. It leans halfway to their neighbours, so that it can attract some."""
-    catalog, middle = snapshot.catalog, snapshot.vectors[rows].mean(axis=0)
+    catalog = snapshot.catalog
+    middle = snapshot.vectors[rows].mean(axis=0)
     close = _nearest_rows(catalog, middle, snapshot.weights, max(_FEWEST_NEIGHBOURS, int(snapshot.sizes.mean() / 2)))
     x, y = near or hexagons.centres(snapshot.places)[snapshot.homes[rows[0]]]
     prototype = (middle + snapshot.vectors[close].mean(axis=0)) / 2
@@ -118,7 +127,8 @@ def carried_over(old: MapSnapshot, cells: list[Cell]) -> tuple[list[Cell], Step]
     Each cell that has pins takes the place of the new cell most like it, and holds on to the songs that the
     pinned ones were put with.
     """
-    cells, numbers = list(cells), dict[int, int]()
+    cells = list(cells)
+    numbers = dict[int, int]()
     new = np.stack([cell.prototype for cell in cells])
     distances = squared_distances(old.prototypes, new, old.weights)
     for number in dict.fromkeys(pin.cell for pin in reversed(old.step.pins)):
@@ -129,7 +139,8 @@ def carried_over(old: MapSnapshot, cells: list[Cell]) -> tuple[list[Cell], Step]
             cells[order[0]] = cells[order[0]]._replace(prototype=cell.prototype, anchors=cell.anchors)
         else:
             beside = hexagons.centre(cells[int(distances[old.index(number)].argmin())].place)
-            place, region = _edge_place(cells, (), *beside), 1 + max(each.region for each in cells)
+            place = _edge_place(cells, (), *beside)
+            region = 1 + max(each.region for each in cells)
             numbers[number] = len(cells)
             cells.append(Cell(len(cells), place, region, True, cell.prototype, cell.anchors))
 

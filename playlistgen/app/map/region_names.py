@@ -13,7 +13,8 @@ from playlistgen.learn.sampling import smallest, stable_random
 def _founders(snapshot: MapSnapshot) -> dict[int, Ints]:
     """Some rows that each laid region was made for. They, unlike its songs of the moment, outlast a move."""
     laid = np.flatnonzero([not cell.by_hand for cell in snapshot.cells])
-    start, founders = fitting_weights(snapshot.step.start, snapshot.catalog), {}
+    start = fitting_weights(snapshot.step.start, snapshot.catalog)
+    founders = {}
     for region in np.unique(snapshot.regions[laid]).tolist():
         rows = np.unique(
             snapshot.rows([id_ for cell in snapshot.cells if cell.region == region for id_ in cell.anchors])
@@ -26,7 +27,8 @@ def _founders(snapshot: MapSnapshot) -> dict[int, Ints]:
 
 def name_regions(library: Library, snapshot: MapSnapshot) -> dict[int, str]:
     """The listener's own names stand. An empty region has none, and no two are given the same."""
-    names, drawn = dict(snapshot.step.names), _founders(snapshot)
+    names = dict(snapshot.step.names)
+    drawn = _founders(snapshot)
     name_groups(library, snapshot.catalog, drawn, names)
     occupied = set(snapshot.regions[snapshot.sizes > 0].tolist())
     if others := occupied - names.keys():

@@ -19,7 +19,10 @@ class MapSnapshot:
     """A cell's `number` lasts; its index, into `cells` and the arrays here, holds for this snapshot only."""
 
     def __init__(self, catalog: Catalog, layout: Layout, all_cells: Sequence[Cell], step: Step) -> None:
-        self.catalog, self.layout, self.all_cells, self.step = catalog, layout, all_cells, step
+        self.catalog = catalog
+        self.layout = layout
+        self.all_cells = all_cells
+        self.step = step
         pinned_to = {pin.cell for pin in step.pins}
         self.cells = [cell for cell in all_cells if not cell.by_hand or cell.number in pinned_to]
         self._indices = {cell.number: index for index, cell in enumerate(self.cells)}

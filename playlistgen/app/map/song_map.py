@@ -75,7 +75,8 @@ class SongMap:
         """The pinned songs, the latest first, and whether the weights explain each."""
         if not (snapshot := self.snapshot()):
             return {}
-        ids, unexplained = snapshot.catalog.ids, set(snapshot.catalog.ids[snapshot.unexplained].tolist())
+        ids = snapshot.catalog.ids
+        unexplained = set(snapshot.catalog.ids[snapshot.unexplained].tolist())
         return {song: song.id not in unexplained for song in self.library.songs_by_id(ids[snapshot.pinned])}
 
     def move(self, songs: OneOrMoreSongs, cell: int) -> Outcome:
@@ -183,7 +184,8 @@ class SongMap:
             return replace(made, step=refitted(draft))
 
         with self._upkeep.lock:
-            before, after = self._upkeep.change(reweighted), self.require_snapshot()
+            before = self._upkeep.change(reweighted)
+            after = self.require_snapshot()
         rows = np.setdiff1d(np.flatnonzero(before.homes >= 0), moved(before), assume_unique=True)
         now = after.catalog.locate(before.catalog.ids[rows])
         followed = (before.numbers[before.homes[rows]] != after.numbers[after.homes[now]]) & (now >= 0)

@@ -59,14 +59,17 @@ class MapUpkeep:
         return revisions.get("map", 0), revisions.get("map cells", 0)
 
     def _up_to_date(self) -> MapSnapshot | None:
-        catalog, maps = self.library.catalog(), self._store.maps
+        catalog = self.library.catalog()
+        maps = self._store.maps
         if not catalog.space or not catalog.teachable.any():
             return None
         with self._store.snapshot():
             revision = self._stored_revision()
             if self._snapshot and self._snapshot.catalog is catalog and revision == self._revision:
                 return self._snapshot
-            self._snapshot, self._revision, step = None, revision, maps.step()
+            self._snapshot = None
+            self._revision = revision
+            step = maps.step()
             found = step and (maps.layout(step.layout_id), maps.cells(step.layout_id), step)
         if not found:
             self._save(catalog, self.laid_out(catalog, None))
@@ -92,7 +95,8 @@ class MapUpkeep:
                 pin.cell: rows for pin in step.pins if len(rows := catalog.rows([*pin.song_ids, *pin.companions]))
             }
             step = replace(step, pins=[pin for pin in step.pins if pin.cell in pinned], names={})
-            anywhere, vectors = np.flatnonzero(catalog.teachable)[:1], catalog.metric.vectors
+            anywhere = np.flatnonzero(catalog.teachable)[:1]
+            vectors = catalog.metric.vectors
             rescaled = [
                 cell._replace(prototype=vectors[pinned.get(cell.number, anywhere)].mean(axis=0)) for cell in cells
             ]

@@ -41,7 +41,8 @@ class CurrentSong:
         return True
 
     def finish(self, ending: Ending, audible: bool) -> None:
-        song, position = self.entry.song, self.hearing.position
+        song = self.entry.song
+        position = self.hearing.position
         # Heard to the end or sent there, it was not skipped.
         over = position > max(song.duration - _THE_END_SECONDS, FULL_PLAY_SHARE * song.duration)
         if self.listen:
@@ -50,7 +51,8 @@ class CurrentSong:
 
     def give_up(self) -> str:
         """Records why the song made no sound, and returns what to tell the listener."""
-        store, song = self.station.library.store, self.entry.song
+        store = self.station.library.store
+        song = self.entry.song
         if self.hearing.problem != "stalled" and within_reach(song.path):
             store.songs.set_status(
                 song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", DESCRIPTOR_VERSION

@@ -60,8 +60,10 @@ class Jukebox:
         on_state: Callable[[PlayState], None] = lambda state: None,
         on_notice: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self._library, self._store = library, library.store
-        self._on_state, self._on_notice = on_state, on_notice
+        self._library = library
+        self._store = library.store
+        self._on_state = on_state
+        self._on_notice = on_notice
         self._player = VlcPlayer(self._ended)
         self._thread = ThreadPoolExecutor(1, "jukebox")
         self._resume = Resume(library)
@@ -92,7 +94,9 @@ class Jukebox:
             first = next((seed for seed in station.seeds if seed.playable and seed.id not in resting), None)
         turn = self._turn
         self._end(Ending.OTHER_SONG)
-        self._station, self._queue.running, self._queue.lead_in = station, None, []
+        self._station = station
+        self._queue.running = None
+        self._queue.lead_in = []
         if first and turn and turn.listen and turn.entry.song.id == first.id:
             self._start(LineupEntry(first, Origin.CHOSEN), turn.hearing)
             self.pause(False)
@@ -320,7 +324,8 @@ class Jukebox:
             self._start_or_stop(self._line_up().after_play, attended=False)
 
     def _move_on(self, ending: Ending) -> None:
-        turn, successor = self._turn, None
+        turn = self._turn
+        successor = None
         if turn and self._lineup_is_fresh:
             played = turn.hearing.heard >= FULL_PLAY_SHARE * turn.entry.song.duration
             successor = self._lineup.after_play if played or ending is Ending.NOT_NOW else self._lineup.after_skip
@@ -358,7 +363,8 @@ class Jukebox:
         if entry is None and not self._queue.running:
             # In a tiny library the seeds may be all that is left to play.
             last_id = self._past[-1].entry.song.id if self._past else None
-            station, resting = self._station, self._library.resting()
+            station = self._station
+            resting = self._library.resting()
             seeds = [s for s in station.seeds if s.playable and s.id != last_id and s.id not in resting]
             entry = next(
                 (LineupEntry(s, Origin.CHOSEN) for s in seeds if station.verdict(s) is not Label.DISLIKED), None
@@ -398,7 +404,8 @@ class Jukebox:
         )
 
     def _end(self, ending: Ending) -> None:
-        turn, self._turn = self._turn, None
+        turn = self._turn
+        self._turn = None
         if turn is None:
             return
         self._past.append(turn)
@@ -414,7 +421,8 @@ class Jukebox:
             turn.finish(ending, audible)
 
     def _line_up(self) -> Lineup:
-        endings, turn = None, self._turn
+        endings = None
+        turn = self._turn
         if turn and turn.listen and (listen := self._store.listens.get(turn.listen.id)):
             played = self._station.ended(listen, Ending.FINISHED, listen.duration, True, turn.attended)
             endings = (played, self._station.ended(listen, Ending.NEXT, 0.0, True, True))
@@ -433,14 +441,13 @@ class Jukebox:
         if not self._station.exists:
             self.refresh()
             return
-        self._lineup, self._lineup_is_fresh = self._line_up(), True
+        self._lineup = self._line_up()
+        self._lineup_is_fresh = True
         if (turn := self._turn) and turn.listen:
             repeating = self._queue.repeat is Repeat.ONE
             following = replace(turn.entry, origin=Origin.CHOSEN) if repeating else self._lineup.after_play
-            follower, skipping = (
-                new_hearing(self._store, following.song, repeating) if following else None,
-                self._lineup.after_skip,
-            )
+            follower = new_hearing(self._store, following.song, repeating) if following else None
+            skipping = self._lineup.after_skip
             if follower and following:
                 self._followers[follower] = following
             self._player.prepare(turn.hearing, follower, track_of(self._store, skipping.song) if skipping else None)
@@ -448,7 +455,8 @@ class Jukebox:
         self._save()
 
     def _publish(self) -> None:
-        turn, queue = self._turn, self._queue
+        turn = self._turn
+        queue = self._queue
         self._show(
             entry=turn and turn.entry,
             playing=bool(turn and turn.listen and not self._paused),

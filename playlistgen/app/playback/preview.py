@@ -13,7 +13,8 @@ class Preview:
     """The jukebox pauses for an excerpt, and goes on afterwards. `on_change` may be called on any thread."""
 
     def __init__(self, jukebox: Jukebox, on_change: Callable[[], object]) -> None:
-        self._jukebox, self._on_change = jukebox, on_change
+        self._jukebox = jukebox
+        self._on_change = on_change
         self._player = VlcPlayer(self._ended)
         self._hearing: Hearing | None = None
         self._interrupted = False
@@ -31,13 +32,17 @@ class Preview:
         if self._jukebox.state.playing:
             self._interrupted = True
             self._jukebox.pause(True)
-        self.song_id, self._hearing = song.id, Hearing(excerpt)
+        self.song_id = song.id
+        self._hearing = Hearing(excerpt)
         self._player.set_output(self._jukebox.state.output)
         self._player.play(self._hearing)
         self._on_change()
 
     def stop(self) -> None:
-        interrupted, self._interrupted, self.song_id, self._hearing = self._interrupted, False, None, None
+        interrupted = self._interrupted
+        self._interrupted = False
+        self.song_id = None
+        self._hearing = None
         self._player.stop()
         if interrupted:
             self._jukebox.pause(False)

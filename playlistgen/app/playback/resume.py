@@ -26,7 +26,8 @@ class Resume:
 
     def load(self) -> tuple[ResumePoint, PlayQueue]:
         settings = self._store.settings
-        saved, running = settings.get("playback"), settings.get("playing list")
+        saved = settings.get("playback")
+        running = settings.get("playing list")
         if not saved:
             return ResumePoint(), PlayQueue()
         queue = PlayQueue(
@@ -38,7 +39,8 @@ class Resume:
         return ResumePoint(**saved["bookmark"]), queue
 
     def save(self, bookmark: ResumePoint, queue: PlayQueue, output: Output) -> None:
-        settings, running = self._store.settings, queue.running
+        settings = self._store.settings
+        running = queue.running
         playback = {
             "bookmark": asdict(bookmark),
             "queue": queue.by_hand,

@@ -58,7 +58,8 @@ def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Int
 def _played_by(
     library: Library, picker: Picker, metric: Metric, length: Length, most_seeds: int = MOST_SONGS
 ) -> list[Song]:
-    catalog, usable = picker.catalog, picker.scope & picker.catalog.suggestable
+    catalog = picker.catalog
+    usable = picker.scope & picker.catalog.suggestable
     seeds = catalog.rows(id_ for id_ in picker.seed_ids if id_ not in picker.taste.disliked_ids)
     picks = replace(picker, scope=usable).picks(length.enough(catalog.durations[usable].tolist()))
     seeds = seeds[usable[seeds]]
@@ -68,7 +69,8 @@ def _played_by(
 
 def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length, search: str = "") -> list[Song]:
     """The seeds that match the search, and what a station would play from them."""
-    catalog, seed = library.catalog(), library.random_seed
+    catalog = library.catalog()
+    seed = library.random_seed
     seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(catalog, seeds)].tolist()))
     taste = Taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
     picker = Picker(catalog, taste, library.scope(catalog, search), seed_ids, [], 0, 0.0, seed)
@@ -77,7 +79,8 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
 
 def playlist_from_station(station: Station, length: Length, search: str = "") -> list[Song]:
     """Its best songs, whether or not it has played them lately."""
-    picker, library = station.picker(), station.library
+    picker = station.picker()
+    library = station.library
     scope = picker.scope & library.scope(picker.catalog, search)
     afresh = replace(picker, scope=scope, heard_ids=[], adventure=0.0)
     return _played_by(library, afresh, station.metric(picker.catalog), length, _SEEDS_OF_A_STATION)
@@ -86,8 +89,10 @@ def playlist_from_station(station: Station, length: Length, search: str = "") ->
 def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, search: str = "") -> list[Song]:
     """The cell's songs, or with a length its most typical ones, made up with the nearest from outside."""
     snapshot = song_map.require_snapshot()
-    catalog, index = snapshot.catalog, snapshot.index(cell)
-    usable, rows = song_map.library.scope(catalog, search) & catalog.suggestable, snapshot.members(index)
+    catalog = snapshot.catalog
+    index = snapshot.index(cell)
+    usable = song_map.library.scope(catalog, search) & catalog.suggestable
+    rows = snapshot.members(index)
     if length:
         distances = squared_distances(snapshot.prototypes[[index]], snapshot.vectors, snapshot.weights)[0]
         rows = np.append(rows, smallest(distances, len(distances)))
@@ -111,7 +116,8 @@ def plan_journey(library: Library, start: Song, goal: Song, length: Length, sear
     if length.minutes is None:
         return library.songs_by_id(catalog.ids[route(length.count or DEFAULT_COUNT)])
     # The songs on the way depend on how many there are, so their number is found by trying.
-    seconds, routes = length.minutes * 60, [np.append(candidates, [first, last])]
+    seconds = length.minutes * 60
+    routes = [np.append(candidates, [first, last])]
     for _ in range(_JOURNEY_TRIES):
         routes.append(route(max(2, round(seconds / max(1.0, float(catalog.durations[routes[-1]].mean()))))))
     best = min(routes[1:], key=lambda rows: abs(float(catalog.durations[rows].sum()) - seconds))

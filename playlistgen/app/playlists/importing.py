@@ -77,7 +77,8 @@ class _Finder:
 
     def _ending_like(self, names: Names, seconds: int | None) -> list[SongLocation]:
         """The files whose paths share the longest ending with an entry from another computer."""
-        files, depth = self._files, 0
+        files = self._files
+        depth = 0
         while depth < len(names):
             if names[:depth] not in self._branches:
                 branches = self._branches[names[:depth]] = defaultdict(list)
@@ -86,7 +87,8 @@ class _Finder:
                         branches[file[0][depth]].append(file)
             if not (narrower := self._branches[names[:depth]].get(names[depth])):
                 break
-            files, depth = narrower, depth + 1
+            files = narrower
+            depth = depth + 1
         songs = [song for _, song in files[:1000]] if depth else []
         timed = [song for song in songs if seconds and abs(song.duration - seconds) <= _SAME_LENGTH_SECONDS]
         # A name alone, such as "01 Intro.mp3" under another album's folder, proves too little.
@@ -95,13 +97,15 @@ class _Finder:
 
 def resolve(library: Library, path: Path) -> Import:
     """Music files that it names and the library lacks are listed in the library, to be analysed by the next scan."""
-    entries, finder = read_playlist(path), _Finder(library, path.parent)
+    entries = read_playlist(path)
+    finder = _Finder(library, path.parent)
     found = {entry: finder.find(entry) for entry in dict.fromkeys(entries)}
     if added := list(dict.fromkeys(file for file in found.values() if isinstance(file, Path))):
         Scan(library.store, added).run(analyse=False)
         finder = _Finder(library, path.parent)
         found = {entry: finder.find(entry) for entry in found}
-    song_ids, unresolved = [], []
+    song_ids = []
+    unresolved = []
     for entry in entries:
         if isinstance(result := found[entry], list):
             if entry.start is not None:

@@ -38,7 +38,8 @@ def _caseless(path: str | Path) -> str:
 def _as_known(path: Path, folders: Sequence[Folder]) -> Path:
     """macOS, and FAT anywhere, take another spelling of a known folder for that folder."""
     for folder in folders:
-        head, tail = Path(*path.parts[: len(folder.path.parts)]), path.parts[len(folder.path.parts) :]
+        head = Path(*path.parts[: len(folder.path.parts)])
+        tail = path.parts[len(folder.path.parts) :]
         if _caseless(head) == _caseless(folder.path) and folder.path.exists() and head.samefile(folder.path):
             return folder.path.joinpath(*tail)
     return path
@@ -48,7 +49,8 @@ class FolderDiff:
     """`paths` are folders or single files; none means everything that is known."""
 
     def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
-        self._store, self._settled_only = store, settled_only
+        self._store = store
+        self._settled_only = settled_only
         folders = store.files.folders()
         paths = [_as_known(path, folders) for path in paths]
         for path in paths:
@@ -155,7 +157,8 @@ class FolderDiff:
     def _gone(self, files: Sequence[KnownFile]) -> list[KnownFile]:
         # Where names ignore case, a file that was only respelt still answers to its old name.
         spelt = {(folder, _caseless(relative)) for folder, relative in self._seen.keys() - self._known.keys()}
-        gone, unseen = list[KnownFile](), defaultdict[int, list[KnownFile]](list)
+        gone = list[KnownFile]()
+        unseen = defaultdict[int, list[KnownFile]](list)
         for file in files:
             if (file.folder_id, file.relative) not in self._seen:
                 (gone if (file.folder_id, _caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
@@ -183,7 +186,8 @@ class FolderDiff:
 
     def _sort_out(self, change: FileChange, answer: Answer) -> None:
         self.unreadable |= {change.path.parent / name: cause for name, cause in answer.refusals.items()}
-        known, duration = change.known, total_duration(answer)
+        known = change.known
+        duration = total_duration(answer)
         if not known:
             save_file(self._store, change, answer, self._missing.claim(change.found, answer.fingerprint, duration))
         elif answer.tags and known.fingerprint and not same_audio(known, answer.fingerprint, duration):

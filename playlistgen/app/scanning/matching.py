@@ -29,7 +29,8 @@ def match(wanted: Sequence[Identity], present: Sequence[Identity]) -> dict[int, 
     found: dict[int, Identity] = {}
     keys = [[_keys(song) for song in songs] for songs in (wanted, present)]
     for sign in range(5):
-        taken, index = {song.id for song in found.values()}, defaultdict(list)
+        taken = {song.id for song in found.values()}
+        index = defaultdict(list)
         for song, own in zip(present, keys[1], strict=True):
             if own[sign] and song.id not in taken:
                 index[own[sign]].append(song)
@@ -56,7 +57,8 @@ def _shared(song: Identity, other: Identity) -> list[bool]:
 
 def add_offline(store: Store, songs: Sequence[Identity]) -> dict[int, int]:
     """Lists songs whose files are not here, so that a later scan knows them again. Returns their new ids."""
-    ids, files = {}, set()
+    ids = {}
+    files = set()
     # Not the folder in the file, which could be any place, such as a share on a stranger's server.
     folder = store.files.add_folder(store.path.with_name("restored"), watched=False)
     for song in songs:

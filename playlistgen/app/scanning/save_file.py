@@ -29,7 +29,10 @@ def total_duration(answer: Answer) -> float:
 
 def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile | None) -> None:
     """`known` is what the file was before, here or elsewhere."""
-    files, songs, found, folder = store.files, store.songs, change.found, change.folder
+    files = store.files
+    songs = store.songs
+    found = change.found
+    folder = change.folder
     if not answer.tags and change.known:
         # It may be half copied or unreadable for now, so what is known of it stays.
         for song_id in songs.in_file(folder.id, found.relative):

@@ -113,7 +113,9 @@ class Scan:
                 back_up_if_due(self._store)
         report = self._report
         failed = self._store.songs.get(self._store.songs.failed_among(diff.file_ids()))
-        report.found, report.moved, report.failed = diff.files_found, diff.moved, len(failed)
+        report.found = diff.files_found
+        report.moved = diff.moved
+        report.failed = len(failed)
         report.problems = [
             *diff.unreadable.items(),
             *((song.path, song.reason) for song in failed),
@@ -139,11 +141,14 @@ class Scan:
             yield change
 
     def _list(self, diff: FolderDiff) -> None:
-        changes, total = self._checked(diff.changes()), None
+        changes = self._checked(diff.changes())
+        total = None
         if not diff.first_time:  # a file can be known to have moved only after the whole walk
             changes = sorted(changes, key=lambda change: change.known is None)
             total = len(changes)
-        waiting, size, started = iter(changes), _FIRST_BATCH, time.monotonic()
+        waiting = iter(changes)
+        size = _FIRST_BATCH
+        started = time.monotonic()
         while batch := list(islice(waiting, size)):
             identify = diff.needs_fingerprints()
             asked = [self._pool.list_file(change.path, identify, change.found.sheets) for change in batch]
@@ -192,7 +197,8 @@ class Scan:
                 self._cancelled.wait(_TICK_SECONDS)
             return bool(waiting)
         for finished in wait(self._running, _TICK_SECONDS if patient else 0, FIRST_COMPLETED).done:
-            song, (answer,) = self._running.pop(finished), self._answers([finished])
+            song = self._running.pop(finished)
+            (answer,) = self._answers([finished])
             save_analysis(self._store, song, answer, self._same)
             self._report.analysed += answer.vector is not None
             if answer.trouble == "unanalysable":

@@ -59,7 +59,8 @@ def _start(shelves: Shelves, groups: Iterable[tuple[Sequence[str], list[int]]], 
 def organise_the_rest(shelves: Shelves) -> list[Proposed]:
     """New shelves for the unfiled songs, each followed by its sub-shelves. Nothing is stored."""
     suggestions = shelves.suggestions()
-    catalog, tree = suggestions.catalog, suggestions.tree
+    catalog = suggestions.catalog
+    tree = suggestions.tree
     rows = np.flatnonzero(catalog.teachable)
     groups = organise(
         catalog.metric.vectors[rows], suggestions.filed[rows], suggestions.hierarchy, shelves.library.random_seed

@@ -29,7 +29,8 @@ class Shelves:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._store, self._table = library.store, library.store.shelves
+        self._store = library.store
+        self._table = library.store.shelves
         self._lock = threading.Lock()
         self._suggestions: tuple[int, Suggestions] | None = None
 
@@ -155,7 +156,8 @@ class Shelves:
     def accept_from(self, suggestions: Suggestions, song_ids: Sequence[int]) -> int:
         """The suggestions as the listener saw them, even if the model has learned more since."""
         rows = suggestions.catalog.rows(song_ids)
-        nodes, wanted = suggestions.place(rows).nodes, {}
+        nodes = suggestions.place(rows).nodes
+        wanted = {}
         for node in set(nodes.tolist()) - {0}:
             names = tuple(names_in(suggestions.tree.path(suggestions.shelves[node])))
             wanted[names] = suggestions.catalog.ids[rows[nodes == node]].tolist()
@@ -174,7 +176,8 @@ class Shelves:
     def _changing(self) -> Iterator[tuple[ShelfTree, dict[int, int]]]:
         """The tree, and an empty record of each song's new shelf. Both are saved as they are left."""
         with self._store.transaction():
-            tree, moves = self.tree(), dict[int, int]()
+            tree = self.tree()
+            moves = dict[int, int]()
             yield tree, moves
             tree.check()
             self._table.save(tree.shelves, moves)

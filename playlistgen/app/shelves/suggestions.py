@@ -31,7 +31,9 @@ class Suggestions:
     """Arrays have a row for each of the catalog's. A node is a position in `shelves`, with TOP first."""
 
     def __init__(self, catalog: Catalog, tree: ShelfTree, filed: Mapping[int, int], boldness: float, seed: int) -> None:
-        self.catalog, self.tree, self.boldness = catalog, tree, boldness
+        self.catalog = catalog
+        self.tree = tree
+        self.boldness = boldness
         self.shelves = list(tree.under(TOP))
         self.node_of = {shelf: node for node, shelf in enumerate(self.shelves)}
         self.hierarchy = Hierarchy(np.array([0, *(self.node_of[tree.shelves[id_].parent] for id_ in self.shelves[1:])]))
@@ -50,7 +52,9 @@ class Suggestions:
 
     def _held_out_together(self, rows: Ints) -> Ints:
         """An album's songs vouch for each other, which would make a shelf look surer than it is of other albums."""
-        nodes, albums, groups = self.filed[rows], self.catalog.keys.album[rows], np.arange(len(rows))
+        nodes = self.filed[rows]
+        albums = self.catalog.keys.album[rows]
+        groups = np.arange(len(rows))
         for node in np.unique(nodes):
             own = np.flatnonzero((nodes == node) & (albums >= 0))
             _, first, album = np.unique(albums[own], return_index=True, return_inverse=True)
@@ -62,7 +66,8 @@ class Suggestions:
     def model(self) -> tuple[CalibratedSvm, Utility] | None:
         if not len(rows := self._examples()):
             return None
-        unfiled, stretched = np.flatnonzero(self.open), self.catalog.metric.stretched
+        unfiled = np.flatnonzero(self.open)
+        stretched = self.catalog.metric.stretched
         background = stretched(unfiled[smallest(self._tickets[unfiled], _BACKGROUND_SONGS)])
         groups = self._held_out_together(rows)
         svm = CalibratedSvm(stretched(rows), self.filed[rows], groups, background, len(self.shelves))

@@ -19,7 +19,8 @@ class Evening:
     listens: int
 
     def __str__(self) -> str:
-        began, ended = datetime.fromtimestamp(self.began), datetime.fromtimestamp(self.ended)
+        began = datetime.fromtimestamp(self.began)
+        ended = datetime.fromtimestamp(self.ended)
         span = f"from {began:%H:%M} on {began.day} {began:%B} to {ended:%H:%M}"
         return f"Forgot {counted(self.listens, 'song')} heard {span}."
 

@@ -56,7 +56,8 @@ class Picker:
         return self._longest_rested((ready | unheard_of) & allowed)
 
     def _ranked(self, candidates: Ints, count: int) -> list[Pick]:
-        catalog, taste = self.catalog, self.taste
+        catalog = self.catalog
+        taste = self.taste
         share = _MOST_ADVENTURE * self.adventure if taste.trained else 0
         adventures = [is_adventure(self.turn + step, share) for step in range(min(count, len(candidates)))]
         before = catalog.rows(self.heard_ids[:SPACING] or self.seed_ids[:1])[::-1].tolist()

@@ -6,7 +6,8 @@ from playlistgen.app.stations.taste import Taste
 
 
 def reason_for(station: Station, taste: Taste, pick: Pick) -> str:
-    resemblance, adventure = taste.resemblance(pick.song_id), pick.adventure
+    resemblance = taste.resemblance(pick.song_id)
+    adventure = pick.adventure
     if resemblance is None:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
         return "Unlike what you skipped" if steering_away else "Picked to find out what you like"

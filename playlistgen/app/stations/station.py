@@ -208,7 +208,8 @@ class Station:
         own = self.options.own_weights
         if own is None:
             return catalog.metric
-        weights, cached = fitting_weights(own, catalog), self._own_metric
+        weights = fitting_weights(own, catalog)
+        cached = self._own_metric
         if not cached or cached[0] is not catalog.metric or not np.array_equal(cached[1].weights, weights):
             cached = self._own_metric = (catalog.metric, Metric(catalog.metric.vectors, weights))
         return cached[1]
@@ -222,7 +223,9 @@ class Station:
         skipped = {listen.song_id for listen in implicit[:REST_SONGS] if listen.label is Label.SKIPPED}
         seeds = {id_: 0.0 for id_ in lead_in if id_ not in skipped} | self._store.stations.seeds(self.id)
         evidence = Evidence(seeds, listens.deliberate(self.id), implicit)
-        catalog, options, now = self.library.catalog(), self.options, self.library.clock()
+        catalog = self.library.catalog()
+        options = self.options
+        now = self.library.clock()
         scope = self.library.scope(catalog, options.search)
         random_seed = self.library.random_seed + self.id
         return Picker(

@@ -58,7 +58,8 @@ class Taste:
         self.scores = self._score(seed)
 
     def _recordings(self, song_ids: Sequence[int]) -> list[int | None]:
-        catalog, found = self._catalog, []
+        catalog = self._catalog
+        found = []
         for row in catalog.locate(song_ids).tolist():
             recording = int(catalog.keys.recording[row]) if row >= 0 else None
             if recording is not None and (catalog.teachable[row] or recording not in self._row_of):
@@ -104,7 +105,8 @@ class Taste:
 
     def tolerable(self, rows: Ints) -> Mask:
         """Whether each song is nearer to a wanted song than to any unwanted one."""
-        accepted, rejected = self.examples.accepted, self.examples.rejected
+        accepted = self.examples.accepted
+        rejected = self.examples.rejected
         if not len(rejected):
             return np.ones(len(rows), bool)
         if not len(accepted):

@@ -23,8 +23,11 @@ class Round:
 
 
 def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERSITY) -> Round:
-    library, picker = station.library, station.picker()
-    catalog, taste, listens = picker.catalog, picker.taste, library.store.listens
+    library = station.library
+    picker = station.picker()
+    catalog = picker.catalog
+    taste = picker.taste
+    listens = library.store.listens
     verdicts: dict[int, Label] = {}
     for listen in listens.deliberate(station.id):
         verdicts.setdefault(listen.song_id, listen.label or Label.LIKED)

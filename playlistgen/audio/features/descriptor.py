@@ -32,7 +32,8 @@ def _bands(values: Floats, edges: Ints) -> Floats:
 
 def band_flatness(power: Floats, edges: Ints = _EDGES) -> Floats:
     """(frames, bands): the log of geometric over arithmetic mean; 0 for noise, far below for a note."""
-    floored, widths = power + np.float32(1e-8), np.diff(edges)
+    floored = power + np.float32(1e-8)
+    widths = np.diff(edges)
     return np.asarray(_bands(np.log(floored), edges) / widths - np.log(_bands(floored, edges) / widths), np.float32)
 
 
@@ -59,7 +60,8 @@ class _Excerpt:
         self.width = np.log(sides / (bands[::2] + sides) + 1e-3)
 
         squares = np.square(middle)
-        self.energy, peak = float(squares.mean()) + 1e-12, float(squares.max()) + 1e-12
+        self.energy = float(squares.mean()) + 1e-12
+        peak = float(squares.max()) + 1e-12
         spikiness = float(squares @ squares) / len(squares) / self.energy**2 + 1e-3
         self.levels = np.log([[peak / self.energy, spikiness, self.energy, peak]])
 
@@ -93,7 +95,8 @@ def describe(sounds: list[Floats]) -> Description:
     def every(measure: str) -> Floats:
         return np.concatenate([getattr(excerpt, measure) for excerpt in excerpts])
 
-    decibels, chromas = [e.decibels for e in excerpts], [e.chroma for e in excerpts]
+    decibels = [e.decibels for e in excerpts]
+    chromas = [e.chroma for e in excerpts]
     facets = [
         [every("cepstra").mean(axis=0), scipy.fft.dct(every("contour").mean(axis=0), norm="ortho")[1:21]],
         [_log_covariance(every("cepstra")[:, :14]), _log_covariance(every("changes")[:, :12])],

@@ -31,7 +31,8 @@ def pulse(mel_decibels: list[Floats]) -> Floats:
         spectrum = scipy.fft.rfft(onsets - onsets.mean(axis=0), 2 * _MODULATION_FRAMES, axis=0)
         correlation = scipy.fft.irfft(np.abs(spectrum) ** 2, axis=0)[: _BEAT_LAGS.stop]
         repeats.append(correlation / (correlation[0] + 1e-6))
-    beats, usual = np.array(repeats)[:, _BEAT_LAGS], np.mean(repeats, axis=0)
+    beats = np.array(repeats)[:, _BEAT_LAGS]
+    usual = np.mean(repeats, axis=0)
     strengths = [beats.max(axis=1).mean(axis=0), beats.std(axis=1).mean(axis=0), usual[_BEAT_LAGS].max(axis=0)]
     return np.concatenate([*strengths, usual[1], usual[3]])
 

@@ -32,7 +32,8 @@ def _mel_filters() -> Floats:
     """(bins, bands): triangles of equal area on Slaney's scale, which is linear up to 1 kHz, its 15th step."""
     mels = np.linspace(0, 15 + 27 * np.emath.logn(6.4, RATE / 2000), MEL_BANDS + 2)
     corners = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
-    hertz, triples = np.fft.rfftfreq(FRAME, 1 / RATE), sliding_window_view(corners, 3)
+    hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
+    triples = sliding_window_view(corners, 3)
     return np.array([np.interp(hertz, own, [0, 2 / (own[2] - own[0]), 0]) for own in triples], np.float32).T
 
 
@@ -40,7 +41,8 @@ def _mel_filters() -> Floats:
 def _chroma_filters() -> Floats:
     """(bins, 12) from C: a bell around each pitch class, fading with the octaves from 880 Hz."""
     semitones = 12 * np.log2(np.arange(PITCH_FRAME // 2 + 2).clip(2**-1.5) * RATE / PITCH_FRAME / 880)
-    pitch, width = semitones[:-1, None], np.diff(semitones).clip(1)[:, None]
+    pitch = semitones[:-1, None]
+    width = np.diff(semitones).clip(1)[:, None]
     bells = np.exp(-2 * (((pitch - np.arange(3, 15) + 6) % 12 - 6) / width) ** 2)
     return np.asarray(bells / np.linalg.norm(bells, axis=1, keepdims=True) * np.exp(-((pitch / 24) ** 2) / 2), "f4")
 

@@ -112,7 +112,9 @@ class Deck:
         self._paused = paused
         if self._cold and not paused:
             self._media.add_option(f":start-time={self.track.start + self.hearing.position:.3f}")
-            self._cold, self._running, self._seek_to = False, True, None
+            self._cold = False
+            self._running = True
+            self._seek_to = None
             self._player.play()
         self.poll()
 
@@ -132,7 +134,8 @@ class Deck:
 
         gain = dict(zip(("track", "album"), self.track.gains, strict=True)).get(output.levelling)
         if gain != self._gain:
-            self._gain, equaliser = gain, vlc.AudioEqualizer()
+            self._gain = gain
+            equaliser = vlc.AudioEqualizer()
             equaliser.set_preamp(_UNITY_PREAMP + (gain or 0))
             self._player.set_equalizer(None if gain is None else equaliser)
             equaliser.release()
@@ -144,12 +147,14 @@ class Deck:
 
     def poll(self) -> None:
         now = time.monotonic()
-        elapsed, self._polled_at = min(now - self._polled_at, _LONGEST_POLL_SECONDS), now
+        elapsed = min(now - self._polled_at, _LONGEST_POLL_SECONDS)
+        self._polled_at = now
         state = self._player.get_state().value
         if state in _OPENING and not self._paused:
             self._opening_seconds += elapsed
             if self._opening_seconds > LONGEST_OPENING_SECONDS:
-                self.ended, self.hearing.problem = True, "stalled"
+                self.ended = True
+                self.hearing.problem = "stalled"
         if self.ended or state in _OPENING:
             return
         if self._running:
@@ -161,7 +166,9 @@ class Deck:
         if self._seek_to is not None:
             self._reported_ms = self._player.get_time()
             self._player.set_time(round((self.track.start + self._seek_to) * 1000))
-            self.hearing.position, self._seek_to, self._since_sound = self._seek_to, None, 0.0
+            self.hearing.position = self._seek_to
+            self._seek_to = None
+            self._since_sound = 0.0
         if self._running == self._paused:
             self._running = not self._paused
             self._player.set_pause(int(self._paused))
@@ -181,7 +188,8 @@ class Deck:
         if self._stats.played_abuffers > self._buffers_played:
             if not self._buffers_played:
                 self.set_output(self._output)  # a volume set before the output existed may have been lost
-            self._buffers_played, self._since_sound = self._stats.played_abuffers, 0.0
+            self._buffers_played = self._stats.played_abuffers
+            self._since_sound = 0.0
         muted = self._output.muted or not self._output.volume
         if self._buffers_played and not muted:  # the system's mixer can silence this stream too
             muted = self._player.audio_get_mute() == 1 or self._player.audio_get_volume() == 0

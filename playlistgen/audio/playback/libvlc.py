@@ -44,7 +44,8 @@ def devices_of(player: Any) -> dict[str, str]:
     """The names of the audio outputs, by id."""
     import vlc
 
-    devices, first = {}, player.audio_output_device_enum()
+    devices = {}
+    first = player.audio_output_device_enum()
     entry = first
     while entry:
         if device := entry.contents.device:

@@ -86,7 +86,8 @@ class VlcPlayer:
     def _poll(self) -> None:
         if deck := self._deck:
             deck.poll()
-            hearing, follower = deck.hearing, None if deck.hearing.problem else self._follower
+            hearing = deck.hearing
+            follower = None if deck.hearing.problem else self._follower
             # libVLC reports the end too late for a tight join.
             if not deck.ended and not (follower and deck.running_out):
                 return

@@ -22,11 +22,10 @@ _NOTIFICATIONS = ("org.freedesktop.Notifications", "/org/freedesktop/Notificatio
 
 class SessionBus:
     def __init__(self, hub: Hub, come_forward: Callable[[], object], leave: Callable[[], object]) -> None:
-        self._application, self._player = (
-            mpris.ApplicationInterface(hub, come_forward, leave),
-            mpris.PlayerInterface(hub),
-        )
-        self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
+        self._application = mpris.ApplicationInterface(hub, come_forward, leave)
+        self._player = mpris.PlayerInterface(hub)
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
         self._bus: MessageBus | None = None
         self._notification = 0
         self._thread = threading.Thread(target=self._run, name="bus", daemon=True)

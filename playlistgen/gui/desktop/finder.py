@@ -12,7 +12,8 @@ class OpenedFiles(QObject):
 
     def __init__(self, parent: QObject, receive: Callable[[list[Path]], object]) -> None:
         super().__init__(parent)
-        self._receive, self._paths = receive, list[Path]()
+        self._receive = receive
+        self._paths = list[Path]()
         self._pause = QTimer(self, singleShot=True, interval=100)
         self._pause.timeout.connect(self._hand_over)
 
@@ -23,5 +24,6 @@ class OpenedFiles(QObject):
         return False
 
     def _hand_over(self) -> None:
-        paths, self._paths = self._paths, []
+        paths = self._paths
+        self._paths = []
         self._receive(paths)

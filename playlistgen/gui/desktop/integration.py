@@ -26,12 +26,15 @@ _BUS_DELAY_MS = 150  # loading its library would hold up the first picture
 class DesktopIntegration(QObject):
     def __init__(self, window: QWidget, hub: Hub, come_forward: Action, leave: Action) -> None:
         super().__init__(window)
-        self._window, self._hub = window, hub
-        self._come_forward, self._leave = come_forward, leave
+        self._window = window
+        self._hub = hub
+        self._come_forward = come_forward
+        self._leave = leave
         self._shown: tuple[int, bool] | None = None  # the song, and whether it had begun
         self._pictures = TemporaryDirectory(prefix="playlistgen-")
         self._bus: SessionBus | None = None
-        self.tray, self.menu = QSystemTrayIcon(theme.app_icon(), self), QMenu(window)
+        self.tray = QSystemTrayIcon(theme.app_icon(), self)
+        self.menu = QMenu(window)
         self._fill_menu()
         self.tray.setContextMenu(self.menu)
         self.tray.activated.connect(self._on_click)
@@ -52,7 +55,8 @@ class DesktopIntegration(QObject):
         self._on_state()
 
     def _fill_menu(self) -> None:
-        jukebox, menu = self._hub.jukebox, self.menu
+        jukebox = self._hub.jukebox
+        menu = self.menu
         self._play = add_action(menu, "Play", jukebox.toggle)
         for text, action in (("Skip", jukebox.skip), ("Previous", jukebox.previous), ("Like", jukebox.like)):
             add_action(menu, text, action)
@@ -82,7 +86,8 @@ class DesktopIntegration(QObject):
             windows_keys.listen({code: action for _, code, action in keys})
 
     def _on_state(self) -> None:
-        state, before = self._hub.state, self._shown
+        state = self._hub.state
+        before = self._shown
         self._play.setText("Pause" if state.playing else "Play")
         # Some trays read markup in a tooltip, and others show it escaped.
         self.tray.setToolTip(state.song.caption.replace("<", "\u2039") if state.song else "playlistgen")

@@ -33,7 +33,9 @@ def _track_id(song: Song | None) -> str:
 class ApplicationInterface(ServiceInterface):
     def __init__(self, hub: Hub, come_forward: Callable[[], object], leave: Callable[[], object]) -> None:
         super().__init__("org.mpris.MediaPlayer2")
-        self._later, self._come_forward, self._leave = hub.background.on_window_thread, come_forward, leave
+        self._later = hub.background.on_window_thread
+        self._come_forward = come_forward
+        self._leave = leave
 
     @dbus_method()
     def Raise(self) -> None:
@@ -75,7 +77,8 @@ class ApplicationInterface(ServiceInterface):
 class PlayerInterface(ServiceInterface):
     def __init__(self, hub: Hub) -> None:
         super().__init__("org.mpris.MediaPlayer2.Player")
-        self._hub, self._jukebox = hub, hub.jukebox
+        self._hub = hub
+        self._jukebox = hub.jukebox
         self.art: tuple[int, Path] | None = None  # a song's id and its cover
         self._announced: dict[str, Any] = {}
         self._jumps = hub.state.jumps
@@ -87,7 +90,8 @@ class PlayerInterface(ServiceInterface):
             self.emit_properties_changed(changed)
         if (jumps := self._hub.state.jumps) != self._jumps:
             self.Seeked()
-        self._announced, self._jumps = now, jumps
+        self._announced = now
+        self._jumps = jumps
 
     @dbus_method()
     def Next(self) -> None:
@@ -116,7 +120,8 @@ class PlayerInterface(ServiceInterface):
 
     @dbus_method()
     def Seek(self, offset: DBusInt64) -> None:
-        song, position = self._hub.state.song, self._jukebox.position + offset / _MICRO
+        song = self._hub.state.song
+        position = self._jukebox.position + offset / _MICRO
         if song and position > song.duration:
             self._jukebox.pass_over()  # seeking to the end teaches nothing
         else:
@@ -141,7 +146,8 @@ class PlayerInterface(ServiceInterface):
 
     @_read_only
     def Metadata(self) -> DBusDict:
-        song, art = self._hub.state.song, self.art
+        song = self._hub.state.song
+        art = self.art
         facts: dict[str, tuple[str, Any]] = {"mpris:trackid": ("o", _track_id(song))}
         if song:
             names = {

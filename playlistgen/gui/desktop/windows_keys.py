@@ -16,7 +16,8 @@ def listen(actions: Mapping[int, Callable[[], object]]) -> None:
         if sys.platform == "win32":
             from ctypes import wintypes
 
-            user32, message = ctypes.windll.user32, wintypes.MSG()
+            user32 = ctypes.windll.user32
+            message = wintypes.MSG()
             for key in actions:
                 user32.RegisterHotKey(None, key, _NO_REPEAT, key)
             while user32.GetMessageW(ctypes.byref(message), None, 0, 0) > 0:

@@ -36,7 +36,9 @@ class Hub(QObject):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library, self.song_map, self.shelves = library, SongMap(library), Shelves(library)
+        self.library = library
+        self.song_map = SongMap(library)
+        self.shelves = Shelves(library)
         self.background = Background()
         self.background.failed.connect(self.notify)
         self.covers = Covers(self.background)
@@ -103,7 +105,8 @@ class Hub(QObject):
         self.look_for_changes()
 
     def look_for_changes(self) -> None:
-        before, self._revisions = self._revisions, self.library.store.revisions()
+        before = self._revisions
+        self._revisions = self.library.store.revisions()
         topics = {topic for topic, number in self._revisions.items() if before.get(topic) != number}
         if topics & _SCANNED or self._polls_since_plan is not None:
             self._polls_since_plan = (self._polls_since_plan or 0) + 1

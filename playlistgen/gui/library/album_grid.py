@@ -43,8 +43,11 @@ class _Painter(QStyledItemDelegate):
         return self._grid.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        hub, album, area = self._grid.hub, self._grid.albums[index.row()], option.rect
-        side, selected = area.width() - 2 * _PADDING, option.state & QStyle.StateFlag.State_Selected
+        hub = self._grid.hub
+        album = self._grid.albums[index.row()]
+        area = option.rect
+        side = area.width() - 2 * _PADDING
+        selected = option.state & QStyle.StateFlag.State_Selected
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected or option.state & QStyle.StateFlag.State_MouseOver:
@@ -67,7 +70,9 @@ class AlbumGrid(QListView):
     def __init__(self, hub: Hub) -> None:
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName("Albums")
-        self.hub, self.advice, self._model = hub, "", _Albums(self)
+        self.hub = hub
+        self.advice = ""
+        self._model = _Albums(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self))
         self.setFlow(QListView.Flow.LeftToRight)
@@ -113,7 +118,8 @@ class AlbumGrid(QListView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if song_ids := self._selected_ids():
-            menu, title = popup_menu(self), self.albums[self.selectedIndexes()[0].row()].title
+            menu = popup_menu(self)
+            title = self.albums[self.selectedIndexes()[0].row()].title
             add_action(menu, "Play", partial(self.hub.jukebox.play_list, title, song_ids), "play")
             self.hub.fill_song_menu(menu, song_ids)
             menu.popup(event.globalPos())

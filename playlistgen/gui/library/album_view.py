@@ -14,7 +14,9 @@ class AlbumView(View):
         super().__init__(hub)
         self._album = Album("", "", None, [])
         self._cover = Cover(hub.covers, 160)
-        self.title, self._artist, self._facts = Line(kind="title"), Line(kind="large"), Line(kind="dim")
+        self.title = Line(kind="title")
+        self._artist = Line(kind="large")
+        self._facts = Line(kind="dim")
         self.table = table = SongTable(hub, "Album", ("track", "title", "artist", "plays", "duration"))
         self.setFocusProxy(table)
         buttons = row(
@@ -36,7 +38,8 @@ class AlbumView(View):
         self.invalidate()
 
     def refresh(self) -> None:
-        album, library = self._album, self.hub.library
+        album = self._album
+        library = self.hub.library
         self._cover.show_song(next(iter(library.songs_by_id(album.song_ids[:1])), None))
         self.title.setText(album.title)
         self._artist.setText(album.artist)

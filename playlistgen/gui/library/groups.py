@@ -24,7 +24,8 @@ class _Tree(QTreeWidget):
         self.setIndentation(14)
         self.setAccessibleName(name)
         self.setFixedWidth(250)
-        self._hub, self._table = hub, table
+        self._hub = hub
+        self._table = table
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._table.ids:
@@ -57,11 +58,13 @@ class Groups(QWidget):
         """Parents come before their children."""
         self._groups = groups
         if list(groups) != self._names:
-            chosen, scroll = self.chosen, self.tree.verticalScrollBar().value()
+            chosen = self.chosen
+            scroll = self.tree.verticalScrollBar().value()
             opened = {names for names, item in self._items.items() if item.isExpanded()}
             self.tree.blockSignals(True)
             self.tree.clear()
-            self._names, self._items = list(groups), {}
+            self._names = list(groups)
+            self._items = {}
             for place, names in enumerate(groups):
                 parent = self._items.get(names[:-1]) or self.tree.invisibleRootItem()
                 item = self._items[names] = QTreeWidgetItem(parent, [shown_path(names[-1])])

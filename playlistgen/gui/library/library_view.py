@@ -28,11 +28,14 @@ class LibraryView(View):
         super().__init__(hub)
         self.search = SearchBox("Search", lambda: self.refresh(keep_place=False), wait_ms=0)
         self.search.setFixedWidth(300)
-        self.table, self.grid = SongTable(hub, "Library"), AlbumGrid(hub)
+        self.table = SongTable(hub, "Library")
+        self.grid = AlbumGrid(hub)
         self.groups = {name: Groups(hub, name) for name in ("Artists", "Composers", "Folders")}
         self._pages: dict[str, QWidget] = {"Songs": self.table, "Albums": self.grid, **self.groups}
         self._tabs = {name: button(name, partial(self._choose, name), kind="tab") for name in self._pages}
-        self._stack, self._count, self._way = QStackedWidget(), Line(kind="dim"), "Songs"
+        self._stack = QStackedWidget()
+        self._count = Line(kind="dim")
+        self._way = "Songs"
         for name, page in self._pages.items():
             self._stack.addWidget(page)
             self._tabs[name].setCheckable(True)
@@ -82,7 +85,10 @@ class LibraryView(View):
             table.fill_column_menu(menu)
 
     def refresh(self, keep_place: bool = True) -> None:
-        library, text, way, lister = self.hub.library, self.search.text(), self._way, self._lister()
+        library = self.hub.library
+        text = self.search.text()
+        way = self._way
+        lister = self._lister()
         header = self.table.horizontalHeader()
         order = COLUMNS[header.sortIndicatorSection()].key, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         finders: dict[str, Callable[[], Sized]] = {

@@ -18,7 +18,8 @@ class SimilarView(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._song: Song | None = None
-        self._cover, self._title = Cover(hub.covers, 60), Line(kind="title")
+        self._cover = Cover(hub.covers, 60)
+        self._title = Line(kind="title")
         self.table = SongTable(hub, "Similar songs")
         start = button(
             "Play more like this",

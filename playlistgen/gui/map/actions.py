@@ -19,10 +19,8 @@ def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]],
 
 
 def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
-    songs, on_map = (
-        hub.library.songs_by_id(song_ids[:3]),
-        menu.addMenu(theme.icon("hexagon-multiple-outline", "dim"), "Map"),
-    )
+    songs = hub.library.songs_by_id(song_ids[:3])
+    on_map = menu.addMenu(theme.icon("hexagon-multiple-outline", "dim"), "Map")
     if len(songs) == 1:
         add_action(on_map, "Show on the map", lambda: hub.go("map", songs[0]))
     add_action(on_map, "Move to another cell…", lambda: hub.go("map", Carry(song_ids)))

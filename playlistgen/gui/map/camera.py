@@ -16,9 +16,12 @@ class Camera:
 
     def __init__(self, widget: QWidget) -> None:
         self._widget = widget
-        self.middle, self.scale = QPointF(), 80.0
+        self.middle = QPointF()
+        self.scale = 80.0
         self.fitted = True  # it follows the size of the window and of the map until the listener moves it
-        self._low, self._high, self._closest = QPointF(), QPointF(), 400.0
+        self._low = QPointF()
+        self._high = QPointF()
+        self._closest = 400.0
         self._from = self._to = (self.middle, self.scale)
         self._flight = QVariantAnimation(widget, startValue=0.0, endValue=1.0, duration=_FLIGHT_MS)
         self._flight.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -60,7 +63,8 @@ class Camera:
 
     def _fitting_scale(self) -> float:
         span = self._high - self._low
-        across, down = self._widget.width() / (span.x() + 1.4), self._widget.height() / (span.y() + 1.4)
+        across = self._widget.width() / (span.x() + 1.4)
+        down = self._widget.height() / (span.y() + 1.4)
         return max(1.0, min(across, down, _LARGEST_FIT))
 
     def _go(self, middle: QPointF, scale: float, smoothly: bool) -> None:
@@ -68,14 +72,18 @@ class Camera:
         x = min(max(middle.x(), self._low.x() - 1), self._high.x() + 1)
         y = min(max(middle.y(), self._low.y() - 1), self._high.y() + 1)
         self._flight.stop()
-        self.fitted, self._from, self._to = False, (self.middle, self.scale), (QPointF(x, y), scale)
+        self.fitted = False
+        self._from = (self.middle, self.scale)
+        self._to = (QPointF(x, y), scale)
         if smoothly:
             self._flight.start()
         else:
             self._fly(1.0)
 
     def _fly(self, done: float) -> None:
-        (start, first), (goal, last) = self._from, self._to
+        start, first = self._from
+        goal, last = self._to
         # Even steps in 1 / scale keep the point under the pointer still on the way.
-        self.middle, self.scale = start + (goal - start) * done, 1 / ((1 - done) / first + done / last)
+        self.middle = start + (goal - start) * done
+        self.scale = 1 / ((1 - done) / first + done / last)
         self._widget.update()

@@ -58,26 +58,31 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self._hub = hub
         self.scene: Scene | None = None
-        self.camera, self.marks = Camera(self), Marks()
+        self.camera = Camera(self)
+        self.marks = Marks()
         self.advice = "Laying out the map…"
         self.carried: list[int] = []  # songs being moved without a drag
         self.label_areas: dict[int, QRectF] = {}
         self._pressed: tuple[QPointF, int | None] | None = None  # where, and on which song
-        self._panning, self._tiles = False, Tiles()
+        self._panning = False
+        self._tiles = Tiles()
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._on_glide)
         hub.covers.arrived.connect(self.update)
 
     def show_scene(self, scene: Scene | None) -> None:
-        earlier, self.scene = self.scene, scene
+        earlier = self.scene
+        self.scene = scene
         if scene:
             if earlier and earlier.snapshot.layout.id != scene.snapshot.layout.id:
-                self.marks.selected_cell, self.camera.fitted = None, True
+                self.marks.selected_cell = None
+                self.camera.fitted = True
             self.camera.frame(scene)
             if earlier and (moved := scene.moved_since(earlier, _MOST_GLIDES)):
                 spots = ((id_, earlier.spot(id_, self.camera.scale)) for id_ in moved)
-                self.marks.glides, self.marks.glided = [Glide(id_, spot[0]) for id_, spot in spots if spot], 0.0
+                self.marks.glides = [Glide(id_, spot[0]) for id_, spot in spots if spot]
+                self.marks.glided = 0.0
                 self._glide.stop()
                 self._glide.start()
         self.update()
@@ -92,7 +97,8 @@ class Canvas(QWidget):
 
     def select(self, index: int | None, song_ids: set[int]) -> None:
         cell = self.scene.snapshot.cells[index].number if self.scene and index is not None else None
-        self.marks.selected_cell, self.marks.selected_songs = cell, song_ids
+        self.marks.selected_cell = cell
+        self.marks.selected_songs = song_ids
         if self.scene and index is not None:
             self.setAccessibleDescription(f"{self.scene.name_of(index)}, {counted(self.scene.sizes[index], 'song')}")
         self.selected.emit()
@@ -212,13 +218,15 @@ class Canvas(QWidget):
         if not self._panning and (point - start).manhattanLength() < QApplication.startDragDistance():
             return
         if song:
-            self._pressed, together = None, self.marks.selected_songs
+            self._pressed = None
+            together = self.marks.selected_songs
             drag_songs(self, self._hub, sorted(together) if song in together else [song])
         elif not self._panning and not self.carried and (cell := self._selected_cell_at(start)):
             self._pressed = None
             drag_songs(self, self._hub, cell)
         else:
-            self._pressed, self._panning = (point, None), True
+            self._pressed = (point, None)
+            self._panning = True
             self.camera.pan(point - start)
 
     def _selected_cell_at(self, point: QPointF) -> list[int]:
@@ -228,7 +236,8 @@ class Canvas(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = self._pressed and not self._panning and event.button() == Qt.MouseButton.LeftButton
-        self._pressed, self._panning = None, False
+        self._pressed = None
+        self._panning = False
         if clicked and self.carried:
             self._put_down(self.carried, self._target_at(event.position()))
         elif clicked:

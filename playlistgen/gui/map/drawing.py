@@ -53,7 +53,8 @@ class Tiles(dict[int, QPixmap]):
 
     def hold_for(self, *looks: object) -> bool:
         """False, and emptied, if anything that they show has changed since the last frame."""
-        same, self._looks = looks == self._looks, looks
+        same = looks == self._looks
+        self._looks = looks
         if not same:
             self.clear()
         return same
@@ -61,16 +62,24 @@ class Tiles(dict[int, QPixmap]):
 
 class Frame:
     def __init__(self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks, covers: Covers) -> None:
-        self._painter, self._scene, self._camera, self._marks, self._covers = painter, scene, camera, marks, covers
-        self._scale, self._bounds = camera.scale, QRectF(painter.window())
+        self._painter = painter
+        self._scene = scene
+        self._camera = camera
+        self._marks = marks
+        self._covers = covers
+        self._scale = camera.scale
+        self._bounds = QRectF(painter.window())
         self._cell = _hexagon(camera.scale - max(1.5, min(0.045 * camera.scale, 9)))
-        self._ratio, self._deadline = painter.device().devicePixelRatioF(), 0.0
+        self._ratio = painter.device().devicePixelRatioF()
+        self._deadline = 0.0
         self._pins: dict[str, QPixmap] = {}
         self.complete = True
         self.label_areas: dict[int, QRectF] = {}
 
     def paint(self, tiles: Tiles) -> None:
-        scene, marks, origin = self._scene, self._marks, self._camera.to_screen(0, 0)
+        scene = self._scene
+        marks = self._marks
+        origin = self._camera.to_screen(0, 0)
         self._painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         points = scene.centres * self._scale + np.array([origin.x(), origin.y()])
         half = np.array([self._bounds.width(), self._bounds.height()]) / 2
@@ -117,10 +126,12 @@ class Frame:
         self._painter.setFont(font)
 
     def _fill_cells(self, cells: dict[int, QPointF]) -> None:
-        scene, marks = self._scene, self._marks
+        scene = self._scene
+        marks = self._marks
         full = 1.6 * sum(scene.sizes) / len(scene.sizes)
         for index, middle in cells.items():
-            cell, size = scene.snapshot.cells[index], scene.sizes[index]
+            cell = scene.snapshot.cells[index]
+            size = scene.sizes[index]
             group: int | None = cell.region
             strength = 0.4 + 0.6 * min(1.0, size / full) if size else 0.0
             if marks.shading is not None:
@@ -136,7 +147,9 @@ class Frame:
         return middle
 
     def _outlines(self) -> None:
-        scene, target, accent = self._scene, self._marks.target, theme.colour("accent")
+        scene = self._scene
+        target = self._marks.target
+        accent = theme.colour("accent")
         if (selected := scene.index_of(self._marks.selected_cell)) is not None:
             self._outline(scene.snapshot.cells[selected].place, QPen(theme.colour("text"), 2))
         if target and target.region is not None:
@@ -155,11 +168,14 @@ class Frame:
         return self.complete
 
     def _contents(self, index: int, middle: QPointF) -> None:
-        scene, marks, painter = self._scene, self._marks, self._painter
+        scene = self._scene
+        marks = self._marks
+        painter = self._painter
         pitch, points, seated = scene.seating(index, self._scale)
         matches = marks.matches_in.get(scene.snapshot.cells[index].number, 0)
         if seated and (scene.has_read(index) or self._has_time()):
-            pitch, fade = pitch * self._scale, min(1.0, (self._scale - COVERS_FROM_SCALE) / 8 + 0.3)
+            pitch = pitch * self._scale
+            fade = min(1.0, (self._scale - COVERS_FROM_SCALE) / 8 + 0.3)
             reach = self._bounds.adjusted(-pitch, -pitch, pitch, pitch)
             spots = [middle + QPointF(*point) * self._scale for point in points]
             flying = {glide.song_id for glide in marks.glides} if marks.glided < 1 else set()
@@ -183,7 +199,8 @@ class Frame:
             self._badge(middle - QPointF(0, 0.47 * self._scale if seated else 0), str(matches))
 
     def _song(self, song: Song, middle: QPointF, pitch: float) -> None:
-        painter, area = self._painter, _cover_area(middle, pitch)
+        painter = self._painter
+        area = _cover_area(middle, pitch)
         pixels = area.width() * self._ratio
         if thumbnail := self._covers.thumbnail(song, pixels, self._has_time):
             painter.drawPixmap(area, thumbnail, QRectF(thumbnail.rect()))
@@ -241,7 +258,8 @@ class Frame:
 
     def _playing(self) -> None:
         if self._marks.playing and (spot := self._scene.spot(self._marks.playing, self._scale)):
-            middle, painter = self._camera.to_screen(*spot[0]), self._painter
+            middle = self._camera.to_screen(*spot[0])
+            painter = self._painter
             if spot[1]:
                 self._ring(area := _cover_area(middle, spot[1] * self._scale), theme.colour("accent"))
                 middle = area.bottomRight()
@@ -251,11 +269,13 @@ class Frame:
             theme.icon("volume-high", "on_accent").paint(painter, _square(middle, 15).toRect())
 
     def _labels(self) -> None:
-        painter, target = self._painter, self._marks.target
+        painter = self._painter
+        target = self._marks.target
         self._font(13, QFont.Weight.DemiBold)
         for label in self._scene.labels:
             text = painter.fontMetrics().elidedText(label.name, Qt.TextElideMode.ElideRight, 190)
-            width, middle = painter.fontMetrics().horizontalAdvance(text) + 20, self._camera.to_screen(*label.at)
+            width = painter.fontMetrics().horizontalAdvance(text) + 20
+            middle = self._camera.to_screen(*label.at)
             left = middle.x() - width / 2
             if self._bounds.contains(middle):
                 left = min(max(left, 4), self._bounds.width() - width - 4)
@@ -271,10 +291,12 @@ class Frame:
                 painter.drawText(area, _CENTRED, text)
 
     def _glides(self) -> None:
-        glides, done = self._marks.glides, self._marks.glided
+        glides = self._marks.glides
+        done = self._marks.glided
         if done < 1:
             for glide, song in zip(glides, self._scene.songs([glide.song_id for glide in glides]), strict=True):
                 if song and (spot := self._scene.spot(song.id, self._scale)):
-                    start, goal = self._camera.to_screen(*glide.start), self._camera.to_screen(*spot[0])
+                    start = self._camera.to_screen(*glide.start)
+                    goal = self._camera.to_screen(*spot[0])
                     pitch = max(16, spot[1] * self._scale) * (1 + 0.35 * math.sin(math.pi * done))
                     self._song(song, start + (goal - start) * done, pitch)

@@ -22,7 +22,8 @@ def group_colour(number: int, strength: float) -> QColor:
 
 
 def heat_colour(strength: float) -> QColor:
-    cold, hot = theme.colour("hover"), theme.colour("accent")
+    cold = theme.colour("hover")
+    hot = theme.colour("accent")
     mix = [
         a + (b - a) * 0.9 * strength
         for a, b in ((cold.red(), hot.red()), (cold.green(), hot.green()), (cold.blue(), hot.blue()))

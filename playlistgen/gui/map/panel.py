@@ -32,8 +32,10 @@ class MapPanel(QWidget):
         self.setFixedWidth(296)
         self._hub = hub
         self.song_ids: Sequence[int] = []
-        self.title, self.detail = Line(kind="heading"), Line(kind="small")
-        self.list, self.weights = SongList(hub, "Songs on the map"), WeightBars()
+        self.title = Line(kind="heading")
+        self.detail = Line(kind="small")
+        self.list = SongList(hub, "Songs on the map")
+        self.weights = WeightBars()
         self.length = LengthChoice(12, 2, 200)
         self.more = menu_button("More for these songs", self.fill_menu)
         self.buttons = panel(
@@ -53,7 +55,8 @@ class MapPanel(QWidget):
         self.setLayout(column(top, (self.list, 1), weights, gap=10))
 
     def show_songs(self, scene: Scene, title: str, song_ids: Sequence[int], advice: str, selected: set[int]) -> None:
-        self.song_ids, self.list.advice = song_ids, advice
+        self.song_ids = song_ids
+        self.list.advice = advice
         unexplained = len(scene.unexplained.intersection(song_ids))
         self.title.setText(title)
         note = f"  ·  {counted(unexplained, 'pin')} not explained by sound" if unexplained else ""
@@ -63,7 +66,8 @@ class MapPanel(QWidget):
 
         def show(songs: list[Song]) -> None:
             self.list.show_rows([self._row(scene, song) for song in songs])
-            selection, model = QItemSelection(), self.list.model()
+            selection = QItemSelection()
+            model = self.list.model()
             for place, song in enumerate(songs):
                 if song.id in selected:
                     selection.select(model.index(place, 0), model.index(place, 0))

@@ -26,7 +26,8 @@ class RegionLabel:
 
 class Scene:
     def __init__(self, library: Library, snapshot: MapSnapshot, earlier: "Scene | None" = None) -> None:
-        self._library, self.snapshot = library, snapshot
+        self._library = library
+        self.snapshot = snapshot
         self.centres = hexagons.centres(snapshot.places)
         self.index_at = {cell.place: index for index, cell in enumerate(snapshot.cells)}
         self.rim = hexagons.rim(self.index_at)
@@ -98,7 +99,8 @@ class Scene:
         """Where a song is drawn, and at what pitch; the middle of its cell, and 0, while it is not."""
         if (index := self.home_of(song_id)) is None:
             return None
-        (x, y), (pitch, points, seated) = self.centres[index].tolist(), self.seating(index, scale)
+        x, y = self.centres[index].tolist()
+        pitch, points, seated = self.seating(index, scale)
         if seated and (place := self.members(index).index(song_id)) < seated:
             return (x + points[place][0], y + points[place][1]), pitch
         return (x, y), 0.0
@@ -106,7 +108,8 @@ class Scene:
     def song_at(self, x: float, y: float, scale: float) -> int | None:
         if (index := self.index_at.get(hexagons.place_at(x, y))) is None:
             return None
-        (middle_x, middle_y), (pitch, points, seated) = self.centres[index].tolist(), self.seating(index, scale)
+        middle_x, middle_y = self.centres[index].tolist()
+        pitch, points, seated = self.seating(index, scale)
         for place, (across, down) in enumerate(points[:seated]):
             if max(abs(middle_x + across - x), abs(middle_y + down - y)) < 0.46 * pitch:
                 return self.members(index)[place]
@@ -114,7 +117,8 @@ class Scene:
 
     def moved_since(self, earlier: "Scene", most: int) -> list[int]:
         """Songs that have changed cell, pinned ones first."""
-        old, new = earlier.snapshot, self.snapshot
+        old = earlier.snapshot
+        new = self.snapshot
         if old.layout.id != new.layout.id:
             return []
         rows = np.flatnonzero(old.homes >= 0)

@@ -42,8 +42,10 @@ class MapView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.canvas, self.panel = Canvas(hub), MapPanel(hub)
-        self._marks, camera = self.canvas.marks, self.canvas.camera
+        self.canvas = Canvas(hub)
+        self.panel = MapPanel(hub)
+        self._marks = self.canvas.marks
+        camera = self.canvas.camera
         self._request: object = None  # waits for the first scene
         self._journey: Journey | None = None
         self._matches: list[int] = []
@@ -133,7 +135,8 @@ class MapView(View):
     def _answer_request(self) -> None:
         if not (scene := self.canvas.scene):
             return
-        request, self._request = self._request, None
+        request = self._request
+        self._request = None
         if isinstance(request, Carry):
             self.canvas.carry(list(request.song_ids))
         elif isinstance(request, Journey):
@@ -150,7 +153,9 @@ class MapView(View):
                 self.canvas.camera.reveal(*scene.centres[index].tolist())
 
     def _show_hint(self) -> None:
-        scene, target, carried = self.canvas.scene, self._marks.target, self.canvas.carried
+        scene = self.canvas.scene
+        target = self._marks.target
+        carried = self.canvas.carried
         if not scene:
             text = ""
         elif carried:
@@ -170,7 +175,8 @@ class MapView(View):
         self.hint.setText(text)
 
     def _on_selected(self) -> None:
-        self._journey, self._marks.journey = None, ()
+        self._journey = None
+        self._marks.journey = ()
         self._list_songs()
 
     def _list_songs(self) -> None:
@@ -247,7 +253,8 @@ class MapView(View):
     def _move(self, song_ids: list[int], target: Target) -> None:
         if not (scene := self.canvas.scene):
             return
-        song_map, index = self.hub.song_map, scene.index_at.get(target.place)
+        song_map = self.hub.song_map
+        index = scene.index_at.get(target.place)
         if target.region is not None:
             change_map(self.hub, song_ids, partial(song_map.move_to_region, region=target.region), "Pinned.")
         elif index is None:
@@ -300,7 +307,8 @@ class MapView(View):
             add_action(menu, "Rename this region…", partial(self._rename, cell.region), "pencil-outline")
 
     def _open_menu(self, at: QPoint) -> None:
-        menu, song_ids = popup_menu(self), sorted(self._marks.selected_songs)
+        menu = popup_menu(self)
+        song_ids = sorted(self._marks.selected_songs)
         if song_ids:
             add_action(menu, "Play", lambda: self.hub.jukebox.play_list("Map", song_ids), "play")
             self.hub.fill_song_menu(menu, song_ids)

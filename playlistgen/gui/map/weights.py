@@ -24,7 +24,8 @@ class WeightBars(QWidget):
 
     def show_snapshot(self, snapshot: MapSnapshot) -> None:
         if snapshot.facet_weights != self.weights:
-            self._before, self.weights = self.weights, snapshot.facet_weights
+            self._before = self.weights
+            self.weights = snapshot.facet_weights
             self._meanings = [f"{facet.name}: {facet.meaning}" for facet in snapshot.catalog.facets]
             self.setFixedHeight(_LINE * len(self.weights))
             self.setAccessibleDescription(", ".join(f"{name} {weight:.1f}" for name, weight in self.weights.items()))
@@ -38,7 +39,8 @@ class WeightBars(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        done, room = self._change.currentValue() or 0.0, self.width() - _NAME - _NUMBER
+        done = self._change.currentValue() or 0.0
+        room = self.width() - _NAME - _NUMBER
         shown = {name: self._before.get(name, w) * (1 - done) + w * done for name, w in self.weights.items()}
         longest = max([2.0, *shown.values()])
         with QPainter(self) as painter:

@@ -28,8 +28,11 @@ class NowPlaying(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._cover = Cover(hub.covers, 184)
-        self.source, self.title, self._artist = Line(kind="eyebrow"), Line(kind="title"), Line(kind="large")
-        self._facts, self.why = Line(kind="dim"), Line(kind="dim")
+        self.source = Line(kind="eyebrow")
+        self.title = Line(kind="title")
+        self._artist = Line(kind="large")
+        self._facts = Line(kind="dim")
+        self.why = Line(kind="dim")
         self.play_mix = button(
             "Play My mix", lambda: hub.jukebox.play_station(Station.my_mix(hub.library)), "play", "primary"
         )
@@ -40,8 +43,10 @@ class NowPlaying(View):
             row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu))
         )
         self.controls = StationControls(hub)
-        self.up_next, self.history = UpNext(hub), History(hub)
-        self._if_skipped, self._teaches = Line(kind="small"), Line(kind="small")
+        self.up_next = UpNext(hub)
+        self.history = History(hub)
+        self._if_skipped = Line(kind="small")
+        self._teaches = Line(kind="small")
         self._clear_queue = button(
             "Clear queue", lambda: hub.jukebox.dequeue(range(len(hub.state.lineup.queued))), kind="tab"
         )
@@ -63,7 +68,8 @@ class NowPlaying(View):
         hub.state_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        state, library = self.hub.state, self.hub.library
+        state = self.hub.state
+        library = self.hub.library
         song = state.song and next(iter(library.songs_by_id([state.song.id])), None)
         self._cover.show_song(song)
         self.source.setText(f"{'Playing from' if state.in_list else 'Station'}  ·  {state.source}" if song else "")
@@ -78,7 +84,8 @@ class NowPlaying(View):
         self._song_buttons.setVisible(song is not None)
         self.up_next.show_lineup(state.lineup)
         self._clear_queue.setVisible(bool(state.lineup.queued))
-        skipped, played = state.lineup.after_skip, state.lineup.after_play
+        skipped = state.lineup.after_skip
+        played = state.lineup.after_play
         differs = skipped and played and skipped.song.id != played.song.id
         self._if_skipped.setText(f"or, if you skip: {skipped.song.title}" if differs and skipped else "")
         station = Station(library, state.station_id)

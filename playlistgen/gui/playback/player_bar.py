@@ -27,7 +27,9 @@ class PlayerBar(QFrame):
         self.setObjectName("playerBar")
         self._hub = hub
         jukebox = hub.jukebox
-        self._cover, self.title, self._artist = Cover(hub.covers, 54), Line(kind="strong"), Line(kind="dim")
+        self._cover = Cover(hub.covers, 54)
+        self.title = Line(kind="strong")
+        self._artist = Line(kind="dim")
         self.like = icon_button("thumb-up-outline", "Like: more like this", jukebox.like)
         self.dislike = icon_button("thumb-down-outline", "Dislike: never again on this station", jukebox.dislike)
         self.shuffle = icon_button(
@@ -47,7 +49,8 @@ class PlayerBar(QFrame):
         self.seek.setPageStep(30 * _TICKS_A_SECOND)
         self.seek.valueChanged.connect(lambda ticks: jukebox.seek(ticks / _TICKS_A_SECOND))
         self.seek.sliderMoved.connect(self._show_position)
-        self._elapsed, self._length = label(kind="small"), label(kind="small")
+        self._elapsed = label(kind="small")
+        self._length = label(kind="small")
         self._elapsed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for time in (self._elapsed, self._length):
             time.setFixedWidth(52)
@@ -69,7 +72,8 @@ class PlayerBar(QFrame):
         self._show(hub.state)
 
     def _show(self, state: PlayState) -> None:
-        song, output = state.song, state.output
+        song = state.song
+        output = state.output
         self._cover.show_song(song)
         self.title.setText(song.title if song else "Nothing playing")
         self._artist.setText(song.artist or song.album if song else "")

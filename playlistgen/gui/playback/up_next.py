@@ -31,7 +31,8 @@ class UpNext(SongList):
         self.show_rows([*map(self._queued_row, lineup.queued), *later])
 
     def _queued_row(self, entry: LineupEntry) -> Row:
-        jukebox, place = self.hub.jukebox, entry.cursor
+        jukebox = self.hub.jukebox
+        place = entry.cursor
         actions = (
             RowAction("arrow-up", "Move up", partial(jukebox.rearrange_queue, [place], max(0, place - 1))),
             RowAction("close", "Remove from queue", partial(jukebox.dequeue, [place]), removes=True),

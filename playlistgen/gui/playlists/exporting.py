@@ -30,7 +30,9 @@ class FileExport(QDialog):
     def __init__(self, parent: QWidget, hub: Hub, name: str, song_ids: Sequence[int]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a playlist file")
-        self._hub, self._name, self._song_ids = hub, name, song_ids
+        self._hub = hub
+        self._name = name
+        self._song_ids = song_ids
         self.format = QComboBox()
         for kind, text in _FORMATS.items():
             self.format.addItem(text, kind)
@@ -55,7 +57,9 @@ class FileExport(QDialog):
         chooser.open()
 
     def _write(self, path: Path) -> None:
-        hub, song_ids, relative = self._hub, self._song_ids, self.relative.isChecked()
+        hub = self._hub
+        song_ids = self._song_ids
+        relative = self.relative.isChecked()
         hub.save_setting("export folder", str(path.parent))
         hub.background.run(
             "files",
@@ -69,12 +73,15 @@ class FolderExport(QDialog):
     def __init__(self, parent: QWidget, hub: Hub, name: str, song_ids: Sequence[int]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Copy to a folder")
-        self._hub, self._name, self._song_ids = hub, name, song_ids
+        self._hub = hub
+        self._name = name
+        self._song_ids = song_ids
         self._stopped = threading.Event()
         self._folder: str = hub.setting("copy folder", "")
         self._shown = Line(shown_path(self._folder) or "None chosen yet")
         self.limit = limit_box(10**7, 100, "MB")
-        self.progress, self.trouble = QProgressBar(textVisible=False, maximum=1000), label(kind="bad", wrap=True)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.trouble = label(kind="bad", wrap=True)
         self.progress.setAccessibleName("Copying")
         self.progress.hide()
         self._copy = button("Copy", self._start, kind="primary")
@@ -101,7 +108,10 @@ class FolderExport(QDialog):
         self._copy.setEnabled(True)
 
     def _start(self) -> None:
-        hub, folder, limit, stopped = self._hub, Path(self._folder), self.limit.value(), self._stopped
+        hub = self._hub
+        folder = Path(self._folder)
+        limit = self.limit.value()
+        stopped = self._stopped
 
         def on_progress(done: int, total: int) -> None:
             if stopped.is_set():

@@ -21,7 +21,8 @@ class LengthChoice(QWidget):
 
     def __init__(self, count: int = DEFAULT_COUNT, fewest: int = 1, most: int = MOST_SONGS) -> None:
         super().__init__()
-        self.amount, self.unit = QSpinBox(minimum=fewest, maximum=most, value=count), QComboBox()
+        self.amount = QSpinBox(minimum=fewest, maximum=most, value=count)
+        self.unit = QComboBox()
         self.amount.setAccessibleName("Length")
         self.amount.setKeyboardTracking(False)
         self.unit.setAccessibleName("Unit of length")
@@ -43,8 +44,10 @@ class GenerateDialog(QDialog):
     def __init__(self, parent: QWidget, hub: Hub, name: str, make: Callable[[Length, str], list[Song]]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Make a playlist")
-        self._hub, self._make = hub, make
-        self.name, self.length = QLineEdit(name, maxLength=LONGEST_NAME), LengthChoice()
+        self._hub = hub
+        self._make = make
+        self.name = QLineEdit(name, maxLength=LONGEST_NAME)
+        self.length = LengthChoice()
         self.search = SearchBox("Any song, or e.g. genre:jazz year:1960-1969", lambda: None)
         self.trouble = label(kind="bad", wrap=True)
         form = Form()
@@ -56,7 +59,8 @@ class GenerateDialog(QDialog):
         self.setMinimumWidth(460)
 
     def _generate(self) -> None:
-        length, search = self.length.value, self.search.text()
+        length = self.length.value
+        search = self.search.text()
 
         def made(songs: list[Song]) -> None:
             save_playlist(self._hub, self.name.text(), [song.id for song in songs], show=True)

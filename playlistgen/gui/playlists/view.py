@@ -24,7 +24,8 @@ class PlaylistView(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.playlist = Playlist(hub.library, 0)
-        self.name, self.size_line = Line(kind="title"), Line(kind="dim")
+        self.name = Line(kind="title")
+        self.size_line = Line(kind="dim")
         self.table = SongTable(hub, "Playlist", ("title", "artist", "album", "tempo", "duration"))
         self.table.advice = "Drag songs onto this playlist in the sidebar, or press “Add songs”."
         self.table.delete_pressed.connect(self._remove)
@@ -101,7 +102,9 @@ class PlaylistView(View):
         add_action(menu, "Remove from this playlist", self._remove, "close")
 
     def _fill_menu(self, menu: QMenu) -> None:
-        hub, playlist, name = self.hub, self.playlist, self.playlist.name
+        hub = self.hub
+        playlist = self.playlist
+        name = self.playlist.name
 
         def rename(new: str) -> None:
             change_playlist(hub, lambda: playlist.rename(new), "Renamed.")

@@ -22,7 +22,8 @@ def choose_folder(parent: QWidget, hub: Hub) -> None:
 
 
 def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
-    library, paths = hub.library, [path for path in given if not is_playlist(path)]
+    library = hub.library
+    paths = [path for path in given if not is_playlist(path)]
     for path in filter(is_playlist, given):
         import_playlist(hub, path, playlists_to)
 

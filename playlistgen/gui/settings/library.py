@@ -71,7 +71,8 @@ class LibraryPage(View):
 
     def _remove_folder(self) -> None:
         if self.folders.currentRow() >= 0:
-            path, hub = self._paths[self.folders.currentRow()], self.hub
+            path = self._paths[self.folders.currentRow()]
+            hub = self.hub
             question = (
                 f"Remove {shown_path(path)} from the library?\n\nIts songs, and what you taught with them, are "
                 "forgotten. The files stay as they are. If the folder has only moved, add its new place instead."

@@ -16,7 +16,8 @@ _LEVELLING = {"off": "Off", "track": "Song by song", "album": "Album by album"}
 class PlaybackPage(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.device, self.levelling = QComboBox(), QComboBox()
+        self.device = QComboBox()
+        self.levelling = QComboBox()
         self.device.setAccessibleName("Play through")
         self.levelling.setAccessibleName("Even out loudness")
         for mode, text in _LEVELLING.items():

@@ -23,7 +23,8 @@ class KeptOutPage(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.rules, self.count = NameList("Kept out"), label(kind="dim")
+        self.rules = NameList("Kept out")
+        self.count = label(kind="dim")
         self.minutes = limit_box(1440, 5, "minutes")
         self.minutes.setKeyboardTracking(False)
         self.minutes.setValue(round(hub.library.kept_out.longer_than_minutes))
@@ -68,7 +69,8 @@ class KeptOutPage(View):
         dialog.open()
 
     def _remove(self) -> None:
-        rules, gone = self.hub.library.kept_out, self.rules.currentRow()
+        rules = self.hub.library.kept_out
+        gone = self.rules.currentRow()
         folders = tuple(folder for place, folder in enumerate(rules.folders) if place != gone)
         genres = tuple(genre for place, genre in enumerate(rules.genres, len(rules.folders)) if place != gone)
         self._change(folders=folders, genres=genres)
@@ -84,7 +86,8 @@ class RestingPage(View):
         self.setLayout(column(self.list, margins=(0, 14)))
 
     def refresh(self) -> None:
-        library, rows = self.hub.library, []
+        library = self.hub.library
+        rows = []
         for song in library.songs_by_id(resting := library.resting()):
             until = resting[song.id]
             badge = ("Never", "bad") if until == math.inf else (f"Until {datetime.fromtimestamp(until):%d %b}", "dim")

@@ -20,14 +20,16 @@ _WAIT_SECONDS = 30
 def open_main_views(library: Library, on_screen: bool) -> str:
     if not on_screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app, errors = QApplication(["playlistgen"]), list[BaseException]()
+    app = QApplication(["playlistgen"])
+    errors = list[BaseException]()
     sys.excepthook = lambda kind, error, trace: errors.append(error)  # Qt would only print them
     with closing(Hub(library)) as hub, closing(Window(hub)) as window:
         window.show()
         for name in ("library", "shelves", "map"):
             hub.go(name)
             app.processEvents()
-        view, deadline = window.view, time.monotonic() + _WAIT_SECONDS
+        view = window.view
+        deadline = time.monotonic() + _WAIT_SECONDS
         assert isinstance(view, MapView)
         while not view.canvas.label_areas and time.monotonic() < deadline:
             app.processEvents()

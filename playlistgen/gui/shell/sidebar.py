@@ -123,7 +123,8 @@ class Sidebar(QListWidget):
         places = self._list_places()
         if places == self._places and not anyway:
             return
-        self._places, scroll = places, self.verticalScrollBar().value()
+        self._places = places
+        scroll = self.verticalScrollBar().value()
         self.blockSignals(True)
         self.clear()
         for place in places:

@@ -41,7 +41,8 @@ class Toast(QFrame):
         return self.undo_button.isVisible()
 
     def undo(self) -> None:
-        undo, self._undo = self._undo, None
+        undo = self._undo
+        self._undo = None
         self.hide()
         if undo:
             undo()

@@ -51,13 +51,16 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("playlistgen")
         self.setAcceptDrops(True)
-        self.hub, hub.window = hub, self
+        self.hub = hub
+        hub.window = self
         self._apply_theme()
         self.setWindowIcon(theme.app_icon())
         self._views: dict[str, View] = {}
         self._stack = QStackedWidget()
         self.toast = Toast(self._stack)
-        self.sidebar, self.scan_status, self.player_bar = Sidebar(hub), ScanStatus(hub), PlayerBar(hub)
+        self.sidebar = Sidebar(hub)
+        self.scan_status = ScanStatus(hub)
+        self.player_bar = PlayerBar(hub)
         logo = label()
         logo.setPixmap(theme.app_icon().pixmap(26, 26))
         brand = row(7, logo, label("playlistgen", "heading"), None, self._menu_button())
@@ -76,7 +79,8 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._go("now playing", None)
         self.sidebar.setFocus()
-        self.desktop, self._leaving = DesktopIntegration(self, hub, self.come_forward, self.leave), False
+        self.desktop = DesktopIntegration(self, hub, self.come_forward, self.leave)
+        self._leaving = False
 
     @property
     def view(self) -> View:
@@ -101,7 +105,8 @@ class Window(QMainWindow):
         self.close()
 
     def _menu_button(self) -> QToolButton:
-        hub, menu = self.hub, QMenu(self)
+        hub = self.hub
+        menu = QMenu(self)
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),

@@ -17,7 +17,8 @@ from playlistgen.gui.widgets.dialogs import ask_name
 
 def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> None:
     """`table` is read only when an entry is chosen, since a right click has only just asked for the shelf's songs."""
-    shelves, tree = hub.shelves, hub.shelves.tree()
+    shelves = hub.shelves
+    tree = hub.shelves.tree()
 
     def start_station() -> None:
         filed = hub.library.store.shelves.filed()
@@ -33,7 +34,8 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     fill_on_opening(export, lambda: fill_export_menu(export, hub, table.title, table.ids))
     if shelf not in tree.shelves:
         return
-    path, name = tree.path(shelf), tree.shelves[shelf].name
+    path = tree.path(shelf)
+    name = tree.shelves[shelf].name
 
     def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
         return lambda other: change_shelves(hub, partial(change, path, other), message)
@@ -45,7 +47,8 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     add_action(menu, "Rename…", rename, "pencil-outline")
     at_top = tree.shelves[shelf].parent == TOP
     tree.remove(shelf)  # it cannot go inside itself
-    move, moving = menu.addMenu(theme.icon("arrow-right", "dim"), "Move into"), changing(shelves.move, "Moved.")
+    move = menu.addMenu(theme.icon("arrow-right", "dim"), "Move into")
+    moving = changing(shelves.move, "Moved.")
     add_action(move, "The top level", partial(moving, "")).setEnabled(not at_top)
     list_shelves(move, tree, moving)
     merge = menu.addMenu(theme.icon("call-merge", "dim"), "Merge into")

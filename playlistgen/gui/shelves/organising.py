@@ -25,7 +25,8 @@ class OrganiseDialog(QDialog):
         self._hub = hub
         self.offers: list[tuple[QTreeWidgetItem, Proposed]] = []
         self.note = label("Listening for groups among your unfiled songs…", "dim", wrap=True)
-        self.tree, self.table = QTreeWidget(columnCount=2), SongTable(hub, "Proposed shelf", ("title", "artist"))
+        self.tree = QTreeWidget(columnCount=2)
+        self.table = SongTable(hub, "Proposed shelf", ("title", "artist"))
         self.tree.setAccessibleName("Proposed shelves")
         self.tree.setHeaderHidden(True)
         self.tree.header().setStretchLastSection(False)
@@ -35,10 +36,8 @@ class OrganiseDialog(QDialog):
         self._make = button("Make these shelves", self._adopt, kind="primary")
         self._make.setEnabled(False)
         self.tree.itemChanged.connect(lambda: self._make.setEnabled(bool(self._ticked())))
-        lists, buttons = (
-            row((self.tree, 1), (self.table, 1), gap=16),
-            row(None, button("Cancel", self.reject), self._make),
-        )
+        lists = row((self.tree, 1), (self.table, 1), gap=16)
+        buttons = row(None, button("Cancel", self.reject), self._make)
         self.setLayout(column(label("Organise the rest", "heading"), self.note, (lists, 1), buttons, margins=(20, 20)))
         self.resize(860, 540)
         self.finished.connect(lambda: hub.background.drop(self))
@@ -76,7 +75,8 @@ class OrganiseDialog(QDialog):
         def texts(item: QTreeWidgetItem | None) -> list[str]:
             return [*texts(item.parent()), item.text(0)] if item else []
 
-        shelves, typed = self._hub.shelves, [(texts(item), shelf) for item, shelf in self._ticked()]
+        shelves = self._hub.shelves
+        typed = [(texts(item), shelf) for item, shelf in self._ticked()]
 
         def names(path: list[str], shelf: Proposed) -> tuple[str, ...]:
             return tuple(shelf_name(new) if new.strip() else old for new, old in zip(path, shelf.names, strict=True))

@@ -25,7 +25,8 @@ class TreeOfShelves(QTreeWidget):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(columnCount=2)
-        self._hub, self._tree = hub, ShelfTree({})
+        self._hub = hub
+        self._tree = ShelfTree({})
         self.items_by_id: dict[int, QTreeWidgetItem] = {}
         self._aim: QPoint | None = None
         self.setAccessibleName("Shelves")
@@ -50,19 +51,22 @@ class TreeOfShelves(QTreeWidget):
             self._rebuild(tree)
         self._tree = tree
         for shelf, (filed, suggested) in counts.items():
-            item, both = self.items_by_id[shelf], f"{filed:,}" + f" + {suggested:,}" * bool(suggested)
+            item = self.items_by_id[shelf]
+            both = f"{filed:,}" + f" + {suggested:,}" * bool(suggested)
             item.setText(1, f"{suggested:,}" if shelf == TOP else both)
             item.setForeground(1, theme.colour("dim"))
             item.setToolTip(1, "" if shelf == TOP else tip(f"{filed:,} filed, {suggested:,} suggested"))
 
     def _rebuild(self, tree: ShelfTree) -> None:
-        chosen, scroll = self.chosen, self.verticalScrollBar().value()
+        chosen = self.chosen
+        scroll = self.verticalScrollBar().value()
         opened = {shelf: item.isExpanded() for shelf, item in self.items_by_id.items() if item.childCount()}
         self.blockSignals(True)
         self.clear()
         self.items_by_id = {}
         for shelf in (NEXT, *tree.under(TOP)):
-            parent, (name, icon) = tree.shelves.get(shelf), LISTS.get(shelf) or (tree.shelves[shelf].name, "")
+            parent = tree.shelves.get(shelf)
+            name, icon = LISTS.get(shelf) or (tree.shelves[shelf].name, "")
             above = self.items_by_id[parent.parent] if parent and parent.parent else self.invisibleRootItem()
             item = self.items_by_id[shelf] = QTreeWidgetItem(above, [name])
             item.setData(0, _ID, shelf)
@@ -104,7 +108,9 @@ class TreeOfShelves(QTreeWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         self.dragLeaveEvent(QDragLeaveEvent())
         event.accept()
-        hub, shelf, song_ids = self._hub, self._shelf_at(event.position().toPoint()), dragged_songs(event.mimeData())
+        hub = self._hub
+        shelf = self._shelf_at(event.position().toPoint())
+        song_ids = dragged_songs(event.mimeData())
         if event.source() is self and self.chosen not in LISTS:
             move = partial(hub.shelves.move, self._tree.path(self.chosen), self._tree.path(shelf or TOP))
             change_shelves(hub, move, "The shelf is moved.")

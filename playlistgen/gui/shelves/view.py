@@ -33,9 +33,11 @@ class ShelvesView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.tree, self.songs = TreeOfShelves(hub), ShelvedSongs(hub)
+        self.tree = TreeOfShelves(hub)
+        self.songs = ShelvedSongs(hub)
         self.table = SongTable(hub, "Shelf", ("title", "artist", "folder", "shelf", "sure"), self.songs)
-        self.name, self.size_line = Line(kind="heading"), Line(kind="small")
+        self.name = Line(kind="heading")
+        self.size_line = Line(kind="small")
         self.boldness = Slider("From cautious to bold", _BOLDNESS_STEPS)
         self.boldness.setToolTip(tip(_BOLDNESS))
         self.boldness.setTracking(False)
@@ -44,7 +46,8 @@ class ShelvesView(View):
         self._tabs = {
             name: button(name, partial(self._filter, name), kind="tab") for name in ("All", "Filed", "Suggested")
         }
-        self._only, self._listed = "All", (NEXT, "All")
+        self._only = "All"
+        self._listed = (NEXT, "All")
         for tab in self._tabs.values():
             tab.setCheckable(True)
         starts = (
@@ -111,7 +114,8 @@ class ShelvesView(View):
         self._list_songs()
 
     def _list_songs(self) -> None:
-        suggestions, shelf = self.songs.suggestions, self.tree.chosen
+        suggestions = self.songs.suggestions
+        shelf = self.tree.chosen
         only = "All" if shelf in LISTS else self._only
         for name, tab in self._tabs.items():
             tab.setChecked(name == only)

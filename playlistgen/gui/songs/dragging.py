@@ -31,7 +31,8 @@ def dragged_paths(data: QMimeData) -> list[Path]:
 
 
 def drag_songs(source: QWidget, hub: Hub, song_ids: Sequence[int]) -> None:
-    ratio, side = source.devicePixelRatioF(), 44
+    ratio = source.devicePixelRatioF()
+    side = 44
     pixmap = QPixmap(round(side * ratio), round(side * ratio))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(theme.colour("accent"))

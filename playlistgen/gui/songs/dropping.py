@@ -22,7 +22,8 @@ class RowDrops(QObject):
         last_place: Callable[[], int] | None = None,
     ) -> None:
         super().__init__(view)
-        self._view, self._on_drop = view, on_drop
+        self._view = view
+        self._on_drop = on_drop
         self._last_place = last_place or (lambda: view.model().rowCount())
         self._marker = QFrame(view.viewport())
         self._marker.hide()
@@ -50,7 +51,8 @@ class RowDrops(QObject):
             return False
         point = event.position().toPoint()
         if isinstance(event, QDragMoveEvent):
-            bar, height = self._view.verticalScrollBar(), self._view.viewport().height()
+            bar = self._view.verticalScrollBar()
+            height = self._view.viewport().height()
             direction = (point.y() > height - _SCROLL_MARGIN) - (point.y() < _SCROLL_MARGIN)
             bar.setValue(bar.value() + direction * bar.singleStep())
             self._mark(self._place(point))

@@ -22,7 +22,8 @@ class SongChooser(QDialog):
     def __init__(self, parent: QWidget, hub: Hub, title: str, verb: str, then: Callable[[list[int]], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self._hub, self._then = hub, then
+        self._hub = hub
+        self._then = then
         self.search = SearchBox("Search your songs", self._search)
         self.search.returnPressed.connect(self._choose)
         self.table = _Choices(hub, "Songs to choose from", ("title", "artist", "album", "duration"))

@@ -38,7 +38,8 @@ class _Painter(QStyledItemDelegate):
         return QSize(100, ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, row = self._view, self._view.rows[index.row()]
+        view = self._view
+        row = self._view.rows[index.row()]
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         pointed = bool(option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus))
         painter.save()
@@ -58,7 +59,9 @@ class SongList(QListView):
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setDragEnabled(True)
-        self.hub, self.advice, self.always_buttons = hub, advice, always_buttons
+        self.hub = hub
+        self.advice = advice
+        self.always_buttons = always_buttons
         self._model = _Rows(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self))
@@ -145,7 +148,8 @@ class SongList(QListView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if places := self.selected_places():
-            menu, first = popup_menu(self), self.rows[places[0]]
+            menu = popup_menu(self)
+            first = self.rows[places[0]]
             if len(places) == 1:
                 add_action(menu, "Play", first.activate or (lambda: self.hub.jukebox.play_now(first.song)), "play")
                 for action in (*first.actions, *first.menu_only):

@@ -93,7 +93,8 @@ class SongModel(QAbstractTableModel):
         found = self._page(index.row() // _PAGE).get(self.ids[index.row()]) if role in _ROLES else None
         if not found:
             return None
-        (song, counts), column = found, self.columns[index.column()]
+        song, counts = found
+        column = self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
             return str(column.value(song, counts) or "")
         if role == Qt.ItemDataRole.TextAlignmentRole:

@@ -43,7 +43,8 @@ class Row:
 
 
 def button_areas(row: Row, area: QRect) -> list[tuple[RowAction, QRect]]:
-    left, top = area.right() - 6 - _BUTTON * len(row.actions), area.center().y() - _BUTTON // 2
+    left = area.right() - 6 - _BUTTON * len(row.actions)
+    top = area.center().y() - _BUTTON // 2
     return [(action, QRect(left + _BUTTON * n, top, _BUTTON, _BUTTON)) for n, action in enumerate(row.actions)]
 
 
@@ -79,7 +80,8 @@ def paint_row(painter: QPainter, covers: Covers, row: Row, area: QRect, shade: s
         painter.setBrush(theme.colour(shade))
         painter.drawRoundedRect(area.adjusted(0, 1, 0, -1), 8, 8)
     covers.paint(painter, QRectF(area.left() + 7, area.top() + 7, 40, 40), row.song, 6)
-    usual, small = QFont(painter.font()), QFont(painter.font())
+    usual = QFont(painter.font())
+    small = QFont(painter.font())
     small.setPixelSize(12)
     painter.setFont(small)
     right = area.right() - 6

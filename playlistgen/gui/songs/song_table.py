@@ -53,7 +53,8 @@ class SongTable(QTableView):
     def show_songs(self, ids: Sequence[int], keep_place: bool = True) -> None:
         if ids == self.ids:
             return
-        selected, scroll = set(self.selected_ids()[:_MOST_RESELECTED]), self.verticalScrollBar().value()
+        selected = set(self.selected_ids()[:_MOST_RESELECTED])
+        scroll = self.verticalScrollBar().value()
         self.songs.set_ids(ids)
         if selected:
             self.select_rows([row for row, id_ in enumerate(ids) if id_ in selected])
@@ -132,7 +133,8 @@ class SongTable(QTableView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if ids := self.selected_ids():
-            menu, rows = popup_menu(self), self.selected_rows()
+            menu = popup_menu(self)
+            rows = self.selected_rows()
             whole = partial(self.play, rows[0])
             add_action(
                 menu, "Play", whole if len(ids) == 1 else partial(self._hub.jukebox.play_list, self.title, ids), "play"

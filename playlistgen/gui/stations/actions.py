@@ -9,7 +9,8 @@ from playlistgen.gui.hub import Hub
 
 
 def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:
-    library, songs = hub.library, hub.library.songs_by_id(song_ids)
+    library = hub.library
+    songs = hub.library.songs_by_id(song_ids)
 
     def rest() -> dict[int, float]:
         with library.store.transaction():

@@ -37,7 +37,8 @@ class StationControls(QWidget):
         self.setLayout(row(label("Familiar", "dim"), self.adventure, label("Adventurous", "dim"), 14, self.learning))
 
     def show_station(self, station: Station) -> None:
-        self._station, options = station, station.options
+        self._station = station
+        options = station.options
         self.adventure.show_value(round(options.adventure * _STEPS))
         self.learning.setCurrentIndex(self.learning.findData(options.learning))
 

@@ -35,7 +35,8 @@ class History(SongList):
     def show_station(self, station: Station) -> None:
         if not self._station or station.id != self._station.id:
             self._count = _PAGE
-        self._station, count = station, self._count
+        self._station = station
+        count = self._count
         self.hub.background.run("read", lambda: self._rows(station, count), self.show_rows, key=self)
 
     def _load_more_at_end(self, value: int) -> None:

@@ -27,12 +27,12 @@ class _Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.song: Song | None = None
-        self._cover, self._title, self._artist = Cover(hub.covers, 48), Line(kind="strong"), Line(kind="dim")
+        self._cover = Cover(hub.covers, 48)
+        self._title = Line(kind="strong")
+        self._artist = Line(kind="dim")
         self.hear = icon_button("play-circle-outline", "Hear an excerpt", lambda: self.song and hear(self.song), 28)
-        self.like, self.unlike = (
-            button("Like this", None, "thumb-up-outline"),
-            button("Not like this", None, "thumb-down-outline"),
-        )
+        self.like = button("Like this", None, "thumb-up-outline")
+        self.unlike = button("Not like this", None, "thumb-down-outline")
         for choice, meaning in ((self.like, Label.LIKED), (self.unlike, Label.DISLIKED)):
             choice.setCheckable(True)
             choice.clicked.connect(lambda on, meaning=meaning: self.song and mark(self.song, meaning if on else None))
@@ -61,8 +61,10 @@ class TuneView(View):
         self.preview = Preview(hub.jukebox, lambda: hub.background.on_window_thread(self._show_cards))
         self.offered: Sequence[Song] = []  # held for the round, while marks change the lists below
         self._marks: dict[int, Label] = {}
-        self._name, self._advice = Line(kind="title"), Line(kind="dim")
-        self.cards, grid = [_Card(hub, self._hear, self._mark) for _ in range(OFFERED)], QGridLayout()
+        self._name = Line(kind="title")
+        self._advice = Line(kind="dim")
+        self.cards = [_Card(hub, self._hear, self._mark) for _ in range(OFFERED)]
+        grid = QGridLayout()
         grid.setSpacing(10)
         for place, card in enumerate(self.cards):
             grid.addWidget(card, place // 3, place % 3)
@@ -88,7 +90,8 @@ class TuneView(View):
     def present(self, subject: object) -> None:
         assert isinstance(subject, int)
         if subject != self.station.id:
-            self.station, self.offered = Station(self.hub.library, subject), []
+            self.station = Station(self.hub.library, subject)
+            self.offered = []
             self._show_cards()
         self.invalidate()
 

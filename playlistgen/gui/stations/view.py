@@ -112,7 +112,8 @@ class StationView(View):
         ).open()
 
     def _fill_menu(self, menu: QMenu) -> None:
-        station, edit = self.station, self.hub.edit
+        station = self.station
+        edit = self.hub.edit
         rename = partial(
             ask_name, self, "Rename station", station.name, lambda name: edit(lambda: station.rename(name))
         )

@@ -39,7 +39,8 @@ def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str],
 
 
 def show_list(parent: QWidget, heading: str, lines: list[str]) -> None:
-    dialog, text = QDialog(parent), QPlainTextEdit("\n".join(lines), readOnly=True)
+    dialog = QDialog(parent)
+    text = QPlainTextEdit("\n".join(lines), readOnly=True)
     dialog.setWindowTitle("playlistgen")
     text.setAccessibleName(heading)
     close = row(None, button("Close", dialog.accept, kind="primary"))

@@ -30,7 +30,8 @@ def _font() -> tuple[QFont, dict[str, str]]:
 
 
 def glyph(name: str, colour: str) -> QPixmap:
-    (font, codes), pixmap = _font(), QPixmap(_SIDE, _SIDE)
+    font, codes = _font()
+    pixmap = QPixmap(_SIDE, _SIDE)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setFont(font)

@@ -20,7 +20,8 @@ def cells_for(songs: int) -> int:
 
 def best_cells(vectors: Floats, prototypes: Floats, weights: Floats) -> Ints:
     """For each vector, the index of the nearest prototype."""
-    pull, offset = (prototypes * weights).T.copy(), weighted_norms(prototypes, weights) / 2
+    pull = (prototypes * weights).T.copy()
+    offset = weighted_norms(prototypes, weights) / 2
     best = np.empty(len(vectors), np.int64)
     for start in range(0, len(vectors), _CHUNK):
         closeness = vectors[start : start + _CHUNK] @ pull

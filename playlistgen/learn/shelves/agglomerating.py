@@ -19,16 +19,21 @@ def agglomerate(means: Floats, sizes: Ints, triples: Ints) -> Ints:
 
     An item is `size` unit vectors with this mean. A triple counts until two of its members meet.
     """
-    count, sizes = len(means), sizes.astype(np.float64)
+    count = len(means)
+    sizes = sizes.astype(np.float64)
     likeness = means.astype(np.float64) @ means.T
     violations = np.zeros((count, count), np.int64)
     _count(violations, triples := triples.copy(), 1)
     costs = _VIOLATION * violations - likeness
     np.fill_diagonal(costs, np.inf)
-    names, gone, merges = np.arange(count), np.zeros(count, bool), np.zeros((max(count - 1, 0), 2), np.int64)
+    names = np.arange(count)
+    gone = np.zeros(count, bool)
+    merges = np.zeros((max(count - 1, 0), 2), np.int64)
     for step in range(count - 1):
         kept, other = divmod(int(costs.argmin()), count)
-        merges[step], names[kept], gone[other] = names[[kept, other]], count + step, True
+        merges[step] = names[[kept, other]]
+        names[kept] = count + step
+        gone[other] = True
         settled = (triples == kept).any(axis=1) & (triples == other).any(axis=1)
         _count(violations, triples[settled], -1)
         triples = triples[~settled]

@@ -46,7 +46,8 @@ class CalibratedSvm:
 
     def __init__(self, vectors: Floats, nodes: Ints, groups: Ints, background: Floats, node_count: int) -> None:
         sizes = np.bincount(nodes, minlength=node_count)
-        self._used, self._node_count = np.flatnonzero(sizes), node_count
+        self._used = np.flatnonzero(sizes)
+        self._node_count = node_count
         self._support = np.vstack([vectors, background])
         # A full shelf has some song near everything, and would otherwise draw the songs of the small ones.
         usual = max(np.quantile(sizes[self._used], 0.5, method="lower"), _FEW)

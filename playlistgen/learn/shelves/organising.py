@@ -19,7 +19,8 @@ _MOST_SIBLINGS, _MOST_PARTS, _MOST_GROUPS = 8, 3, 30
 _ALIKE = 0.85
 # With few shelves, the triples let almost anything gather around one. Below this cosine it does not belong there.
 _AKIN = 0.3
-_SMALLEST_GROUP, _SMALLEST_SHARE = 5, 1 / 250
+_SMALLEST_GROUP = 5
+_SMALLEST_SHARE = 1 / 250
 
 
 class Group(NamedTuple):
@@ -36,7 +37,8 @@ def _summary(vectors: Floats, rows: Ints, most: int, random: np.random.Generator
     """For each of the rows, one of at most `most` items, by k-means on a sample."""
     if len(rows) <= most:
         return np.arange(len(rows))
-    sample, even = vectors[random.permutation(rows)[: 20 * most]], np.ones(vectors.shape[1], np.float32)
+    sample = vectors[random.permutation(rows)[: 20 * most]]
+    even = np.ones(vectors.shape[1], np.float32)
     centres = sample[:most]
     for _ in range(_SUMMARY_ROUNDS):
         centres = _means(sample, best_cells(sample, centres, even))
@@ -46,13 +48,15 @@ def _summary(vectors: Floats, rows: Ints, most: int, random: np.random.Generator
 
 class _Dendrogram:
     def __init__(self, unit: Floats, nodes: Ints, tree: Hierarchy, random: np.random.Generator) -> None:
-        self.items, filed = np.zeros(len(nodes), np.int64), int(np.count_nonzero(nodes))
+        self.items = np.zeros(len(nodes), np.int64)
+        filed = int(np.count_nonzero(nodes))
         for node in np.unique(nodes):
             own = np.flatnonzero(nodes == node)
             most = max(1, _FILED_ITEMS * len(own) // filed) if node else _UNFILED_ITEMS
             self.items[own] = self.items.max() + 1 + _summary(unit, own, most, random)
         self.items -= 1
-        self.sizes, self.means = np.bincount(self.items), _means(unit, self.items)
+        self.sizes = np.bincount(self.items)
+        self.means = _means(unit, self.items)
         self.nodes = nodes[np.unique(self.items, return_index=True)[1]]
         filed_items = np.flatnonzero(self.nodes)
         triples = filed_items[sample_triples(tree, self.nodes[filed_items], TRIPLES, random)]
@@ -61,8 +65,10 @@ class _Dendrogram:
 
     def homes(self, tree: Hierarchy) -> Ints:
         """For each item, the lowest node whose filed songs lie all around it."""
-        homes, filed = np.zeros(len(self.nodes), np.int64), self.nodes > 0
-        even, on_node = np.ones(self.means.shape[1], np.float32), np.arange(len(tree))[:, None] == self.nodes
+        homes = np.zeros(len(self.nodes), np.int64)
+        filed = self.nodes > 0
+        even = np.ones(self.means.shape[1], np.float32)
+        on_node = np.arange(len(tree))[:, None] == self.nodes
         akin = directions(on_node * self.sizes @ self.means, even) @ directions(self.means, even).T > _AKIN
         for node in range(1, len(tree)):
             if (own := tree.holds[node, self.nodes]).any():
@@ -73,7 +79,8 @@ class _Dendrogram:
 
     def cut(self, among: Mask, most: int, smallest: float) -> list[Mask]:
         """Undoes the last merges first. A splinter makes no group, and joins the one that is most like it."""
-        sizes, cores = self.held[:, among] @ self.sizes[among], {len(self.held) - 1}
+        sizes = self.held[:, among] @ self.sizes[among]
+        cores = {len(self.held) - 1}
 
         def middles(clusters: set[int]) -> Floats:
             sums = (self.held[sorted(clusters)] & among) * self.sizes @ self.means
@@ -89,7 +96,9 @@ class _Dendrogram:
 
 
 def _groups(dendrogram: _Dendrogram, tree: Hierarchy) -> Iterator[tuple[int, list[tuple[Mask, list[Mask]]]]]:
-    unfiled, sizes, homes = dendrogram.nodes == 0, dendrogram.sizes, dendrogram.homes(tree)
+    unfiled = dendrogram.nodes == 0
+    sizes = dendrogram.sizes
+    homes = dendrogram.homes(tree)
     smallest = max(_SMALLEST_GROUP, _SMALLEST_SHARE * sizes[unfiled].sum())
 
     def split(among: Mask, most: int, each: float) -> list[Mask]:
@@ -107,7 +116,8 @@ def organise(vectors: Floats, nodes: Ints, tree: Hierarchy, seed: int) -> list[G
     """`nodes` says where each song is filed, with 0 for not at all. `vectors` is overwritten, to save a copy."""
     if nodes.all():
         return []
-    random, filed = np.random.default_rng(seed), np.flatnonzero(nodes)
+    random = np.random.default_rng(seed)
+    filed = np.flatnonzero(nodes)
     weights = learn_weights(vectors, filed[sample_triples(tree, nodes[filed], TRIPLES, random)], random)
     unit = directions(vectors, weights, out=vectors)
     dendrogram = _Dendrogram(unit, nodes, tree, random)

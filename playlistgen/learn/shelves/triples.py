@@ -17,12 +17,14 @@ def sample_triples(tree: Hierarchy, nodes: Ints, count: int, random: np.random.G
     """(triples, 3) positions in `nodes`: two from under a node, and one from as close outside it as there is any."""
     pools = []
     for node in range(1, len(tree)):
-        inside, above = tree.holds[node, nodes], tree.parents[node]
+        inside = tree.holds[node, nodes]
+        above = tree.parents[node]
         while not (outside := tree.holds[above, nodes] & ~inside).any() and above:
             above = tree.parents[above]
         if inside.sum() > 1 and outside.any():
             pools.append((np.flatnonzero(inside), np.flatnonzero(outside)))
-    total, triples = sum(len(inside) for inside, _ in pools), [np.empty((0, 3), np.int64)]
+    total = sum(len(inside) for inside, _ in pools)
+    triples = [np.empty((0, 3), np.int64)]
     for inside, outside in pools:
         share = -(-count * len(inside) // total)
         first = random.integers(len(inside), size=share)
@@ -56,7 +58,8 @@ def learn_weights(vectors: Floats, triples: Ints, random: np.random.Generator) -
         batch = triples[random.integers(len(triples), size=_BATCH)]
         batch[::2, :2] = batch[::2, 1::-1]  # x and y have the same standing
         x, y, z = vectors[batch.T]
-        (together, pull), (apart, push) = cosine_and_gradient(x, y, weights), cosine_and_gradient(x, z, weights)
+        together, pull = cosine_and_gradient(x, y, weights)
+        apart, push = cosine_and_gradient(x, z, weights)
         gradient = (pull - push)[together <= apart].sum(axis=0)
         weights = np.maximum(weights + _STEP_SIZE * gradient / (gradient.std() + 1e-12), 0)
         weights /= weights.mean()

@@ -25,7 +25,8 @@ def nearest(metric: Metric, row: int, candidates: Ints, sample: Ints) -> Ints:
     if len(sample) >= _SMALLEST_SAMPLE:
         close = order[:_SHORTLIST]
         usual = np.sqrt(metric.between(np.append(candidates[close], row), sample))
-        mean, spread = usual.mean(axis=1), usual.std(axis=1) + 1e-6
+        mean = usual.mean(axis=1)
+        spread = usual.std(axis=1) + 1e-6
         proximity = log_ndtr((mean[:-1] - distances[close]) / spread[:-1])
         proximity += log_ndtr((mean[-1] - distances[close]) / spread[-1])
         order[:_SHORTLIST] = close[np.argsort(-proximity, kind="stable")]

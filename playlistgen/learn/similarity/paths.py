@@ -31,7 +31,8 @@ def journey_stops(metric: Metric, start: int, goal: int, candidates: Ints, stops
     ordered = candidates[near][np.argsort((from_start - from_goal)[near], kind="stable")]
     rows = np.concatenate([[start], ordered, [goal]])
     cost = np.where(np.tri(len(rows), dtype=bool), np.inf, metric.between(rows, rows) ** 2)
-    best, came_from = cost[0], []
+    best = cost[0]
+    came_from = []
     for _ in range(stops):
         totals = best[:, None] + cost
         came_from.append(totals.argmin(axis=0))
@@ -46,7 +47,8 @@ def _short_tour(cost: Floats) -> Ints:
     """An open path from 0: nearest neighbour first, then reversals that shorten it (2-opt)."""
     size = len(cost)
     cost = np.pad(cost, (0, 1))  # a free last stop lets the end of the path move too
-    order, left = [0], np.arange(1, size)
+    order = [0]
+    left = np.arange(1, size)
     while len(left):
         order.append(int(left[cost[order[-1], left].argmin()]))
         left = left[left != order[-1]]
@@ -54,11 +56,14 @@ def _short_tour(cost: Floats) -> Ints:
     for _ in range(_MOST_PASSES):
         improved = False
         for first in range(1, size - 1):
-            before, ends, afters = tour[first - 1], tour[first + 1 : -1], tour[first + 2 :]
+            before = tour[first - 1]
+            ends = tour[first + 1 : -1]
+            afters = tour[first + 2 :]
             gain = cost[before, tour[first]] + cost[ends, afters] - cost[before, ends] - cost[tour[first], afters]
             if gain.max() > 1e-6:
                 stop = first + 2 + int(gain.argmax())
-                tour[first:stop], improved = tour[first:stop][::-1].copy(), True
+                tour[first:stop] = tour[first:stop][::-1].copy()
+                improved = True
         if not improved:
             break
     return tour[:-1]

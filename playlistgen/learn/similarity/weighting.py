@@ -54,7 +54,8 @@ def nearest_point(
     None if there is no such x. Limits beyond the matrix's rows come first, and bound the first variables
     themselves. A `guess` at those that bind only makes it quicker.
     """
-    size, upper = matrix.shape[1], np.where(equalities, lower, _NO_LIMIT)
+    size = matrix.shape[1]
+    upper = np.where(equalities, lower, _NO_LIMIT)
     sense = np.where(equalities, _EQUALITY, 0 if guess is None else guess * _AT_LOWER_LIMIT).astype(np.int32)
     linear = np.zeros(size) if linear is None else linear
     answer, _, status, details = daqp.solve(np.eye(size), linear, matrix, upper, lower, sense, iter_limit=20_000)
@@ -65,7 +66,9 @@ class _QuadraticProgram:
     """Lists a constraint only once it is violated, since few of the judgements × cells ever matter."""
 
     def __init__(self, judgements: Judgements, prototypes: Floats, sizes: Sequence[int], start: Floats) -> None:
-        self._judgements, self._cells, self._sizes = judgements, prototypes.astype(np.float64), sizes
+        self._judgements = judgements
+        self._cells = prototypes.astype(np.float64)
+        self._sizes = sizes
         self.weights = self._start = start.astype(np.float64)
         self._listed = np.zeros_like(judgements.rivals)
         self._floored = np.zeros(len(start), bool)
@@ -74,7 +77,8 @@ class _QuadraticProgram:
 
     def leads(self) -> Doubles:
         """(judgements, cells): how much nearer each is to its target than to each rival."""
-        cells, judged = self._cells, self._judgements
+        cells = self._cells
+        judged = self._judgements
         distances = cells**2 @ self.weights - 2 * (judged.points * self.weights) @ cells.T
         own = distances[np.arange(len(distances)), judged.targets]
         return np.where(judged.rivals, distances - own[:, None], np.inf)
@@ -84,7 +88,8 @@ class _QuadraticProgram:
         return np.asarray(1 / (1 + (np.minimum(self.leads().min(axis=1), 0) / _NEAR_MISS) ** 2))
 
     def fit(self, costs: Doubles) -> None:
-        everyone, slacks = np.arange(len(costs))[:, None], None
+        everyone = np.arange(len(costs))[:, None]
+        slacks = None
         for _ in range(_MOST_ROUNDS):
             missing = np.where(self._listed, 0, MARGIN - self.leads() - (0 if slacks is None else slacks[:, None]))
             worst = np.argsort(-missing, axis=1)[:, :2]
@@ -93,7 +98,8 @@ class _QuadraticProgram:
             if slacks is not None and not violated.any() and not negative.any():
                 return
             if slacks is None:  # a first guess: the worst rival binds, or else the slack is zero
-                self._binding[0][:], self._binding[1][everyone, worst[:, :1]] = ~violated[:, 0], violated[:, :1]
+                self._binding[0][:] = ~violated[:, 0]
+                self._binding[1][everyone, worst[:, :1]] = violated[:, :1]
             self._listed[everyone, worst] |= violated
             self._floored |= negative
             if (slacks := self._solve(costs)) is None:
@@ -101,15 +107,20 @@ class _QuadraticProgram:
 
     def _solve(self, costs: Doubles) -> Doubles | None:
         """Sets the weights and returns the slacks."""
-        judged, sizes, count = self._judgements, self._sizes, len(costs)
+        judged = self._judgements
+        sizes = self._sizes
+        count = len(costs)
         who, rival = np.nonzero(self._listed)
-        share, floors = 1 / np.repeat(sizes, sizes), np.eye(len(self._start))[self._floored]
+        share = 1 / np.repeat(sizes, sizes)
+        floors = np.eye(len(self._start))[self._floored]
         wanted = constraint_rows(judged.points[who], self._cells[judged.targets[who]], self._cells[rival])
         rows = np.vstack([share, wanted, floors])
         bounds = np.concatenate([[len(sizes)], np.full(len(who), MARGIN), np.zeros(len(floors))])
         owners = np.concatenate([[-1], who, np.full(len(floors), -1)])
         # In units in which the quadratic part is the plain sum of squares.
-        slack, own, whole = (_CURVE * costs) ** -0.5, share**-0.5, FACET_DISCOUNT**0.5
+        slack = (_CURVE * costs) ** -0.5
+        own = share**-0.5
+        whole = FACET_DISCOUNT**0.5
         by_facet = np.add.reduceat(rows, np.cumsum([0, *sizes[:-1]]), axis=1)
         matrix = np.hstack([(owners[:, None] == np.arange(count)) * slack, rows * own, by_facet * whole])
         lower = np.append(np.zeros(count), bounds - rows @ self._start)

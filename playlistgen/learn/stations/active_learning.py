@@ -15,7 +15,8 @@ def most_informative(
 ) -> Ints:
     """Near the boundary and unlike each other. An RBF kernel's value is itself the cosine between two songs."""
     rows = candidates[smallest(np.abs(scores[candidates]), max(_SHORTLIST, count))]
-    cosine, chosen = np.zeros(len(rows), np.float32), list[int]()
+    cosine = np.zeros(len(rows), np.float32)
+    chosen = list[int]()
     for _ in range(min(count, len(rows))):
         cost = (1 - diversity) * np.abs(scores[rows]) + diversity * cosine
         cost[chosen] = np.inf

@@ -81,7 +81,8 @@ def pick(
     middling = float(np.median(scores[candidates]))
     recordings = keys.recording[rows]
     unused = np.ones(len(rows), bool)
-    played, picks = list(before), []
+    played = list(before)
+    picks = []
     for wanted in adventures:
         adventure = wanted and bool((unused & on_frontier).any())
         choices = unused & (on_frontier == adventure)

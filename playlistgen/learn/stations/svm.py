@@ -32,7 +32,8 @@ def condense(metric: Metric, examples: Examples, most: int) -> Examples:
     """At most `most` examples with the same total weight: each one left out joins the nearest of its sign."""
     if len(examples.rows) <= most:
         return examples
-    rows, weights = [], []
+    rows = []
+    weights = []
     for side in (examples.weights > 0, examples.weights < 0):
         if count := int(side.sum()):
             share = min(count, max(1, (most - 1) * count // len(side)))
@@ -59,7 +60,8 @@ def decision_values(metric: Metric, examples: Examples, background: Ints) -> Flo
         return metric.kernel_sum(rows, weights)
     svm = SVC(C=COST, kernel="rbf", gamma=GAMMA)
     svm.fit(metric.stretched(rows), weights > 0, sample_weight=np.abs(weights))
-    support, coefficients = rows[svm.support_], svm.dual_coef_[0].astype(np.float32)
+    support = rows[svm.support_]
+    coefficients = svm.dual_coef_[0].astype(np.float32)
     values = metric.kernel_sum(support, coefficients) + np.float32(svm.intercept_[0])
     # Being drawn for the background is no evidence about that song itself.
     drawn = svm.support_ >= len(examples.rows)

@@ -89,7 +89,8 @@ class Maps:
         return None
 
     def push(self, step: Step, forget_earlier: bool = False) -> None:
-        pins, names = json.dumps([vars(pin) for pin in step.pins]), json.dumps(step.names)
+        pins = json.dumps([vars(pin) for pin in step.pins])
+        names = json.dumps(step.names)
         with self._db.transaction() as connection:
             connection.execute("DELETE FROM map_steps WHERE undone OR ?", [forget_earlier])
             sql = "INSERT INTO map_steps (layout_id, weights, start, pins, names) VALUES (?, ?, ?, ?, ?)"

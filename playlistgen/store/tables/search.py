@@ -38,7 +38,8 @@ def compile_search(search: str) -> tuple[str, list[object]]:
     conditions: list[str] = []
     values: list[object] = []
     for term in _TERM.finditer(fold(search)):
-        field, value = term["field"], (term["phrase"] or term["word"] or "").strip()
+        field = term["field"]
+        value = (term["phrase"] or term["word"] or "").strip()
         # A lone dash is how "Artist - Title" gets pasted.
         if not value or (not field and value in ("-", "–")):
             continue

@@ -32,7 +32,8 @@ class ShelfTable:
     def save(self, tree: Mapping[int, Shelf], moves: Mapping[int, int]) -> None:
         """One step that can be undone: the whole tree, and the new shelf of each song that moves."""
         with self._db.transaction() as connection:
-            old_tree, filed = self.tree(), self.filed()
+            old_tree = self.tree()
+            filed = self.filed()
             origins = [(song, filed.get(song, TOP)) for song, shelf in moves.items() if shelf != filed.get(song, TOP)]
             if origins or tree != old_tree:
                 rows = json.dumps([(id_, *shelf) for id_, shelf in old_tree.items()])
