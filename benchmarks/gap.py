@@ -17,7 +17,6 @@ import numpy as np
 
 from playlistgen import Library
 from playlistgen.app.playback import Jukebox
-from playlistgen.app.scanning import Scan
 
 from support import music, speakers
 
@@ -36,7 +35,7 @@ def measure(folder, suffix):
     for number in range(JOINS + 1):
         music.write(folder / "music" / f"{number}{suffix}", music.tone(PITCHES[number % 2], SECONDS + number / 37))
     with Library(folder / "data") as library:
-        Scan(library.store, [folder / "music"]).run(analyse=False)
+        library.new_scan([folder / "music"]).run(analyse=False)
         with closing(Jukebox(library)) as jukebox, speakers.Recording() as recording:
             jukebox.set_order(carry_on=False)
             jukebox.play_list("Tones", library.song_ids(), 0)

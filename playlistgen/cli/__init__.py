@@ -1,21 +1,24 @@
 """The command line. Each command imports what it needs only when it runs."""
 
-import io
 import os
 import re
 import sys
 from collections.abc import Sequence
 
 from playlistgen.cli.parser import build_parser
+from playlistgen.cli.terminal import printable_output
 from playlistgen.domain import PlaylistgenError, shown_path
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 when done, 1 when failed, 2 for wrong usage."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with printable_output():
+        return _run(sys.argv[1:] if arguments is None else arguments)
+
+
+def _run(arguments: Sequence[str]) -> int:
     # argparse would take a search such as -genre:jazz for a flag, unless it has a space in it.
-    words = [re.sub(r"^(?=-[A-Za-z]{3,}:)", " ", word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    words = [re.sub(r"^(?=-[A-Za-z]{3,}:)", " ", word) for word in arguments]
     options = build_parser().parse_args(words)
     try:
         status = int(options.run(options) or 0)

@@ -5,10 +5,9 @@ import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from playlistgen.domain import Song, Status, clock_time, shown_path
+from playlistgen.domain import Song, Status, clock_time, shown_path, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
@@ -78,7 +77,7 @@ def print_json(value: object) -> None:
 
 def print_songs(songs: Sequence[Song], as_json: bool) -> None:
     if as_json:
-        print_json([asdict(song) for song in songs])
+        print_json([song_json(song) for song in songs])
         return
     for song in songs:
         state = "" if song.status is Status.READY else f"\t[{': '.join(filter(None, [song.status, song.reason]))}]"

@@ -25,7 +25,6 @@ def register(commands: Commands) -> None:
 
 
 def scan(options: Namespace) -> None:
-    from playlistgen.app.scanning import Scan
 
     with open_library(options) as library:
         if not options.folders and library.is_empty() and not library.folders():
@@ -33,7 +32,7 @@ def scan(options: Namespace) -> None:
         if options.retry:
             library.retry(song for song in library.songs_by_id(library.problems()) if song.status != Status.OFFLINE)
         progress = ProgressLine()
-        report = Scan(library.store, options.folders, options.jobs, progress).run()
+        report = library.new_scan(options.folders, options.jobs, progress).run()
         progress.clear()
         for path, reason in report.problems:
             say(f"{shown_path(path)}: {one_line(reason)}")

@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +18,7 @@ from playlistgen.cli.common import (
     say,
     whole_number,
 )
-from playlistgen.domain import InputError, Song, counted
+from playlistgen.domain import InputError, Song, counted, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.shelves import Shelves
@@ -94,7 +93,9 @@ def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:
         songs, [paths[n] for n in nodes], confidences.tolist(), (suggestions.filed[rows] > 0).tolist(), strict=True
     )
     if as_json:
-        print_json([asdict(song) | {"shelf": on, "confidence": sure, "filed": own} for song, on, sure, own in places])
+        print_json(
+            [song_json(song) | {"shelf": on, "confidence": sure, "filed": own} for song, on, sure, own in places]
+        )
         return
     for song, path, confidence, filed in places:
         print(f"{path or '(no shelf)'}\t{'filed' if filed else f'{confidence:.0%}' if path else '–'}\t{song.caption}")
@@ -131,7 +132,7 @@ def take_off(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def suggest(shelves: "Shelves", options: Namespace) -> None:
-    filed = shelves.library.store.shelves.filed()
+    filed = shelves.filed_ids()
     songs = _songs(shelves, options) or [song for song in shelves.library.songs() if song.id not in filed]
     _print_places(shelves, songs, options.json)
 

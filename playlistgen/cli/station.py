@@ -100,7 +100,7 @@ def show(options: Namespace) -> None:
 
 
 def change(options: Namespace) -> None:
-    with opened(options) as station, station.library.store.transaction():
+    with opened(options) as station, station.library.batch():
         if options.new_name is not None:
             station.rename(options.new_name)
         if options.seeds:

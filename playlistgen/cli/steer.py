@@ -67,10 +67,10 @@ def change_rules(options: Namespace) -> None:
             longer_than_minutes=rules.longer_than_minutes if options.longer_than is None else options.longer_than,
         )
         for genre in genres:
-            if fold(genre) not in map(fold, library.store.songs.genres()):
+            if fold(genre) not in map(fold, library.genres()):
                 say(f"No song has the genre “{genre}” at present.")
         library.keep_out(rules)
-        say(f"Kept out now: {counted(len(rules.song_ids(library.store)), 'song')}, long files included.")
+        say(f"Kept out now: {counted(len(library.kept_out_ids()), 'song')}, long files included.")
 
 
 def rest(options: Namespace) -> None:

@@ -1,8 +1,13 @@
 """Failures that the listener is told about."""
 
+from playlistgen.domain.text import printable
+
 
 class PlaylistgenError(Exception):
     """A failure whose message is written for the listener."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # messages quote names and searches as they were typed
 
 
 class NotFoundError(PlaylistgenError, LookupError):

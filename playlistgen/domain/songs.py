@@ -1,8 +1,11 @@
 """Songs, and what their files say about them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+from playlistgen.domain.text import shown_path
 
 
 class Status(StrEnum):
@@ -58,9 +61,21 @@ class Song:
     end: float | None = None
 
     @property
+    def folder(self) -> str:
+        """The name of the folder that its file lies in."""
+        return shown_path(self.path.parent.name)
+
+    @property
     def playable(self) -> bool:
         return self.status not in (Status.FAILED, Status.OFFLINE)
 
     @property
     def caption(self) -> str:
         return f"{self.artist} – {self.title}" if self.artist else self.title
+
+
+OneOrMoreSongs = Song | Iterable[Song]
+
+
+def song_list(songs: OneOrMoreSongs) -> list[Song]:
+    return [songs] if isinstance(songs, Song) else list(songs)

@@ -9,6 +9,8 @@ from urllib.parse import unquote
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})
 # Accents, Hebrew and Arabic points, and undecodable bytes. The marks of Japanese, Thai or Hindi make another word.
 _ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ud800-\udfff\ufe00-\ufe0f]")
+# Control characters but for tab and newline, direction overrides and isolates, and undecodable bytes.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def fold(text: str) -> str:
@@ -19,10 +21,20 @@ def fold(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Text with line breaks and terminal control characters turned into spaces."""
+    """Text with line breaks, control characters and direction overrides turned into spaces."""
     if text.isprintable():
         return text.strip()
-    return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
+    return " ".join(_UNSAFE.sub(" ", text).split())
+
+
+def printable(text: str) -> str:
+    """Like `one_line`, for a whole message: its line breaks, tabs and spacing stay."""
+    return _UNSAFE.sub(" ", text)
+
+
+def is_unicode(text: str) -> bool:
+    """False if it holds bytes that could not be decoded, as an argument typed in another encoding does."""
+    return not re.search(r"[\ud800-\udfff]", text)
 
 
 def shown_path(path: str | os.PathLike[str]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from playlistgen.app.catalog import refit
 from playlistgen.app.library import Library
-from playlistgen.app.scanning import Scan, ScanProgress
+from playlistgen.app.scanning import ScanProgress
 from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
 from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
@@ -58,7 +58,7 @@ def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanPr
     if not folder.is_dir():
         raise NotFoundError(f"There is no folder or table at {shown_path(folder)}.")
     with TemporaryDirectory(prefix="playlistgen-") as data, Library(data) as library:
-        Scan(library.store, [folder], jobs, on_progress).run()
+        library.new_scan([folder], jobs, on_progress).run()
         catalog = library.catalog()
         songs = library.songs_by_id(catalog.ids[catalog.one_copy_each(np.flatnonzero(catalog.suggestable))])
         places = {song.id: song.path.relative_to(library.folders()[0]).parts for song in songs}

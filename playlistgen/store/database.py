@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from playlistgen.domain import DamagedError, StorageError, shown_path
+from playlistgen.domain import DamagedError, StorageError, Topic, shown_path
 from playlistgen.store.schema import migrate
 
 _WAIT_FOR_WRITER_SECONDS = 30
@@ -111,20 +111,21 @@ class Database:
     def column(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, values)]
 
-    def write(self, topic: str, sql: str, values: Sequence[object] = ()) -> int:
+    def write(self, topic: Topic, sql: str, values: Sequence[object] = ()) -> int:
         """Runs one statement, announces it under `topic`, and returns the id of an inserted row."""
         with self.transaction() as connection:
             row_id = connection.execute(sql, values).lastrowid
             self.announce(topic)
         return row_id or 0
 
-    def announce(self, topic: str) -> int:
+    def announce(self, topic: Topic) -> int:
         sql = "INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET number = number + 1 RETURNING number"
         return int(self.column(sql, [topic])[0])
 
-    def revisions(self) -> dict[str, int]:
+    def revisions(self) -> dict[Topic, int]:
         """A number for each topic that rises with every change to it, by any process."""
-        return dict(self.rows("SELECT topic, number FROM revisions"))
+        stored = dict(self.rows("SELECT topic, number FROM revisions"))
+        return {topic: stored.get(topic, 0) for topic in Topic}
 
     def verify(self) -> None:
         """Reads the whole file, and raises DamagedError if SQLite finds anything wrong."""

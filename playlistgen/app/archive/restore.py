@@ -17,7 +17,7 @@ from playlistgen.app.scanning import add_offline, match
 from playlistgen.app.shelves import ShelfTree, names_in
 from playlistgen.app.stations import Station
 from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
-from playlistgen.domain import InputError, counted, one_line, shown_path, unquoted_path
+from playlistgen.domain import InputError, Topic, counted, one_line, shown_path, unquoted_path
 from playlistgen.store import FOR_EVER, Cell, Identity, Layout, Pin, Step, StoredSpace
 
 
@@ -115,7 +115,7 @@ def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> 
         moves |= {ids[id_]: shelf for id_ in saved.songs if ids[id_] not in filed}
     table.save(tree.shelves, moves)
     if archive.boldness is not None and library.store.settings.get("boldness") is None:
-        library.store.settings.set("boldness", archive.boldness, topic="shelves")
+        library.store.settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
 
 
 def _kept_out(library: Library, saved: format.KeptOutRecord, pairs: Sequence[tuple[Identity, Identity]]) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.app.catalog.snapshot import SONG_COLUMNS, STATUS_CODES, Catalog, fitting_weights
-from playlistgen.domain import Mask
+from playlistgen.domain import Mask, Topic
 from playlistgen.learn.similarity import Metric, project
 from playlistgen.store import Store
 
-_TOPICS = ("songs", "removals", "descriptors", "space", "steering", "weights")
+_TOPICS = (Topic.SONGS, Topic.REMOVALS, Topic.DESCRIPTORS, Topic.SPACE, Topic.KEPT_OUT, Topic.SIMILARITY)
 
 
 class CatalogCache:
@@ -32,9 +32,9 @@ class CatalogCache:
     def current(self) -> Catalog:
         with self._lock, self._store.snapshot():
             revisions = self._store.revisions()
-            now = {topic: revisions.get(topic, 0) for topic in _TOPICS}
+            now = {topic: revisions[topic] for topic in _TOPICS}
             if now != self._seen:
-                if now["removals"] != self._seen["removals"]:
+                if now[Topic.REMOVALS] != self._seen[Topic.REMOVALS]:
                     self._forget()
                 try:
                     self._update({topic for topic in _TOPICS if now[topic] != self._seen[topic]})
@@ -44,17 +44,17 @@ class CatalogCache:
                 self._seen = now
             return self._catalog
 
-    def _update(self, changed: set[str]) -> None:
+    def _update(self, changed: set[Topic]) -> None:
         catalog = self._catalog
-        if "songs" in changed:
+        if Topic.SONGS in changed:
             catalog = replace(catalog, table=self._read_songs(catalog))
-        if changed & {"songs", "steering"}:
+        if changed & {Topic.SONGS, Topic.KEPT_OUT}:
             catalog = replace(catalog, kept_out=catalog.mask(KeptOut.load(self._store).song_ids(self._store)))
-        if "space" in changed:
+        if Topic.SPACE in changed:
             catalog = replace(catalog, space=self._store.descriptors.space(), described=np.empty(0, bool))
             self._descriptor_mark = 0
             self._buffer = np.empty((0, sum(catalog.facet_sizes)), np.float32)
-        if changed & {"space", "descriptors", "weights"} or len(catalog.ids) != len(catalog.described):
+        if changed & {Topic.SPACE, Topic.DESCRIPTORS, Topic.SIMILARITY} or len(catalog.ids) != len(catalog.described):
             described = self._read_vectors(catalog)
             metric = Metric(self._buffer[: len(catalog.ids)], fitting_weights(self._store.maps.weights(), catalog))
             catalog = replace(catalog, described=described, metric=metric)
@@ -68,7 +68,7 @@ class CatalogCache:
             [
                 (id_, recording, STATUS_CODES[status], duration, code(artist), code(album))
                 for id_, recording, status, duration, artist, album in self._store.songs.changed_since(
-                    self._seen["songs"]
+                    self._seen[Topic.SONGS]
                 )
             ],
             SONG_COLUMNS,

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from playlistgen.domain import Topic
 from playlistgen.store import Store
 
 
@@ -19,7 +20,7 @@ class KeptOut:
         return cls(tuple(saved["folders"]), tuple(saved["genres"]), saved["longer_than_minutes"]) if saved else cls()
 
     def save(self, store: Store) -> None:
-        store.settings.set("kept out", asdict(self), topic="steering")
+        store.settings.set("kept out", asdict(self), topic=Topic.KEPT_OUT)
 
     def song_ids(self, store: Store) -> list[int]:
         return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60)

@@ -3,20 +3,36 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import platformdirs
 
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
 from playlistgen.app.library.song_order import SongOrder
-from playlistgen.app.scanning import Scan, ScanReport
-from playlistgen.domain import Counts, InputError, Mask, NotFoundError, Song, Status, StorageError, fold, shown_path
+from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport
+from playlistgen.domain import (
+    COLUMN_FIELDS,
+    Counts,
+    InputError,
+    Mask,
+    NotFoundError,
+    OneOrMoreSongs,
+    Song,
+    Status,
+    StorageError,
+    Topic,
+    fold,
+    shown_path,
+    song_list,
+)
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.similarity import nearest
 from playlistgen.store import FOR_EVER, Store
 
+Value = TypeVar("Value")
 AnyPath = str | os.PathLike[str]
 
 NOT_NOW_SECONDS = 30 * 86_400
@@ -58,7 +74,13 @@ class Library:
     def scan(self, folders: Iterable[AnyPath] = (), jobs: int | None = None) -> ScanReport:
         """Adds folders, or rescans the known ones, and returns when every song is analysed."""
         paths = [folders] if isinstance(folders, str | os.PathLike) else folders
-        return Scan(self.store, [Path(path) for path in paths], jobs).run()
+        return self.new_scan([Path(path) for path in paths], jobs).run()
+
+    def new_scan(
+        self, paths: Sequence[Path] = (), jobs: int | None = None, on_progress: OnScanProgress = lambda progress: None
+    ) -> Scan:
+        """A scan that has yet to be run, for callers that pause or cancel it."""
+        return Scan(self.store, paths, jobs, on_progress)
 
     def songs(self, search: str = "") -> list[Song]:
         """By artist, album and track."""
@@ -79,6 +101,21 @@ class Library:
         rows = catalog.one_copy_each(nearest(catalog.metric, row, candidates, sample))
         return self.store.songs.get(catalog.ids[rows[:count]])
 
+    def revisions(self) -> dict[Topic, int]:
+        """A number for each topic that rises with every change to it, by any process."""
+        return self.store.revisions()
+
+    def batch(self) -> AbstractContextManager[object]:
+        """The changes that this thread makes inside are stored together or not at all."""
+        return self.store.transaction()
+
+    def preference(self, name: str, default: Value) -> Value:
+        value: Value = self.store.settings.get(name, default)
+        return value
+
+    def set_preference(self, name: str, value: object) -> None:
+        self.store.settings.set(name, value)
+
     def catalog(self) -> Catalog:
         return self._catalogs.current()
 
@@ -96,7 +133,7 @@ class Library:
         return self.store.songs.get(song_ids)
 
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
-        return self._order.find(search, order, descending)
+        return self._order.find(search, COLUMN_FIELDS[order], descending)
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""
@@ -125,6 +162,15 @@ class Library:
         heading = f"“{shown_path(path_or_search)}” matches {len(matches):,} songs. Add a word, or give the path:"
         raise InputError("\n".join([heading, *lines]))
 
+    def genres(self) -> list[str]:
+        return self.store.songs.genres()
+
+    def total_duration(self, song_ids: Sequence[int]) -> float:
+        return self.store.songs.total_duration(song_ids)
+
+    def offline_among(self, song_ids: Iterable[int]) -> set[int]:
+        return set(song_ids).intersection(self.store.songs.with_status(Status.OFFLINE))
+
     def is_empty(self) -> bool:
         return not self.store.songs.any()
 
@@ -148,7 +194,7 @@ class Library:
     def forget_offline(self, song_ids: Iterable[int]) -> int:
         """Deletes those of the songs that are offline, with their history, and returns how many they were."""
         with self.store.transaction():
-            offline = set(song_ids).intersection(self.store.songs.with_status(Status.OFFLINE))
+            offline = self.offline_among(song_ids)
             self.store.files.remove(self.store.files.of_songs(offline))
         return len(offline)
 
@@ -165,19 +211,29 @@ class Library:
     def kept_out(self) -> KeptOut:
         return KeptOut.load(self.store)
 
+    def kept_out_ids(self) -> set[int]:
+        return set(self.kept_out.song_ids(self.store))
+
     def keep_out(self, rules: KeptOut) -> None:
         with self.store.transaction():
-            before = set(self.kept_out.song_ids(self.store))
+            before = self.kept_out_ids()
             rules.save(self.store)
-            if (space := self.store.descriptors.space()) and before != set(rules.song_ids(self.store)):
+            if (space := self.store.descriptors.space()) and before != self.kept_out_ids():
                 refit(self.store, space.descriptor_version, space.facets, space.settled)
 
-    def rest(self, song: Song, for_ever: bool = False) -> None:
-        """Keeps a song from being suggested anywhere, for a month or for ever. It teaches nothing."""
-        self.store.steering.rest(song.id, FOR_EVER if for_ever else self.clock() + NOT_NOW_SECONDS)
+    def rest(self, songs: OneOrMoreSongs, for_ever: bool = False) -> Callable[[], None]:
+        """Keeps songs from being suggested, for a month or for ever. Returns a function that undoes it."""
+        steering = self.store.steering
+        song_ids = [song.id for song in song_list(songs)]
+        with self.store.transaction():
+            before = self.resting()
+            for song_id in song_ids:
+                steering.rest(song_id, FOR_EVER if for_ever else self.clock() + NOT_NOW_SECONDS)
+        return lambda: steering.set_rests({song_id: before.get(song_id, 0) for song_id in song_ids})
 
     def wake(self, song: Song) -> None:
-        self.store.steering.wake(song.id)
+        """Ends the rest of every copy of the recording, since one resting copy keeps them all from playing."""
+        self.store.steering.set_rests(dict.fromkeys(self.store.songs.copies(song.id), 0))
 
     def banned(self) -> set[int]:
         """The ids of the songs marked "Never play this", and of their copies."""

@@ -4,11 +4,8 @@ import threading
 
 import numpy as np
 
-from playlistgen.domain import Ints
+from playlistgen.domain import COLUMN_FIELDS, FieldKind, Ints, SongField, Topic
 from playlistgen.store import Store
-
-_THEN_BY_ARTIST = ("title", "genre", "year")
-_COUNTS = ("plays", "skips")
 
 
 class SongOrder:
@@ -17,31 +14,34 @@ class SongOrder:
         self._lock = threading.Lock()
         self._revision = -1
         self._ids: Ints = np.empty(0, np.int64)  # album by album, which settles every tie
-        self._ranks: dict[str, Ints] = {}  # of each of the ids
-        self._latest: tuple[str, bool, Ints] | None = None
+        self._ranks: dict[SongField, Ints] = {}  # of each of the ids
+        self._latest: tuple[SongField, bool, Ints] | None = None
 
-    def find(self, search: str, order: str, descending: bool) -> list[int]:
+    def find(self, search: str, field: SongField, descending: bool) -> list[int]:
         """Songs without a value come last in both directions."""
         with self._lock, self._store.snapshot():
-            if (revision := self._store.revisions().get("songs", 0)) != self._revision:
+            revision = self._store.revisions()[Topic.SONGS]
+            if revision != self._revision:
                 self._ids = self._store.songs.in_album_order()
                 self._ranks = {}
                 self._latest = None
                 self._revision = revision
-            if not self._latest or self._latest[:2] != (order, descending) or order in _COUNTS:
-                self._latest = order, descending, self._sorted(order, descending)
+            if not self._latest or self._latest[:2] != (field, descending) or field.kind is FieldKind.COUNT:
+                self._latest = field, descending, self._sorted(field, descending)
             ids = self._latest[2]
-            return list((ids[np.isin(ids, self._store.songs.matching(search))] if search.strip() else ids).tolist())
+            if search.strip():
+                ids = ids[np.isin(ids, self._store.songs.matching(search))]
+            return list(ids.tolist())
 
-    def _sorted(self, order: str, descending: bool) -> Ints:
-        keys = [self._keys("artist", False)] if order in _THEN_BY_ARTIST else []
-        return self._ids[np.lexsort([*keys, self._keys(order, descending)])]
+    def _sorted(self, field: SongField, descending: bool) -> Ints:
+        tie_breaks = [self._keys(COLUMN_FIELDS["artist"], False)] if field.ties_by_artist else []
+        return self._ids[np.lexsort([*tie_breaks, self._keys(field, descending)])]
 
-    def _keys(self, by: str, descending: bool) -> Ints:
-        if by not in self._ranks or by in _COUNTS:
-            ids, ranks = self._store.songs.ranks(by)
+    def _keys(self, field: SongField, descending: bool) -> Ints:
+        if field not in self._ranks or field.kind is FieldKind.COUNT:  # counts change without the songs changing
+            ids, ranks = self._store.songs.ranks(field)
             by_id = np.zeros(self._ids.max(initial=0) + 1, np.int64)
             by_id[ids] = ranks
-            self._ranks[by] = by_id[self._ids]
-        ranks = self._ranks[by]
+            self._ranks[field] = by_id[self._ids]
+        ranks = self._ranks[field]
         return -ranks if descending else np.where(ranks > 0, ranks, len(ranks) + 1)

@@ -1,6 +1,6 @@
 """The map, and the moves on it from which the listener's own idea of similar is learned."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,15 +10,13 @@ from playlistgen.app.map.layout import own_cell
 from playlistgen.app.map.region_names import name_regions
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.upkeep import MapEdit, MapUpkeep, refitted
-from playlistgen.domain import InputError, Ints, NotFoundError, Song, counted
+from playlistgen.domain import InputError, Ints, NotFoundError, OneOrMoreSongs, Song, counted, song_list
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity import weighted_norms
 from playlistgen.store import Cell, Pin
 
 _COMPANIONS = 24
 _NOTICEABLE = 0.03
-
-OneOrMoreSongs = Song | Iterable[Song]
 
 
 @dataclass(frozen=True)
@@ -161,7 +159,7 @@ class SongMap:
 
     def _rows(self, snapshot: MapSnapshot, songs: OneOrMoreSongs) -> Ints:
         """Of several songs, those that are on the map."""
-        given = [songs] if isinstance(songs, Song) else list(songs)
+        given = song_list(songs)
         if len(rows := snapshot.rows([song.id for song in given])):
             return rows
         if not given:
@@ -172,7 +170,7 @@ class SongMap:
         raise InputError(f"“{song.title}” is not on the map: {cause}.")
 
     def _move(self, songs: OneOrMoreSongs, change: Callable[[MapSnapshot, Ints], MapEdit]) -> Outcome:
-        given = [songs] if isinstance(songs, Song) else list(songs)
+        given = song_list(songs)
 
         def moved(snapshot: MapSnapshot) -> Ints:
             copies = snapshot.catalog.copies(snapshot.catalog.ids[self._rows(snapshot, given)])

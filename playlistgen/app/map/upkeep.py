@@ -10,7 +10,7 @@ from playlistgen.app.catalog import HANDFUL, Catalog, fitting_weights
 from playlistgen.app.library import Library
 from playlistgen.app.map.layout import carried_over, growth, lay_out, rescale_cells
 from playlistgen.app.map.snapshot import MapSnapshot
-from playlistgen.domain import Floats, Ints, NotFoundError
+from playlistgen.domain import Floats, Ints, NotFoundError, Topic
 from playlistgen.learn.map import cells_for
 from playlistgen.learn.similarity import fit_weights, project
 from playlistgen.store import Cell, Layout, Step
@@ -56,7 +56,7 @@ class MapUpkeep:
 
     def _stored_revision(self) -> tuple[int, int]:
         revisions = self._store.revisions()
-        return revisions.get("map", 0), revisions.get("map cells", 0)
+        return revisions[Topic.MAP], revisions[Topic.MAP]
 
     def _up_to_date(self) -> MapSnapshot | None:
         catalog = self.library.catalog()

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playlistgen.app.library import Library
-from playlistgen.app.scanning import Scan
 from playlistgen.domain import one_line, shown_path, unquoted_path
 from playlistgen.files.playlist_reading import PlaylistEntry, read_playlist
 from playlistgen.files.walk import is_music
@@ -101,7 +100,7 @@ def resolve(library: Library, path: Path) -> Import:
     finder = _Finder(library, path.parent)
     found = {entry: finder.find(entry) for entry in dict.fromkeys(entries)}
     if added := list(dict.fromkeys(file for file in found.values() if isinstance(file, Path))):
-        Scan(library.store, added).run(analyse=False)
+        library.new_scan(added).run(analyse=False)
         finder = _Finder(library, path.parent)
         found = {entry: finder.find(entry) for entry in found}
     song_ids = []

@@ -43,7 +43,7 @@ class Playlist:
     @property
     def name(self) -> str:
         """Empty once it is deleted."""
-        return self._table.names().get(self.id, "")
+        return self._table.name(self.id)
 
     @property
     def song_ids(self) -> list[int]:

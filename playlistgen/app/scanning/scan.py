@@ -56,6 +56,9 @@ class ScanReport:
     problems: list[tuple[Path, str]] = field(default_factory=list)  # each with its reason
 
 
+OnScanProgress = Callable[[ScanProgress], None]
+
+
 class ScanCancelledError(Exception):
     pass
 
@@ -79,7 +82,7 @@ class Scan:
         store: Store,
         paths: Sequence[Path] = (),
         jobs: int | None = None,
-        on_progress: Callable[[ScanProgress], None] = lambda progress: None,
+        on_progress: OnScanProgress = lambda progress: None,
     ) -> None:
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
             raise InputError(f"The number of jobs must be between 1 and {MOST_JOBS}, not {jobs}.")

@@ -1,21 +1,20 @@
 """Shelves: the listener's own tree of groups, onto which the rest of the collection is suggested."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from playlistgen.app.library import Library
 from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.app.shelves.tree import ShelfTree, names_in, shelf_name
-from playlistgen.domain import InputError, Song
+from playlistgen.domain import InputError, OneOrMoreSongs, Song, Topic, song_list
 from playlistgen.store import TOP, Shelf
 
 USUAL_BOLDNESS = 0.5
-OneOrMoreSongs = Song | Iterable[Song]
 
 
 def _ids(songs: OneOrMoreSongs) -> list[int]:
-    return [songs.id] if isinstance(songs, Song) else [song.id for song in songs]
+    return [song.id for song in song_list(songs)]
 
 
 def _find(tree: ShelfTree, path: str) -> int:
@@ -123,9 +122,12 @@ class Shelves:
     def boldness(self, value: float) -> None:
         if not 0 <= value <= 1:
             raise InputError(f"Boldness goes from 0 to 1, not {value}.")
-        self._store.settings.set("boldness", float(value), topic="shelves")
+        self._store.settings.set("boldness", float(value), topic=Topic.SHELVES)
 
     # The rest is internal.
+
+    def filed_ids(self) -> set[int]:
+        return set(self._table.filed())
 
     def tree(self) -> ShelfTree:
         return ShelfTree(self._table.tree(), self._table.last_id())
@@ -134,7 +136,7 @@ class Shelves:
         with self._lock:
             catalog = self.library.catalog()
             with self._store.snapshot():
-                revision = self._store.revisions().get("shelves", 0)
+                revision = self._store.revisions()[Topic.SHELVES]
                 if (
                     not self._suggestions
                     or self._suggestions[0] != revision

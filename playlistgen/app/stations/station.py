@@ -11,7 +11,7 @@ from playlistgen.app.library import Library, clean_name, unused_name
 from playlistgen.app.stations.labels import LONGEST_RUN, label_for
 from playlistgen.app.stations.picker import REST_SONGS, Picker
 from playlistgen.app.stations.taste import LISTENS_READ, Evidence, Taste
-from playlistgen.domain import Ending, InputError, Label, Learning, Listen, NotFoundError, Song, Status
+from playlistgen.domain import Ending, InputError, Label, Learning, Listen, NotFoundError, Song, Status, is_unicode
 from playlistgen.learn.similarity import Metric
 from playlistgen.store import MY_MIX_ID
 
@@ -108,7 +108,7 @@ class Station:
         self._check()
         songs = [self.library.song(seed.id) for seed in seeds]
         known = self._store.stations.seeds(self.id)
-        kept_out = set(self.library.kept_out.song_ids(self._store)) if songs else set()
+        kept_out = self.library.kept_out_ids() if songs else set()
         for song in (song for song in songs if song.id not in known):
             if song.status in (Status.UNANALYSABLE, Status.FAILED):
                 raise InputError(f"“{song.title}” cannot start a station: {song.reason}.")
@@ -129,6 +129,8 @@ class Station:
         if not 0 <= options.adventure <= 1:
             raise InputError(f"Adventure goes from 0 to 1, not {options.adventure}.")
         Learning(options.learning)
+        if not is_unicode(options.search):
+            raise InputError("The search holds bytes that are not valid Unicode text. Type it in UTF-8.")
         self._store.songs.matching(options.search)  # refuses a search that cannot be read
         self._store.stations.change_options(self.id, {name: asdict(options)[name] for name in changes})
 
@@ -249,7 +251,7 @@ def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
 
 def usable_seeds(library: Library, song_ids: Sequence[int]) -> list[Song]:
     """One silent track must not keep an album from being seeds. If none will do, one is kept to be refused."""
-    kept_out = set(library.kept_out.song_ids(library.store))
+    kept_out = library.kept_out_ids()
     ids = [id_ for id_ in dict.fromkeys(song_ids) if id_ not in kept_out]
     songs = library.songs_by_id(ids[:: max(1, -(-len(ids) // MOST_SEEDS))])
     usable = [song for song in songs if song.status not in (Status.UNANALYSABLE, Status.FAILED)]

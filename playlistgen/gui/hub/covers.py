@@ -6,6 +6,7 @@ import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 
+from cachetools import LRUCache
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
 
@@ -53,21 +54,25 @@ def _key(song: Song, pixels: float) -> Key:
     return f"{str(song.path).rpartition(os.sep)[0]}\n{song.album}" if song.album else str(song.path), side
 
 
+def _size_in_cache(pixmap: QPixmap) -> int:
+    return 4 * pixmap.width() ** 2 + _ENTRY_BYTES
+
+
 class Covers(QObject):
     arrived = Signal()
 
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._background = background
-        self._cache: OrderedDict[Key, QPixmap] = OrderedDict()
+        self._cache = LRUCache[Key, QPixmap](CACHE_BYTES, getsizeof=_size_in_cache)
         self._waiting: OrderedDict[Key, Song] = OrderedDict()
         self._loading: Key | None = None
-        self.bytes_cached = self.arrivals = 0
+        self.arrivals = 0
 
     def pixmap(self, song: Song, pixels: float) -> QPixmap:
         """At once; `arrived` follows if the real cover has yet to be read."""
         _, side = key = _key(song, pixels)
-        real = self._cached(key)
+        real = self._cache.get(key)
         if real is None and key != self._loading:
             self._waiting[key] = song
             self._waiting.move_to_end(key)
@@ -77,7 +82,7 @@ class Covers(QObject):
         if real is not None and not real.isNull():
             return real
         name = song.album or song.title
-        drawn = self._cached((f"\0{name}", side))
+        drawn = self._cache.get((f"\0{name}", side))
         return self._keep((f"\0{name}", side), _drawn_cover(name, side)) if drawn is None else drawn
 
     def paint(self, painter: QPainter, area: QRectF, song: Song, radius: float) -> None:
@@ -97,28 +102,20 @@ class Covers(QObject):
         """With its corners rounded already, for drawing hundreds in a frame."""
         name, side = key = _key(song, pixels)
         rounded_key = (f"\1{key in self._cache}{name}", side)
-        rounded = self._cached(rounded_key)
+        rounded = self._cache.get(rounded_key)
         if rounded is None and may_make():
             rounded = self._keep(rounded_key, QPixmap(side, side))
             rounded.fill(Qt.GlobalColor.transparent)
             with QPainter(rounded) as painter:
                 self.paint(painter, QRectF(rounded.rect()), song, side / 7)
         elif rounded is None:
-            return self._cached((f"\1False{name}", side))
+            return self._cache.get((f"\1False{name}", side))
         elif key not in self._cache and key not in self._waiting:
             self.pixmap(song, pixels)
         return rounded
 
-    def _cached(self, key: Key) -> QPixmap | None:
-        if key in self._cache:
-            self._cache.move_to_end(key)
-        return self._cache.get(key)
-
     def _keep(self, key: Key, pixmap: QPixmap) -> QPixmap:
         self._cache[key] = pixmap
-        self.bytes_cached += 4 * pixmap.width() ** 2 + _ENTRY_BYTES
-        while self.bytes_cached > CACHE_BYTES:
-            self.bytes_cached -= 4 * self._cache.popitem(last=False)[1].width() ** 2 + _ENTRY_BYTES
         return pixmap
 
     def _load_next(self) -> None:

@@ -11,6 +11,7 @@ from playlistgen.app.map import SongMap
 from playlistgen.app.playback import Jukebox, PlayState
 from playlistgen.app.shelves import Shelves
 from playlistgen.app.stations import Station
+from playlistgen.domain import Topic
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.hub.scanner import Scanner
@@ -20,9 +21,9 @@ Result = TypeVar("Result")
 _POLL_MS = 1000
 _SAVE_MS = 15_000
 # A scan changes these every moment, so they replan Up next only now and then.
-_SCANNED = {"songs", "descriptors", "space"}
+_SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE}
 _SCAN_POLLS_BETWEEN_PLANS = 8
-_TAUGHT = {"stations", "listens", "weights", "steering", "rests", "removals"}
+_TAUGHT = {Topic.STATIONS, Topic.HISTORY, Topic.SIMILARITY, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
 
 
 class Hub(QObject):
@@ -44,7 +45,7 @@ class Hub(QObject):
         self.covers = Covers(self.background)
         self.scanner = Scanner(library, self.background)
         self.scanner.finished.connect(self.look_for_changes)
-        self._revisions = library.store.revisions()
+        self._revisions = library.revisions()
         self._polls_since_plan: int | None = None
         self.jukebox = Jukebox(
             library,
@@ -83,11 +84,10 @@ class Hub(QObject):
         self.background.run("edit", change, done)
 
     def setting(self, name: str, default: Result) -> Result:
-        value: Result = self.library.store.settings.get(name, default)
-        return value
+        return self.library.preference(name, default)
 
     def save_setting(self, name: str, value: object) -> None:
-        self.edit(lambda: self.library.store.settings.set(name, value))
+        self.edit(lambda: self.library.set_preference(name, value))
 
     def start_station(self, song_ids: Sequence[int], name: str = "") -> None:
         def play(station: Station) -> None:
@@ -106,8 +106,8 @@ class Hub(QObject):
 
     def look_for_changes(self) -> None:
         before = self._revisions
-        self._revisions = self.library.store.revisions()
-        topics = {topic for topic, number in self._revisions.items() if before.get(topic) != number}
+        self._revisions = self.library.revisions()
+        topics = {topic for topic, number in self._revisions.items() if before[topic] != number}
         if topics & _SCANNED or self._polls_since_plan is not None:
             self._polls_since_plan = (self._polls_since_plan or 0) + 1
         overdue = self._polls_since_plan is not None and (

@@ -1,5 +1,6 @@
 """PlayingList scans behind the window, one at a time."""
 
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -56,6 +57,19 @@ class Scanner(QObject):
         else:
             self._start_next()
 
+    def remove_folder(self, folder: Path) -> None:
+        """Forgets a music folder. A scan of it ends without a report, and other scans carry on."""
+        waiting: list[tuple[Sequence[Path], bool]] = []
+        for paths, quietly in self._requests:
+            others = [path for path in paths if not Path(os.path.realpath(path)).is_relative_to(folder)]
+            # What is left of a scan of everything, or of this folder, is only the other folders' analysis.
+            waiting.append((others, quietly or not others))
+        self._requests = waiting
+        if self._scan:
+            self._scan.cancel()
+        # In the scans' lane, so that the cancelled one cannot list the folder's songs again.
+        self._background.run("scan", lambda: self._library.remove_folder(folder), lambda _: self.finished.emit())
+
     def pause(self, paused: bool) -> None:
         self.paused = paused
         if self._scan:
@@ -63,7 +77,7 @@ class Scanner(QObject):
 
     def _start_next(self) -> None:
         request = paths, quietly = self._requests[0]
-        scan = self._scan = Scan(self._library.store, paths, None, self._on_progress)
+        scan = self._scan = self._library.new_scan(paths, None, self._on_progress)
         scan.pause(self.paused)
         self._idle.clear()
         began = time.monotonic()
@@ -78,6 +92,8 @@ class Scanner(QObject):
 
         def done(outcome: ScanReport | str | None) -> None:
             self._scan = None
+            if request not in self._requests:  # its folder was removed just as it finished
+                outcome = None
             if outcome is not None:
                 self._requests = [other for other in self._requests if other != request]
             if isinstance(outcome, str):

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from playlistgen.domain import Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
 
@@ -15,7 +16,7 @@ MARGINS = (28, 22)
 class View(QWidget):
     """Refreshes when one of its `topics` changes, or when it is next shown if it is hidden."""
 
-    topics: ClassVar[set[str]] = set()
+    topics: ClassVar[set[Topic]] = set()
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
@@ -41,7 +42,7 @@ class View(QWidget):
         if not self._stale:
             self.refresh()
 
-    def _on_changed(self, topics: set[str]) -> None:
+    def _on_changed(self, topics: set[Topic]) -> None:
         if topics & self.topics:
             self.invalidate()
 

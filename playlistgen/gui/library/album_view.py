@@ -43,7 +43,7 @@ class AlbumView(View):
         self._cover.show_song(next(iter(library.songs_by_id(album.song_ids[:1])), None))
         self.title.setText(album.title)
         self._artist.setText(album.artist)
-        length = long_time(library.store.songs.total_duration(album.song_ids))
+        length = long_time(library.total_duration(album.song_ids))
         self._facts.setText(
             "  ·  ".join(map(str, filter(None, [album.year, counted(len(album.song_ids), "song"), length])))
         )

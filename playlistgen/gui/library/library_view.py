@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from playlistgen.app.library import list_albums, list_artists, list_composers, list_folders
-from playlistgen.domain import counted
+from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.library.groups import Groups
@@ -22,7 +22,7 @@ _SCAN_PAUSE_MS = 3000
 
 
 class LibraryView(View):
-    topics: ClassVar = {"removals"}
+    topics: ClassVar = {Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -58,8 +58,8 @@ class LibraryView(View):
         if isinstance(subject, str):
             self._choose(subject)
 
-    def _on_topics(self, topics: set[str]) -> None:
-        if "songs" in topics and not self._scan_pause.isActive():
+    def _on_topics(self, topics: set[Topic]) -> None:
+        if Topic.SONGS in topics and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.table.ids else 0)
 
     def _choose(self, way: str) -> None:

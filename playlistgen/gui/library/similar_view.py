@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from playlistgen.domain import Song
+from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Cover, SongTable
 from playlistgen.gui.widgets.buttons import button
@@ -13,7 +13,7 @@ _COUNT = 50
 
 
 class SimilarView(View):
-    topics: ClassVar = {"weights", "space", "steering", "rests", "removals"}
+    topics: ClassVar = {Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

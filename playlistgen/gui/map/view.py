@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu
 
 from playlistgen.app.playlists import plan_journey, playlist_from_cell
 from playlistgen.app.stations import Station
-from playlistgen.domain import Song, counted
+from playlistgen.domain import Song, Topic, counted
 from playlistgen.gui.hub import Carry, Hub, Journey, ShelfColours, View
 from playlistgen.gui.map.actions import change_map
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
@@ -38,7 +38,7 @@ _NO_PINS = (
 
 
 class MapView(View):
-    topics: ClassVar = {"map", "map cells", "space", "steering", "removals"}
+    topics: ClassVar = {Topic.MAP, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -111,10 +111,10 @@ class MapView(View):
     def redo(self) -> None:
         self.hub.edit(self.hub.song_map.redo, lambda done: self.hub.notify("Redone." if done else "Nothing to redo."))
 
-    def _on_topics(self, topics: set[str]) -> None:
-        if "songs" in topics and not self._scan_pause.isActive():
+    def _on_topics(self, topics: set[Topic]) -> None:
+        if Topic.SONGS in topics and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.canvas.scene else 0)
-        if topics & {"listens", "stations", "shelves"} and self.isVisible():
+        if topics & {Topic.HISTORY, Topic.STATIONS, Topic.SHELVES} and self.isVisible():
             self._shade()
 
     def _show(self, scene: Scene | None) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.playback import Origin
 from playlistgen.app.stations import Station
-from playlistgen.domain import Song
+from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playback.up_next import UpNext
 from playlistgen.gui.songs import Cover
@@ -23,7 +23,7 @@ def _facts(song: Song) -> str:
 
 
 class NowPlaying(View):
-    topics: ClassVar = {"listens", "stations", "songs"}
+    topics: ClassVar = {Topic.HISTORY, Topic.STATIONS, Topic.SONGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.playlists import Playlist
-from playlistgen.domain import counted, long_time
+from playlistgen.domain import Topic, counted, long_time
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playlists.actions import add_songs, change_playlist, undo_playlist_change
 from playlistgen.gui.playlists.exporting import fill_export_menu
@@ -19,7 +19,7 @@ from playlistgen.gui.widgets.layout import column, row
 
 
 class PlaylistView(View):
-    topics: ClassVar = {"playlists"}
+    topics: ClassVar = {Topic.PLAYLISTS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -64,7 +64,7 @@ class PlaylistView(View):
         self.name.setText(name)
         self.table.title = name
         self.table.show_songs(song_ids)
-        seconds = self.hub.library.store.songs.total_duration(song_ids)
+        seconds = self.hub.library.total_duration(song_ids)
         self.size_line.setText(f"{counted(len(song_ids), 'song')}  ·  {long_time(seconds)}")
         for control in (self._play, self._export):
             control.setEnabled(bool(song_ids))

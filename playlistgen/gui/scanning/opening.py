@@ -7,7 +7,6 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playlistgen.app.playlists import is_playlist
-from playlistgen.app.scanning import Scan
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists import Purpose, import_playlist
 
@@ -30,7 +29,7 @@ def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") 
     def sort_out() -> list[int]:
         files = [path for path in paths if not path.is_dir()]
         if files:
-            Scan(library.store, files).run(analyse=False)
+            library.new_scan(files).run(analyse=False)
         return [song.id for path in files for song in library.songs_at(path)]
 
     def play(song_ids: list[int]) -> None:

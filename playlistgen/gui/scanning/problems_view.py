@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from playlistgen.domain import Song, Status, counted, shown_path
+from playlistgen.domain import Song, Status, Topic, counted, shown_path
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Row, RowAction, SongList
 from playlistgen.gui.widgets.buttons import button
@@ -17,7 +17,7 @@ _BADGES = {Status.FAILED: "Cannot be played", Status.UNANALYSABLE: "Never sugges
 
 
 class ProblemsView(View):
-    topics: ClassVar = {"songs"}
+    topics: ClassVar = {Topic.SONGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -49,7 +49,7 @@ class ProblemsView(View):
 
     def _forget(self, song_ids: Sequence[int]) -> None:
         library = self.hub.library
-        count = len(set(song_ids).intersection(library.store.songs.with_status(Status.OFFLINE)))
+        count = len(library.offline_among(song_ids))
         question = (
             f"Remove {counted(count, 'offline song')} for good?\n\nPlay counts, pins, and places in playlists and on "
             "shelves are forgotten too. If the music has only moved, add its new folder instead."

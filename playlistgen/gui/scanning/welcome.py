@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from playlistgen.app.scanning import ScanReport
 from playlistgen.app.stations import Station
-from playlistgen.domain import Status, shown_path
+from playlistgen.domain import Status, Topic, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning.opening import choose_folder, music_folder, open_paths
 from playlistgen.gui.widgets import theme
@@ -20,7 +20,7 @@ from playlistgen.gui.widgets.layout import column, row
 class Welcome(View):
     """Starts My mix as soon as there is something to play."""
 
-    topics: ClassVar = {"songs"}
+    topics: ClassVar = {Topic.SONGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

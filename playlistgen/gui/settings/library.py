@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 from shiboken6 import isValid
 
 from playlistgen.app.archive import export_library, restore_library
-from playlistgen.domain import shown_path
+from playlistgen.domain import Topic, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning import choose_folder
 from playlistgen.gui.widgets.buttons import button
@@ -21,7 +21,7 @@ _EXPORTS = "playlistgen exports (*.json)"
 
 
 class LibraryPage(View):
-    topics: ClassVar = {"folders"}
+    topics: ClassVar = {Topic.FOLDERS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -77,4 +77,4 @@ class LibraryPage(View):
                 f"Remove {shown_path(path)} from the library?\n\nIts songs, and what you taught with them, are "
                 "forgotten. The files stay as they are. If the folder has only moved, add its new place instead."
             )
-            confirm(self, question, "Remove", lambda: hub.edit(lambda: hub.library.remove_folder(path)))
+            confirm(self, question, "Remove", lambda: hub.scanner.remove_folder(path))

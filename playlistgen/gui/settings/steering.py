@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
-from playlistgen.domain import counted, shown_path
+from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.songs import Row, RowAction, SongList
 from playlistgen.gui.widgets.buttons import button
@@ -19,7 +19,7 @@ from playlistgen.gui.widgets.layout import Form, column, row
 
 
 class KeptOutPage(View):
-    topics: ClassVar = {"steering"}
+    topics: ClassVar = {Topic.KEPT_OUT}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -44,7 +44,7 @@ class KeptOutPage(View):
     def refresh(self) -> None:
         rules = self.hub.library.kept_out
         self.rules.show_names([*map(shown_path, rules.folders), *(f"Genre: {genre}" for genre in rules.genres)])
-        self.count.setText(f"{counted(len(rules.song_ids(self.hub.library.store)), 'song')} kept out")
+        self.count.setText(f"{counted(len(self.hub.library.kept_out_ids()), 'song')} kept out")
 
     def _change(self, **changes: Any) -> None:
         library = self.hub.library
@@ -64,7 +64,7 @@ class KeptOutPage(View):
         dialog.setWindowTitle("Keep out a genre")
         dialog.setLabelText("Genre")
         dialog.setComboBoxEditable(True)
-        dialog.setComboBoxItems(self.hub.library.store.songs.genres())
+        dialog.setComboBoxItems(self.hub.library.genres())
         dialog.textValueSelected.connect(lambda genre: self._add("genres", genre.strip()) if genre.strip() else None)
         dialog.open()
 
@@ -77,7 +77,7 @@ class KeptOutPage(View):
 
 
 class RestingPage(View):
-    topics: ClassVar = {"rests"}
+    topics: ClassVar = {Topic.RESTS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

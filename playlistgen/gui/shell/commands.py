@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.stations import rest_playing_song
@@ -17,14 +17,6 @@ class Command(NamedTuple):
     run: Action
 
 
-def _space(hub: Hub) -> None:
-    # A button reached with Tab keeps its Space.
-    if isinstance(focused := QApplication.focusWidget(), QAbstractButton):
-        focused.click()
-    else:
-        hub.jukebox.toggle()
-
-
 def playback_commands(hub: Hub) -> list[Command]:
     jukebox = hub.jukebox
 
@@ -32,7 +24,7 @@ def playback_commands(hub: Hub) -> list[Command]:
         jukebox.set_output(volume=max(0, min(100, hub.state.output.volume + step)), muted=False)
 
     return [
-        Command("Play or pause", "Space", lambda: _space(hub)),
+        Command("Play or pause", "Space", jukebox.toggle),
         Command("Skip", "Ctrl+Right", jukebox.skip),
         Command("Previous", "Ctrl+Left", jukebox.previous),
         Command("Stop", "Ctrl+.", jukebox.stop),

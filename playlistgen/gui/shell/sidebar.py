@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.stations import Station
-from playlistgen.domain import Status
+from playlistgen.domain import Status, Topic
 from playlistgen.gui.hub import Carry, Hub
 from playlistgen.gui.playlists import add_songs, new_playlist
 from playlistgen.gui.shelves import choose_shelf
@@ -56,7 +56,7 @@ class Sidebar(QListWidget):
         self.itemActivated.connect(lambda item: self._activate(self._places[self.row(item)]))
         hub.changed.connect(self._on_changed)
         hub.state_changed.connect(self._on_state)
-        self._on_changed({"songs", "stations"})
+        self._on_changed({Topic.SONGS, Topic.STATIONS})
 
     def mark(self, view: str, subject: object) -> None:
         self._here = (view, subject)
@@ -97,16 +97,16 @@ class Sidebar(QListWidget):
             )
         )
         places.append(SidebarItem("Playlists"))
-        for id_, name in hub.library.store.playlists.names().items():
-            add = partial(add_songs, hub, Playlist(hub.library, id_))
-            places.append(SidebarItem(name, "playlist-music-outline", "playlist", id_, add))
+        for playlist in Playlist.all(hub.library):
+            add = partial(add_songs, hub, playlist)
+            places.append(SidebarItem(playlist.name, "playlist-music-outline", "playlist", playlist.id, add))
         create = partial(new_playlist, hub)
         return [*places, SidebarItem("New playlist", "plus", on_drop=create, command=create)]
 
-    def _on_changed(self, topics: set[str]) -> None:
-        if "songs" in topics:
+    def _on_changed(self, topics: set[Topic]) -> None:
+        if Topic.SONGS in topics:
             self._hub.background.run("read", self._hub.library.counts, self._on_counts, key=self)
-        if topics & {"stations", "playlists"}:
+        if topics & {Topic.STATIONS, Topic.PLAYLISTS}:
             self._rebuild()
 
     def _on_counts(self, counts: dict[Status, int]) -> None:

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
 
+from playlistgen.domain import Topic
 from playlistgen.gui.desktop import DesktopIntegration
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.library import AlbumView, LibraryView, SimilarView
@@ -159,14 +160,24 @@ class Window(QMainWindow):
     def _apply_theme(self) -> None:
         theme.apply(self.hub.setting("theme", "system"))
 
-    def _on_changed(self, topics: set[str]) -> None:
-        if "settings" in topics:
+    def _on_changed(self, topics: set[Topic]) -> None:
+        if Topic.SETTINGS in topics:
             self._apply_theme()
 
     def _show_title(self) -> None:
         song = self.hub.state.song
         # Qt reads "[*]" in a title as a placeholder; doubled, it is literal.
         self.setWindowTitle(f"{song.caption.replace('[*]', '[*][*]')} – playlistgen" if song else "playlistgen")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Space plays and pauses, so Enter presses the button that Tab has reached.
+        focused = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QAbstractButton):
+            super().keyPressEvent(event)
+        elif isinstance(focused, QToolButton) and focused.menu():
+            focused.showMenu()
+        else:
+            focused.click()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dragged_paths(event.mimeData())))

@@ -21,7 +21,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     tree = hub.shelves.tree()
 
     def start_station() -> None:
-        filed = hub.library.store.shelves.filed()
+        filed = hub.shelves.filed_ids()
         hub.start_station([id_ for id_ in table.ids if id_ in filed] or table.ids, table.title)
 
     for text, run, icon in (

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.shelves import TOP, Shelves, Suggestions, from_folders, from_genres
-from playlistgen.domain import counted
+from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.shelves import actions
 from playlistgen.gui.shelves.menu import fill_menu_for_shelf
@@ -29,7 +29,7 @@ _BOLDNESS = "Cautious puts a song in doubt on a broader shelf, or on none.\nBold
 
 
 class ShelvesView(View):
-    topics: ClassVar = {"shelves", "weights", "space", "steering", "removals"}
+    topics: ClassVar = {Topic.SHELVES, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -84,8 +84,8 @@ class ShelvesView(View):
         hub.changed.connect(self._on_topics)
         self.tree.show_tree(hub.shelves.tree(), {})  # at once, since a drag may be on its way
 
-    def _on_topics(self, topics: set[str]) -> None:
-        if "songs" in topics and not self._scan_pause.isActive():
+    def _on_topics(self, topics: set[Topic]) -> None:
+        if Topic.SONGS in topics and not self._scan_pause.isActive():
             self._scan_pause.start((_SCAN_PAUSE_MS if self.table.ids else 2000) if self.hub.scanner.busy else 0)
 
     def undo(self) -> bool:
@@ -175,7 +175,8 @@ class ShelvesView(View):
             self.table.clearSelection()
 
     def _take_off(self) -> None:
-        if self.hub.library.store.shelves.filed().keys() & (song_ids := self.table.selected_ids()):
+        song_ids = self.table.selected_ids()
+        if self.hub.shelves.filed_ids().intersection(song_ids):
             actions.take_off(self.hub, song_ids)
         elif song_ids:
             self.hub.notify("To correct a suggestion, drag the song to the right shelf, or to a new one.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from playlistgen.domain import Counts, Song, Status, clock_time, shown_path
+from playlistgen.domain import COLUMN_FIELDS, Counts, FieldKind, Song, Status, shown_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
@@ -26,26 +26,14 @@ _STATUS_ICONS = {
 class Column:
     key: str  # also the name of the order it sorts by
     heading: str
-    value: Callable[[Song, Counts], object]
+    value: Callable[[Song, Counts], str]
     width: int  # for numbers in pixels, for text a share of the rest
     numeric: bool = False
 
 
-COLUMNS = (
-    Column("track", "#", lambda song, _: song.track, 48, True),
-    Column("title", "Title", lambda song, _: song.title, 5),
-    Column("artist", "Artist", lambda song, _: song.artist, 4),
-    Column("album", "Album", lambda song, _: song.album, 4),
-    Column("album_artist", "Album artist", lambda song, _: song.album_artist, 3),
-    Column("composer", "Composer", lambda song, _: song.composer, 3),
-    Column("genre", "Genre", lambda song, _: song.genre, 2),
-    Column("folder", "Folder", lambda song, _: shown_path(song.path.parent.name), 2),
-    Column("year", "Year", lambda song, _: song.year, 68, True),
-    Column("tempo", "BPM", lambda song, _: song.tempo and round(song.tempo), 68, True),
-    Column("loudness", "Loudness", lambda song, _: song.loudness and f"{song.loudness:.0f} dB", 96, True),
-    Column("plays", "Plays", lambda _, counts: counts.plays, 72, True),
-    Column("skips", "Skips", lambda _, counts: counts.skips, 72, True),
-    Column("duration", "Length", lambda song, _: song.duration and clock_time(song.duration), 84, True),
+COLUMNS = tuple(
+    Column(field.name, field.heading, field.text, field.width, numeric=field.kind is not FieldKind.TEXT)
+    for field in COLUMN_FIELDS.values()
 )
 
 
@@ -96,7 +84,7 @@ class SongModel(QAbstractTableModel):
         song, counts = found
         column = self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
-            return str(column.value(song, counts) or "")
+            return column.value(song, counts)
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(column)
         if role == Qt.ItemDataRole.ToolTipRole:

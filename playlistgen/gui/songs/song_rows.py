@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter
 
-from playlistgen.domain import Song, clock_time, shown_path
+from playlistgen.domain import Song, clock_time
 from playlistgen.gui.hub import Covers
 from playlistgen.gui.widgets import theme
 
@@ -35,7 +35,7 @@ class Row:
 
     @property
     def second_line(self) -> str:
-        return self.detail or self.song.artist or self.song.album or shown_path(self.song.path.parent.name)
+        return self.detail or self.song.artist or self.song.album or self.song.folder
 
     @property
     def spoken(self) -> str:

@@ -1,6 +1,6 @@
-"""Not now, never, and forgetting an evening."""
+"""Steering stations from anywhere: adding seeds, resting songs, and forgetting an evening."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from playlistgen.app.stations import Station, forget_evening, remember_again, usable_seeds
@@ -9,32 +9,17 @@ from playlistgen.gui.hub import Hub
 
 
 def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:
-    library = hub.library
     songs = hub.library.songs_by_id(song_ids)
 
-    def rest() -> dict[int, float]:
-        with library.store.transaction():
-            before = library.resting()
-            for song in songs:
-                library.rest(song, for_ever)
-        return before
-
-    def restore(before: dict[int, float]) -> None:
-        with library.store.transaction():
-            for song in songs:
-                library.wake(song)
-                if song.id in before:
-                    library.store.steering.rest(song.id, before[song.id])
-
-    def done(before: dict[int, float]) -> None:
+    def done(undo: Callable[[], None]) -> None:
         subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
         span = "unless you choose it" if for_ever else "for a month"
-        hub.notify(f"{subject} will not be played {span}.", partial(hub.edit, partial(restore, before)))
+        hub.notify(f"{subject} will not be played {span}.", partial(hub.edit, undo))
 
     if hub.state.song and hub.state.song.id in song_ids:
         hub.jukebox.pass_over()
     if songs:
-        hub.edit(rest, done)
+        hub.edit(partial(hub.library.rest, songs, for_ever), done)
 
 
 def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from playlistgen.app.playback import Preview
 from playlistgen.app.stations import OFFERED, Round, Station, end_round, mark_songs, next_round
-from playlistgen.domain import Label, Song
+from playlistgen.domain import Label, Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Cover, Row, RowAction, SongList
 from playlistgen.gui.widgets import theme
@@ -53,7 +53,15 @@ class _Card(QFrame):
 
 
 class TuneView(View):
-    topics: ClassVar = {"listens", "stations", "weights", "space", "steering", "rests", "removals"}
+    topics: ClassVar = {
+        Topic.HISTORY,
+        Topic.STATIONS,
+        Topic.SIMILARITY,
+        Topic.SPACE,
+        Topic.KEPT_OUT,
+        Topic.RESTS,
+        Topic.REMOVALS,
+    }
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

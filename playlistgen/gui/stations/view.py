@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from playlistgen.app.playback import UP_NEXT, LineupEntry, station_entries
 from playlistgen.app.playlists import playlist_from_station
 from playlistgen.app.stations import Station
-from playlistgen.domain import Song
+from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playlists import GenerateDialog
 from playlistgen.gui.songs import ROW_HEIGHT, Row, RowAction, RowDrops, SongChooser, SongList
@@ -23,7 +23,15 @@ from playlistgen.gui.widgets.layout import column, row
 
 
 class StationView(View):
-    topics: ClassVar = {"stations", "listens", "weights", "space", "steering", "rests", "removals"}
+    topics: ClassVar = {
+        Topic.STATIONS,
+        Topic.HISTORY,
+        Topic.SIMILARITY,
+        Topic.SPACE,
+        Topic.KEPT_OUT,
+        Topic.RESTS,
+        Topic.REMOVALS,
+    }
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)

@@ -8,6 +8,7 @@ which is linear in w. Each weight is its start + its facet's change + its own, s
                 each judgement nearer to its cell than to each rival by MARGIN, less its one slack ≥ 0.
 """
 
+import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -103,7 +104,9 @@ class _QuadraticProgram:
             self._listed[everyone, worst] |= violated
             self._floored |= negative
             if (slacks := self._solve(costs)) is None:
-                return  # the slacks make it always feasible, so this is rounding; a move must not fail
+                # The slacks make it always feasible, so this is rounding, and a move must not fail for that.
+                logging.getLogger(__name__).warning("The weight solver failed on %d judgements.", len(costs))
+                return
 
     def _solve(self, costs: Doubles) -> Doubles | None:
         """Sets the weights and returns the slacks."""

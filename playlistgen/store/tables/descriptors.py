@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import Facet, Floats, Ints
+from playlistgen.domain import Facet, Floats, Ints, Topic
 from playlistgen.store.database import Database
 
 _BATCH = 4096
@@ -41,7 +41,7 @@ class Descriptors:
 
     def save(self, song_id: int, version: int, vector: Floats) -> None:
         sql = "REPLACE INTO descriptors (song_id, version, vector) SELECT id, ?, ? FROM songs WHERE id = ?"
-        self._db.write("descriptors", sql, [version, pack(vector), song_id])
+        self._db.write(Topic.DESCRIPTORS, sql, [version, pack(vector), song_id])
 
     def song_ids(self, version: int) -> list[int]:
         return self._db.column("SELECT song_id FROM descriptors WHERE version = ? ORDER BY 1", [version])
@@ -77,4 +77,4 @@ class Descriptors:
         facets = json.dumps([astuple(facet) for facet in space.facets])
         values = [space.descriptor_version, facets, space.fitted_on, space.settled]
         sql = "INSERT INTO spaces VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        self._db.write("space", sql, [*values, pack(space.mean), pack(space.spread)])
+        self._db.write(Topic.SPACE, sql, [*values, pack(space.mean), pack(space.spread)])

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from playlistgen.domain import Topic
 from playlistgen.store.database import Database
 
 
@@ -59,7 +60,7 @@ class Files:
                 if path == folder.path and not watched:
                     return folder
             sql = "INSERT INTO folders (path, watched) VALUES (?, ?) ON CONFLICT DO UPDATE SET watched = 1"
-            self._db.write("folders", sql, [os.fsencode(path), watched])
+            self._db.write(Topic.FOLDERS, sql, [os.fsencode(path), watched])
             added = next(folder for folder in self.folders() if folder.path == path)
             for inner in known:
                 if watched and inner.path != path and inner.path.is_relative_to(path):
@@ -75,7 +76,7 @@ class Files:
     def remove_folder(self, folder_id: int) -> None:
         """Deletes its songs, and with them their history."""
         with self._db.transaction():
-            self._db.write("folders", "DELETE FROM folders WHERE id = ?", [folder_id])
+            self._db.write(Topic.FOLDERS, "DELETE FROM folders WHERE id = ?", [folder_id])
             self._announce_removal()
 
     def known(self) -> list[KnownFile]:
@@ -107,14 +108,16 @@ class Files:
         """Another file has taken this path. The one that had it goes offline, under a name that is not there."""
         sql = "SELECT id FROM files WHERE folder_id = ? AND relative = ? AND id != ?"
         for file_id in self._db.column(sql, [folder_id, os.fsencode(relative), for_file]):
-            self._db.write("files", "UPDATE files SET relative = ? WHERE id = ?", [_former(relative, file_id), file_id])
+            self._db.write(
+                Topic.FILES, "UPDATE files SET relative = ? WHERE id = ?", [_former(relative, file_id), file_id]
+            )
             self.set_online([file_id], False)
 
     def set_aside(self, song_id: int, folder_id: int, relative: str) -> None:
         """A track that its CUE sheet no longer lists goes offline, with its history."""
         sql = "INSERT INTO files (folder_id, relative, size, modified_ns) VALUES (?, ?, -1, 0)"
-        file_id = self._db.write("files", sql, [folder_id, _former(f"{relative} track", song_id)])
-        self._db.write("songs", "UPDATE songs SET file_id = ? WHERE id = ?", [file_id, song_id])
+        file_id = self._db.write(Topic.FILES, sql, [folder_id, _former(f"{relative} track", song_id)])
+        self._db.write(Topic.SONGS, "UPDATE songs SET file_id = ? WHERE id = ?", [file_id, song_id])
         self.set_online([file_id], False)
 
     def untaught(self, file_ids: Iterable[int]) -> set[int]:
@@ -127,18 +130,18 @@ class Files:
         """Deletes their songs, and with them their history."""
         with self._db.transaction():
             sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?))"
-            self._db.write("files", sql, [json.dumps(list(file_ids))])
+            self._db.write(Topic.FILES, sql, [json.dumps(list(file_ids))])
             self._announce_removal()
 
     def _announce_removal(self) -> None:
-        for topic in ("songs", "removals", "stations", "listens", "playlists", "shelves"):
+        for topic in (Topic.SONGS, Topic.REMOVALS, Topic.STATIONS, Topic.HISTORY, Topic.PLAYLISTS, Topic.SHELVES):
             self._db.announce(topic)
 
     def set_online(self, file_ids: Iterable[int], online: bool) -> None:
         if ids := list(file_ids):
             listed = "IN (SELECT value FROM json_each(?))"
             with self._db.transaction() as connection:
-                revision = self._db.announce("songs")
+                revision = self._db.announce(Topic.SONGS)
                 connection.execute(f"UPDATE files SET online = ? WHERE id {listed}", [online, json.dumps(ids)])
                 connection.execute(f"UPDATE songs SET revision = ? WHERE file_id {listed}", [revision, json.dumps(ids)])
 
@@ -151,9 +154,9 @@ class Files:
 
     def set_fingerprint(self, song_id: int, fingerprint: str) -> None:
         sql = "UPDATE files SET fingerprint = ? WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
-        self._db.write("files", sql, [fingerprint, song_id])
+        self._db.write(Topic.FILES, sql, [fingerprint, song_id])
 
     def read_again(self, song_id: int) -> None:
         """Makes the next scan treat the song's file as changed."""
         sql = "UPDATE files SET size = -1 WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
-        self._db.write("files", sql, [song_id])
+        self._db.write(Topic.FILES, sql, [song_id])

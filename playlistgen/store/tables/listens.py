@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from playlistgen.domain import FULL_PLAY_SHARE, Counts, Ending, Label, Listen
+from playlistgen.domain import FULL_PLAY_SHARE, Counts, Ending, Label, Listen, Topic
 from playlistgen.store.database import Database
 
 _LISTEN = "SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens"
@@ -74,11 +74,11 @@ class Listens:
         sql = "INSERT INTO listens (station_id, song_id, started_at, duration) VALUES (?, ?, ?, ?)"
         with self._db.transaction() as connection:
             connection.execute("UPDATE stations SET listens_begun = listens_begun + 1 WHERE id = ?", [station_id])
-            return self._db.write("listens", sql, [station_id, song_id, now, duration])
+            return self._db.write(Topic.HISTORY, sql, [station_id, song_id, now, duration])
 
     def update(self, listen: Listen) -> None:
         sql = "UPDATE listens SET ending = ?, heard = ?, label = ?, unattended = ? WHERE id = ?"
-        self._db.write("listens", sql, [listen.ending, listen.heard, listen.label, listen.unattended, listen.id])
+        self._db.write(Topic.HISTORY, sql, [listen.ending, listen.heard, listen.label, listen.unattended, listen.id])
 
     def everything(self) -> list[Any]:
         """Oldest first, as `merge` takes them."""
@@ -95,7 +95,7 @@ class Listens:
                 for n, listen in enumerate(new)
             ]
             connection.executemany(f"INSERT INTO listens ({_STORED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-            self._db.announce("listens")
+            self._db.announce(Topic.HISTORY)
 
     def last_heard_at(self) -> float | None:
         return next(
@@ -111,7 +111,7 @@ class Listens:
     def take_out(self, first: float, last: float) -> list[Any]:
         """Deletes the listens that began in a span, and returns what `put_back` needs."""
         with self._db.transaction():
-            self._db.announce("listens")
+            self._db.announce(Topic.HISTORY)
             sql = f"DELETE FROM listens WHERE started_at BETWEEN ? AND ? AND {_OVER} RETURNING {_STORED}"
             return self._db.rows(sql, [first, last])
 
@@ -119,5 +119,5 @@ class Listens:
         sql = f"""INSERT INTO listens ({_STORED}) SELECT ?1, (SELECT id FROM stations WHERE id = ?2),
             id, ?4, ?5, ?6, ?7, ?8, ?9 FROM songs WHERE id = ?3"""
         with self._db.transaction() as connection:
-            self._db.announce("listens")
+            self._db.announce(Topic.HISTORY)
             connection.executemany(sql, taken)

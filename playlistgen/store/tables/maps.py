@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playlistgen.domain import Floats
+from playlistgen.domain import Floats, Topic
 from playlistgen.store.database import Database
 from playlistgen.store.tables.descriptors import pack, unpack
 
@@ -68,7 +68,7 @@ class Maps:
         sql = """INSERT INTO map_layouts VALUES (nullif(?1, 0), ?2, ?3, ?4)
             ON CONFLICT DO UPDATE SET space_id = ?2, provisional = ?3, newest_song = ?4"""
         with self._db.transaction() as connection:
-            added = self._db.write("map cells", sql, layout)
+            added = self._db.write(Topic.MAP, sql, layout)
             layout_id = layout.id or added
             rows = [
                 (layout_id, c.number, *c.place, c.region, c.by_hand, pack(c.prototype), json.dumps(list(c.anchors)))
@@ -94,11 +94,11 @@ class Maps:
         with self._db.transaction() as connection:
             connection.execute("DELETE FROM map_steps WHERE undone OR ?", [forget_earlier])
             sql = "INSERT INTO map_steps (layout_id, weights, start, pins, names) VALUES (?, ?, ?, ?, ?)"
-            self._db.write("map", sql, [step.layout_id, pack(step.weights), pack(step.start), pins, names])
+            self._db.write(Topic.MAP, sql, [step.layout_id, pack(step.weights), pack(step.start), pins, names])
             kept = "SELECT id FROM map_steps ORDER BY id DESC LIMIT ?"
             connection.execute(f"DELETE FROM map_steps WHERE id NOT IN ({kept})", [UNDO_STEPS + 1])
             connection.execute("DELETE FROM map_layouts WHERE id NOT IN (SELECT layout_id FROM map_steps)")
-            self._db.announce("weights")
+            self._db.announce(Topic.SIMILARITY)
 
     def reach(self) -> tuple[int, int]:
         """How many steps can be undone, and how many redone."""
@@ -113,6 +113,6 @@ class Maps:
         with self._db.transaction():
             if not self.reach()[0 if back else 1]:
                 return False
-            self._db.write("map", f"UPDATE map_steps SET undone = ? WHERE id = ({which})", [back])
-            self._db.announce("weights")
+            self._db.write(Topic.MAP, f"UPDATE map_steps SET undone = ? WHERE id = ({which})", [back])
+            self._db.announce(Topic.SIMILARITY)
             return True

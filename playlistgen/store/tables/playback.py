@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from playlistgen.domain import Topic
 from playlistgen.store.database import Database
 
 
@@ -31,4 +32,6 @@ class Playback:
         return dict(self._db.rows("SELECT song_id, position FROM bookmarks WHERE position > 0"))
 
     def set_bookmark(self, song_id: int, position: float) -> None:
-        self._db.write("bookmarks", "REPLACE INTO bookmarks SELECT id, ? FROM songs WHERE id = ?", [position, song_id])
+        self._db.write(
+            Topic.BOOKMARKS, "REPLACE INTO bookmarks SELECT id, ? FROM songs WHERE id = ?", [position, song_id]
+        )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from playlistgen.domain import fold
+from playlistgen.domain import Topic, fold
 from playlistgen.store.database import Database
 
 UNDO_STEPS = 100
@@ -15,6 +15,9 @@ class Playlists:
 
     def names(self) -> dict[int, str]:
         return dict(self._db.rows("SELECT id, name FROM playlists ORDER BY name_key"))
+
+    def name(self, playlist_id: int) -> str:
+        return "".join(self._db.column("SELECT name FROM playlists WHERE id = ?", [playlist_id]))
 
     def named(self, name: str) -> int | None:
         return next(iter(self._db.column("SELECT id FROM playlists WHERE name_key = ?", [fold(name)])), None)
@@ -34,14 +37,14 @@ class Playlists:
         return playlist_id
 
     def _put(self, playlist_id: int | None, name: str | None, song_ids: Sequence[int]) -> int:
-        self._db.write("playlists", "DELETE FROM playlists WHERE id = ?", [playlist_id])
+        self._db.write(Topic.PLAYLISTS, "DELETE FROM playlists WHERE id = ?", [playlist_id])
         if name is not None:
             playlist_id = self._db.write(
-                "playlists", "INSERT INTO playlists VALUES (?, ?, ?)", [playlist_id, name, fold(name)]
+                Topic.PLAYLISTS, "INSERT INTO playlists VALUES (?, ?, ?)", [playlist_id, name, fold(name)]
             )
             sql = """INSERT INTO playlist_songs SELECT ?, key, value FROM json_each(?)
                 WHERE EXISTS (SELECT 1 FROM songs WHERE songs.id = value)"""
-            self._db.write("playlists", sql, [playlist_id, json.dumps(list(song_ids))])
+            self._db.write(Topic.PLAYLISTS, sql, [playlist_id, json.dumps(list(song_ids))])
         return playlist_id or 0
 
     def undo(self) -> int | None:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from playlistgen.domain import Topic
 from playlistgen.store.database import Database
 
 
@@ -14,5 +15,5 @@ class Settings:
         found = self._db.column("SELECT json FROM settings WHERE name = ?", [name])
         return json.loads(found[0]) if found else default
 
-    def set(self, name: str, value: object, topic: str = "settings") -> None:
+    def set(self, name: str, value: object, topic: Topic = Topic.SETTINGS) -> None:
         self._db.write(topic, "REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from playlistgen.domain import Topic
 from playlistgen.store.database import Database
 
 UNDO_STEPS = 100
@@ -44,7 +45,7 @@ class ShelfTable:
 
     def _put(self, tree: Mapping[int, Shelf], moves: Mapping[int, int]) -> None:
         with self._db.transaction() as connection:
-            self._db.write("shelves", "DELETE FROM shelves")
+            self._db.write(Topic.SHELVES, "DELETE FROM shelves")
             connection.executemany("INSERT INTO shelves VALUES (?, ?, ?)", [(id_, *s) for id_, s in tree.items()])
             connection.executemany("REPLACE INTO shelved SELECT id, ?2 FROM songs WHERE id = ?1", moves.items())
             connection.execute("DELETE FROM shelved WHERE shelf_id = ?", [TOP])

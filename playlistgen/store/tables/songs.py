@@ -9,24 +9,35 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import Ints, Song, Status, Tags, fold, shown_path
+from playlistgen.domain import (
+    SONG_FIELDS,
+    STORED_FIELDS,
+    FieldKind,
+    Ints,
+    Song,
+    SongField,
+    Status,
+    Tags,
+    Topic,
+    fold,
+    shown_path,
+)
 from playlistgen.store.database import Database
 from playlistgen.store.tables.listens import IS_PLAY, IS_SKIP
 from playlistgen.store.tables.search import compile_search
 
 _JOINED = "songs JOIN files ON files.id = file_id"
 _STATUS = "iif(online, status, 'offline')"
-_SONG = f"""SELECT songs.id, folders.path, relative, title, artist, album, duration, {_STATUS},
-    iif(online, reason, 'the file is not there at the moment'), album_artist, composer, genre, year, disc, track,
-    tempo, loudness, start, end FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
-_KEYED = ("title", "artist", "album", "album_artist", "composer", "genre")
-# A song whose value is empty, NULL or 0 has no rank.
-RANKED_BY = {
-    **{name: f"{name}_key" for name in (*_KEYED, "folder")},
-    **{name: name for name in ("year", "track", "tempo", "loudness", "duration")},
-    "plays": f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_PLAY})",
-    "skips": f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {IS_SKIP})",
+_DERIVED = {
+    "id": "songs.id",
+    "path": "relative",
+    "status": _STATUS,
+    "reason": "iif(online, reason, 'the file is not there at the moment')",
 }
+_SONG = f"""SELECT folders.path, {", ".join(_DERIVED.get(name, name) for name in STORED_FIELDS)}
+    FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
+_TEXT_TAGS = [f.name for f in SONG_FIELDS if f.kind is FieldKind.TEXT and f.name in Tags.__dataclass_fields__]
+_COUNTED = {"plays": IS_PLAY, "skips": IS_SKIP}
 
 
 class CatalogRow(NamedTuple):
@@ -81,9 +92,17 @@ class BrowsedSong(NamedTuple):
 
 
 def _song(row: Any) -> Song:
-    id_, folder, relative, title, artist, album, duration, status, *rest = row
-    path = Path(os.fsdecode(folder), os.fsdecode(relative))
-    return Song(id_, path, title, artist, album, duration, Status(status), *rest)
+    values = dict(zip(STORED_FIELDS, row[1:], strict=True))
+    values["path"] = Path(os.fsdecode(row[0]), os.fsdecode(values["path"]))
+    values["status"] = Status(values["status"])
+    return Song(**values)
+
+
+def _sort_key(field: SongField) -> str:
+    """A song whose key is empty, NULL or 0 has no rank."""
+    if field.kind is FieldKind.COUNT:
+        return f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {_COUNTED[field.name]})"
+    return f"{field.name}_key" if field.kind is FieldKind.TEXT else field.name
 
 
 class Songs:
@@ -94,7 +113,7 @@ class Songs:
         """In the order asked for; unknown ids are left out."""
         wanted = [int(id_) for id_ in ids]
         rows = self._db.rows(f"{_SONG} WHERE songs.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
-        by_id = {row[0]: _song(row) for row in rows}
+        by_id = {song.id: song for song in map(_song, rows)}
         return [by_id[id_] for id_ in wanted if id_ in by_id]
 
     def _numbers(self, sql: str, values: Sequence[object] = ()) -> Ints:
@@ -110,9 +129,9 @@ class Songs:
         order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
         return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
 
-    def ranks(self, by: str) -> tuple[Ints, Ints]:
+    def ranks(self, by: SongField) -> tuple[Ints, Ints]:
         """Ids, and their ranks from 1. Equal values share a rank."""
-        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {RANKED_BY[by]} AS key, group_concat(id) AS ids
+        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {_sort_key(by)} AS key, group_concat(id) AS ids
             FROM songs WHERE +key NOT IN ('', 0) GROUP BY key ORDER BY key)"""
         listed = self._numbers(sql)
         return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
@@ -186,11 +205,11 @@ class Songs:
     def save(self, song_id: int | None, file_id: int, path: Path, relative: str, tags: Tags) -> int:
         """Retags a song, or without an id lists one as pending."""
         fields: dict[str, object] = asdict(tags)
-        keys = {f"{name}_key": fold(getattr(tags, name)) for name in _KEYED}
+        keys = {f"{name}_key": fold(getattr(tags, name)) for name in _TEXT_TAGS}
         words = "\n".join([*keys.values(), str(tags.year or ""), fold(shown_path(relative))])
         folder = fold(shown_path(path.parent.as_posix())) + "/"
         with self._db.transaction() as connection:
-            fields |= keys | {"words": words, "folder_key": folder, "revision": self._db.announce("songs")}
+            fields |= keys | {"words": words, "folder_key": folder, "revision": self._db.announce(Topic.SONGS)}
             if song_id:
                 self._update(song_id, fields)
                 return song_id
@@ -200,7 +219,7 @@ class Songs:
 
     def _update(self, song_id: int, fields: dict[str, object]) -> None:
         with self._db.transaction() as connection:
-            fields = fields | {"revision": self._db.announce("songs")}
+            fields = fields | {"revision": self._db.announce(Topic.SONGS)}
             assignments = ", ".join(f"{name} = ?" for name in fields)
             connection.execute(f"UPDATE songs SET {assignments} WHERE id = ?", [*fields.values(), song_id])
 
@@ -218,6 +237,12 @@ class Songs:
             SELECT * FROM ({others} AND (fingerprint = ?2 OR title_key = name) LIMIT 20)
             UNION SELECT * FROM ({others} ORDER BY abs(duration - length) LIMIT 100)"""
         return self._db.rows(sql, [song_id, fingerprint, seconds])
+
+    def copies(self, song_id: int) -> list[int]:
+        """Every copy of the song's recording, itself included."""
+        sql = """WITH own(recording) AS (SELECT coalesce(copy_of, id) FROM songs WHERE id = ?)
+            SELECT id FROM songs, own WHERE id = recording UNION SELECT id FROM songs, own WHERE copy_of = recording"""
+        return self._db.column(sql, [song_id])
 
     def link(self, song_id: int, original_id: int) -> None:
         """Makes the song a copy of the other's recording."""

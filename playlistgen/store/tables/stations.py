@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from playlistgen.domain import fold
+from playlistgen.domain import Topic, fold
 from playlistgen.store.database import Database
 
 MY_MIX_ID = 1
@@ -21,14 +21,14 @@ class Stations:
         return next(iter(self._db.column("SELECT id FROM stations WHERE name_key = ?", [fold(name)])), None)
 
     def add(self, name: str) -> int:
-        return self._db.write("stations", "INSERT INTO stations (name, name_key) VALUES (?, ?)", [name, fold(name)])
+        return self._db.write(Topic.STATIONS, "INSERT INTO stations (name, name_key) VALUES (?, ?)", [name, fold(name)])
 
     def rename(self, station_id: int, name: str) -> None:
         sql = "UPDATE stations SET name = ?, name_key = ? WHERE id = ?"
-        self._db.write("stations", sql, [name, fold(name), station_id])
+        self._db.write(Topic.STATIONS, sql, [name, fold(name), station_id])
 
     def remove(self, station_id: int) -> None:
-        self._db.write("stations", "DELETE FROM stations WHERE id = ?", [station_id])
+        self._db.write(Topic.STATIONS, "DELETE FROM stations WHERE id = ?", [station_id])
 
     def options(self, station_id: int) -> dict[str, Any] | None:
         found = self._db.column("SELECT options FROM stations WHERE id = ?", [station_id])
@@ -36,7 +36,7 @@ class Stations:
 
     def change_options(self, station_id: int, changes: dict[str, Any]) -> None:
         sql = "UPDATE stations SET options = json_patch(options, ?) WHERE id = ?"
-        self._db.write("stations", sql, [json.dumps(changes), station_id])
+        self._db.write(Topic.STATIONS, sql, [json.dumps(changes), station_id])
 
     def seeds(self, station_id: int) -> dict[int, float]:
         """When each seed was added, by song id."""
@@ -46,7 +46,7 @@ class Stations:
     def set_seeds(self, station_id: int, song_ids: Sequence[int], now: float) -> None:
         with self._db.transaction():
             sql = "DELETE FROM seeds WHERE station_id = ? AND song_id NOT IN (SELECT value FROM json_each(?))"
-            self._db.write("stations", sql, [station_id, json.dumps(song_ids)])
+            self._db.write(Topic.STATIONS, sql, [station_id, json.dumps(song_ids)])
             self.add_seeds(station_id, dict.fromkeys(song_ids, now))
 
     def add_seeds(self, station_id: int, added_at: dict[int, float]) -> None:
@@ -54,4 +54,4 @@ class Stations:
             connection.executemany(
                 "INSERT OR IGNORE INTO seeds VALUES (?, ?, ?)", [(station_id, *s) for s in added_at.items()]
             )
-            self._db.announce("stations")
+            self._db.announce(Topic.STATIONS)

@@ -1,10 +1,10 @@
 """Songs that stations must leave alone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from playlistgen.domain import fold, shown_path
+from playlistgen.domain import Topic, fold, shown_path
 from playlistgen.store.database import Database
 
 FOR_EVER = math.inf
@@ -24,10 +24,13 @@ class Steering:
 
     def rest(self, song_id: int, until: float) -> None:
         sql = "INSERT INTO rests VALUES (?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"
-        self._db.write("rests", sql, [song_id, until])
+        self._db.write(Topic.RESTS, sql, [song_id, until])
 
-    def wake(self, song_id: int) -> None:
-        self._db.write("rests", "DELETE FROM rests WHERE song_id = ?", [song_id])
+    def set_rests(self, until: Mapping[int, float]) -> None:
+        """Unlike `rest`, it can shorten one. A time of 0 ends the rest."""
+        with self._db.transaction() as connection:
+            connection.executemany("REPLACE INTO rests SELECT id, ?2 FROM songs WHERE id = ?1", until.items())
+            self._db.write(Topic.RESTS, "DELETE FROM rests WHERE until = 0")
 
     def resting(self, now: float) -> dict[int, float]:
         """Until when each song is resting, by id."""

@@ -9,7 +9,6 @@ import pytest
 from playlistgen import Station
 from playlistgen.app.playback import Jukebox, Repeat
 from playlistgen.app.playback.jukebox import NO_OUTPUT
-from playlistgen.app.scanning import Scan
 
 from support.music import drums, write
 from support.speakers import wait_until
@@ -37,7 +36,7 @@ def long_files(tmp_path_factory):
 @pytest.fixture
 def long(two_kinds, long_files):
     """Ids of songs that do not end while a test looks away."""
-    Scan(two_kinds.store, [long_files]).run(analyse=False)
+    two_kinds.new_scan([long_files]).run(analyse=False)
     return two_kinds.song_ids("title:long")
 
 
@@ -112,7 +111,7 @@ def test_broken_truncated_and_missing_files_teach_nothing_and_are_passed(
     speakers, jukebox, two_kinds, tmp_path, long, lessons
 ):
     paths = [write(tmp_path / "bad" / f"{name}.flac", drums(0, 20)) for name in ("broken", "cut", "missing")]
-    Scan(two_kinds.store, [tmp_path / "bad"]).run(analyse=False)
+    two_kinds.new_scan([tmp_path / "bad"]).run(analyse=False)
     ids = [two_kinds.find_song(str(path)).id for path in paths]
     paths[0].write_bytes(bytes(range(256)) * 99)
     os.truncate(paths[1], paths[1].stat().st_size // 15)

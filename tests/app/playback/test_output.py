@@ -7,7 +7,6 @@ import pytest
 from mutagen.ogg import OggPage
 
 from playlistgen.app.playback import Jukebox, tracks
-from playlistgen.app.scanning import Scan
 
 from support.music import tone, write
 from support.speakers import Recording, wait_until
@@ -20,7 +19,7 @@ def jukebox(speakers, empty):
 
 
 def listed(library, path, analyse=False):
-    Scan(library.store, [path], 1).run(analyse)
+    library.new_scan([path], 1).run(analyse)
     return library.songs_at(path)[0]
 
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from playlistgen.app.playback import Jukebox
 from playlistgen.app.playlists import resolve
-from playlistgen.app.scanning import Scan
 from playlistgen.domain import InputError, Tags
 from playlistgen.files import cue
 from playlistgen.files.playlist_writing import write_playlist
@@ -41,7 +40,7 @@ def album(tmp_path):
 
 
 def listed(library, sheet):
-    report = Scan(library.store, [sheet.parent]).run(analyse=False)
+    report = library.new_scan([sheet.parent]).run(analyse=False)
     return sorted(library.songs(), key=lambda song: song.id), report
 
 

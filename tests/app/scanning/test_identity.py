@@ -100,7 +100,7 @@ def test_a_drive_that_goes_during_the_analysis_leaves_no_failures(empty, tmp_pat
         if (tmp_path / "music").exists():
             (tmp_path / "music").rename(tmp_path / "away")
 
-    assert Scan(empty.store, [tmp_path / "music"], 1, unplug).run().failed == 0
+    assert empty.new_scan([tmp_path / "music"], 1, unplug).run().failed == 0
     assert {song.status for song in empty.songs()} == {"offline"}
 
 

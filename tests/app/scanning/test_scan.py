@@ -89,13 +89,13 @@ def test_ids_are_never_reused(two_kinds, scanned):
     highest = max(song.id for song in two_kinds.songs())
     two_kinds.remove_folder(two_kinds.folders()[0])
     assert Station.my_mix(two_kinds).upcoming(1) == []
-    Scan(two_kinds.store, [scanned / "music"]).run(analyse=False)
+    two_kinds.new_scan([scanned / "music"]).run(analyse=False)
     assert min(song.id for song in two_kinds.songs()) > highest
 
 
 def test_overlapping_folders_list_a_file_once(empty, scanned):
     for paths in (["calm/calm 1.flac"], ["drums"], ["."], ["calm", "drums/drums 2.flac"]):
-        Scan(empty.store, [scanned / "music" / path for path in paths]).run(analyse=False)
+        empty.new_scan([scanned / "music" / path for path in paths]).run(analyse=False)
     assert (len(empty.songs()), empty.folders()) == (20, [scanned / "music"])
     assert empty.song(1).title == "calm 1"
 

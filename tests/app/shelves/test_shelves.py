@@ -148,7 +148,7 @@ def test_a_proposal_finds_the_unknown_kind_and_leaves_the_known_ones(plant):
     proposal = organise_the_rest(shelves)
     kinds = [Counter((id_ - 1) % 4 for id_ in new.song_ids) for new in proposal]
     assert sum(kinds, Counter()) == {3: 20}
-    assert not shelves.library.store.shelves.filed().keys() & {id_ for new in proposal for id_ in new.song_ids}
+    assert not shelves.filed_ids() & {id_ for new in proposal for id_ in new.song_ids}
 
 
 def test_marks_that_make_another_word_make_another_shelf(shelves):

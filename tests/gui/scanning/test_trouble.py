@@ -92,7 +92,8 @@ def test_export_and_restore_in_the_settings(app, tmp_path, monkeypatch):
     assert Station.open(app.library, "Kept")
 
 
-def test_the_cache_of_covers_is_bounded(app, monkeypatch):
-    monkeypatch.setattr(covers, "CACHE_BYTES", 200_000)
-    assert sum(4 * app.hub.covers.pixmap(song, 100).width() ** 2 for song in app.library.songs()) > 600_000
-    assert sum(4 * pixmap.width() ** 2 for pixmap in app.hub.covers._cache.values()) <= 200_000
+def test_the_cache_of_covers_is_bounded(launch, data_folder, monkeypatch):
+    monkeypatch.setattr(covers, "CACHE_BYTES", 600_000)
+    app = launch(data_folder)
+    assert sum(4 * app.hub.covers.pixmap(song, 100).width() ** 2 for song in app.library.songs()) > 1_800_000
+    assert sum(4 * pixmap.width() ** 2 for pixmap in app.hub.covers._cache.values()) <= 600_000

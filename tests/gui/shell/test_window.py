@@ -5,7 +5,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QHeaderView, QLabel, QScrollBar
 
 from playlistgen import Library, Station
-from playlistgen.app.scanning import Scan
 from playlistgen.gui.settings.library import LibraryPage
 from playlistgen.gui.widgets import theme
 
@@ -97,7 +96,7 @@ def test_covers_problems_and_markup_in_tags(speakers, launch, tmp_path):
     (tmp_path / "m/two/Folder.PNG").write_bytes(picture("#0000ff"))
     (tmp_path / "m/zero.mp3").touch()
     with Library(tmp_path / "data") as library:
-        Scan(library.store, [tmp_path / "m"]).run(analyse=False)
+        library.new_scan([tmp_path / "m"]).run(analyse=False)
     app = launch(tmp_path / "data")
     for search, colour in (("two/b", "#0000ff"), ("bold", "#00ff00")):
         song = app.library.find_song(search)

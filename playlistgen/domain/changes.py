@@ -1,0 +1,24 @@
+"""Word of changes to the library."""
+
+from enum import StrEnum
+
+
+class Topic(StrEnum):
+    """A part of the library. Each has a stored counter, which rises whenever any process changes that part."""
+
+    FOLDERS = "folders"
+    FILES = "files"
+    SONGS = "songs"
+    REMOVALS = "removals"  # songs were deleted
+    DESCRIPTORS = "descriptors"
+    SPACE = "space"  # another scaling of the descriptors is in force
+    KEPT_OUT = "steering"
+    RESTS = "rests"
+    STATIONS = "stations"
+    HISTORY = "listens"  # listens and verdicts
+    SIMILARITY = "weights"  # judgements, and the weights learned from them
+    MAP = "map"
+    SHELVES = "shelves"
+    PLAYLISTS = "playlists"
+    BOOKMARKS = "bookmarks"
+    SETTINGS = "settings"
