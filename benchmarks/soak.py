@@ -44,15 +44,15 @@ def change_song(hub, way, other):
     if way == "hear it out":
         jukebox.play_now(other)
     jukebox.wait()
-    turn = jukebox._turn
+    playing = jukebox.current
     if way != "skip at once":
-        wait(lambda: turn.hearing.heard > 0)
+        wait(lambda: playing.hearing.heard > 0)
     actions = {"not now": jukebox.pass_over, "dislike": jukebox.dislike, "hear it out": lambda: None}
     actions["choose another"] = lambda: jukebox.play_now(other)
     actions.get(way, jukebox.skip)()
-    wait(lambda: jukebox._turn and jukebox._turn is not turn and jukebox._turn.listen)
-    label = hub.library.store.listens.get(turn.listen.id).label
-    station.withdraw_verdict(turn.entry.song)  # or dislikes would use up the songs
+    wait(lambda: jukebox.current and jukebox.current is not playing and jukebox.current.listen_id)
+    label = hub.library.store.history.of_listen(playing.listen_id).label
+    station.withdraw_verdict(playing.song)  # or dislikes would use up the songs
     return label
 
 

@@ -46,7 +46,7 @@ def measure_window(window, library):
     for _ in range(PINS):
         song_id, cell = next_move(song_map.snapshot(), random)
         song_map.move(library.song(song_id), cell.number)
-    wait(lambda: len(canvas.scene.snapshot.step.pins) == len(song_map.snapshot().step.pins))
+    wait(lambda: len(canvas.scene.snapshot.pins) == len(song_map.snapshot().pins))
     drops = []
     with stalls:
         for _ in range(DROPS):

@@ -12,6 +12,8 @@ from playlistgen.evaluation.libraries import library_from_vectors
 from support import music, planted
 from support.speakers import private_pulseaudio
 
+# The tests already run on every core, where BLAS threads would only wait for each other.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYLISTGEN_TEST_PLATFORM", "offscreen")
 # Tests must reach neither the developer's speakers nor their desktop.
 os.environ["PULSE_SERVER"] = "unix:/nonexistent"

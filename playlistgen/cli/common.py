@@ -4,10 +4,11 @@ import json
 import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from playlistgen.domain import Song, Status, clock_time, shown_path, song_json
+from playlistgen.domain import PlaylistgenError, Song, Status, clock_time, shown_path, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
@@ -61,10 +62,18 @@ def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=whole_number(1, 64), metavar="N", help="worker processes (default: all cores)")
 
 
-def open_library(options: Namespace) -> "Library":
+@contextmanager
+def open_library(options: Namespace) -> Iterator["Library"]:
     from playlistgen.app.library import Library
 
-    return Library(options.library)
+    with Library(options.library) as library:
+        try:
+            yield library
+        except (PlaylistgenError, OSError):
+            raise
+        except Exception:
+            library.verify()  # a garbled row can fail in any way, and then this says what to do
+            raise
 
 
 def say(message: str) -> None:

@@ -93,10 +93,10 @@ def show(options: Namespace) -> None:
             print(f"Search\t{settings.search}")
         for seed in station.seeds:
             print(f"Seed\t{seed.caption}")
-        for listen in station.history(options.n):
-            when = datetime.fromtimestamp(listen.started_at).strftime("%Y-%m-%d %H:%M")
-            song = station.library.song(listen.song_id)
-            print(f"{when}\t{listen.label or 'no label'}\t{clock_time(listen.heard)} heard\t{song.caption}")
+        for entry in station.history(options.n):
+            when = datetime.fromtimestamp(entry.at).strftime("%Y-%m-%d %H:%M")
+            heard = f"{clock_time(entry.listen.heard)} heard" if entry.listen else ""
+            print(f"{when}\t{entry.label or 'no label'}\t{heard}\t{station.library.song(entry.song_id).caption}")
 
 
 def change(options: Namespace) -> None:

@@ -11,9 +11,21 @@ from playlistgen.domain.errors import (
     StorageError,
     UnanalysableError,
 )
-from playlistgen.domain.facets import Facet
+from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, facet_slices
 from playlistgen.domain.fields import COLUMN_FIELDS, SONG_FIELDS, STORED_FIELDS, FieldKind, SongField, song_json
-from playlistgen.domain.listens import FULL_PLAY_SHARE, Counts, Ending, Label, Learning, Listen
+from playlistgen.domain.judgements import Judgement, SimilarityState
+from playlistgen.domain.listens import (
+    Counts,
+    Ending,
+    HistoryEntry,
+    Label,
+    Learning,
+    Listen,
+    Occasion,
+    Verdict,
+    full_play_progress,
+    is_full_play,
+)
 from playlistgen.domain.lists import rearranged
 from playlistgen.domain.songs import OneOrMoreSongs, Song, Status, Tags, song_list
 from playlistgen.domain.text import (
@@ -30,7 +42,6 @@ from playlistgen.domain.text import (
 
 __all__ = [
     "COLUMN_FIELDS",
-    "FULL_PLAY_SHARE",
     "SONG_FIELDS",
     "STORED_FIELDS",
     "AudioError",
@@ -38,17 +49,23 @@ __all__ = [
     "DamagedError",
     "Ending",
     "Facet",
+    "FacetWeights",
+    "FeatureSource",
     "FieldKind",
     "Floats",
+    "HistoryEntry",
     "InputError",
     "Ints",
+    "Judgement",
     "Label",
     "Learning",
     "Listen",
     "Mask",
     "NotFoundError",
+    "Occasion",
     "OneOrMoreSongs",
     "PlaylistgenError",
+    "SimilarityState",
     "Song",
     "SongField",
     "Status",
@@ -56,9 +73,13 @@ __all__ = [
     "Tags",
     "Topic",
     "UnanalysableError",
+    "Verdict",
     "clock_time",
     "counted",
+    "facet_slices",
     "fold",
+    "full_play_progress",
+    "is_full_play",
     "is_unicode",
     "long_time",
     "one_line",

@@ -1,12 +1,39 @@
-"""The named parts of a song's vector."""
+"""The parts of a song's vector."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+# A weight for each value of each facet, by the facet's name.
+FacetWeights = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
 class Facet:
-    """A named run of values in the descriptor."""
+    """A named run of values, which the listener sees as one weight."""
 
     name: str
     size: int
     meaning: str = ""
+
+
+@dataclass(frozen=True)
+class FeatureSource:
+    """One way of describing songs. Each is computed, versioned and scaled apart from the others."""
+
+    name: str
+    version: int
+    facets: tuple[Facet, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(facet.size for facet in self.facets)
+
+
+def facet_slices(facets: Sequence[Facet]) -> dict[str, slice]:
+    """Where each facet's values lie in a vector of these facets."""
+    slices = {}
+    start = 0
+    for facet in facets:
+        slices[facet.name] = slice(start, start + facet.size)
+        start += facet.size
+    return slices

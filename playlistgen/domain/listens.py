@@ -1,14 +1,21 @@
-"""Listens, and the labels that they give."""
+"""Listens, verdicts, and the labels that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-FULL_PLAY_SHARE = 0.9
+
+def full_play_progress(heard: float, duration: float) -> float:
+    """From 0 at the start to 1 at a full play, which is nine tenths of the song."""
+    return min(1.0, heard / (0.9 * duration)) if duration > 0 else 0.0
+
+
+def is_full_play(heard: float, duration: float) -> bool:
+    return full_play_progress(heard, duration) >= 1
 
 
 class Label(StrEnum):
-    """What a listen taught."""
+    """What a listen or a verdict taught."""
 
     PLAYED = "played"
     SKIPPED = "skipped"
@@ -41,7 +48,6 @@ class Ending(StrEnum):
     STOPPED = "stopped"
     QUIT = "quit"
     FAILED = "failed"
-    MARKED = "marked"  # judged without being played
 
 
 class Learning(StrEnum):
@@ -62,8 +68,43 @@ class Listen:
     ending: Ending | None
     heard: float
     duration: float
-    label: Label | None
+    label: Label | None  # played or skipped; None if it taught nothing, or a verdict was given during it
     unattended: int  # full plays in a row, this one included, with no sign of a listener
+
+
+class Occasion(StrEnum):
+    """How a verdict was given."""
+
+    PLAYING = "playing"  # during a listen
+    RECORDED = "recorded"  # by `Station.record`, on a song that was heard elsewhere
+    MARKED = "marked"  # without hearing it through, as in tuning
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A like or dislike. `label` is None once it is withdrawn, and for a song left unmarked in tuning."""
+
+    id: int = field(compare=False)
+    song_id: int
+    given_at: float
+    label: Label | None
+    occasion: Occasion
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    """A listen, a verdict, or a listen with the verdict given during it."""
+
+    song_id: int
+    at: float
+    listen: Listen | None
+    verdict: Verdict | None
+
+    @property
+    def label(self) -> Label | None:
+        if self.verdict and self.verdict.label:
+            return self.verdict.label
+        return self.listen.label if self.listen else None
 
 
 class Counts(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +11,7 @@ import numpy as np
 from playlistgen.app.catalog import refit
 from playlistgen.app.library import Library
 from playlistgen.app.scanning import ScanProgress
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
+from playlistgen.audio.features.facets import FACETS, SOUND
 from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
 
@@ -26,6 +26,8 @@ class LabelledSongs:
 def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: Sequence[Tags] = ()) -> None:
     """Adds a ready song for each descriptor, in order, with no file behind it."""
     store = library.store
+    source = replace(SOUND, facets=tuple(facets))
+    library.sources = [source]
     with store.transaction():
         folder = store.files.add_folder(library.data_folder / "no files", watched=False)
         first = sum(store.songs.count_by_status().values())
@@ -35,10 +37,10 @@ def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: S
             song_id = store.songs.save(
                 None, file_id, folder.path / name, name, tags[index] if tags else Tags(name, 200.0)
             )
-            store.descriptors.save(song_id, DESCRIPTOR_VERSION, descriptor)
-            store.songs.set_status(song_id, Status.READY, "", DESCRIPTOR_VERSION)
+            store.descriptors.save(song_id, source, descriptor)
+            store.songs.set_status(song_id, Status.READY, "", source.version)
         if not store.descriptors.space():
-            refit(store, DESCRIPTOR_VERSION, facets, settled=True)
+            refit(store, [source], settled=True)
 
 
 @contextmanager
@@ -65,5 +67,5 @@ def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanPr
         labels = {id_: shown_path(parts[0]) for id_, parts in places.items() if len(parts) > 1}
         if len(set(labels.values())) < 2:
             raise InputError(f"{shown_path(folder)} needs at least two sub-folders with songs: they are the labels.")
-        descriptors = library.store.descriptors.of(labels, DESCRIPTOR_VERSION)
+        _, descriptors = library.store.descriptors.read(labels, SOUND)
     return LabelledSongs(descriptors, FACETS, list(labels.values()), [s for s in songs if s.id in labels])

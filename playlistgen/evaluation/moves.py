@@ -12,7 +12,7 @@ from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.weighting_methods import Method
 from playlistgen.learn import hexagons
 from playlistgen.learn.map import best_cells, train_map
-from playlistgen.learn.similarity import Judgements, fit_scaling, project, squared_distances, weighted_norms
+from playlistgen.learn.similarity import JudgedPoints, fit_scaling, project, squared_distances, weighted_norms
 
 LISTENER_MOVES = 20
 SLIDES_SHARE = 0.05
@@ -45,7 +45,7 @@ class _Trial:
             misplaced = np.flatnonzero(~content & unmoved & self.right.any(axis=1))
             if len(misplaced) and len(moved) < moves:
                 moved.append(self._choose(misplaced, homes, random, greedy_cell, greedy_song))
-                judged = Judgements(vectors[moved], wanted[moved], np.arange(len(_PLACES)) != wanted[moved, None])
+                judged = JudgedPoints(vectors[moved], wanted[moved], np.arange(len(_PLACES)) != wanted[moved, None])
                 weights, homes = method(vectors, self.prototypes, judged, weights)
                 homes[moved] = wanted[moved]
 

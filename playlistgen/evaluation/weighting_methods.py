@@ -6,10 +6,10 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map import best_cells, place
-from playlistgen.learn.similarity import Judgements, constraint_rows, fit_weights, nearest_point
+from playlistgen.learn.similarity import JudgedPoints, constraint_rows, fit_weights, nearest_point
 
 # (vectors, prototypes, moves so far, the last weights) to (weights, the cell of each vector).
-Method = Callable[[Floats, Floats, Judgements, Floats], tuple[Floats, Ints]]
+Method = Callable[[Floats, Floats, JudgedPoints, Floats], tuple[Floats, Ints]]
 
 _STRICTLY = 1e-6
 _HEURISTIC_RATE = 0.1
@@ -17,14 +17,14 @@ _HEURISTIC_STEPS = 50
 
 
 def product(facet_sizes: Sequence[int]) -> Method:
-    def learn(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+    def learn(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
         weights = fit_weights(moves, prototypes, facet_sizes, np.ones_like(last))
         return weights, place(vectors, prototypes, weights, moves)
 
     return learn
 
 
-def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+def slides(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
     """The slides' programme: least Σ(w - 1)², w ≥ 0, Σw constant, and no slack. Infeasible, it changes nothing."""
     cells = prototypes.astype(np.float64)
     who, rival = np.nonzero(moves.rivals)
@@ -35,7 +35,7 @@ def slides(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats)
     return weights, best_cells(vectors, prototypes, weights)
 
 
-def heuristic(vectors: Floats, prototypes: Floats, moves: Judgements, last: Floats) -> tuple[Floats, Ints]:
+def heuristic(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
     """Raises the weights in which the latest song is nearer to its cell than to the one that claims it."""
     song = moves.points[-1:]
     target = moves.targets[-1]

@@ -74,7 +74,7 @@ def _stem(name: str) -> str:
 
 
 def _tracks_in(sheet: Sheet, sheet_name: str, path: Path) -> list[SheetTrack]:
-    """Sheets outlive their files' names: the WAV that one names has usually become a FLAC."""
+    """The sheet's tracks in this file. Endings are ignored, since the WAV that a sheet names is often a FLAC now."""
     if named := [track for track in sheet.tracks if _stem(track.file) == _stem(path.name)]:
         return named
     one_file = len({track.file for track in sheet.tracks}) == 1

@@ -20,7 +20,7 @@ class StalledError(OSError):
 
 
 def unless_stalled(work: Callable[[], Result], progress: Callable[[], object] = lambda: None) -> Result:
-    """Gives up once `progress` has stayed the same for too long. Nothing can stop the work, so it is left behind."""
+    """Runs `work` on a thread, and raises StalledError once `progress` stops changing. The thread is then abandoned."""
     outcome = Future[Result]()
     done = threading.Event()
 
@@ -58,7 +58,7 @@ def within_reach(path: Path) -> bool:
 
 
 def absent(paths: Sequence[Path]) -> list[bool]:
-    """Whether each file is not there. From the first that stalls, none is."""
+    """Whether each file is missing. If one stalls, it and all the later ones count as missing."""
     gone: list[bool] = []
     with suppress(StalledError):
         unless_stalled(lambda: gone.extend(not os.path.isfile(path) for path in paths), gone.__len__)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from playlistgen.audio.decode import read_excerpts
+from playlistgen.audio.features.facets import SOUND
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.domain import AudioError, UnanalysableError
 from playlistgen.files.cue import split
@@ -31,7 +32,7 @@ def _compare(path: Path, start: float, other: str, other_start: float, duration:
 
 
 def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
-    # librosa takes seconds to import, and listing must not wait for it.
+    # SciPy is slow to import, and listing must not wait for it.
     from playlistgen.audio.features.descriptor import describe
 
     answer: dict[str, Any] = {"fingerprint": fingerprint(path)}
@@ -39,7 +40,8 @@ def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
         description = describe(read_excerpts(path, start, end))
     except UnanalysableError as error:
         return answer | {"trouble": "unanalysable", "reason": str(error)}
-    return answer | asdict(description) | {"vector": description.vector.tolist()}
+    vectors = {SOUND.name: description.vector.tolist()}
+    return answer | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness}
 
 
 _JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}

@@ -34,7 +34,7 @@ class Answer:
     tags: Sequence[Tags] = ()  # of each song in the file
     refusals: dict[str, str] = field(default_factory=dict)  # why CUE sheets were not used, by name
     same: bool = False
-    vector: Floats | None = None
+    vectors: dict[str, Floats] = field(default_factory=dict)  # by the name of their source
     tempo: float | None = None
     loudness: float | None = None
 
@@ -151,8 +151,8 @@ class WorkerPool:
             raise AudioError(f"The analyser is not installed completely: {fields['reason']}")
         if "tags" in fields:
             fields["tags"] = [Tags(**tags) for tags in fields["tags"]]
-        if "vector" in fields:
-            fields["vector"] = np.array(fields["vector"], np.float32)
+        if "vectors" in fields:
+            fields["vectors"] = {name: np.array(values, np.float32) for name, values in fields["vectors"].items()}
         return Answer(**fields)
 
     def abandon(self) -> None:

@@ -1,10 +1,11 @@
 """The only SQL: schema, migrations and queries."""
 
-from playlistgen.store.backups import back_up_if_due, backups_of, start_again
+from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
 from playlistgen.store.store import Store
-from playlistgen.store.tables.descriptors import StoredSpace
+from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
-from playlistgen.store.tables.maps import Cell, Layout, Pin, Step
+from playlistgen.store.tables.history import HistoryRow
+from playlistgen.store.tables.maps import Cell, Layout, MapState
 from playlistgen.store.tables.shelves import TOP, Shelf
 from playlistgen.store.tables.songs import BrowsedSong, Identity, SongLocation
 from playlistgen.store.tables.stations import MY_MIX_ID
@@ -17,16 +18,17 @@ __all__ = [
     "BrowsedSong",
     "Cell",
     "Folder",
+    "HistoryRow",
     "Identity",
     "KnownFile",
     "Layout",
-    "Pin",
+    "MapState",
+    "Scaling",
     "Shelf",
     "SongLocation",
-    "Step",
+    "Space",
     "Store",
-    "StoredSpace",
     "back_up_if_due",
-    "backups_of",
+    "newest_whole_backup",
     "start_again",
 ]

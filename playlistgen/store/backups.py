@@ -4,37 +4,106 @@ import shutil
 import sqlite3
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
-from playlistgen.store.database import Database, damage_note
+from playlistgen.domain import StorageError, shown_path
+from playlistgen.store.checks import find_damage, is_cut_short
+from playlistgen.store.database import Database, backup_folder, damage_note
 
-KEPT = 3
+_NAME = "library-%Y-%m-%d-%H%M%S.sqlite"
 _EVERY_SECONDS = 86_400
+_LATEST_KEPT = 3
+# The first backup of each of the last few weeks and months is kept too.
+_PERIODS_KEPT = {"%G-%V": 3, "%Y-%m": 4}
+_COUNTED_TABLES = ("songs", "listens", "verdicts", "seeds", "judgements", "shelved", "playlist_songs")
 
 
 def backups_of(library_file: Path) -> list[Path]:
-    """Oldest first."""
-    return sorted((library_file.parent / "backups").glob("library-*.sqlite"))
+    """The daily ones, oldest first."""
+    return sorted(backup_folder(library_file).glob("library-????-??-??-??????.sqlite"))
+
+
+def _read_only(backup: Path) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True))
+
+
+def is_whole(backup: Path) -> bool:
+    try:
+        with _read_only(backup) as connection:
+            return not is_cut_short(connection, backup) and not find_damage(connection)
+    except (sqlite3.DatabaseError, OSError):
+        return False
+
+
+def _row_counts(backup: Path) -> dict[str, int] | None:
+    """None if it cannot be read."""
+    try:
+        with _read_only(backup) as connection:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema")}
+            counts = {
+                table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] if table in tables else 0
+                for table in _COUNTED_TABLES
+            }
+            return counts if tables and not is_cut_short(connection, backup) else None
+    except sqlite3.DatabaseError:
+        return None
+
+
+def _kept_for_their_date(backups: Sequence[Path]) -> set[Path]:
+    kept = set(backups[-_LATEST_KEPT:])
+    for period, count in _PERIODS_KEPT.items():
+        firsts: dict[str, Path] = {}
+        for backup in backups:
+            firsts.setdefault(datetime.strptime(backup.name, _NAME).strftime(period), backup)
+        kept.update(list(firsts.values())[-count:])
+    return kept
+
+
+def _prune(library_file: Path) -> None:
+    """Whatever its date, a backup stays if it holds over twice as much of anything as every newer one that stays."""
+    counts = {backup: own for backup in backups_of(library_file) if (own := _row_counts(backup))}
+    for_date = _kept_for_their_date(list(counts))
+    most = dict.fromkeys(_COUNTED_TABLES, 0)
+    for backup, own in reversed(counts.items()):
+        if backup in for_date or any(own[table] > 2 * most[table] for table in most):
+            most = {table: max(most[table], own[table]) for table in most}
+        else:
+            backup.unlink(missing_ok=True)
 
 
 def back_up_if_due(database: Database) -> None:
-    """A damaged library raises instead, so that it never pushes a sound backup out."""
+    """A copy becomes a backup only once it has been read back whole. A damaged library raises instead."""
     earlier = backups_of(database.path)
     if earlier and 0 <= time.time() - earlier[-1].stat().st_mtime < _EVERY_SECONDS:
         return
-    database.verify()
-    folder = database.path.parent / "backups"
+    database.check_length()
+    folder = backup_folder(database.path)
     folder.mkdir(exist_ok=True)
     for leftover in folder.glob("partial-*"):
         if time.time() - leftover.stat().st_mtime > 3600:  # younger ones may be another process's
             shutil.rmtree(leftover)
     with tempfile.TemporaryDirectory(prefix="partial-", dir=folder) as partial:
-        with database.snapshot() as connection, closing(sqlite3.connect(Path(partial, "copy"))) as copy:
-            connection.backup(copy)
-        Path(partial, "copy").replace(folder / time.strftime("library-%Y-%m-%d-%H%M%S.sqlite", time.gmtime()))
-    for old in backups_of(database.path)[:-KEPT]:
-        old.unlink(missing_ok=True)
+        copy = Path(partial, "copy")
+        with database.snapshot() as connection, closing(sqlite3.connect(copy)) as destination:
+            connection.backup(destination)
+        if not is_whole(copy):
+            database.verify()
+            raise StorageError(f"The backup in {shown_path(folder)} did not read back whole. The disk may be failing.")
+        copy.replace(folder / time.strftime(_NAME, time.gmtime()))
+    _prune(database.path)
+
+
+def newest_whole_backup(library_file: Path) -> tuple[Path | None, int]:
+    """It, and how many newer ones are damaged. The copies made before upgrades count too."""
+    candidates = [*backups_of(library_file), *library_file.parent.glob(f"{library_file.stem}-format-*.backup")]
+    candidates.sort(key=lambda backup: backup.stat().st_mtime)
+    for damaged, backup in enumerate(reversed(candidates)):
+        if is_whole(backup):
+            return backup, damaged
+    return None, len(candidates)
 
 
 def start_again(library_file: Path, backup: Path | None) -> Path:
@@ -48,5 +117,7 @@ def start_again(library_file: Path, backup: Path | None) -> Path:
             part.rename(aside / part.name)
     if backup:
         (aside / "restoring").rename(library_file)
+    elif backup_folder(library_file).exists():  # all are damaged, and beside them a new library would look lost
+        backup_folder(library_file).rename(aside / "backups")
     damage_note(library_file).unlink(missing_ok=True)
     return aside

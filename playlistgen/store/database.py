@@ -8,9 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from playlistgen.domain import DamagedError, StorageError, Topic, shown_path
+from playlistgen.store.checks import find_damage, is_cut_short
 from playlistgen.store.schema import migrate
 
-_WAIT_FOR_WRITER_SECONDS = 30
+WAIT_FOR_WRITER_SECONDS = 30.0
+_HEADER_BYTES = 100
+# Damage for which SQLite or its Python module has no error code.
+_SIGNS_OF_DAMAGE = ("unsupported file format", "Could not decode to UTF-8")
+
+
+def backup_folder(path: Path) -> Path:
+    return path.with_name("backups")
 
 
 def damage_note(path: Path) -> Path:
@@ -27,19 +35,33 @@ class Database:
         self._one_writer = threading.RLock()
         self._closed = False
         try:
-            if path.exists() and not path.stat().st_size and path.with_name("backups").exists():
-                raise self._damaged("the file is empty")
-            if damage_note(path).exists():
-                self.verify()
-                damage_note(path).unlink(missing_ok=True)
-            with self._borrowed() as connection:
-                migrate(connection, path)
+            self._open()
         except BaseException:
             self.close()
             raise
 
+    def _open(self) -> None:
+        path = self.path
+        size = path.stat().st_size if path.exists() else 0
+        # Before connecting, since SQLite would take any of these for a new database.
+        if 0 < size < _HEADER_BYTES:
+            raise self._damaged("the file is cut short")
+        if not size and any(backup_folder(path).glob("library-*.sqlite")):
+            raise self._damaged(
+                "the file is empty" if path.exists() else "the file is missing, but its backups are there"
+            )
+        if size and damage_note(path).exists():
+            self.verify()
+        damage_note(path).unlink(missing_ok=True)
+        self.check_length()
+        with self._borrowed() as connection:
+            try:
+                migrate(connection, path)
+            except (ValueError, TypeError, KeyError) as error:  # from converting a garbled row
+                raise self._damaged(f"a row cannot be read: {error}") from error
+
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _WAIT_FOR_WRITER_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, WAIT_FOR_WRITER_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = FULL")
@@ -70,7 +92,7 @@ class Database:
                     self.close()
         except sqlite3.DatabaseError as error:
             corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-            if corrupt or str(error) == "unsupported file format":  # a scribbled header has no code of its own
+            if corrupt or str(error).startswith(_SIGNS_OF_DAMAGE):
                 raise self._damaged(str(error)) from error
             raise StorageError(f"The library at {shown_path(self.path)} cannot be used: {error}.") from error
 
@@ -127,10 +149,17 @@ class Database:
         stored = dict(self.rows("SELECT topic, number FROM revisions"))
         return {topic: stored.get(topic, 0) for topic in Topic}
 
+    def check_length(self) -> None:
+        with self._borrowed() as connection:
+            if is_cut_short(connection, self.path):
+                raise self._damaged("the file is cut short")
+
     def verify(self) -> None:
-        """Reads the whole file, and raises DamagedError if SQLite finds anything wrong."""
-        if (finding := self.column("PRAGMA quick_check(1)")[0]) != "ok":
-            raise self._damaged(finding.splitlines()[-1])
+        """Reads every row, and raises DamagedError if anything is wrong."""
+        self.check_length()
+        with self.snapshot() as connection:
+            if damage := find_damage(connection):
+                raise self._damaged(damage)
 
     def close(self) -> None:
         self._closed = True

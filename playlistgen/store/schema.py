@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from playlistgen.domain import StorageError
+from playlistgen.store.conversions import CONVERSIONS
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 
@@ -56,4 +57,6 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
             if _version(connection) < number:  # another process may have been first
                 for statement in _statements(script.read_text("utf-8")):
                     connection.execute(statement)
+                if convert := CONVERSIONS.get(number):
+                    convert(connection)
                 connection.execute(f"PRAGMA user_version = {number}")

@@ -3,17 +3,21 @@
 from pathlib import Path
 
 from playlistgen.store.database import Database
+from playlistgen.store.tables.awaited import AwaitedSongs
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
+from playlistgen.store.tables.history import HistoryRows
 from playlistgen.store.tables.listens import Listens
 from playlistgen.store.tables.maps import Maps
 from playlistgen.store.tables.playback import Playback
 from playlistgen.store.tables.playlists import Playlists
 from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.shelves import ShelfTable
+from playlistgen.store.tables.similarity import SimilaritySteps
 from playlistgen.store.tables.songs import Songs
 from playlistgen.store.tables.stations import Stations
 from playlistgen.store.tables.steering import Steering
+from playlistgen.store.tables.verdicts import Verdicts
 
 
 class Store(Database):
@@ -25,6 +29,10 @@ class Store(Database):
         self.descriptors = Descriptors(self)
         self.stations = Stations(self)
         self.listens = Listens(self)
+        self.verdicts = Verdicts(self)
+        self.history = HistoryRows(self, self.listens, self.verdicts)
+        self.similarity = SimilaritySteps(self)
+        self.awaited = AwaitedSongs(self)
         self.steering = Steering(self)
         self.playback = Playback(self)
         self.maps = Maps(self)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from playlistgen.audio.decode import RATE
 from playlistgen.audio.features import descriptor, spectra
 from playlistgen.audio.features.descriptor import band_flatness
-from playlistgen.audio.features.facets import FACETS, values_of
+from playlistgen.audio.features.facets import FACETS
+from playlistgen.domain import facet_slices
 
 from support.music import calm, drums, tone
 
@@ -19,7 +20,7 @@ def describe(middles, side=0):
 
 
 def facet(name, samples, side=0):
-    return describe([samples], side).vector[values_of(name)]
+    return describe([samples], side).vector[facet_slices(FACETS)[name]]
 
 
 def test_fast_paths_agree_with_librosa():

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import playlistgen
+from playlistgen.domain import Song
 
 
 def test_songs_as_json_and_text(run):
@@ -90,3 +91,22 @@ def test_the_self_test_uses_every_part_and_leaves_the_library_alone(tmp_path):
     command = [sys.executable, "-m", "playlistgen", "--library", tmp_path / "mine", "doctor", "--self-test"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout.count("ok  "), os.listdir(tmp_path)) == (0, 11, []), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("code", ["\x1b[2J", "\x9b2J", "\u202e", "\u2067", "\r"])
+def test_names_never_steer_the_terminal(run, two_kinds, code):
+    name = f"a{code}b"
+    two_kinds.store.stations.add(f"stored {name}")  # as earlier releases let some through
+    printed = [
+        run("station", "next", name, status=1),
+        run("playlists", "show", name, status=1),
+        run("map", "rename", name, "x", status=1),
+        run("songs", f"year:{name}", status=1),
+        run("station", "list", name, status=2),
+        run("station", "list"),
+    ]
+    assert not any(code in "".join(streams) for streams in printed)
+
+
+def test_json_has_every_field_of_a_song(run):
+    assert json.loads(run("songs", "--json").out)[0].keys() == Song.__dataclass_fields__.keys()

@@ -1,28 +1,106 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
+from datetime import datetime, timedelta
 
 import pytest
 
 from playlistgen import Library, Station
 from playlistgen.app.diagnostics import Recovery
+from playlistgen.app.stations import forget_evening
+from playlistgen.cli import main
 from playlistgen.domain import DamagedError, InputError
-from playlistgen.store import backups_of
+from playlistgen.store import back_up_if_due
+from playlistgen.store.backups import backups_of
 
 from support.kills import kill_repeatedly
 
 
-def test_backups_are_daily_and_few(two_kinds):
+def a_day_passes(library, day):
+    """The library is backed up, and the backup is dated that many days after 1 January 2001."""
+    library.scan()
+    date = datetime(2001, 1, 1) + timedelta(days=day)
+    newest = backups_of(library.store.path)[-1]
+    os.utime(newest, (date.timestamp(),) * 2)
+    return newest.rename(newest.with_name(f"library-{date:%Y-%m-%d}-000000.sqlite"))
+
+
+def test_backups_are_daily_and_some_are_kept_for_weeks_and_months(two_kinds):
     (first,) = backups_of(two_kinds.store.path)
     two_kinds.scan()
     assert backups_of(two_kinds.store.path) == [first]
-    for day in range(1, 5):
-        os.link(first, first.with_name(f"library-2001-01-0{day}.sqlite"))
-    os.utime(first, (0, 0))
+    for day in range(140):
+        shutil.copy(
+            first, first.with_name(f"library-{datetime(2001, 1, 1) + timedelta(days=day):%Y-%m-%d}-000000.sqlite")
+        )
     first.unlink()
+    os.utime(backups_of(two_kinds.store.path)[-1], (0, 0))
     two_kinds.scan()
-    assert [path.name[8:18] for path in backups_of(two_kinds.store.path)][:-1] == ["2001-01-03", "2001-01-04"]
+    dates = [path.name[13:18] for path in backups_of(two_kinds.store.path)[:-1]]
+    assert dates == ["03-01", "04-01", "05-01", "05-07", "05-14", "05-19", "05-20"]
+
+
+def test_a_much_emptier_library_never_pushes_out_the_last_backup_of_a_fuller_one(two_kinds):
+    a_day_passes(two_kinds, 0)
+    Station.my_mix(two_kinds).record(two_kinds.song(1), "played")
+    fuller = a_day_passes(two_kinds, 1)
+    forget_evening(two_kinds)
+    for day in range(2, 200, 9):
+        a_day_passes(two_kinds, day)
+    assert backups_of(two_kinds.store.path)[0] == fuller
+
+
+@pytest.mark.parametrize("left", [None, 0, 1, -100])
+def test_a_library_that_is_gone_or_cut_short_is_never_taken_for_a_new_or_a_sound_one(data_folder, left):
+    file = data_folder / "library.sqlite"
+    file.unlink() if left is None else file.write_bytes(file.read_bytes()[:left])
+    with pytest.raises(DamagedError, match="backup recover"):
+        Library(data_folder)
+    assert "is restored" in Recovery(data_folder).run()
+    with Library(data_folder) as library:
+        assert len(library.songs()) == 20
+
+
+def garble(file, old, new):
+    assert old in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b"ready", b"re\0\0\0"), (b"calm 3", b"calm\xff\xff"), (b'[["Tone"', b"\x55" * 8), (b"calm 3", b"calm\0\0")],
+)
+def test_damage_inside_a_row_is_found_and_never_backed_up(data_folder, old, new):
+    garble(data_folder / "library.sqlite", old, new)
+    (backup,) = backups_of(data_folder / "library.sqlite")
+    os.utime(backup, (0, 0))
+    with pytest.raises(DamagedError), Library(data_folder) as library:
+        back_up_if_due(library.store)
+    assert list(backup.parent.iterdir()) == [backup]
+    assert "is restored" in Recovery(data_folder).run()
+
+
+@pytest.mark.parametrize("command", ["songs", "doctor"])
+def test_commands_name_damage_inside_a_row(data_folder, capsys, command):
+    garble(data_folder / "library.sqlite", b"ready", b"re\0\0\0")
+    assert main(["--library", str(data_folder), command]) == 1
+    assert "backup recover" in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("sound_backups", [0, 1])
+def test_recovery_passes_over_damaged_backups(data_folder, sound_backups):
+    with Library(data_folder) as library:
+        backups = [a_day_passes(library, day) for day in range(3)]
+    for file in (data_folder / "library.sqlite", *backups[sound_backups:]):
+        garble(file, b"ready", b"re\0\0\0")
+    said = Recovery(data_folder).run()
+    assert (
+        "2 newer backups are damaged too. The backup of 1 January 2001" if sound_backups else "starts empty"
+    ) in said
+    with Library(data_folder) as library:
+        assert len(library.songs()) == 20 * sound_backups
 
 
 @pytest.mark.parametrize("kept", [0, 40, 30_000])
@@ -31,7 +109,7 @@ def test_a_damaged_library_is_set_aside_and_the_backup_restored(data_folder, kep
     damaged = file.read_bytes()[:kept].ljust(file.stat().st_size * bool(kept), b"\x55")
     file.write_bytes(damaged)
     with pytest.raises(DamagedError, match="backup recover"), Library(data_folder) as library:
-        library.store.verify()
+        library.verify()
     with pytest.raises(DamagedError):  # from now on, at once
         Library(data_folder)
     assert "is restored" in Recovery(data_folder).run()
@@ -64,5 +142,5 @@ def test_a_disk_that_fills_up_refuses_the_label_and_keeps_the_earlier_ones(data_
     ran = subprocess.run([sys.executable, "-c", textwrap.dedent(script), data_folder], capture_output=True, text=True)
     assert "cannot be used: disk" in ran.stderr
     with Library(data_folder) as library:
-        library.store.verify()
+        library.verify()
         assert len(Station.my_mix(library).history()) == ran.stdout.count("stored") > 0

@@ -34,7 +34,7 @@ class Driver:
 
     def hear(self):
         self.hub.jukebox.wait()
-        self.until(lambda: (turn := self.hub.jukebox._turn) and turn.hearing.heard > 0)
+        self.until(lambda: (playing := self.hub.jukebox.current) and playing.hearing.heard > 0)
 
     def settle(self):
         self.hub.jukebox.wait()

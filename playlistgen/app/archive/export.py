@@ -3,6 +3,7 @@
 import math
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -10,9 +11,9 @@ from playlistgen.app.archive import format
 from playlistgen.app.library import Library
 from playlistgen.app.shelves import ShelfTree
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, Learning, NotFoundError, shown_path
+from playlistgen.domain import InputError, Label, Learning, NotFoundError, one_line, shown_path
 from playlistgen.files.playlist_writing import replacing
-from playlistgen.store import TOP, Store
+from playlistgen.store import TOP, Scaling, Store
 
 
 def _quoted(path: str | PurePath) -> str:
@@ -40,50 +41,94 @@ def _shelves(store: Store) -> list[format.CollectionRecord]:
     return [format.CollectionRecord(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
 
 
+def _songs(store: Store) -> list[format.SongRecord]:
+    """A stand-in is written as the song that it waits for."""
+    awaited = {song.identity.id: song.identity for song in store.awaited.all()}
+    songs = [awaited.get(song.id, song) for song in store.songs.identities()]
+    return [format.SongRecord(song.id, _quoted(song.folder), _quoted(song.relative), *song[3:]) for song in songs]
+
+
+def _listens(store: Store) -> list[format.ListenRecord]:
+    names = store.stations.names()
+    return [
+        format.ListenRecord(
+            names.get(row.station_id or 0),
+            row.song_id,
+            row.at,
+            row.ending,
+            row.heard,
+            row.duration,
+            Label(row.label) if row.label else None,
+            row.unattended,
+            row.judged_at,
+        )
+        for row in store.history.everything()
+    ]
+
+
+def _listed(song_ids: Sequence[int]) -> list[int]:
+    """Without awaited songs that have no stand-in."""
+    return [id_ for id_ in song_ids if id_ >= 0]
+
+
+def _scaling(scaling: Scaling) -> format.ScalingRecord:
+    source = scaling.source
+    facets = [(facet.name, facet.size) for facet in source.facets]
+    return format.ScalingRecord(
+        source.name, source.version, facets, scaling.fitted_on, scaling.mean.tolist(), scaling.spread.tolist()
+    )
+
+
 def _map(store: Store) -> format.MapRecord | None:
-    step = store.maps.step()
-    space = step and store.descriptors.space(store.maps.layout(step.layout_id).space_id)
-    if not step or not space:
+    state = store.maps.state()
+    if not state:
         return None
+    space = store.descriptors.space(store.maps.layout(state.layout_id).space_id)
+    similarity = store.similarity.state()
     return format.MapRecord(
-        space.descriptor_version,
-        space.fitted_on,
-        space.mean.tolist(),
-        space.spread.tolist(),
-        [
-            format.CellRecord(cell.place, cell.region, cell.by_hand, cell.prototype.tolist(), list(cell.anchors))
-            for cell in store.maps.cells(step.layout_id)
+        cells=[
+            format.CellRecord(
+                cell.place, cell.region, cell.by_hand, cell.prototype.tolist() if space else [], _listed(cell.anchors)
+            )
+            for cell in store.maps.cells(state.layout_id)
         ],
-        [format.PinRecord([*p.song_ids], p.cell, [*p.companions], [*p.away_from], [*p.held]) for p in step.pins],
-        step.weights.tolist(),
-        step.start.tolist(),
-        dict(step.names),
+        pins=[
+            format.PinRecord(
+                list(pin.song_ids), pin.target, _listed(pin.companions), list(pin.away_from), _listed(pin.held)
+            )
+            for pin in similarity.judgements
+        ],
+        weights=similarity.weights,
+        start=similarity.start,
+        region_names=dict(state.names),
+        scalings=[_scaling(scaling) for scaling in space.scalings] if space else [],
+        unit_length=bool(space and space.unit_length),
     )
 
 
 def gather(library: Library) -> format.Archive:
     store = library.store
     with store.snapshot():
-        stations = store.stations.names()
         kept_out = library.kept_out
+        rests = library.resting()
+        playlists = store.playlists.names()
         return format.Archive(
-            "playlistgen",
-            format.VERSION,
-            [format.SongRecord(s.id, _quoted(s.folder), _quoted(s.relative), *s[3:]) for s in store.songs.identities()],
-            [_station(station) for station in Station.all(library)],
-            [format.ListenRecord(stations.get(station_id), *rest) for station_id, *rest in store.listens.everything()],
-            [format.RestRecord(id_, None if math.isinf(until) else until) for id_, until in library.resting().items()],
-            [format.BookmarkRecord(*mark) for mark in store.playback.bookmarks().items()],
-            [
-                format.CollectionRecord(name, store.playlists.song_ids(id_))
-                for id_, name in store.playlists.names().items()
-            ],
-            _shelves(store),
-            store.settings.get("boldness"),
-            format.KeptOutRecord(
-                list(map(_quoted, kept_out.folders)), list(kept_out.genres), kept_out.longer_than_minutes
+            format="playlistgen",
+            version=format.VERSION,
+            songs=_songs(store),
+            stations=[_station(station) for station in Station.all(library)],
+            listens=_listens(store),
+            rests=[format.RestRecord(id_, None if math.isinf(until) else until) for id_, until in rests.items()],
+            bookmarks=[format.BookmarkRecord(*mark) for mark in store.playback.bookmarks().items()],
+            playlists=[format.CollectionRecord(name, store.playlists.song_ids(id_)) for id_, name in playlists.items()],
+            shelves=_shelves(store),
+            boldness=store.settings.get("boldness"),
+            kept_out=format.KeptOutRecord(
+                [_quoted(folder) for folder in kept_out.folders],
+                [one_line(genre) for genre in kept_out.genres],
+                kept_out.longer_than_minutes,
             ),
-            _map(store),
+            map=_map(store),
         )
 
 

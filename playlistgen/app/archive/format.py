@@ -4,18 +4,20 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from playlistgen.domain import Ending, InputError, Label, Learning, NotFoundError, shown_path
+from playlistgen.domain import Ending, InputError, Label, Learning, NotFoundError, Occasion, shown_path
 
-VERSION = 1
+VERSION = 2
 LARGEST_BYTES = 512 * 2**20
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
 Offset = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Seconds = Annotated[float, Meta(ge=0, le=1e10)]
 Values = list[Annotated[float, Meta(ge=-1e30, le=1e30)]]
+Spreads = list[Annotated[float, Meta(gt=0, le=1e30)]]
 Weights = list[Annotated[float, Meta(ge=0, le=1e6)]]
+NamedWeights = dict[str, Weights]
 
 
 class SongRecord(Struct):
@@ -42,18 +44,25 @@ class StationRecord(Struct):
     adventure: Annotated[float, Meta(ge=0, le=1)]
     learning: Learning
     search: str
-    own_weights: Weights | None
+    own_weights: NamedWeights | Weights | None  # a plain list in version 1
 
 
 class ListenRecord(Struct):
+    """A listen, a listen with the verdict given during it, or a verdict alone."""
+
     station: str | None
     song: Number
     started_at: Seconds
-    ending: Ending | None
+    ending: str | None  # for a verdict alone, "recorded" or "marked"
     heard: Seconds
     duration: Seconds
     label: Label | None
     unattended: Number
+    judged_at: Seconds | None = None
+
+    def __post_init__(self) -> None:
+        if self.ending not in (None, *Ending, Occasion.RECORDED, Occasion.MARKED):
+            raise ValueError(f"No listen ends as {self.ending!r}")
 
 
 class RestRecord(Struct):
@@ -95,19 +104,36 @@ class CellRecord(Struct):
     songs: list[Number]
 
 
-class MapRecord(Struct):
-    descriptor_version: Number
+class ScalingRecord(Struct):
+    source: str
+    version: Number
+    facets: list[tuple[str, Annotated[int, Meta(ge=1, le=10**5)]]]  # names and sizes
     fitted_on: Number
     mean: Values
-    spread: list[Annotated[float, Meta(gt=0, le=1e30)]]
-    cells: Annotated[list[CellRecord], Meta(min_length=1, max_length=10_000)]
-    pins: list[PinRecord]
-    weights: Weights
-    start: Weights
-    region_names: dict[Number, str]
+    spread: Spreads
 
     def __post_init__(self) -> None:
-        if any(len(values) != len(self.mean) for values in (self.spread, *(cell.prototype for cell in self.cells))):
+        if not len(self.mean) == len(self.spread) == sum(size for _, size in self.facets):
+            raise ValueError("A scaling's vectors differ in length")
+
+
+class MapRecord(Struct):
+    cells: Annotated[list[CellRecord], Meta(min_length=1, max_length=10_000)]
+    pins: list[PinRecord]
+    weights: NamedWeights | Weights
+    start: NamedWeights | Weights
+    region_names: dict[Number, str]
+    scalings: list[ScalingRecord] = []
+    unit_length: bool = True  # whether whole songs were scaled and not facets, as always in version 1
+    # Version 1 had these in place of `scalings`.
+    descriptor_version: Number | UnsetType = UNSET
+    fitted_on: Number | UnsetType = UNSET
+    mean: Values | UnsetType = UNSET
+    spread: Spreads | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        size = len(self.mean) if self.mean else sum(len(scaling.mean) for scaling in self.scalings)
+        if any(len(cell.prototype) != size for cell in self.cells) or len(self.spread or ()) != len(self.mean or ()):
             raise ValueError("The map's vectors differ in length")
         if any(cell >= len(self.cells) for pin in self.pins for cell in (pin.cell, *pin.away_from)):
             raise ValueError("A pin names a cell that the map lacks")

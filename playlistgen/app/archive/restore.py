@@ -1,24 +1,25 @@
-"""Adding what an export holds to a library. Restoring twice adds nothing.
+"""Adding what an export holds to a library. Restoring twice adds nothing, even if things were renamed in between.
 
 What was set on this computer stands, but for the map: there is only one, and its undo brings the earlier one back.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-
-import numpy as np
+from pathlib import Path
 
 from playlistgen.app.archive import format
+from playlistgen.app.archive.restore_map import named_weights, restore_map
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.scanning import add_offline, match
+from playlistgen.app.scanning import await_songs, find_awaited_songs, match, relocated_folder
 from playlistgen.app.shelves import ShelfTree, names_in
 from playlistgen.app.stations import Station
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, FACETS
 from playlistgen.domain import InputError, Topic, counted, one_line, shown_path, unquoted_path
-from playlistgen.store import FOR_EVER, Cell, Identity, Layout, Pin, Step, StoredSpace
+from playlistgen.store import FOR_EVER, HistoryRow, Identity, Store
+
+SongIds = dict[int, int]  # ours, by the file's
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,32 @@ class Restored:
     found: int
     offline: int
     pins_replaced: bool
+    folders_not_found: Sequence[str]  # that are to be kept out
 
     def __str__(self) -> str:
-        rest = f" {self.offline:,} more with a history are kept as offline until you add their folder."
-        pins = " The file's map has taken the place of yours; Undo on the map brings yours back."
-        return f"Restored. {counted(self.found, 'song')} found." + rest * bool(self.offline) + pins * self.pins_replaced
+        sentences = [f"Restored. {counted(self.found, 'song')} found."]
+        if self.offline:
+            sentences.append(f"{self.offline:,} more with a history are kept as offline until you add their folder.")
+        if self.folders_not_found:
+            folders = ", ".join(map(shown_path, self.folders_not_found))
+            sentences.append(f"These folders will be kept out once their songs are found: {folders}.")
+        if self.pins_replaced:
+            sentences.append("The file's map has taken the place of yours; Undo on the map brings yours back.")
+        return " ".join(sentences)
+
+
+def _unquoted(path: str) -> str:
+    return unquoted_path(path).replace("\0", "")
+
+
+def _identity(song: format.SongRecord) -> Identity:
+    place = _unquoted(song.folder), _unquoted(song.path)
+    fingerprint, title, artist, album = map(one_line, (song.fingerprint, song.title, song.artist, song.album))
+    return Identity(song.id, *place, fingerprint, title, artist, album, song.duration, song.start, song.end)
 
 
 def _taught(archive: format.Archive) -> set[int]:
+    """The ids of the songs that have a history."""
     singles: Iterable[format.ListenRecord | format.RestRecord | format.BookmarkRecord | format.SeedRecord] = (
         *archive.listens,
         *archive.rests,
@@ -51,123 +70,122 @@ def _taught(archive: format.Archive) -> set[int]:
 def restore_library(library: Library, path: Path) -> Restored:
     archive = format.read_archive(path)
     store = library.store
-    theirs = [identity(song) for song in archive.songs]
+    theirs = [_identity(song) for song in archive.songs]
     taught = _taught(archive)
+    if archive.map:  # pins go on naming songs that have been removed
+        listed = {song.id for song in theirs}
+        taught -= {id_ for pin in archive.map.pins for id_ in pin.songs} - listed
     if unknown := taught - {song.id for song in theirs}:
         raise InputError(f"{shown_path(path)} speaks of song {min(unknown)}, but does not list it.")
-    found = match(sorted(theirs, key=lambda song: song.id not in taught), store.songs.identities())
-    # A file is known again by its whole length, so all of its tracks are kept if one is.
-    files = {song[1:3] for song in theirs if song.id in taught and song.id not in found}
-    pinned = _pins(library)
+    find_awaited_songs(store)
+    stand_ins = {song.identity.id for song in store.awaited.all()}
+    present = [song for song in store.songs.identities() if song.id not in stand_ins]
+    found = match(sorted(theirs, key=lambda song: song.id not in taught), present)
     with store.transaction():
         ids = {id_: song.id for id_, song in found.items()}
-        ids |= add_offline(store, [song for song in theirs if song[1:3] in files and song.id not in found])
-        _stations(library, archive, ids)
+        ids |= await_songs(store, [song for song in theirs if song.id not in found], taught)
+        _restore_stations(library, archive, ids)
         for rest in archive.rests:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
-        _playlists(library, archive.playlists, ids)
-        _shelves(library, archive, ids)
-        _kept_out(library, archive.kept_out, [(song, found[song.id]) for song in theirs if song.id in found])
-        if archive.map and (archive.map.pins or archive.map.region_names):
-            _map(library, archive.map, ids)
-    return Restored(len(found), len(ids) - len(found), bool(pinned) and pinned != _pins(library))
+        _restore_playlists(library, archive.playlists, ids)
+        _restore_shelves(library, archive, ids)
+        pairs = [(song, found[song.id]) for song in theirs if song.id in found]
+        folders_not_found = _restore_kept_out(library, archive.kept_out, pairs)
+        pins_replaced = bool(archive.map and restore_map(library, archive.map, ids))
+    return Restored(len(found), len(taught - found.keys()), pins_replaced, folders_not_found)
 
 
-def _pins(library: Library) -> Sequence[Pin]:
-    step = library.store.maps.step()
-    return step.pins if step else ()
+def _known_stations(store: Store, archive: format.Archive, ids: SongIds) -> dict[str, int]:
+    """Our station for each of the file's that shares seeds or history with it, whatever it is called now."""
+    owners = {(row.song_id, row.at): row.station_id for row in store.history.everything()}
+    for station_id in store.stations.names():
+        owners |= dict.fromkeys(store.stations.seeds(station_id).items(), station_id)
+    events = [(listen.station, listen.song, listen.started_at) for listen in archive.listens]
+    events += [(station.name, seed.song, seed.added_at) for station in archive.stations for seed in station.seeds]
+    shared = Counter((name, owners.get((ids[song], at))) for name, song, at in events)
+    return {name: owner for (name, owner), _ in reversed(shared.most_common()) if name and owner}
 
 
-def _stations(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
-    table = library.store.stations
-    numbers = {}
+def _restore_stations(library: Library, archive: format.Archive, ids: SongIds) -> None:
+    stations = library.store.stations
+    station_ids = _known_stations(library.store, archive, ids)
     for saved in archive.stations:
         name = clean_name(saved.name, "station")
-        number = numbers[saved.name] = table.named(name) or table.add(name)
-        if not table.options(number):  # what was set on this computer stands
-            Station(library, number).configure(
-                adventure=saved.adventure, learning=saved.learning, search=saved.search, own_weights=saved.own_weights
+        station_id = station_ids.get(saved.name) or stations.named(name) or stations.add(name)
+        station_ids[saved.name] = station_id
+        if not stations.options(station_id):
+            own_weights = None if saved.own_weights is None else named_weights(saved.own_weights)
+            Station(library, station_id).configure(
+                adventure=saved.adventure, learning=saved.learning, search=saved.search, own_weights=own_weights
             )
-        table.add_seeds(number, {ids[seed.song]: seed.added_at for seed in saved.seeds})
-    library.store.listens.merge(
-        (numbers.get(n.station or ""), ids[n.song], n.started_at, n.ending, n.heard, n.duration, n.label, n.unattended)
-        for n in archive.listens
+        stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
+    library.store.history.merge(
+        HistoryRow(
+            0,
+            station_ids.get(listen.station or ""),
+            ids[listen.song],
+            listen.started_at,
+            listen.ending,
+            listen.heard,
+            listen.duration,
+            listen.label,
+            listen.unattended,
+            listen.judged_at,
+        )
+        for listen in archive.listens
     )
 
 
-def _playlists(library: Library, playlists: Sequence[format.CollectionRecord], ids: dict[int, int]) -> None:
-    there = [(playlist.name, playlist.song_ids) for playlist in Playlist.all(library)]
-    for saved in playlists:
+def _restore_playlists(library: Library, playlists: Sequence[format.CollectionRecord], ids: SongIds) -> None:
+    """Each of ours stands for one of the file's that has the same songs; an empty one must have its name too."""
+    ours = [(playlist.name, playlist.song_ids) for playlist in Playlist.all(library)]
+    names = {name for name, _ in ours}
+    for saved in sorted(playlists, key=lambda saved: saved.name not in names):
         song_ids = [ids[id_] for id_ in saved.songs]
-        if not any(songs == song_ids and saved.name in (name, name.rpartition(" ")[0]) for name, songs in there):
+        same = [playlist for playlist in ours if playlist[1] == song_ids]
+        named = [playlist for playlist in same if saved.name in (playlist[0], playlist[0].rpartition(" ")[0])]
+        if twins := named or (same if song_ids else []):
+            ours.remove(twins[0])
+        else:
             Playlist.create(library, saved.name, song_ids, renumber=True)
 
 
-def _shelves(library: Library, archive: format.Archive, ids: dict[int, int]) -> None:
+def _restore_shelves(library: Library, archive: format.Archive, ids: SongIds) -> None:
+    """A shelf whose songs are all filed here has been restored before, or renamed, and is not made again."""
     table = library.store.shelves
     tree = ShelfTree(table.tree(), table.last_id())
     filed = table.filed()
-    moves = dict[int, int]()
-    for saved in archive.shelves:
-        shelf = tree.make(names_in(saved.name))
-        moves |= {ids[id_]: shelf for id_ in saved.songs if ids[id_] not in filed}
+    saved_shelves = [(tuple(names_in(saved.name)), [ids[id_] for id_ in saved.songs]) for saved in archive.shelves]
+    occupied = {names[:depth] for names, songs in saved_shelves if songs for depth in range(1, len(names) + 1)}
+    has_unfiled = {
+        names[:depth]
+        for names, songs in saved_shelves
+        if any(id_ not in filed for id_ in songs)
+        for depth in range(1, len(names) + 1)
+    }
+    moves: dict[int, int] = {}
+    for names, songs in saved_shelves:
+        # An empty shelf goes with the nearest one above it that holds songs.
+        holder = next((names[:depth] for depth in range(len(names), 0, -1) if names[:depth] in occupied), None)
+        if holder is None or holder in has_unfiled:
+            shelf = tree.make(names)
+            moves |= {id_: shelf for id_ in songs if id_ not in filed}
     table.save(tree.shelves, moves)
     if archive.boldness is not None and library.store.settings.get("boldness") is None:
         library.store.settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
 
 
-def _kept_out(library: Library, saved: format.KeptOutRecord, pairs: Sequence[tuple[Identity, Identity]]) -> None:
-    def here(folder: str) -> str:
-        """A folder is where its songs are now."""
-        for theirs, ours in pairs:
-            if (old := f"{theirs.folder.rstrip('/')}/{theirs.relative}").startswith(folder.rstrip("/") + "/"):
-                below = PurePosixPath(old).relative_to(folder).parts
-                if (new := Path(ours.folder, ours.relative)).parts[-len(below) : -1] == below[:-1]:
-                    return str(new.parents[len(below) - 1])
-        return folder
-
+def _restore_kept_out(
+    library: Library, saved: format.KeptOutRecord, pairs: Sequence[tuple[Identity, Identity]]
+) -> list[str]:
+    """Returns the folders of which no song is here."""
+    places = {folder: relocated_folder(folder, pairs) for folder in map(_unquoted, saved.folders)}
     own = library.kept_out
-    folders = dict.fromkeys([*own.folders, *(here(unquoted(folder)) for folder in saved.folders)])
+    folders = dict.fromkeys([*own.folders, *(new or old for old, new in places.items())])
     genres = dict.fromkeys([*own.genres, *map(one_line, saved.genres)])
-    limit = (saved if own.longer_than_minutes == KeptOut().longer_than_minutes else own).longer_than_minutes
+    limit_was_set_here = own.longer_than_minutes != KeptOut().longer_than_minutes
+    limit = own.longer_than_minutes if limit_was_set_here else saved.longer_than_minutes
     library.keep_out(KeptOut(tuple(folders), tuple(genres), limit))
-
-
-def _map(library: Library, saved: format.MapRecord, ids: dict[int, int]) -> None:
-    """The map comes back cell for cell, in its own scaling. One from another descriptor is learned again."""
-
-    def known(song_ids: list[int]) -> list[int]:
-        return [ids[id_] for id_ in song_ids if id_ in ids]
-
-    store = library.store
-    pins = [Pin(known(p.songs), p.cell, known(p.companions), p.away_from, known(p.held)) for p in saved.pins]
-    names = {region: one_line(name) for region, name in saved.region_names.items()}
-    if (step := store.maps.step()) and (step.pins, step.names) == (pins, names):
-        return
-    space = None
-    if (saved.descriptor_version, len(saved.mean)) == (DESCRIPTOR_VERSION, sum(facet.size for facet in FACETS)):
-        mean, spread = np.array([saved.mean, saved.spread], np.float32)
-        store.descriptors.save_space(StoredSpace(0, DESCRIPTOR_VERSION, FACETS, saved.fitted_on, True, mean, spread))
-        space = store.descriptors.space()
-    cells = [
-        Cell(n, c.place, c.region, c.by_hand, np.array(c.prototype, np.float32), [ids.get(id_, 0) for id_ in c.songs])
-        for n, c in enumerate(saved.cells)
-    ]
-    layout_id = store.maps.save_layout(Layout(0, space.id if space else 0, False, max(ids.values(), default=0)), cells)
-    weights = np.array(saved.weights, np.float32)
-    start = np.array(saved.start, np.float32)
-    store.maps.push(Step(layout_id, weights, start, pins, names))
-
-
-def unquoted(path: str) -> str:
-    return unquoted_path(path).replace("\0", "")
-
-
-def identity(song: format.SongRecord) -> Identity:
-    title, artist, album = map(one_line, (song.title, song.artist, song.album))
-    return Identity(
-        song.id, unquoted(song.folder), unquoted(song.path), song.fingerprint, title, artist, album,
-        song.duration, song.start, song.end,
-    )  # fmt: skip
+    return [old for old, new in places.items() if new is None]

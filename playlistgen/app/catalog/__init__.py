@@ -3,6 +3,18 @@
 from playlistgen.app.catalog.cache import CatalogCache
 from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.app.catalog.scaling import HANDFUL, refit, refit_if_due
-from playlistgen.app.catalog.snapshot import Catalog, fitting_weights
+from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.app.catalog.vectors import vectors_in
+from playlistgen.app.catalog.weights import weight_vector, weights_by_name
 
-__all__ = ["HANDFUL", "Catalog", "CatalogCache", "KeptOut", "fitting_weights", "refit", "refit_if_due"]
+__all__ = [
+    "HANDFUL",
+    "Catalog",
+    "CatalogCache",
+    "KeptOut",
+    "refit",
+    "refit_if_due",
+    "vectors_in",
+    "weight_vector",
+    "weights_by_name",
+]

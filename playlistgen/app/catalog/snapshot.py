@@ -1,16 +1,19 @@
-"""The library as arrays, one row for each song, kept in step with the database."""
+"""The library as arrays, with one row for each song."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from playlistgen.domain import Facet, Floats, Ints, Mask, Status
-from playlistgen.learn.similarity import Metric
+from playlistgen.app.catalog.weights import weight_vector
+from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status
+from playlistgen.learn.similarity import Metric, facet_means
 from playlistgen.learn.stations import SongKeys
-from playlistgen.store import StoredSpace
+from playlistgen.store import Space
 
+SongRows = NDArray[np.void]
 STATUS_CODES = {status.value: code for code, status in enumerate(Status)}
 SONG_COLUMNS = np.dtype(
     [
@@ -26,12 +29,12 @@ SONG_COLUMNS = np.dtype(
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """A snapshot, in order of id. Songs that are not `described` have a zero vector."""
+    """A snapshot, in order of id, that never changes. A vector has zeros for the sources that its song lacks."""
 
-    table: "np.ndarray[tuple[int], np.dtype[np.void]]" = field(default_factory=lambda: np.empty(0, SONG_COLUMNS))
-    described: Mask = field(default_factory=lambda: np.empty(0, bool))
+    table: SongRows = field(default_factory=lambda: np.empty(0, SONG_COLUMNS))
+    has_source: Mask = field(default_factory=lambda: np.empty((0, 0), bool))  # (songs, the space's sources)
     kept_out: Mask = field(default_factory=lambda: np.empty(0, bool))
-    space: StoredSpace | None = None
+    space: Space | None = None
     metric: Metric = field(default_factory=lambda: Metric(np.empty((0, 0), np.float32), np.empty(0, np.float32)))
 
     @cached_property
@@ -45,6 +48,10 @@ class Catalog:
     @cached_property
     def durations(self) -> Floats:
         return np.ascontiguousarray(self.table["duration"])
+
+    @cached_property
+    def described(self) -> Mask:
+        return np.asarray(self.has_source[:, :1].any(axis=1))
 
     @cached_property
     def suggestable(self) -> Mask:
@@ -63,6 +70,15 @@ class Catalog:
     def facet_sizes(self) -> list[int]:
         return [facet.size for facet in self.facets]
 
+    def metric_with(self, vectors: Floats, weights: FacetWeights) -> Metric:
+        """Over this catalog's vectors."""
+        vector = weight_vector(weights, self.facets)
+        if not self.space:
+            return Metric(vectors, vector)
+        usual_lengths = facet_means(vector, self.facet_sizes) / len(self.facets)
+        lacks_facet = np.repeat(~self.has_source, [len(source.facets) for source in self.space.sources], axis=1)
+        return Metric(vectors, vector, np.asarray(lacks_facet @ usual_lengths, np.float32))
+
     def having(self, status: Status) -> Mask:
         return np.asarray(self.table["status"] == STATUS_CODES[status])
 
@@ -79,6 +95,10 @@ class Catalog:
         rows = self.locate(song_ids)
         return rows[rows >= 0]
 
+    def teachable_rows(self, song_ids: Iterable[int]) -> Ints:
+        rows = self.rows(song_ids)
+        return rows[self.teachable[rows]]
+
     def mask(self, song_ids: Iterable[int]) -> Mask:
         chosen = np.zeros(len(self.ids), bool)
         chosen[self.rows(song_ids)] = True
@@ -91,9 +111,3 @@ class Catalog:
     def one_copy_each(self, rows: Ints) -> Ints:
         """The rows in their order, without later copies of a recording."""
         return rows[np.sort(np.unique(self.keys.recording[rows], return_index=True)[1])]
-
-
-def fitting_weights(saved: list[float] | Floats | None, catalog: Catalog) -> Floats:
-    """Saved weights, or uniform ones when there are none or they belong to another descriptor."""
-    size = sum(catalog.facet_sizes)
-    return np.array(saved, np.float32) if saved is not None and len(saved) == size else np.ones(size, np.float32)

@@ -34,14 +34,14 @@ def _analyser() -> str:
     with TemporaryDirectory(prefix="playlistgen-") as folder, closing(WorkerPool(1)) as pool:
         generated.encode(path := Path(folder, "drums.wav"), generated.drums(0))
         answer = pool.analyse(path, 0, None).result()
-    if answer.vector is None:
+    if not answer.vectors:
         raise AudioError(answer.reason)
     return "a worker analysed a generated file"
 
 
 def _library(data_folder: Path | None) -> str:
     with Library(data_folder) as library:
-        library.store.verify()
+        library.verify()
         counts = library.counts()
         states = "".join(f", {count:,} {status}" for status, count in counts.items() if count)
         away = "".join(

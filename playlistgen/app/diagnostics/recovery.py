@@ -4,30 +4,43 @@ from datetime import datetime
 from pathlib import Path
 
 from playlistgen.app.library import Library, library_file
-from playlistgen.domain import DamagedError, InputError, shown_path
-from playlistgen.store import backups_of, start_again
+from playlistgen.domain import DamagedError, InputError, counted, shown_path
+from playlistgen.store import newest_whole_backup, start_again
 
 
 class Recovery:
     def __init__(self, data_folder: Path | None) -> None:
         self._file = library_file(data_folder)
-        self.backup = next(reversed(backups_of(self._file)), None)
+        self.backup, self._damaged_backups = newest_whole_backup(self._file)
 
     @property
     def backup_date(self) -> str:
-        made = datetime.fromtimestamp(self.backup.stat().st_mtime) if self.backup else None
-        return f"{made.day} {made:%B %Y, %H:%M}" if made else ""
+        if not self.backup:
+            return ""
+        made = datetime.fromtimestamp(self.backup.stat().st_mtime)
+        return f"{made.day} {made:%B %Y, %H:%M}"
 
     def run(self) -> str:
-        """Sets the damaged library aside, goes back to the latest backup if there is one, and says what it did."""
+        """Sets the damaged library aside, goes back to the newest whole backup, and says what it did."""
         try:
             with Library(self._file.parent) as library:
-                library.store.verify()
+                library.verify()
         except DamagedError:
             aside = start_again(self._file, self.backup)
         else:
             raise InputError("The library is not damaged, so it stays as it is.")
-        now = (
-            f"The backup of {self.backup_date} is restored" if self.backup else "There is no backup, so it starts empty"
-        )
-        return f"{now}. The damaged library is kept in {shown_path(aside)}."
+        sentences = []
+        if self._damaged_backups:
+            verb = "is" if self._damaged_backups == 1 else "are"
+            sentences.append(
+                f"{counted(self._damaged_backups, 'newer backup' if self.backup else 'backup')} {verb} damaged too."
+            )
+        if self.backup:
+            sentences.append(f"The backup of {self.backup_date} is restored.")
+        else:
+            sentences.append("There is no backup to go back to, so the library starts empty.")
+        if any(aside.iterdir()):
+            sentences.append(f"The damaged library is kept in {shown_path(aside)}.")
+        else:
+            aside.rmdir()
+        return " ".join(sentences)

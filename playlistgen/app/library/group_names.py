@@ -79,7 +79,7 @@ def _sound_names(traits: Floats) -> Iterator[str]:
 
 
 def name_groups(library: Library, catalog: Catalog, drawn: dict[int, Ints], names: dict[int, str]) -> None:
-    """Adds to `names` a new one for each group in `drawn` that has none."""
+    """`drawn` holds sample rows of each group. Adds a distinct name to `names` for each group that has none."""
     groups = {r: songs for r, rows in drawn.items() if (songs := library.songs_by_id(catalog.ids[rows]))}
     songs = [song for own in groups.values() for song in own]
     owners = np.repeat(list(groups), list(map(len, groups.values())))

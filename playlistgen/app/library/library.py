@@ -7,15 +7,17 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self, TypeVar
 
-import numpy as np
 import platformdirs
 
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
 from playlistgen.app.library.song_order import SongOrder
 from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport
+from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
+from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import (
     COLUMN_FIELDS,
     Counts,
+    FeatureSource,
     InputError,
     Mask,
     NotFoundError,
@@ -28,15 +30,12 @@ from playlistgen.domain import (
     shown_path,
     song_list,
 )
-from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import nearest
 from playlistgen.store import FOR_EVER, Store
 
 Value = TypeVar("Value")
 AnyPath = str | os.PathLike[str]
 
 NOT_NOW_SECONDS = 30 * 86_400
-_HUBNESS_SAMPLE = 256
 _MATCHES_SHOWN = 15
 
 
@@ -56,7 +55,9 @@ class Library:
             cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
         self.store = Store(library_file(data_folder))
-        # Tests and evaluation replace these two.
+        self.similarity = PersonalSimilarity(self.store)
+        # Tests and evaluation replace these three.
+        self.sources: Sequence[FeatureSource] = (SOUND,)
         self.clock: Callable[[], float] = time.time
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
@@ -80,7 +81,7 @@ class Library:
         self, paths: Sequence[Path] = (), jobs: int | None = None, on_progress: OnScanProgress = lambda progress: None
     ) -> Scan:
         """A scan that has yet to be run, for callers that pause or cancel it."""
-        return Scan(self.store, paths, jobs, on_progress)
+        return Scan(self.store, self.sources, paths, jobs, on_progress)
 
     def songs(self, search: str = "") -> list[Song]:
         """By artist, album and track."""
@@ -95,15 +96,16 @@ class Library:
         (row,) = catalog.rows([song.id])
         if not catalog.described[row]:
             raise InputError(f"“{song.title}” has nothing to compare: {song.reason or 'it is not analysed yet'}.")
-        everything = np.flatnonzero(catalog.teachable)
-        sample = everything[smallest(stable_random(catalog.ids[everything], 0), _HUBNESS_SAMPLE)]
-        candidates = np.flatnonzero(catalog.suggestable & self.scope(catalog) & ~catalog.copies([song.id]))
-        rows = catalog.one_copy_each(nearest(catalog.metric, row, candidates, sample))
-        return self.store.songs.get(catalog.ids[rows[:count]])
+        among = catalog.suggestable & self.scope(catalog) & ~catalog.copies([song.id])
+        return self.store.songs.get(catalog.ids[nearest_songs(catalog, row, among)[:count]])
 
     def revisions(self) -> dict[Topic, int]:
         """A number for each topic that rises with every change to it, by any process."""
         return self.store.revisions()
+
+    def verify(self) -> None:
+        """Reads the whole library, and raises DamagedError if anything is wrong with it."""
+        self.store.verify()
 
     def batch(self) -> AbstractContextManager[object]:
         """The changes that this thread makes inside are stored together or not at all."""
@@ -219,7 +221,7 @@ class Library:
             before = self.kept_out_ids()
             rules.save(self.store)
             if (space := self.store.descriptors.space()) and before != self.kept_out_ids():
-                refit(self.store, space.descriptor_version, space.facets, space.settled)
+                refit(self.store, space.sources, space.settled)
 
     def rest(self, songs: OneOrMoreSongs, for_ever: bool = False) -> Callable[[], None]:
         """Keeps songs from being suggested, for a month or for ever. Returns a function that undoes it."""

@@ -1,37 +1,52 @@
 """The map at one moment: its cells, and where every song lies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog, fitting_weights
-from playlistgen.domain import Floats, Ints, NotFoundError
+from playlistgen.app.catalog import Catalog, weight_vector
+from playlistgen.app.similarity import Targets, judged_points
+from playlistgen.domain import Ints, Judgement, Mask, NotFoundError, SimilarityState
 from playlistgen.learn.map import best_cells, place
-from playlistgen.learn.similarity import Judgements, facet_means, weighted_norms
-from playlistgen.store import Cell, Layout, Step
+from playlistgen.learn.similarity import facet_means, weighted_norms
+from playlistgen.store import Cell, Layout
 
-# Older pins stay where they are, but no longer shape the weights. This bounds the cost of a move.
-MOST_JUDGEMENTS = 400
+
+def shown_cells(all_cells: Sequence[Cell], pins: Sequence[Judgement]) -> list[Cell]:
+    pinned_to = {pin.target for pin in pins}
+    return [cell for cell in all_cells if not cell.by_hand or cell.number in pinned_to]
+
+
+def cell_targets(cells: Sequence[Cell]) -> Targets:
+    return Targets(np.array([cell.number for cell in cells]), np.stack([cell.prototype for cell in cells]))
 
 
 class MapSnapshot:
     """A cell's `number` lasts; its index, into `cells` and the arrays here, holds for this snapshot only."""
 
-    def __init__(self, catalog: Catalog, layout: Layout, all_cells: Sequence[Cell], step: Step) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        layout: Layout,
+        all_cells: Sequence[Cell],
+        names: Mapping[int, str],
+        similarity: SimilarityState,
+    ) -> None:
         self.catalog = catalog
         self.layout = layout
         self.all_cells = all_cells
-        self.step = step
-        pinned_to = {pin.cell for pin in step.pins}
-        self.cells = [cell for cell in all_cells if not cell.by_hand or cell.number in pinned_to]
+        self.names = names  # the listener's, by region
+        self.similarity = similarity
+        self.pins = similarity.judgements
+        self.cells = shown_cells(all_cells, self.pins)
+        self.targets = cell_targets(self.cells)
+        self.numbers, self.prototypes = self.targets
         self._indices = {cell.number: index for index, cell in enumerate(self.cells)}
-        self.numbers: Ints = np.array(list(self._indices))
         self.places: Ints = np.array([cell.place for cell in self.cells])
         self.regions: Ints = np.array([cell.region for cell in self.cells])
-        self.prototypes: Floats = np.stack([cell.prototype for cell in self.cells])
         self.vectors = catalog.metric.vectors
-        self.weights = fitting_weights(step.weights, catalog)
+        self.weights = weight_vector(similarity.weights, catalog.facets)
 
     def index(self, number: int) -> int:
         if number not in self._indices:
@@ -41,40 +56,35 @@ class MapSnapshot:
     def rows(self, song_ids: Sequence[int]) -> Ints:
         """The catalog's rows for those of the songs that are on the map."""
         rows = self.catalog.rows(song_ids)
-        return rows[self.catalog.teachable[rows]]
+        return rows[self.on_map[rows]]
 
     @cached_property
-    def judgements(self) -> Judgements:
-        pins = [(pin, rows) for pin in self.step.pins[-MOST_JUDGEMENTS:] if len(rows := self.rows(pin.song_ids))]
-        points = np.zeros((len(pins), self.prototypes.shape[1]), np.float32)
-        targets = np.array([self.index(pin.cell) for pin, _ in pins], np.int64)
-        rivals = np.arange(len(self.cells)) != targets[:, None]
-        for turn, (pin, rows) in enumerate(pins):
-            points[turn] = self.vectors[rows].mean(axis=0)
-            if pin.away_from:
-                rivals[turn] &= np.isin(self.numbers, pin.away_from)
-        return Judgements(points, targets, rivals)
+    def on_map(self) -> Mask:
+        """A pinned song stays in its cell even while it is offline and lacks the present descriptor."""
+        pinned = self.catalog.mask(id_ for pin in self.pins for id_ in pin.song_ids)
+        return self.catalog.teachable | (pinned & ~self.catalog.kept_out)
 
     @cached_property
     def homes(self) -> Ints:
         """For each row of the catalog, the index of its cell, or -1 if it is not on the map."""
-        homes = place(self.vectors, self.prototypes, self.weights, self.judgements)
-        for pin in self.step.pins:
-            homes[self.rows(pin.held)] = self.index(pin.cell)
-        for pin in self.step.pins:
-            homes[self.rows(pin.song_ids)] = self.index(pin.cell)
-        return np.where(self.catalog.teachable, homes, -1)
+        judged = judged_points(self.catalog, self.pins, self.targets)
+        homes = place(self.vectors, self.prototypes, self.weights, judged)
+        for pin in self.pins:
+            homes[self.rows(pin.held)] = self.index(pin.target)
+        for pin in self.pins:
+            homes[self.rows(pin.song_ids)] = self.index(pin.target)
+        return np.where(self.on_map, homes, -1)
 
     @cached_property
     def pinned(self) -> Ints:
         """Rows, the latest first."""
-        return self.rows([id_ for pin in reversed(self.step.pins) for id_ in pin.song_ids])
+        return self.rows([id_ for pin in reversed(self.pins) for id_ in pin.song_ids])
 
     @cached_property
     def unexplained(self) -> Ints:
         """The pinned rows that are nearer to another cell than to their own."""
-        nearest = best_cells(self.vectors[self.pinned], self.prototypes, self.weights)
-        return np.asarray(self.pinned[nearest != self.homes[self.pinned]])
+        rows = self.pinned[self.catalog.described[self.pinned]]
+        return np.asarray(rows[best_cells(self.vectors[rows], self.prototypes, self.weights) != self.homes[rows]])
 
     @cached_property
     def sizes(self) -> Ints:
@@ -85,6 +95,14 @@ class MapSnapshot:
         rows = np.flatnonzero(self.homes == index)
         distances = weighted_norms(self.vectors[rows] - self.prototypes[index], self.weights)
         return rows[np.lexsort((distances, ~np.isin(rows, self.pinned)))]
+
+    def moved_since(self, earlier: "MapSnapshot") -> Ints:
+        """Ids of the songs that were in another cell then."""
+        rows = np.flatnonzero(earlier.homes >= 0)
+        now = self.catalog.locate(earlier.catalog.ids[rows])
+        still_here = (now >= 0) & (self.homes[now] >= 0)
+        moved = still_here & (earlier.numbers[earlier.homes[rows]] != self.numbers[self.homes[now]])
+        return np.asarray(earlier.catalog.ids[rows[moved]])
 
     def best_among(self, rows: Ints, indices: Ints) -> int:
         """The index of the cell that suits these songs best."""

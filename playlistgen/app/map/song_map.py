@@ -2,18 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from playlistgen.app.library import Library, clean_name
 from playlistgen.app.map.layout import own_cell
 from playlistgen.app.map.region_names import name_regions
-from playlistgen.app.map.snapshot import MapSnapshot
-from playlistgen.app.map.upkeep import MapEdit, MapUpkeep, refitted
-from playlistgen.domain import InputError, Ints, NotFoundError, OneOrMoreSongs, Song, counted, song_list
+from playlistgen.app.map.snapshot import MapSnapshot, cell_targets, shown_cells
+from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
+from playlistgen.app.similarity import learn_from
+from playlistgen.domain import (
+    InputError,
+    Ints,
+    Judgement,
+    NotFoundError,
+    OneOrMoreSongs,
+    SimilarityState,
+    Song,
+    counted,
+    song_list,
+)
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity import weighted_norms
-from playlistgen.store import Cell, Pin
+from playlistgen.store import Cell
 
 _COMPANIONS = 24
 _NOTICEABLE = 0.03
@@ -37,12 +49,16 @@ class Outcome:
         return f"{facet} matters {'more' if change > 0 else 'less'} now; {others}."
 
 
+class _Pinning(NamedTuple):
+    pins: list[Judgement]
+    new_cells: list[Cell]
+
+
 class SongMap:
     """Cells and regions are integers. Every change is stored before it returns, and can be undone."""
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._store = library.store
         self._upkeep = MapUpkeep(library)
 
     def cell_of(self, song: Song) -> int:
@@ -82,7 +98,7 @@ class SongMap:
         return self._move(songs, lambda snapshot, rows: _pinned(snapshot, rows, snapshot.cells[snapshot.index(cell)]))
 
     def move_to_region(self, songs: OneOrMoreSongs, region: int) -> Outcome:
-        def change(snapshot: MapSnapshot, rows: Ints) -> MapEdit:
+        def change(snapshot: MapSnapshot, rows: Ints) -> _Pinning:
             if region not in snapshot.regions:
                 raise NotFoundError(f"The map has no region {region}.")
             return _pinned(
@@ -98,10 +114,10 @@ class SongMap:
     def move_out(self, songs: OneOrMoreSongs) -> Outcome:
         """ "Doesn't belong here": to the best cell that they have not been moved out of."""
 
-        def change(snapshot: MapSnapshot, rows: Ints) -> MapEdit:
+        def change(snapshot: MapSnapshot, rows: Ints) -> _Pinning:
             ids = set(snapshot.catalog.ids[rows].tolist())
             refused = {snapshot.cells[index].number for index in snapshot.homes[rows]}
-            refused.update(*(pin.away_from for pin in snapshot.step.pins if ids.intersection(pin.song_ids)))
+            refused.update(*(pin.away_from for pin in snapshot.pins if ids.intersection(pin.song_ids)))
             others = np.flatnonzero([cell.number not in refused for cell in snapshot.cells])
             if not len(others):
                 return _pinned(snapshot, rows, own_cell(snapshot, rows, None))
@@ -110,45 +126,40 @@ class SongMap:
         return self._move(songs, change)
 
     def unpin(self, songs: OneOrMoreSongs) -> Outcome:
-        def change(snapshot: MapSnapshot, rows: Ints) -> MapEdit:
+        def change(snapshot: MapSnapshot, rows: Ints) -> _Pinning:
             if not np.isin(rows, snapshot.pinned).any():
                 raise InputError("Only a song that you have moved can be unpinned.")
-            return MapEdit(replace(snapshot.step, pins=_without(snapshot, rows)))
+            return _Pinning(_without(snapshot, rows), [])
 
         return self._move(songs, change)
 
     def reset(self) -> None:
         """Removes every pin and evens out the weights."""
-
-        def change(snapshot: MapSnapshot) -> MapEdit:
-            even = np.ones_like(snapshot.weights)
-            return MapEdit(replace(snapshot.step, weights=even, start=even, pins=()))
-
-        self._upkeep.change(change)
+        self._upkeep.change(lambda snapshot: MapEdit(SimilarityState(), snapshot.names))
 
     def rename_region(self, region: int, name: str) -> None:
         """An empty name brings back the automatic one."""
 
-        def change(snapshot: MapSnapshot) -> MapEdit:
+        def edit(snapshot: MapSnapshot) -> MapEdit:
             if region not in snapshot.regions:
                 raise NotFoundError(f"The map has no region {region}.")
-            names = {number: old for number, old in snapshot.step.names.items() if number != region}
-            return MapEdit(
-                replace(snapshot.step, names=names | ({region: clean_name(name, "region")} if name.strip() else {}))
-            )
+            names = {number: old for number, old in snapshot.names.items() if number != region}
+            if name.strip():
+                names[region] = clean_name(name, "region")
+            return MapEdit(snapshot.similarity, names)
 
-        self._upkeep.change(change)
+        self._upkeep.change(edit)
 
     def rebuild(self) -> None:
         """Lays the map out afresh. Weights, pins and the songs put together are kept."""
-        self._upkeep.change(lambda snapshot: self._upkeep.laid_out(snapshot.catalog, snapshot))
+        self._upkeep.change(self._upkeep.laid_out_again)
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
-        return self._store.maps.travel(back=True)
+        return self.library.similarity.undo()
 
     def redo(self) -> bool:
-        return self._store.maps.travel(back=False)
+        return self.library.similarity.redo()
 
     def snapshot(self) -> MapSnapshot | None:
         """Internal. None until a song is analysed."""
@@ -169,38 +180,42 @@ class SongMap:
         cause = "it is kept out by its folder, genre or length" if kept_out else song.reason or "it is not analysed yet"
         raise InputError(f"“{song.title}” is not on the map: {cause}.")
 
-    def _move(self, songs: OneOrMoreSongs, change: Callable[[MapSnapshot, Ints], MapEdit]) -> Outcome:
+    def _move(self, songs: OneOrMoreSongs, change: Callable[[MapSnapshot, Ints], _Pinning]) -> Outcome:
+        """Changes the pins of the songs and their copies, learns the weights again, and stores both."""
         given = song_list(songs)
 
         def moved(snapshot: MapSnapshot) -> Ints:
             copies = snapshot.catalog.copies(snapshot.catalog.ids[self._rows(snapshot, given)])
-            return np.flatnonzero(copies & snapshot.catalog.teachable)
+            return np.flatnonzero(copies & snapshot.on_map)
 
-        def reweighted(snapshot: MapSnapshot) -> MapEdit:
-            made = change(snapshot, moved(snapshot))
-            draft = MapSnapshot(snapshot.catalog, snapshot.layout, [*snapshot.all_cells, *made.cells], made.step)
-            return replace(made, step=refitted(draft))
+        def edit(snapshot: MapSnapshot) -> MapEdit:
+            pins, new_cells = change(snapshot, moved(snapshot))
+            targets = cell_targets(shown_cells([*snapshot.all_cells, *new_cells], pins))
+            learned = learn_from(snapshot.catalog, pins, targets, snapshot.similarity.start)
+            return MapEdit(learned, snapshot.names, new_cells)
 
         with self._upkeep.lock:
-            before = self._upkeep.change(reweighted)
+            before = self._upkeep.change(edit)
             after = self.require_snapshot()
-        rows = np.setdiff1d(np.flatnonzero(before.homes >= 0), moved(before), assume_unique=True)
-        now = after.catalog.locate(before.catalog.ids[rows])
-        followed = (before.numbers[before.homes[rows]] != after.numbers[after.homes[now]]) & (now >= 0)
+        followed = np.setdiff1d(after.moved_since(before), before.catalog.ids[moved(before)])
         changes = {name: weight - before.facet_weights.get(name, 1) for name, weight in after.facet_weights.items()}
-        return Outcome(int(followed.sum()), changes, not np.isin(moved(after), after.unexplained).all())
+        return Outcome(len(followed), changes, explained=not np.isin(moved(after), after.unexplained).all())
 
 
-def _without(snapshot: MapSnapshot, rows: Ints) -> list[Pin]:
+def _without(snapshot: MapSnapshot, rows: Ints) -> list[Judgement]:
+    """The pins without these songs."""
     gone = set(snapshot.catalog.ids[rows].tolist())
-    left = (replace(pin, song_ids=[id_ for id_ in pin.song_ids if id_ not in gone]) for pin in snapshot.step.pins)
+    left = (replace(pin, song_ids=[id_ for id_ in pin.song_ids if id_ not in gone]) for pin in snapshot.pins)
     return [pin for pin in left if pin.song_ids]
 
 
-def _pinned(snapshot: MapSnapshot, rows: Ints, cell: Cell, away_from: Sequence[int] = ()) -> MapEdit:
-    is_new = cell.number >= len(snapshot.all_cells)
-    there = rows[:0] if is_new or away_from else np.setdiff1d(snapshot.members(snapshot.index(cell.number)), rows)
-    distances = weighted_norms(snapshot.vectors[there] - snapshot.vectors[rows].mean(axis=0), snapshot.weights)
+def _pinned(snapshot: MapSnapshot, rows: Ints, cell: Cell, away_from: Sequence[int] = ()) -> _Pinning:
     ids = snapshot.catalog.ids
-    pin = Pin(ids[rows].tolist(), cell.number, ids[there[smallest(distances, _COMPANIONS)]].tolist(), away_from)
-    return MapEdit(replace(snapshot.step, pins=[*_without(snapshot, rows), pin]), [cell] if is_new else [])
+    is_new = cell.number >= len(snapshot.all_cells)
+    companions = []
+    if not is_new and not away_from:
+        there = np.setdiff1d(snapshot.members(snapshot.index(cell.number)), rows)
+        distances = weighted_norms(snapshot.vectors[there] - snapshot.vectors[rows].mean(axis=0), snapshot.weights)
+        companions = ids[there[smallest(distances, _COMPANIONS)]].tolist()
+    pin = Judgement(ids[rows].tolist(), cell.number, companions, away_from)
+    return _Pinning([*_without(snapshot, rows), pin], [cell] if is_new else [])

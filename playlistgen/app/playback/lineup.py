@@ -1,12 +1,11 @@
 """What follows the playing song: one answer for a full play, and one for a skip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import dataclass
 
-from playlistgen.app.playback.play_queue import PlayQueue
-from playlistgen.app.stations import Station, reason_for
-from playlistgen.domain import Listen, Song
+from playlistgen.app.library import Library
+from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue
+from playlistgen.domain import Song
 
 UP_NEXT = 12
 _LIST_SHOWN = 50
@@ -14,48 +13,16 @@ _LIST_SHOWN = 50
 _LIST_SEARCHED = 2000
 
 
-class Origin(Enum):
-    CHOSEN = auto()
-    QUEUE = auto()
-    LIST = auto()
-    STATION = auto()
-
-
-@dataclass(frozen=True)
-class LineupEntry:
-    song: Song
-    origin: Origin
-    cursor: int = -1  # its place in the queue or the list
-    why: str = ""
-
-
-def station_entries(
-    station: Station, count: int, supposing: Listen | None, avoid_ids: Sequence[int], lead_in: Sequence[int] = ()
-) -> list[LineupEntry]:
-    picker = station.picker(supposing, lead_in)
-    picks = picker.picks(count, avoid_ids)
-    songs = {song.id: song for song in station.library.songs_by_id(pick.song_id for pick in picks)}
-    return [
-        LineupEntry(
-            songs[p.song_id],
-            Origin.STATION,
-            why=reason_for(station, picker.taste, p),
-        )
-        for p in picks
-        if p.song_id in songs
-    ]
-
-
-def queued_entries(station: Station, queue: PlayQueue) -> list[LineupEntry]:
-    songs = {song.id: song for song in station.library.songs_by_id(queue.by_hand)}
+def _queued_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
+    songs = {song.id: song for song in library.songs_by_id(queue.by_hand)}
     return [LineupEntry(songs[id_], Origin.QUEUE, place) for place, id_ in enumerate(queue.by_hand) if id_ in songs]
 
 
-def list_entries(station: Station, queue: PlayQueue) -> list[LineupEntry]:
-    banned = station.library.banned() if queue.running else set()
+def _list_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
+    banned = library.banned() if queue.playing_list else set()
     for count in (_LIST_SHOWN, _LIST_SEARCHED):
         ahead = [(cursor, id_) for cursor, id_ in queue.list_ahead(count) if id_ not in banned]
-        songs = {song.id: song for song in station.library.songs_by_id(id_ for _, id_ in ahead) if song.playable}
+        songs = {song.id: song for song in library.songs_by_id(id_ for _, id_ in ahead) if song.playable}
         if entries := [LineupEntry(songs[id_], Origin.LIST, cursor) for cursor, id_ in ahead if id_ in songs]:
             return entries[:_LIST_SHOWN]
     return []
@@ -76,15 +43,10 @@ class Lineup:
         return self.if_skipped or self.after_play
 
 
-def line_up(
-    station: Station, queue: PlayQueue, endings: tuple[Listen, Listen] | None, just_heard: Sequence[int]
-) -> Lineup:
-    """`endings` are the playing listen as a full play and as a skip."""
-    lineup = Lineup(tuple(queued_entries(station, queue)), tuple(list_entries(station, queue)))
-    if lineup.later or (queue.running and not queue.carry_on):
-        return lineup
-    avoid = [*just_heard, *queue.by_hand]
-    played, skipped = endings or (None, None)
-    later = station_entries(station, UP_NEXT, played, avoid, queue.lead_in)
-    other = station_entries(station, 1, skipped, avoid, queue.lead_in) if skipped and not lineup.after_play else []
-    return replace(lineup, later=tuple(later), if_skipped=next(iter(other), None))
+def chosen_lineup(library: Library, queue: PlayQueue) -> Lineup:
+    """What the listener has lined up: the queue, and the rest of the playing list."""
+    return Lineup(tuple(_queued_entries(library, queue)), tuple(_list_entries(library, queue)))
+
+
+def station_entries(picks: Sequence[tuple[Song, str]]) -> tuple[LineupEntry, ...]:
+    return tuple(LineupEntry(song, Origin.STATION, why=why) for song, why in picks)

@@ -1,9 +1,32 @@
 """What is lined up: songs queued by hand, then the rest of a list such as an album."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
 from random import Random
+
+from playlistgen.domain import Song, rearranged
+
+_LEAD_IN = 5
+
+
+class Origin(Enum):
+    CHOSEN = auto()
+    QUEUE = auto()
+    LIST = auto()
+    STATION = auto()
+
+
+@dataclass(frozen=True)
+class LineupEntry:
+    song: Song
+    origin: Origin
+    cursor: int = -1  # its place in the queue or the list
+    why: str = ""
+
+    def as_chosen(self) -> "LineupEntry":
+        """The same song, played again without taking anything from the queue or the list."""
+        return replace(self, origin=Origin.CHOSEN)
 
 
 class Repeat(StrEnum):
@@ -41,24 +64,59 @@ class PlayingList:
 @dataclass
 class PlayQueue:
     by_hand: list[int] = field(default_factory=list)
-    running: PlayingList | None = None
+    playing_list: PlayingList | None = None
     shuffle: bool = False
     repeat: Repeat = Repeat.OFF
     carry_on: bool = True  # with a station, when the list runs out
     lead_in: list[int] = field(default_factory=list)  # the list's latest songs, which the station carries on from
     random: Random = field(default_factory=Random)
 
-    def run(self, title: str, song_ids: Sequence[int], first: int | None) -> None:
+    def start_list(self, title: str, song_ids: Sequence[int], first: int | None) -> None:
         """Lines up a list so that the song at `first`, or any if None and shuffling, comes next."""
-        self.running = PlayingList(title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first)
+        self.playing_list = PlayingList(
+            title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first
+        )
         self.lead_in = []
-        self.running.shuffle(self.shuffle, self.random)
-        self.running.cursor -= first is not None
+        self.playing_list.shuffle(self.shuffle, self.random)
+        self.playing_list.cursor -= first is not None
 
     def set_shuffle(self, on: bool) -> None:
         self.shuffle = on
-        if self.running:
-            self.running.shuffle(on, self.random)
+        if self.playing_list:
+            self.playing_list.shuffle(on, self.random)
+
+    def take(self, entry: LineupEntry) -> None:
+        """The entry starts to play."""
+        song_id = entry.song.id
+        if entry.origin is Origin.QUEUE and song_id in self.by_hand:
+            still_there = self.by_hand[entry.cursor : entry.cursor + 1] == [song_id]
+            del self.by_hand[entry.cursor if still_there else self.by_hand.index(song_id)]
+        elif entry.origin is Origin.LIST and self.playing_list and entry.cursor < len(self.playing_list.order):
+            self.playing_list.cursor = entry.cursor
+        elif entry.origin is Origin.STATION:
+            self.playing_list = None
+        if self.playing_list:
+            self.lead_in = [*self.lead_in, song_id][-_LEAD_IN:]
+
+    def add(self, song_ids: Sequence[int], at: int | None = None) -> None:
+        at = len(self.by_hand) if at is None else at
+        self.by_hand[at:at] = song_ids
+
+    def remove(self, places: Iterable[int]) -> None:
+        gone = set(places)
+        self.by_hand = [id_ for place, id_ in enumerate(self.by_hand) if place not in gone]
+
+    def rearrange(self, places: Iterable[int], before: int) -> None:
+        self.by_hand = rearranged(self.by_hand, places, before)
+
+    def set_order(self, shuffle: bool | None, repeat: Repeat | None, carry_on: bool | None) -> None:
+        """None leaves a setting as it is."""
+        if shuffle is not None:
+            self.set_shuffle(shuffle)
+        if repeat is not None:
+            self.repeat = repeat
+        if carry_on is not None:
+            self.carry_on = carry_on
 
     def list_ahead(self, count: int) -> list[tuple[int, int]]:
-        return self.running.ahead(count, self.repeat is not Repeat.OFF) if self.running else []
+        return self.playing_list.ahead(count, self.repeat is not Repeat.OFF) if self.playing_list else []

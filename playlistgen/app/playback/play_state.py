@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from playlistgen.app.playback.lineup import Lineup, LineupEntry
-from playlistgen.app.playback.play_queue import Repeat
+from playlistgen.app.playback.lineup import Lineup
+from playlistgen.app.playback.play_queue import LineupEntry, Repeat
 from playlistgen.audio.playback import Output
 from playlistgen.domain import Song
 
@@ -22,7 +22,7 @@ class PlayState:
     repeat: Repeat = Repeat.OFF
     carry_on: bool = True
     stopped: bool = True  # as opposed to paused
-    jumps: int = 0  # rises with every seek
+    seeks: int = 0  # rises with every seek
 
     @property
     def song(self) -> Song | None:

@@ -1,5 +1,6 @@
 """Keeping the song, position, queue and volume across a restart."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 
 from playlistgen.app.library import Library
@@ -13,6 +14,7 @@ class ResumePoint:
     song_id: int | None = None
     position: float = 0.0
     heard: float = 0.0
+    up_next: Sequence[tuple[int, str]] = ()  # the station's picks with their reasons, shown until it has picked again
 
 
 class Resume:
@@ -27,24 +29,26 @@ class Resume:
     def load(self) -> tuple[ResumePoint, PlayQueue]:
         settings = self._store.settings
         saved = settings.get("playback")
-        running = settings.get("playing list")
+        playing_list = settings.get("playing list")
         if not saved:
             return ResumePoint(), PlayQueue()
         queue = PlayQueue(
             saved["queue"], None, saved["shuffle"], Repeat(saved["repeat"]), saved["carry_on"], saved.get("lead_in", [])
         )
-        if running and saved["cursor"] is not None:
-            queue.running = PlayingList(running["title"], running["song_ids"], running["order"], saved["cursor"])
-            self._saved_order = queue.running.order
+        if playing_list and saved["cursor"] is not None:
+            queue.playing_list = PlayingList(
+                playing_list["title"], playing_list["song_ids"], playing_list["order"], saved["cursor"]
+            )
+            self._saved_order = queue.playing_list.order
         return ResumePoint(**saved["bookmark"]), queue
 
-    def save(self, bookmark: ResumePoint, queue: PlayQueue, output: Output) -> None:
+    def save(self, point: ResumePoint, queue: PlayQueue, output: Output) -> None:
         settings = self._store.settings
-        running = queue.running
+        playing_list = queue.playing_list
         playback = {
-            "bookmark": asdict(bookmark),
+            "bookmark": asdict(point),
             "queue": queue.by_hand,
-            "cursor": running.cursor if running else None,
+            "cursor": playing_list.cursor if playing_list else None,
             "shuffle": queue.shuffle,
             "repeat": queue.repeat,
             "carry_on": queue.carry_on,
@@ -54,9 +58,9 @@ class Resume:
             settings.set("playback", playback)
             settings.set("output", asdict(output))
             # A list can be the whole library, so it is written only when it changes.
-            if running and running.order is not self._saved_order:
+            if playing_list and playing_list.order is not self._saved_order:
                 settings.set(
                     "playing list",
-                    {"title": running.title, "song_ids": running.song_ids, "order": running.order},
+                    {"title": playing_list.title, "song_ids": playing_list.song_ids, "order": playing_list.order},
                 )
-        self._saved_order = running.order if running else None
+        self._saved_order = playing_list.order if playing_list else None

@@ -2,8 +2,10 @@
 
 import math
 
+from playlistgen.audio.features.facets import SOUND
 from playlistgen.audio.playback import Hearing, Track
-from playlistgen.domain import Song
+from playlistgen.domain import Song, Status
+from playlistgen.files.timeouts import within_reach
 from playlistgen.store import Store
 
 LONG_SECONDS = 20 * 60
@@ -30,11 +32,20 @@ def track_of(store: Store, song: Song) -> Track:
     return Track(song.path, song.start, song.end, song.duration, (by_track, by_album))
 
 
-def new_hearing(store: Store, song: Song, afresh: bool = False) -> Hearing:
+def new_hearing(store: Store, song: Song, from_start: bool = False) -> Hearing:
     """A long song goes on from where it was left."""
-    return Hearing(track_of(store, song), 0.0 if afresh else store.playback.bookmark(song.id))
+    return Hearing(track_of(store, song), 0.0 if from_start else store.playback.bookmark(song.id))
 
 
 def leave_bookmark(store: Store, song: Song, position: float) -> None:
     if song.duration > LONG_SECONDS:
         store.playback.set_bookmark(song.id, position if position < song.duration - _AS_GOOD_AS_OVER_SECONDS else 0)
+
+
+def note_unplayable(store: Store, song: Song, hearing: Hearing) -> str:
+    """Stores why the song made no sound, and returns what to tell the listener."""
+    if hearing.problem != "stalled" and within_reach(song.path):
+        store.songs.set_status(song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", SOUND.version)
+        return f"“{song.title}” cannot be played."
+    store.files.set_online(store.files.of_songs([song.id]), False)
+    return f"“{song.title}” is not there at the moment."

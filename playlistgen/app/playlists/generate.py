@@ -8,7 +8,7 @@ import numpy as np
 from playlistgen.app.catalog import Catalog
 from playlistgen.app.library import Library
 from playlistgen.app.map import SongMap
-from playlistgen.app.stations import Evidence, Picker, Station, Taste
+from playlistgen.app.stations import Evidence, Picker, Station, learn_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity import Metric, flowing_order, journey_stops, squared_distances
@@ -28,7 +28,7 @@ class Length:
     minutes: float | None = None
 
     def enough(self, durations: Sequence[float]) -> int:
-        """A number of these songs that is sure to fill it."""
+        """How many of these songs are enough for the length, whichever are taken."""
         return self.fit(sorted(durations)) + (self.minutes is not None)
 
     def fit(self, durations: Sequence[float]) -> int:
@@ -55,16 +55,14 @@ def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Int
     return library.songs_by_id(catalog.ids[rows[order]])
 
 
-def _played_by(
-    library: Library, picker: Picker, metric: Metric, length: Length, most_seeds: int = MOST_SONGS
-) -> list[Song]:
+def _played_by(library: Library, picker: Picker, length: Length, most_seeds: int = MOST_SONGS) -> list[Song]:
     catalog = picker.catalog
     usable = picker.scope & picker.catalog.suggestable
     seeds = catalog.rows(id_ for id_ in picker.seed_ids if id_ not in picker.taste.disliked_ids)
     picks = replace(picker, scope=usable).picks(length.enough(catalog.durations[usable].tolist()))
     seeds = seeds[usable[seeds]]
     rows = np.concatenate([seeds[:most_seeds], catalog.rows(pick.song_id for pick in picks), seeds[most_seeds:]])
-    return _flowing(library, catalog, metric, rows, length)
+    return _flowing(library, catalog, picker.taste.metric, rows, length)
 
 
 def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length, search: str = "") -> list[Song]:
@@ -72,9 +70,9 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
     catalog = library.catalog()
     seed = library.random_seed
     seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(catalog, seeds)].tolist()))
-    taste = Taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
-    picker = Picker(catalog, taste, library.scope(catalog, search), seed_ids, [], 0, 0.0, seed)
-    return _played_by(library, picker, catalog.metric, length)
+    taste = learn_taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
+    picker = Picker(taste, library.scope(catalog, search), seed_ids, [], 0, 0.0, seed)
+    return _played_by(library, picker, length)
 
 
 def playlist_from_station(station: Station, length: Length, search: str = "") -> list[Song]:
@@ -83,7 +81,7 @@ def playlist_from_station(station: Station, length: Length, search: str = "") ->
     library = station.library
     scope = picker.scope & library.scope(picker.catalog, search)
     afresh = replace(picker, scope=scope, heard_ids=[], adventure=0.0)
-    return _played_by(library, afresh, station.metric(picker.catalog), length, _SEEDS_OF_A_STATION)
+    return _played_by(library, afresh, length, _SEEDS_OF_A_STATION)
 
 
 def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, search: str = "") -> list[Song]:

@@ -1,6 +1,7 @@
 """Finding music files, following them when they move, and analysing them."""
 
-from playlistgen.app.scanning.matching import add_offline, match
+from playlistgen.app.scanning.awaited import await_songs, find_awaited_songs
+from playlistgen.app.scanning.matching import match, relocated_folder
 from playlistgen.app.scanning.scan import OnScanProgress, Scan, ScanCancelledError, ScanProgress, ScanReport
 from playlistgen.files.walk import is_music
 
@@ -10,7 +11,9 @@ __all__ = [
     "ScanCancelledError",
     "ScanProgress",
     "ScanReport",
-    "add_offline",
+    "await_songs",
+    "find_awaited_songs",
     "is_music",
     "match",
+    "relocated_folder",
 ]

@@ -81,7 +81,7 @@ class FolderDiff:
         return [file.id for file in self._store.files.known() if (file.folder_id, file.relative) in self._seen]
 
     def _place(self, path: Path) -> tuple[Folder, str]:
-        """The folder, and a relative path that is empty or ends in a slash unless it is a file's."""
+        """Its music folder, and its path from there. A sub-folder's path ends in a slash."""
         holders = [folder for folder in self._folders.values() if path.is_relative_to(folder.path)]
         folder = max(holders, key=lambda folder: (folder.watched, len(folder.path.parts)))
         relative = "" if path == folder.path else path.relative_to(folder.path).as_posix()
@@ -133,7 +133,7 @@ class FolderDiff:
         yield from self._copies_that_replace(lost)
 
     def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[FileChange]:
-        """A file that was copied, scanned and only then deleted has moved too, if nothing was taught with the copy."""
+        """Treats "copy, scan, delete the original" as a move, unless the copy has a history of its own."""
         present = {folder_id for folder_id, _ in self._seen} - self._stalled  # not so an unplugged drive
         originals = MissingFiles(file for file in lost if file.fingerprint and file.folder_id in present)
         twins = []
@@ -172,8 +172,8 @@ class FolderDiff:
         return MissingFiles(self._gone(list(self._known.values())))
 
     def needs_fingerprints(self) -> bool:
-        """It reads far more of a file than the tags do, so it waits for the analysis where it can."""
-        return bool(self._missing or self._known_changed)
+        """Fingerprints are slow, so they are left to the analysis unless some song is being looked for."""
+        return bool(self._missing or self._known_changed) or self._store.awaited.any()
 
     def store(self, answered: Sequence[tuple[FileChange, Answer]]) -> None:
         """Known paths must come before new ones, and `finish` after both."""
@@ -182,9 +182,9 @@ class FolderDiff:
             self._store.files.set_online([change.known.id for change in away if change.known], False)
             for change, answer in answered:
                 if change not in away:
-                    self._sort_out(change, answer)
+                    self._store_one(change, answer)
 
-    def _sort_out(self, change: FileChange, answer: Answer) -> None:
+    def _store_one(self, change: FileChange, answer: Answer) -> None:
         self.unreadable |= {change.path.parent / name: cause for name, cause in answer.refusals.items()}
         known = change.known
         duration = total_duration(answer)
@@ -198,7 +198,7 @@ class FolderDiff:
             save_file(self._store, change, answer, known)
 
     def finish(self) -> None:
-        """Stores the known paths that hold other audio now: another known file's, or else a new version."""
+        """Stores the paths whose audio has changed. Each is another known file that moved there, or a new version."""
         claims = [(c, a, self._missing.claim(c.found, a.fingerprint, total_duration(a))) for c, a in self._replaced]
         with self._store.transaction():
             for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):

@@ -1,16 +1,16 @@
-"""Finding an export's songs in a library whose music lies elsewhere."""
+"""Finding a backup's songs in a library whose music lies elsewhere."""
 
-import hashlib
 import os
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import PurePosixPath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
 
-from playlistgen.domain import Tags, fold
-from playlistgen.store import Identity, Store
+from playlistgen.domain import fold
+from playlistgen.store import Identity
 
 _SAME_SECONDS = 2.0
+_SIGNS = 5  # of `_keys`
+_MOST_CANDIDATES = 200
 
 
 def _backwards(song: Identity) -> tuple[str, ...]:
@@ -27,47 +27,49 @@ def _keys(song: Identity) -> list[object]:
 def match(wanted: Sequence[Identity], present: Sequence[Identity]) -> dict[int, Identity]:
     """For each id of `wanted` that is there, its song. No song is given out twice; earlier ones choose first."""
     found: dict[int, Identity] = {}
-    keys = [[_keys(song) for song in songs] for songs in (wanted, present)]
-    for sign in range(5):
+    wanted_keys = [_keys(song) for song in wanted]
+    present_keys = [_keys(song) for song in present]
+    for sign in range(_SIGNS):
         taken = {song.id for song in found.values()}
-        index = defaultdict(list)
-        for song, own in zip(present, keys[1], strict=True):
-            if own[sign] and song.id not in taken:
-                index[own[sign]].append(song)
-        for song, own in zip(wanted, keys[0], strict=True):
-            candidates = [] if song.id in found else index[own[sign]]
-            gaps = [(max(abs(o.duration - song.duration), abs(o.start - song.start)), o) for o in candidates[:200]]
-            if fitting := [
-                (gap, other) for gap, other in gaps if gap <= _SAME_SECONDS and (sign < 2 or not _clash(song, other))
-            ]:
-                _, found[song.id] = max(fitting, key=lambda fit: (_shared(song, fit[1]), -fit[0]))
+        by_key = defaultdict(list)
+        for song, keys in zip(present, present_keys, strict=True):
+            if keys[sign] and song.id not in taken:
+                by_key[keys[sign]].append(song)
+        for song, keys in zip(wanted, wanted_keys, strict=True):
+            candidates = [] if song.id in found else by_key[keys[sign]]
+            fitting = [other for other in candidates[:_MOST_CANDIDATES] if _fits(song, other, by_audio=sign < 2)]
+            if fitting:
+                found[song.id] = max(fitting, key=lambda other: (_shared_ending(song, other), -_gap(song, other)))
                 candidates.remove(found[song.id])
     return found
 
 
-def _clash(song: Identity, other: Identity) -> bool:
-    """Every "Greatest Hits" has a 01.mp3."""
+def _gap(song: Identity, other: Identity) -> float:
+    return max(abs(other.duration - song.duration), abs(other.start - song.start))
+
+
+def _fits(song: Identity, other: Identity, by_audio: bool) -> bool:
+    return _gap(song, other) <= _SAME_SECONDS and (by_audio or not _tags_disagree(song, other))
+
+
+def relocated_folder(folder: str, pairs: Iterable[tuple[Identity, Identity]]) -> str | None:
+    """Where most of a folder's songs lie now, given each song as it was and as it is. None if none is here."""
+    votes = Counter[str]()
+    for was, now in pairs:
+        old_path = PurePosixPath(was.folder, was.relative)
+        if old_path.is_relative_to(folder):
+            below = old_path.relative_to(folder).parts
+            new_path = Path(now.folder, now.relative)
+            if new_path.parts[-len(below) : -1] == below[:-1]:
+                votes[str(new_path.parents[len(below) - 1])] += 1
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _tags_disagree(song: Identity, other: Identity) -> bool:
+    """A path alone proves little, since many albums called "Greatest Hits" have a 01.mp3."""
     tagged = bool(song.artist and other.artist)
     return tagged and fold(song.artist) != fold(other.artist) and fold(song.title) != fold(other.title)
 
 
-def _shared(song: Identity, other: Identity) -> list[bool]:
+def _shared_ending(song: Identity, other: Identity) -> list[bool]:
     return [a == b for a, b in zip(_backwards(song), _backwards(other), strict=False)]
-
-
-def add_offline(store: Store, songs: Sequence[Identity]) -> dict[int, int]:
-    """Lists songs whose files are not here, so that a later scan knows them again. Returns their new ids."""
-    ids = {}
-    files = set()
-    # Not the folder in the file, which could be any place, such as a share on a stranger's server.
-    folder = store.files.add_folder(store.path.with_name("restored"), watched=False)
-    for song in songs:
-        stem = re.sub(r"[^\w .-]", "_", PurePosixPath(song.relative).name)
-        name = f"{stem} ({hashlib.sha256(os.fsencode(song.folder + song.relative)).hexdigest()[:8]})"
-        file_id = store.files.save(None, folder.id, name, -1, 0, song.fingerprint)
-        tags = Tags(song.title, song.duration, song.artist, song.album, start=song.start, end=song.end)
-        earlier = [own.id for own in store.songs.get(store.songs.in_file(folder.id, name)) if own.start == song.start]
-        ids[song.id] = store.songs.save(earlier[0] if earlier else None, file_id, folder.path / name, name, tags)
-        files.add(file_id)
-    store.files.set_online(files, False)
-    return ids

@@ -1,11 +1,10 @@
 """Storing what the analysis of one song found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION, values_of
-from playlistgen.domain import Floats, Song, Status
+from playlistgen.domain import FeatureSource, Song, Status, facet_slices
 from playlistgen.files.timeouts import holds_anything, within_reach
 from playlistgen.files.worker_pool import Answer
 from playlistgen.store import Store
@@ -17,24 +16,28 @@ _COPY_DISTANCES = {"Texture": 1.6, "Rhythm": 3.0}
 _MOST_COMPARISONS = 2
 
 
-def save_analysis(store: Store, song: Song, answer: Answer, same: Callable[[Song, Song], bool]) -> None:
-    """`same` listens to two songs and says whether they are one recording."""
+def save_analysis(
+    store: Store, sources: Sequence[FeatureSource], song: Song, answer: Answer, same: Callable[[Song, Song], bool]
+) -> None:
+    """`same` compares the waveforms of two songs and says whether they are one recording."""
     if answer.trouble and not within_reach(song.path):
         _set_offline(store, song)
         return
-    original = None if answer.vector is None else _original(store, song, answer.vector, answer.fingerprint, same)
+    sound = sources[0]
+    original = _original(store, sound, song, answer, same) if answer.vectors else None
     with store.transaction():
         if answer.fingerprint:
             store.files.set_fingerprint(song.id, answer.fingerprint)
-        if answer.vector is None:
+        if not answer.vectors:
             status = Status.UNANALYSABLE if answer.trouble == "unanalysable" else Status.FAILED
-            store.songs.set_status(song.id, status, answer.reason, DESCRIPTOR_VERSION)
+            store.songs.set_status(song.id, status, answer.reason, sound.version)
             if answer.trouble == "unreachable":
                 store.files.read_again(song.id)
             return
-        store.descriptors.save(song.id, DESCRIPTOR_VERSION, answer.vector)
+        for source in sources:
+            store.descriptors.save(song.id, source, answer.vectors[source.name])
         store.songs.set_measures(song.id, answer.tempo, answer.loudness)
-        store.songs.set_status(song.id, Status.READY, "", DESCRIPTOR_VERSION)
+        store.songs.set_status(song.id, Status.READY, "", sound.version)
         if original:
             store.songs.link(song.id, original)
 
@@ -48,20 +51,23 @@ def _set_offline(store: Store, song: Song) -> None:
 
 
 def _original(
-    store: Store, song: Song, vector: Floats, fingerprint: str, same: Callable[[Song, Song], bool]
+    store: Store, sound: FeatureSource, song: Song, answer: Answer, same: Callable[[Song, Song], bool]
 ) -> int | None:
     """The id of another copy of the song's recording."""
-    prints = dict(store.songs.possible_copies(song.id, fingerprint, _COPY_LENGTH_SECONDS))
-    ids, others = store.descriptors.with_ids(prints, DESCRIPTOR_VERSION)
-    if not ids or others.shape[1] != len(vector):
+    vector = answer.vectors[sound.name]
+    fingerprints = dict(store.songs.possible_copies(song.id, answer.fingerprint, _COPY_LENGTH_SECONDS))
+    ids, others = store.descriptors.read(fingerprints, sound)
+    if not len(ids) or others.shape[1] != len(vector):
         return None
-    gaps = [np.linalg.norm((others - vector)[:, values_of(f)], axis=1) / most for f, most in _COPY_DISTANCES.items()]
+    values = facet_slices(sound.facets)
+    gaps = [np.linalg.norm((others - vector)[:, values[name]], axis=1) / most for name, most in _COPY_DISTANCES.items()]
     distances = np.min(gaps, axis=0)
     for row in np.argsort(distances)[:_MOST_COMPARISONS].tolist():
+        other_id = int(ids[row])
         # The fingerprint covers only a file's opening, so the descriptors must agree too.
-        if prints[ids[row]] == fingerprint != "" and np.allclose(others[row], vector, rtol=0.01, atol=0.05):
-            return int(ids[row])
-        for other in store.songs.get([ids[row]]) if distances[row] < 1 else ():
-            if other.playable and same(song, other):
-                return other.id
+        same_opening = fingerprints[other_id] == answer.fingerprint != ""
+        if same_opening and np.allclose(others[row], vector, rtol=0.01, atol=0.05):
+            return other_id
+        if distances[row] < 1 and any(other.playable and same(song, other) for other in store.songs.get([other_id])):
+            return other_id
     return None

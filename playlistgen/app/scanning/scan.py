@@ -1,4 +1,4 @@
-"""A scan: songs are listed from their tags first, then analysed, a spread of all albums at a time."""
+"""A scan: songs are first listed from their tags, then analysed, taking the albums in turn."""
 
 import threading
 import time
@@ -12,18 +12,18 @@ from pathlib import Path
 from random import Random
 
 from playlistgen.app.catalog import refit_if_due
+from playlistgen.app.scanning.awaited import find_awaited_songs
 from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
 from playlistgen.app.scanning.save_analysis import save_analysis
 from playlistgen.app.scanning.save_file import FileChange
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION
-from playlistgen.domain import InputError, Song, Status, long_time
+from playlistgen.domain import FeatureSource, InputError, Song, Status, long_time
 from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
 from playlistgen.store import Store, back_up_if_due
 
 MOST_JOBS = 64
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 # Once listing has taken this long, some analysis is done between batches so that stations can start.
-_PATIENCE_SECONDS = 20
+_LISTING_ALONE_SECONDS = 20
 _TICK_SECONDS = 0.2
 
 
@@ -63,7 +63,7 @@ class ScanCancelledError(Exception):
     pass
 
 
-def spread(songs: Iterable[tuple[int, str]]) -> list[int]:
+def round_robin(songs: Iterable[tuple[int, str]]) -> list[int]:
     """One song from each album, then a second from each, and so on."""
     albums = defaultdict(list)
     for song_id, album in songs:
@@ -80,6 +80,7 @@ class Scan:
     def __init__(
         self,
         store: Store,
+        sources: Sequence[FeatureSource],
         paths: Sequence[Path] = (),
         jobs: int | None = None,
         on_progress: OnScanProgress = lambda progress: None,
@@ -87,6 +88,7 @@ class Scan:
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
             raise InputError(f"The number of jobs must be between 1 and {MOST_JOBS}, not {jobs}.")
         self._store = store
+        self._sources = sources
         self._paths = paths
         self._pool = WorkerPool(jobs or min(core_count(), MOST_JOBS))
         self._on_progress = on_progress
@@ -112,7 +114,7 @@ class Scan:
             self._list(diff)
             if analyse:
                 self._analyse_all()
-                refit_if_due(self._store, scan_finished=True)
+                refit_if_due(self._store, self._sources, scan_finished=True)
                 back_up_if_due(self._store)
         report = self._report
         failed = self._store.songs.get(self._store.songs.failed_among(diff.file_ids()))
@@ -159,18 +161,19 @@ class Scan:
             self._report.listed += len(batch)
             size = min(2 * size, _LARGEST_BATCH)
             meanwhile: deque[int] = deque()
-            if time.monotonic() - started > _PATIENCE_SECONDS:
+            if time.monotonic() - started > _LISTING_ALONE_SECONDS:
                 for change in batch[:: _LARGEST_BATCH // 4]:
                     meanwhile += self._store.songs.in_file(change.folder.id, change.found.relative)
             while True:
                 self._on_progress(ScanProgress(True, self._report.listed, total, None, self._paused))
-                self._step(meanwhile, patient=bool(meanwhile) or self._paused)
+                self._step(meanwhile, blocking=bool(meanwhile) or self._paused)
                 if not meanwhile and not self._paused:
                     break
         diff.finish()
+        find_awaited_songs(self._store)
 
     def _analyse_all(self) -> None:
-        waiting = deque(spread(self._store.songs.to_analyse(DESCRIPTOR_VERSION)))
+        waiting = deque(round_robin(self._store.songs.to_analyse(self._sources)))
         self._tried = {song.id for song in self._running.values()}
         total = len(waiting)
         recent: deque[tuple[float, int]] = deque(maxlen=200)
@@ -185,10 +188,10 @@ class Scan:
                 left = (total - done) * (recent[-1][0] - recent[0][0]) / (recent[-1][1] - recent[0][1])
             self._on_progress(ScanProgress(False, done, total, left, self._paused))
 
-    def _step(self, waiting: deque[int], outdated_too: bool = False, patient: bool = True) -> bool:
+    def _step(self, waiting: deque[int], outdated_too: bool = False, blocking: bool = True) -> bool:
         """Keeps the workers busy and stores what they finish. False when there is nothing to do."""
         self._check()
-        urgent = deque(id_ for id_ in self._store.songs.awaited() if id_ not in self._tried)
+        urgent = deque(id_ for id_ in self._store.songs.needed_by_stations() if id_ not in self._tried)
         while len(self._running) <= self._pool.size and (urgent or (waiting and not self._paused)):
             song_id = (urgent or waiting).popleft()
             for song in self._store.songs.get({song_id} - self._tried):
@@ -199,13 +202,13 @@ class Scan:
             if self._paused:
                 self._cancelled.wait(_TICK_SECONDS)
             return bool(waiting)
-        for finished in wait(self._running, _TICK_SECONDS if patient else 0, FIRST_COMPLETED).done:
+        for finished in wait(self._running, _TICK_SECONDS if blocking else 0, FIRST_COMPLETED).done:
             song = self._running.pop(finished)
             (answer,) = self._answers([finished])
-            save_analysis(self._store, song, answer, self._same)
-            self._report.analysed += answer.vector is not None
+            save_analysis(self._store, self._sources, song, answer, self._same)
+            self._report.analysed += bool(answer.vectors)
             if answer.trouble == "unanalysable":
                 self._report.problems.append((song.path, answer.reason))
             if self._report.analysed < 16 or self._report.analysed % 16 == 0:
-                refit_if_due(self._store, scan_finished=False)
+                refit_if_due(self._store, self._sources, scan_finished=False)
         return True

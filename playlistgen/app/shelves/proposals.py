@@ -63,7 +63,7 @@ def organise_the_rest(shelves: Shelves) -> list[Proposed]:
     tree = suggestions.tree
     rows = np.flatnonzero(catalog.teachable)
     groups = organise(
-        catalog.metric.vectors[rows], suggestions.filed[rows], suggestions.hierarchy, shelves.library.random_seed
+        catalog.metric.stretched(rows), suggestions.filed[rows], suggestions.hierarchy, shelves.library.random_seed
     )
     taken = {-id_: shelf.name for id_, shelf in tree.shelves.items()}
 

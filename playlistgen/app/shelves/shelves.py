@@ -99,7 +99,7 @@ class Shelves:
         """Its songs and sub-shelves go to the other shelf."""
         with self._changing() as (tree, moves):
             shelf = _find(tree, path)
-            moves |= self._handed_on(tree.merge(shelf, _outside(tree, shelf, _find(tree, into))))
+            moves |= self._moves_to(tree.merge(shelf, _outside(tree, shelf, _find(tree, into))))
 
     def delete(self, path: str) -> None:
         """With the shelves below it. Their songs become unfiled."""
@@ -107,7 +107,7 @@ class Shelves:
             gone = list(tree.under(_find(tree, path)))
             for shelf in gone:
                 tree.remove(shelf)
-            moves |= self._handed_on(dict.fromkeys(gone, TOP))
+            moves |= self._moves_to(dict.fromkeys(gone, TOP))
 
     def undo(self) -> bool:
         """False if there was nothing to undo."""
@@ -171,7 +171,7 @@ class Shelves:
         places = suggestions.place(suggestions.catalog.rows([song.id]))
         return suggestions.tree.path(suggestions.shelves[places.nodes[0]]), float(places.confidence[0])
 
-    def _handed_on(self, heirs: Mapping[int, int]) -> dict[int, int]:
+    def _moves_to(self, heirs: Mapping[int, int]) -> dict[int, int]:
         return {song: heirs[shelf] for song, shelf in self._table.filed().items() if shelf in heirs}
 
     @contextmanager
@@ -186,7 +186,7 @@ class Shelves:
 
 
 def _outside(tree: ShelfTree, shelf: int, other: int) -> int:
-    if shelf in tree.line(other):
+    if shelf in tree.lineage(other):
         raise InputError(f"“{tree.path(shelf)}” cannot go inside itself.")
     return other
 

@@ -41,17 +41,17 @@ class Suggestions:
         self.filed: Ints = np.zeros(len(catalog.ids), np.int64)
         self.filed[rows[rows >= 0]] = np.fromiter((self.node_of[id_] for id_ in filed.values()), np.int64)[rows >= 0]
         self.open: Mask = catalog.teachable & (self.filed == 0)
-        self._tickets = stable_random(catalog.ids, seed)
+        self._random_order = stable_random(catalog.ids, seed)
 
     def _examples(self) -> Ints:
-        """A song from each shelf, then a second from each, and so on."""
+        """Rows of the filed songs to train on: one from each shelf, then a second from each, and so on."""
         rows = self.catalog.one_copy_each(np.flatnonzero(self.catalog.teachable & (self.filed > 0)))
-        rows = rows[np.lexsort((self._tickets[rows], self.filed[rows]))]
+        rows = rows[np.lexsort((self._random_order[rows], self.filed[rows]))]
         turns = np.arange(len(rows)) - np.searchsorted(self.filed[rows], self.filed[rows])
         return rows[np.argsort(turns, kind="stable")[: max(MOST_EXAMPLES, int((turns == 0).sum()))]]
 
     def _held_out_together(self, rows: Ints) -> Ints:
-        """An album's songs vouch for each other, which would make a shelf look surer than it is of other albums."""
+        """A group number for each row. An album is held out whole, or its own songs would inflate the confidence."""
         nodes = self.filed[rows]
         albums = self.catalog.keys.album[rows]
         groups = np.arange(len(rows))
@@ -68,14 +68,14 @@ class Suggestions:
             return None
         unfiled = np.flatnonzero(self.open)
         stretched = self.catalog.metric.stretched
-        background = stretched(unfiled[smallest(self._tickets[unfiled], _BACKGROUND_SONGS)])
+        background = stretched(unfiled[smallest(self._random_order[unfiled], _BACKGROUND_SONGS)])
         groups = self._held_out_together(rows)
         svm = CalibratedSvm(stretched(rows), self.filed[rows], groups, background, len(self.shelves))
         return svm, tuned(Utility.of_listener(self.boldness), self.hierarchy, svm.held_out)
 
     def place(self, rows: Ints) -> Places:
         """A filed song stays where it is, and one that cannot be judged is at the top."""
-        places = Places(self.filed[rows], np.ones(len(rows), np.float32), self._tickets[rows])
+        places = Places(self.filed[rows], np.ones(len(rows), np.float32), self._random_order[rows])
         asked = np.flatnonzero(self.open[rows])
         if len(asked) and self.model:
             svm, utility = self.model

@@ -48,12 +48,12 @@ class ShelfTree:
         for child in self.children(id_):
             yield from self.under(child)
 
-    def line(self, id_: int) -> list[int]:
+    def lineage(self, id_: int) -> list[int]:
         """From the highest shelf down to this one."""
-        return [*self.line(self.shelves[id_].parent), id_] if id_ != TOP else []
+        return [*self.lineage(self.shelves[id_].parent), id_] if id_ != TOP else []
 
     def path(self, id_: int) -> str:
-        return "/".join(self.shelves[shelf].name for shelf in self.line(id_))
+        return "/".join(self.shelves[shelf].name for shelf in self.lineage(id_))
 
     def find(self, path: str) -> int:
         id_ = TOP
@@ -78,7 +78,7 @@ class ShelfTree:
         return id_
 
     def check(self) -> None:
-        _check_depth(max(map(len, map(self.line, self.shelves)), default=0))
+        _check_depth(max(map(len, map(self.lineage, self.shelves)), default=0))
 
     def place(self, id_: int, shelf: Shelf) -> None:
         self.remove(id_)
@@ -90,7 +90,7 @@ class ShelfTree:
             del self._children[shelf.parent][fold(shelf.name)]
 
     def merge(self, id_: int, into: int) -> dict[int, int]:
-        """Sub-shelves of one name merge too. Returns the heir of each shelf that is gone."""
+        """Sub-shelves of one name merge too. Returns, for each shelf that is gone, the one that took its place."""
         heirs = {id_: into}
         self.remove(id_)
         for child in self.children(id_):

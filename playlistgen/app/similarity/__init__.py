@@ -1,3 +1,5 @@
 """The listener's own idea of similar, which stations, the map and shelves all use."""
 
-__all__ = []
+from playlistgen.app.similarity.personal import PersonalSimilarity, Targets, judged_points, learn_from, nearest_songs
+
+__all__ = ["PersonalSimilarity", "Targets", "judged_points", "learn_from", "nearest_songs"]

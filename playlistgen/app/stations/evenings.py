@@ -5,6 +5,7 @@ from datetime import datetime
 
 from playlistgen.app.library import Library
 from playlistgen.domain import InputError, counted
+from playlistgen.store import HistoryRow
 
 BREAK_SECONDS = 2 * 3600
 _REACH_SECONDS = 7 * 86_400
@@ -29,18 +30,19 @@ def forget_evening(library: Library, around: float | None = None) -> Evening:
     """The latest one, or the one in which a listen began at `around`. Marks made in tuning stay."""
     store = library.store
     with store.transaction():
-        if (around := around or store.listens.last_heard_at()) is None:
+        around = around or store.history.last_heard_at()
+        if around is None:
             raise InputError("There is no listening to forget.")
-        times = store.listens.times(around - _REACH_SECONDS, around + _REACH_SECONDS)
-        began = ended = around
-        for start, end in reversed(times):
-            if start < began <= end + BREAK_SECONDS:
-                began = start
-        reached = around
-        for start, end in times:
-            if around <= start <= reached + BREAK_SECONDS:
-                ended, reached = start, end
-        taken = store.listens.take_out(began, ended)
+        rows = store.history.between(around - _REACH_SECONDS, around + _REACH_SECONDS)
+        began = ended = heard_until = around
+        for row in reversed(rows):
+            if row.at < began <= row.at + row.heard + BREAK_SECONDS:
+                began = row.at
+        for row in rows:
+            if around <= row.at <= heard_until + BREAK_SECONDS:
+                ended = row.at
+                heard_until = row.at + row.heard
+        taken = store.history.take_out(began, ended)
         store.settings.set(_SETTING, [*store.settings.get(_SETTING, []), taken][-UNDO_STEPS:])
     return Evening(began, ended, len(taken))
 
@@ -51,5 +53,5 @@ def remember_again(library: Library) -> None:
     with store.transaction():
         if not (taken := store.settings.get(_SETTING)):
             raise InputError("No forgotten listening is left to bring back.")
-        store.listens.put_back(taken[-1])
+        store.history.put_back([HistoryRow(*row) for row in taken[-1]])
         store.settings.set(_SETTING, taken[:-1])

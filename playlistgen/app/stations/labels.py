@@ -1,8 +1,9 @@
-"""The listening rules: which label a listen gives, and how much each label counts."""
+"""Which label a listen gives, and how much each label counts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from playlistgen.domain import FULL_PLAY_SHARE, Ending, Label, Learning, Listen
+from playlistgen.domain import Ending, Label, Learning, Listen, full_play_progress, is_full_play
 
 # More than a play and a skip, however many of them one song has gathered.
 DELIBERATE_WEIGHT = 3.0
@@ -15,20 +16,27 @@ HALF_LIFE_DAYS = 180
 HALF_LIFE_LISTENS = 150
 
 
-def label_for(ending: Ending, heard: float, duration: float, audible: bool, learning: Learning) -> Label | None:
-    """`heard` is the seconds that really reached the speakers; `audible` whether sound did at the end."""
-    if learning is Learning.PAUSED or duration <= 0 or ending not in (Ending.FINISHED, Ending.NEXT):
+@dataclass(frozen=True)
+class ListenEnd:
+    ending: Ending
+    heard: float  # seconds that really reached the speakers
+    audible: bool = True  # whether sound did at the end
+    attended: bool = True  # whether there was any sign of a listener
+
+
+def label_for(end: ListenEnd, duration: float, learning: Learning) -> Label | None:
+    if learning is Learning.PAUSED or duration <= 0 or end.ending not in (Ending.FINISHED, Ending.NEXT):
         return None
-    if heard >= FULL_PLAY_SHARE * duration:
+    if is_full_play(end.heard, duration):
         return Label.PLAYED if learning is Learning.EVERYTHING else None
-    return Label.SKIPPED if ending is Ending.NEXT and audible else None
+    return Label.SKIPPED if end.ending is Ending.NEXT and end.audible else None
 
 
 def _strength(listen: Listen) -> float:
     if listen.label is Label.PLAYED:
         return min(1.0, (TRUSTED_RUN / max(listen.unattended, 1)) ** 2)
-    share = listen.heard / listen.duration / FULL_PLAY_SHARE if listen.duration else 0
-    # A skip that was heard in full is a play that the listener flipped, and means it.
+    share = full_play_progress(listen.heard, listen.duration)
+    # A skip that was heard in full was relabelled in History, so it counts fully.
     return 1.0 if share >= 1 else 1 - (1 - LATE_SKIP_WEIGHT) * share
 
 
@@ -36,8 +44,10 @@ def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
     """Signed weights of plays and skips, given newest first.
 
     They fade with time, and with the weight of what came after rather than its count, so a night's unattended
-    playing ages a taste no more than ten songs do.
+    playing ages a taste no more than ten songs do. Time goes by whole hours, so that asking again gives the same
+    weights and needs no new SVM.
     """
+    now -= now % 3600
     since = 0.0
     for listen in listens:
         strength = _strength(listen)

@@ -27,21 +27,24 @@ class Pick:
 
 @dataclass(frozen=True)
 class Picker:
-    catalog: Catalog
     taste: Taste
     scope: Mask  # the station's search, less what the listener has put to rest
     seed_ids: Sequence[int]
     heard_ids: Sequence[int]  # by this station, newest first
-    turn: int
+    turn: int  # how many songs the station has ever played
     adventure: float
     random_seed: int
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.taste.catalog
 
     def picks(self, count: int, avoid_ids: Sequence[int] = ()) -> list[Pick]:
         """`avoid_ids` are passed over as well while there is anything else to play."""
         catalog = self.catalog
         ready = catalog.suggestable & self.scope
-        unheard_of = catalog.having(Status.PENDING) & ~catalog.kept_out & self.scope
-        rest = min(REST_SONGS, math.ceil(int((ready | unheard_of).sum()) / 2))
+        unanalysed = catalog.having(Status.PENDING) & ~catalog.kept_out & self.scope
+        rest = min(REST_SONGS, math.ceil(int((ready | unanalysed).sum()) / 2))
         allowed = ~catalog.copies([*self.seed_ids, *self.taste.disliked_ids])
         rested = allowed & ~catalog.copies(self.heard_ids[:rest])
         for wanted in (rested & ~catalog.copies(avoid_ids), rested):
@@ -49,11 +52,11 @@ class Picker:
                 picks = self._ranked(np.flatnonzero(ready & wanted), count)
                 if self.taste.trained or len(picks) == count:
                     return picks
-                return picks + self._at_random(unheard_of & wanted, count - len(picks))
+                return picks + self._at_random(unanalysed & wanted, count - len(picks))
             # Early in a first scan, any song is better than silence.
-            if picks := self._at_random(unheard_of & wanted, count):
+            if picks := self._at_random(unanalysed & wanted, count):
                 return picks
-        return self._longest_rested((ready | unheard_of) & allowed)
+        return self._longest_rested((ready | unanalysed) & allowed)
 
     def _ranked(self, candidates: Ints, count: int) -> list[Pick]:
         catalog = self.catalog
@@ -72,7 +75,7 @@ class Picker:
         return [Pick(id_) for id_ in ids[np.argsort(-stable_random(ids, self.random_seed))[:count]].tolist()]
 
     def _longest_rested(self, among: Mask) -> list[Pick]:
-        """When seeds and dislikes leave too few songs for a full rest; still never the one just heard."""
+        """The song heard longest ago, for when every allowed song is resting. Never the one just heard."""
         among = among & ~self.catalog.copies(self.heard_ids[:1])
         rows = self.catalog.one_copy_each(self.catalog.rows(self.heard_ids))[::-1]
         return [Pick(int(self.catalog.ids[row])) for row in rows[among[rows]][:1]]

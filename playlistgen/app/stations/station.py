@@ -4,19 +4,35 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-import numpy as np
-
-from playlistgen.app.catalog import Catalog, fitting_weights
+from playlistgen.app.catalog import Catalog
 from playlistgen.app.library import Library, clean_name, unused_name
-from playlistgen.app.stations.labels import LONGEST_RUN, label_for
+from playlistgen.app.stations.labels import LONGEST_RUN, ListenEnd, label_for
 from playlistgen.app.stations.picker import REST_SONGS, Picker
-from playlistgen.app.stations.taste import LISTENS_READ, Evidence, Taste
-from playlistgen.domain import Ending, InputError, Label, Learning, Listen, NotFoundError, Song, Status, is_unicode
+from playlistgen.app.stations.reasons import reason_for
+from playlistgen.app.stations.taste import LISTENS_READ, Evidence, Taste, TrainingSet
+from playlistgen.domain import (
+    Ending,
+    FacetWeights,
+    HistoryEntry,
+    InputError,
+    Label,
+    Learning,
+    Listen,
+    NotFoundError,
+    Occasion,
+    Song,
+    Status,
+    Verdict,
+    is_unicode,
+)
+from playlistgen.learn.sampling import stable_random
 from playlistgen.learn.similarity import Metric
+from playlistgen.learn.stations import decision_values
 from playlistgen.store import MY_MIX_ID
 
 MOST_SEEDS = 500
 _RUN_BREAK_SECONDS = 1800
+_CLOCK_TOLERANCE_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -24,7 +40,7 @@ class StationOptions:
     adventure: float = 0.1  # from 0, familiar, to 1
     learning: str = Learning.EVERYTHING.value
     search: str = ""  # only songs that match are played
-    own_weights: list[float] | None = None  # None follows the map
+    own_weights: FacetWeights | None = None  # None follows the personal similarity
 
 
 class Station:
@@ -34,7 +50,6 @@ class Station:
         self.library = library
         self.id = station_id
         self._store = library.store
-        self._own_metric: tuple[Metric, Metric] | None = None  # the catalog's, and ours made from it
 
     @classmethod
     def create(cls, library: Library, name: str, seeds: Iterable[Song] = ()) -> "Station":
@@ -136,7 +151,7 @@ class Station:
 
     def keep_own_weights(self, keep: bool) -> None:
         """Holds today's idea of similar, whatever is moved on the map later."""
-        self.configure(own_weights=self.library.catalog().metric.weights.tolist() if keep else None)
+        self.configure(own_weights=self.library.similarity.state().weights if keep else None)
 
     def upcoming(self, count: int) -> list[Song]:
         """What it would play next: never a seed, a disliked song or one just heard. It may be fewer than asked."""
@@ -145,101 +160,135 @@ class Station:
         return self._store.songs.get(pick.song_id for pick in self.picker().picks(count)[:count])
 
     def record(self, song: Song, label: str) -> None:
-        """Stores a listen as "played", "skipped", "liked" or "disliked". The next answer is retrained on it."""
+        """Stores "played", "skipped", "liked" or "disliked" for a song just heard. The next answer learns from it."""
         if label not in list(Label):
             raise InputError(f"A label is one of {', '.join(Label)}; “{label}” is not.")
-        meant = Label(label)
         with self._store.transaction():
-            listen = self.begin(song)
-            if meant.deliberate:
-                self.relabel(listen.id, meant)
-            if meant.positive:
-                self.finish(listen.id, Ending.FINISHED, listen.duration, attended=meant.deliberate)
+            if Label(label).deliberate:
+                self.judge(song, Label(label), Occasion.RECORDED)
+                self._store.stations.count_turn(self.id)
+                return
+            listen = self.begin(song, self.library.clock())
+            if label == Label.PLAYED:
+                self.finish(listen.id, ListenEnd(Ending.FINISHED, listen.duration, attended=False))
             else:
-                self.finish(listen.id, Ending.NEXT, 0.0)
+                self.finish(listen.id, ListenEnd(Ending.NEXT, 0.0))
 
-    def begin(self, song: Song) -> Listen:
-        """A listen is stored as it starts, so that a like during the song has somewhere to go."""
+    # The rest is internal.
+
+    def begin(self, song: Song, started_at: float) -> Listen:
+        """A listen is stored as it starts, so that it is known even after a crash."""
         with self._store.transaction():
             self._check()
-            duration = self.library.song(song.id).duration
-            return self._listen(self._store.listens.begin(self.id, song.id, self.library.clock(), duration))
+            listen = Listen(0, song.id, started_at, None, 0.0, self.library.song(song.id).duration, None, 0)
+            self._store.stations.count_turn(self.id)
+            return replace(listen, id=self._store.listens.add(self.id, listen))
 
-    def finish(self, listen_id: int, ending: Ending, heard: float, audible: bool = True, attended: bool = True) -> None:
+    def finish(self, listen_id: int, end: ListenEnd) -> None:
         with self._store.transaction():
-            if (listen := self._store.listens.get(listen_id)) and self.exists:
-                self._store.listens.update(self.ended(listen, ending, heard, audible, attended))
+            if self.exists and (listen := self.if_ended(listen_id, end)):
+                self._store.listens.update(listen)
 
-    def ended(self, listen: Listen, ending: Ending, heard: float, audible: bool, attended: bool) -> Listen:
-        """What the listen would be if it ended so."""
-        label = listen.label or label_for(ending, heard, listen.duration, audible, Learning(self.options.learning))
-        earlier = [other for other in self._store.listens.heard(self.id, 2) if other.id < listen.id]
-        if earlier and listen.started_at - earlier[0].started_at - earlier[0].duration > _RUN_BREAK_SECONDS:
-            earlier = []  # somebody must have started it again
-        run = 0 if attended else 1 + (earlier[0].unattended if earlier else 0)
-        return replace(listen, ending=ending, heard=heard, label=label, unattended=run)
+    def if_ended(self, listen_id: int, end: ListenEnd) -> Listen | None:
+        """What the listen would be if it ended so. None if it has been deleted."""
+        entry = self._store.history.of_listen(listen_id)
+        if not entry or not entry.listen:
+            return None
+        listen = entry.listen
+        label = listen.label  # one that was set in History, or a verdict, stands in for what the ending would give
+        if not entry.label:
+            label = label_for(end, listen.duration, Learning(self.options.learning))
+        unattended = 0 if end.attended else 1 + self._unattended_before(listen)
+        return replace(listen, ending=end.ending, heard=end.heard, label=label, unattended=unattended)
 
-    def mark(self, song: Song, label: Label | None) -> None:
-        """A like or dislike of a song that is not playing."""
+    def _unattended_before(self, listen: Listen) -> int:
+        latest = self._store.history.latest(self.id, 2, until=listen.started_at, marks=False)
+        previous = next((entry.listen for entry in latest if entry.listen != listen), None)
+        if not previous or listen.started_at - previous.started_at - previous.duration > _RUN_BREAK_SECONDS:
+            return 0  # somebody gave a verdict, or must have started it again
+        return previous.unattended
+
+    def judge(self, song: Song, label: Label | None, occasion: Occasion, listen_id: int | None = None) -> None:
+        """Stores a like or dislike. Without a label it only notes that the song was asked about."""
         with self._store.transaction():
-            self._store.listens.update(replace(self.begin(song), ending=Ending.MARKED, label=label))
+            self._check()
+            # It must be the latest, even if the clock has been set back since an earlier one.
+            given_at = max([self.library.clock(), *(verdict.given_at for verdict in self._verdicts_on(song))])
+            verdict = Verdict(0, self.library.song(song.id).id, given_at, label, occasion)
+            self._store.verdicts.add(self.id, verdict, listen_id)
 
-    def relabel(self, listen_id: int, label: Label | None) -> None:
-        with self._store.transaction():
-            self._store.listens.update(replace(self._listen(listen_id), label=label, unattended=0))
-
-    def _listen(self, listen_id: int) -> Listen:
-        if listen := self._store.listens.get(listen_id):
-            return listen
-        raise NotFoundError(f"There is no listen number {listen_id}.")
+    def _verdicts_on(self, song: Song) -> list[Verdict]:
+        return self._store.verdicts.given_on(self.id, self._store.songs.copies(song.id))
 
     def verdict(self, song: Song) -> Label | None:
-        """The standing like or dislike."""
-        return next((listen.label for listen in self._store.listens.verdicts_on(self.id, song.id)), None)
+        """The standing like or dislike, of any copy of the recording."""
+        return next((verdict.label for verdict in self._verdicts_on(song)), None)
 
     def withdraw_verdict(self, song: Song) -> None:
         with self._store.transaction():
-            for listen in self._store.listens.verdicts_on(self.id, song.id):
-                self.relabel(listen.id, None)
+            for verdict in self._verdicts_on(song):
+                self._store.verdicts.relabel(verdict.id, None)
 
-    def history(self, count: int = 200) -> list[Listen]:
+    def relabel(self, entry: HistoryEntry, label: Label | None) -> None:
+        """Corrects what an entry of the history taught."""
+        verdict_label, listen_label = (label, None) if label and label.deliberate else (None, label)
+        with self._store.transaction():
+            if entry.verdict:
+                self._store.verdicts.relabel(entry.verdict.id, verdict_label)
+            if entry.listen and (listen := self._store.listens.get(entry.listen.id)):
+                self._store.listens.update(replace(listen, label=listen_label, unattended=0))
+
+    def history(self, count: int = 200) -> list[HistoryEntry]:
         """Newest first."""
-        return self._store.listens.latest(self.id, count)
+        return self._store.history.latest(self.id, count)
 
-    def metric(self, catalog: Catalog) -> Metric:
-        own = self.options.own_weights
-        if own is None:
-            return catalog.metric
-        weights = fitting_weights(own, catalog)
-        cached = self._own_metric
-        if not cached or cached[0] is not catalog.metric or not np.array_equal(cached[1].weights, weights):
-            cached = self._own_metric = (catalog.metric, Metric(catalog.metric.vectors, weights))
-        return cached[1]
+    def recent_ids(self, count: int) -> list[int]:
+        """The songs heard last, newest first. Listens dated well into the future come from a wrong clock."""
+        until = self.library.clock() + _CLOCK_TOLERANCE_SECONDS
+        return [entry.song_id for entry in self._store.history.latest(self.id, count, until, marks=False)]
+
+    def explained_picks(
+        self, count: int, supposing: Listen | None = None, avoid_ids: Sequence[int] = (), lead_in: Sequence[int] = ()
+    ) -> list[tuple[Song, str]]:
+        """Like `upcoming`, with the reason for each song. `picker` explains the other arguments."""
+        picker = self.picker(supposing, lead_in)
+        reasons = {
+            pick.song_id: reason_for(self.library, picker.taste, pick) for pick in picker.picks(count, avoid_ids)
+        }
+        return [(song, reasons[song.id]) for song in self.library.songs_by_id(reasons)]
 
     def picker(self, supposing: Listen | None = None, lead_in: Sequence[int] = ()) -> Picker:
         """Retrains. `supposing` is the playing listen as it might end. `lead_in` are seeds for now, unless skipped."""
-        listens = self._store.listens
-        implicit = listens.implicit(self.id, LISTENS_READ, LONGEST_RUN)
-        if supposing and supposing.label and not supposing.label.deliberate:
-            implicit.insert(0, supposing)
-        skipped = {listen.song_id for listen in implicit[:REST_SONGS] if listen.label is Label.SKIPPED}
+        library = self.library
+        listens = self._store.listens.labelled(self.id, LISTENS_READ, LONGEST_RUN)
+        if supposing and supposing.label:
+            listens = [supposing, *(listen for listen in listens if listen.id != supposing.id)]
+        skipped = {listen.song_id for listen in listens[:REST_SONGS] if listen.label is Label.SKIPPED}
         seeds = {id_: 0.0 for id_ in lead_in if id_ not in skipped} | self._store.stations.seeds(self.id)
-        evidence = Evidence(seeds, listens.deliberate(self.id), implicit)
-        catalog = self.library.catalog()
+        evidence = Evidence(seeds, self._store.verdicts.given(self.id), listens)
+        catalog = library.catalog()
         options = self.options
-        now = self.library.clock()
-        scope = self.library.scope(catalog, options.search)
-        random_seed = self.library.random_seed + self.id
+        metric = library.similarity.metric(catalog, options.own_weights)
+        random_seed = library.random_seed + self.id
         return Picker(
-            catalog,
-            Taste(catalog, self.metric(catalog), evidence, now, random_seed),
-            scope,
-            list(evidence.seeds),
-            [listen.song_id for listen in listens.heard(self.id, REST_SONGS)],
-            listens.count(self.id),
-            options.adventure,
-            random_seed,
+            taste=learn_taste(catalog, metric, evidence, library.clock(), random_seed),
+            scope=library.scope(catalog, options.search),
+            seed_ids=list(seeds),
+            heard_ids=self.recent_ids(REST_SONGS),
+            turn=self._store.stations.turn(self.id),
+            adventure=options.adventure,
+            random_seed=random_seed,
         )
+
+
+def learn_taste(catalog: Catalog, metric: Metric, evidence: Evidence, now: float, random_seed: int) -> Taste:
+    """Trains the SVM on the evidence, and scores every song."""
+    training = TrainingSet(catalog, metric, evidence, now)
+    if len(training.examples.rows):
+        scores = decision_values(metric, training.examples, training.background(random_seed))
+    else:
+        scores = stable_random(catalog.ids, random_seed)
+    return Taste(catalog, metric, training.examples, training.disliked_ids, scores)
 
 
 def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
@@ -250,7 +299,7 @@ def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
 
 
 def usable_seeds(library: Library, song_ids: Sequence[int]) -> list[Song]:
-    """One silent track must not keep an album from being seeds. If none will do, one is kept to be refused."""
+    """An even spread of the songs that can be seeds. If none can, the first, so that its refusal gives the reason."""
     kept_out = library.kept_out_ids()
     ids = [id_ for id_ in dict.fromkeys(song_ids) if id_ not in kept_out]
     songs = library.songs_by_id(ids[:: max(1, -(-len(ids) // MOST_SEEDS))])

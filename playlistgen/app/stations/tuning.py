@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import Ending, Label, Song
+from playlistgen.domain import Label, Occasion, Song
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.stations import DIVERSITY, most_informative
 
@@ -27,21 +27,25 @@ def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERS
     picker = station.picker()
     catalog = picker.catalog
     taste = picker.taste
-    listens = library.store.listens
     verdicts: dict[int, Label] = {}
-    for listen in listens.deliberate(station.id):
-        verdicts.setdefault(listen.song_id, listen.label or Label.LIKED)
-    asked = listens.songs_that_ended(station.id, Ending.MARKED)
-    open_to = catalog.suggestable & picker.scope & ~catalog.copies([*picker.seed_ids, *verdicts])
-    unasked = catalog.one_copy_each(np.flatnonzero(open_to & ~catalog.copies(asked)))
-    if asked and len(taste.examples.accepted):
-        offered = most_informative(station.metric(catalog), taste.scores, unasked, count, diversity)
+    for verdict in library.store.verdicts.given(station.id):
+        verdicts.setdefault(verdict.song_id, verdict.label or Label.LIKED)
+    asked = library.store.verdicts.marked_songs(station.id)
+    wants_any = len(taste.examples.accepted) > 0
+    unjudged = catalog.suggestable & picker.scope & ~catalog.copies([*picker.seed_ids, *verdicts])
+    unasked = catalog.one_copy_each(np.flatnonzero(unjudged & ~catalog.copies(asked)))
+    if asked and wants_any:
+        offered = most_informative(taste.metric, taste.scores, unasked, count, diversity)
     else:  # there is no boundary yet
         offered = unasked[smallest(stable_random(catalog.ids[unasked], picker.random_seed + 1), count)]
-    ranked = catalog.one_copy_each(np.flatnonzero(open_to & bool(len(taste.examples.accepted))))
+    ranked = catalog.one_copy_each(np.flatnonzero(unjudged & wants_any))
     best = ranked[smallest(-taste.scores[ranked], _BEST)]
-    marked = [(song, verdicts[song.id]) for song in library.songs_by_id(verdicts)]
-    return Round(library.songs_by_id(catalog.ids[offered]), library.songs_by_id(catalog.ids[best]), marked, not asked)
+    return Round(
+        offered=library.songs_by_id(catalog.ids[offered]),
+        best=library.songs_by_id(catalog.ids[best]),
+        marked=[(song, verdicts[song.id]) for song in library.songs_by_id(verdicts)],
+        first=not asked,
+    )
 
 
 def mark_songs(station: Station, marks: Mapping[Song, Label | None]) -> None:
@@ -49,7 +53,7 @@ def mark_songs(station: Station, marks: Mapping[Song, Label | None]) -> None:
     with station.library.store.transaction():
         for song, label in marks.items():
             station.withdraw_verdict(song)
-            station.mark(song, label)
+            station.judge(song, label, Occasion.MARKED)
 
 
 def end_round(station: Station, songs: list[Song]) -> None:

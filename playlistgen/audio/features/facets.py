@@ -1,9 +1,6 @@
-"""The descriptor's layout, apart from the code that computes it so that reading it costs no imports."""
+"""The descriptor's layout. It is apart from the code that computes it, which is slow to import."""
 
-from playlistgen.domain import Facet
-
-# Raise it whenever `describe` would give other values for the same file.
-DESCRIPTOR_VERSION = 2
+from playlistgen.domain import Facet, FeatureSource
 
 FACETS = (
     Facet("Tone", 40, "dark or bright, thin or full"),
@@ -17,6 +14,5 @@ FACETS = (
 )
 
 
-def values_of(name: str) -> slice:
-    place = [facet.name for facet in FACETS].index(name)
-    return slice(start := sum(facet.size for facet in FACETS[:place]), start + FACETS[place].size)
+# Raise the version whenever `describe` would give other values for the same file.
+SOUND = FeatureSource("sound", 2, FACETS)

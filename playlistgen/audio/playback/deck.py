@@ -1,4 +1,4 @@
-"""One libVLC media player holding one track, and an honest account of what it let the listener hear.
+"""One libVLC media player holding one track, and the count of how much of it was heard.
 
 It is polled: libVLC's events arrive on a thread where calling libVLC deadlocks, and its end event is the same
 for a finished song, a truncated one and a file of garbage.
@@ -88,7 +88,7 @@ class Deck:
 
     @property
     def running_out(self) -> bool:
-        """Its time is up, and nothing is left to decode, so its stated length was not too short."""
+        """Whether the next song is due: the stated length has passed, and nothing is left to decode."""
         all_decoded = self._polled_at - self._decoded_at > 0.5 and self._buffers_played > 0
         return self._running and self.track.end is None and all_decoded and -0.2 < self.seconds_left <= 0
 

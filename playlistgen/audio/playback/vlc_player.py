@@ -1,4 +1,4 @@
-"""Playback on alternating libVLC players. Every call returns at once; one thread does the work."""
+"""The real player: alternating libVLC players, driven by one thread."""
 
 import logging
 import queue
@@ -7,16 +7,13 @@ from collections.abc import Callable
 
 from playlistgen.audio.playback.deck import Deck
 from playlistgen.audio.playback.libvlc import open_libvlc
-from playlistgen.audio.playback.player import Hearing, Output, Track
+from playlistgen.audio.playback.player import Hearing, OnEnd, Output, Track
 
 _POLL_SECONDS = 0.05
 _CLOSE_POLL_SECONDS = 0.003
 # Long enough before the end to catch one of libVLC's reports of the time as it comes.
 _WATCHED_SECONDS = 1.2
 _CLOSE_SECONDS = 2.0
-
-# Called on the player's thread with the hearing that ended, and the one that took over, if any.
-OnEnd = Callable[[Hearing, Hearing | None], None]
 
 
 class VlcPlayer:
@@ -33,11 +30,9 @@ class VlcPlayer:
         self._thread.start()
 
     def play(self, hearing: Hearing, paused: bool = False) -> None:
-        """From `hearing.position`."""
         self._commands.put(lambda: self._begin(hearing, paused))
 
     def prepare(self, playing: Hearing, follower: Hearing | None, alternative: Track | None) -> None:
-        """Opens two tracks ahead of need. `follower` starts by itself when `playing` ends well."""
         self._commands.put(lambda: self._prepare(playing, follower, alternative))
 
     def pause(self, paused: bool) -> None:

@@ -81,17 +81,17 @@ class PlayerInterface(ServiceInterface):
         self._jukebox = hub.jukebox
         self.art: tuple[int, Path] | None = None  # a song's id and its cover
         self._announced: dict[str, Any] = {}
-        self._jumps = hub.state.jumps
+        self._seeks = hub.state.seeks
 
     def announce(self) -> None:
         """Signals whatever has changed."""
         now = {name: getattr(self, name) for name in _ANNOUNCED}
         if changed := {name: value for name, value in now.items() if self._announced.get(name) != value}:
             self.emit_properties_changed(changed)
-        if (jumps := self._hub.state.jumps) != self._jumps:
+        if (seeks := self._hub.state.seeks) != self._seeks:
             self.Seeked()
         self._announced = now
-        self._jumps = jumps
+        self._seeks = seeks
 
     @dbus_method()
     def Next(self) -> None:

@@ -1,4 +1,4 @@
-"""What every view is handed: the library, the jukebox, and word of what changed."""
+"""What every view is handed: the library, the jukebox, and notices of what changed."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

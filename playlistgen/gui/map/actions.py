@@ -25,8 +25,7 @@ def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
         add_action(on_map, "Show on the map", lambda: hub.go("map", songs[0]))
     add_action(on_map, "Move to another cell…", lambda: hub.go("map", Carry(song_ids)))
     add_action(on_map, "Doesn’t belong here", lambda: change_map(hub, song_ids, hub.song_map.move_out, "Moved out."))
-    step = hub.library.store.maps.step()
-    if step and set(song_ids).intersection(id_ for pin in step.pins for id_ in pin.song_ids):
+    if hub.library.similarity.judged_ids().intersection(song_ids):
         add_action(on_map, "Unpin", lambda: change_map(hub, song_ids, hub.song_map.unpin, "Unpinned."))
     if len(songs) <= 2:
         text = "Journey between these two" if len(songs) == 2 else "Journey from here to…"

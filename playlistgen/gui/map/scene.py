@@ -35,7 +35,7 @@ class Scene:
         # Naming reads a thousand songs, and a move seldom changes anything that it depends on.
         self._named_from = (
             snapshot.layout,
-            snapshot.step.names,
+            snapshot.names,
             len(snapshot.cells),
             set(snapshot.regions[snapshot.sizes > 0].tolist()),
         )
@@ -50,7 +50,7 @@ class Scene:
         self.cells_with_pins = set(snapshot.homes[snapshot.pinned].tolist())
         labels = (self._label(region) for region in self.names if region in snapshot.regions)
         self.labels = sorted(labels, key=lambda label: -label.songs)
-        self.undo_steps, self.redo_steps = library.store.maps.reach()
+        self.undo_steps, self.redo_steps = library.similarity.steps()
         self._members: dict[int, list[int]] = {}
         self._songs: dict[int, Song] = {}
 
@@ -117,12 +117,7 @@ class Scene:
 
     def moved_since(self, earlier: "Scene", most: int) -> list[int]:
         """Songs that have changed cell, pinned ones first."""
-        old = earlier.snapshot
-        new = self.snapshot
-        if old.layout.id != new.layout.id:
+        if earlier.snapshot.layout.id != self.snapshot.layout.id:
             return []
-        rows = np.flatnonzero(old.homes >= 0)
-        now = new.catalog.locate(old.catalog.ids[rows])
-        moved = (now >= 0) & (new.homes[now] >= 0) & (old.numbers[old.homes[rows]] != new.numbers[new.homes[now]])
-        ids: list[int] = old.catalog.ids[rows[moved]].tolist()
+        ids: list[int] = self.snapshot.moved_since(earlier.snapshot).tolist()
         return [*(id_ for id_ in ids if id_ in self.pinned), *ids[:: len(ids) // most + 1]][:most]

@@ -38,7 +38,7 @@ _NO_PINS = (
 
 
 class MapView(View):
-    topics: ClassVar = {Topic.MAP, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
+    topics: ClassVar = {Topic.MAP, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -205,9 +205,9 @@ class MapView(View):
 
     def _mark_playing(self) -> None:
         state = self.hub.state
-        heard = self.hub.library.store.listens.heard(state.station_id, _TRAIL)
+        heard = Station(self.hub.library, state.station_id).recent_ids(_TRAIL)
         self._marks.playing = state.song.id if state.song else None
-        self._marks.trail = [listen.song_id for listen in reversed(heard)]
+        self._marks.trail = heard[::-1]
         self.canvas.update()
 
     def _find(self) -> None:

@@ -32,11 +32,19 @@ class _ErrorDialog(logging.Handler):
     def __init__(self, window: Window, log_file: Path) -> None:
         super().__init__(logging.ERROR)
         self._background = window.hub.background
+        self._library = window.hub.library
+        self._verified = False
         text = f"Something went wrong. What you have taught is safe.\n\nThe details are in {shown_path(log_file)}"
         self._box = message_box(window, text, QMessageBox.Icon.Warning)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._background.on_window_thread(self._box.show)
+        self._background.on_window_thread(self._show)
+
+    def _show(self) -> None:
+        self._box.show()
+        if not self._verified:  # a garbled row can fail in any way, and then this says what to do
+            self._verified = True
+            self._background.run("files", self._library.verify, on_error=self._box.setText)
 
 
 def report_errors(window: Window) -> None:
@@ -75,7 +83,8 @@ def _open_library(data_folder: Path | None) -> Library:
 def agrees_to_recover(recovery: Recovery) -> bool:
     theme.apply("system")
     offer = f"There is a backup from {recovery.backup_date}." if recovery.backup else "There is no backup."
-    text = f"Your library is damaged. {offer}\n\nThe damaged file will be kept, and your music files are not affected."
+    comfort = "What is left of it will be kept, and your music files are not affected."
+    text = f"Your library is damaged or missing. {offer}\n\n{comfort}"
     box = message_box(None, text, QMessageBox.Icon.Warning)
     agree = box.addButton("Restore the backup" if recovery.backup else "Start afresh", box.ButtonRole.AcceptRole)
     box.addButton("Quit", box.ButtonRole.RejectRole)

@@ -16,7 +16,7 @@ from playlistgen.gui.widgets.dialogs import ask_name
 
 
 def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> None:
-    """`table` is read only when an entry is chosen, since a right click has only just asked for the shelf's songs."""
+    """`table` is still loading the shelf's songs when the menu opens, so it is read when an entry is chosen."""
     shelves = hub.shelves
     tree = hub.shelves.tree()
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 
 from playlistgen.app.stations import Station
-from playlistgen.domain import Ending, Label, Listen, Song, clock_time
+from playlistgen.domain import Ending, HistoryEntry, Label, Occasion, Song, clock_time
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.songs import Row, RowAction, SongList
 from playlistgen.gui.stations.actions import forget_listening
@@ -20,8 +20,8 @@ _WHY_NOT: dict[Ending | None, str] = {
 }
 
 
-def _when(listen: Listen) -> str:
-    moment = datetime.fromtimestamp(listen.started_at)
+def _when(entry: HistoryEntry) -> str:
+    moment = datetime.fromtimestamp(entry.at)
     return f"{moment:%H:%M}" if moment.date() == datetime.now().date() else f"{moment.day} {moment:%b %Y}"
 
 
@@ -45,34 +45,31 @@ class History(SongList):
             self.show_station(self._station)
 
     def _rows(self, station: Station, count: int) -> list[Row]:
-        listens = [
-            listen for listen in station.history(count) if listen.label or listen.ending not in (None, Ending.MARKED)
-        ]
-        songs = {song.id: song for song in station.library.songs_by_id(listen.song_id for listen in listens)}
-        return [self._row(station, listen, songs[listen.song_id]) for listen in listens if listen.song_id in songs]
+        entries = [entry for entry in station.history(count) if entry.label or (entry.listen and entry.listen.ending)]
+        songs = {song.id: song for song in station.library.songs_by_id(entry.song_id for entry in entries)}
+        return [self._row(station, entry, songs[entry.song_id]) for entry in entries if entry.song_id in songs]
 
-    def _row(self, station: Station, listen: Listen, song: Song) -> Row:
+    def _row(self, station: Station, entry: HistoryEntry, song: Song) -> Row:
         def action(icon: str, name: str, label: Label | None) -> RowAction:
-            return RowAction(icon, name, partial(self.hub.edit, partial(station.relabel, listen.id, label)), not label)
+            relabel = partial(self.hub.edit, partial(station.relabel, entry, label))
+            return RowAction(icon, name, relabel, removes=label is None)
 
-        heard = f" · heard {clock_time(listen.heard)} of {clock_time(listen.duration)}"
-        detail = _when(listen) + ("" if listen.ending in (None, Ending.MARKED) else heard)
-        forget = RowAction("history", "Forget this evening", partial(forget_listening, self.hub, listen.started_at))
-        more = () if listen.ending is Ending.MARKED else (forget,)
-        if label := listen.label:
+        listen = entry.listen
+        detail = _when(entry)
+        if listen and listen.ending:
+            detail += f" · heard {clock_time(listen.heard)} of {clock_time(listen.duration)}"
+        forget = RowAction("history", "Forget this evening", partial(forget_listening, self.hub, entry.at))
+        more = () if entry.verdict and entry.verdict.occasion is Occasion.MARKED else (forget,)
+        if label := entry.label:
             flip = action("swap-horizontal", f"Count as {label.opposite} instead", label.opposite)
-            role = "good" if label.positive else "bad"
+            clear = action("close", "Learn nothing from this", None)
             return Row(
-                song,
-                detail,
-                label.capitalize(),
-                role,
-                (flip, action("close", "Learn nothing from this", None)),
-                menu_only=more,
+                song, detail, label.capitalize(), "good" if label.positive else "bad", (flip, clear), menu_only=more
             )
         choices = (
             action("check", "Count as played", Label.PLAYED),
             action("skip-next", "Count as skipped", Label.SKIPPED),
         )
-        detail += f" · {cause}" if (cause := _WHY_NOT.get(listen.ending)) else ""
+        if listen and (cause := _WHY_NOT.get(listen.ending)):
+            detail += f" · {cause}"
         return Row(song, detail, "Not counted", "dim", choices, menu_only=more)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playback import UP_NEXT, LineupEntry, station_entries
+from playlistgen.app.playback import UP_NEXT
 from playlistgen.app.playlists import playlist_from_station
 from playlistgen.app.stations import Station
 from playlistgen.domain import Song, Topic
@@ -85,7 +85,7 @@ class StationView(View):
         self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(3, len(self.seeds.rows))) + 2)
         self.hub.background.run(
             "think",
-            lambda: station_entries(station, UP_NEXT, None, []),
+            lambda: station.explained_picks(UP_NEXT),
             self._show_preview,
             key=self,
             on_error=lambda _: None,
@@ -100,8 +100,8 @@ class StationView(View):
         action = RowAction("close", "Remove from this station’s seeds", partial(self.hub.edit, remove), removes=True)
         return Row(seed, actions=(action,), activate=partial(self._play, seed))
 
-    def _show_preview(self, entries: list[LineupEntry]) -> None:
-        self.preview.show_rows([Row(e.song, e.why, activate=partial(self._play, e.song)) for e in entries])
+    def _show_preview(self, picks: list[tuple[Song, str]]) -> None:
+        self.preview.show_rows([Row(song, why, activate=partial(self._play, song)) for song, why in picks])
 
     def _play(self, first: Song | None = None) -> None:
         self.hub.jukebox.play_station(self.station, first)

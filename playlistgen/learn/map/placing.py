@@ -4,14 +4,14 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map.som import best_cells
-from playlistgen.learn.similarity import Judgements
+from playlistgen.learn.similarity import JudgedPoints
 
 
-def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: Judgements) -> Ints:
+def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> Ints:
     """The nearest cell of each vector.
 
     A move that the weights do not explain serves as a second prototype of its cell, so that the songs most
-    like it follow all the same. A move that only spoke against some cells chose none, and draws nobody.
+    like it follow all the same. A "doesn't belong here" chose no cell, so it attracts no songs.
     """
     chosen = judgements.rivals.sum(axis=1) == len(prototypes) - 1
     drawing = chosen & (best_cells(judgements.points, prototypes, weights) != judgements.targets)

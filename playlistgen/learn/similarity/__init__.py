@@ -3,12 +3,18 @@
 from playlistgen.learn.similarity.metric import GAMMA, Metric, squared_distances, weighted_norms
 from playlistgen.learn.similarity.neighbours import nearest
 from playlistgen.learn.similarity.paths import flowing_order, journey_stops
-from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project
-from playlistgen.learn.similarity.weighting import Judgements, constraint_rows, facet_means, fit_weights, nearest_point
+from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project, standardise
+from playlistgen.learn.similarity.weighting import (
+    JudgedPoints,
+    constraint_rows,
+    facet_means,
+    fit_weights,
+    nearest_point,
+)
 
 __all__ = [
     "GAMMA",
-    "Judgements",
+    "JudgedPoints",
     "Metric",
     "constraint_rows",
     "facet_means",
@@ -21,5 +27,6 @@ __all__ = [
     "nearest_point",
     "project",
     "squared_distances",
+    "standardise",
     "weighted_norms",
 ]

@@ -1,15 +1,17 @@
 """The one similarity: a weighted squared distance, and the RBF kernel on it."""
 
 import threading
-from collections import OrderedDict
+from collections.abc import Callable, Hashable
 
 import numpy as np
+from cachetools import LRUCache
 
 from playlistgen.domain import Floats, Ints
 
-# Unit vectors lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
+# Vectors of about unit length lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
 GAMMA = 1.0
 _CACHED_ROWS = 450
+_CACHED_SCORES = 6
 _CHUNK = 64
 
 
@@ -26,39 +28,58 @@ def squared_distances(left: Floats, right: Floats, weights: Floats, right_norms:
 
 
 class Metric:
-    """Distances among the rows of `vectors`. Neither argument may change afterwards."""
+    """Distances among the rows of `vectors`. No argument may change afterwards.
 
-    def __init__(self, vectors: Floats, weights: Floats) -> None:
+    A song that lacks a facet has zeros there, and `unknown` gives the squared length that those values would
+    usually have. It is added to the song's distances, so that what is missing is neither near nor far.
+    """
+
+    def __init__(self, vectors: Floats, weights: Floats, unknown: Floats | None = None) -> None:
         self.vectors = vectors
         self.weights = weights
-        self._norms = weighted_norms(vectors, weights)
-        self._kernel_rows: OrderedDict[int, Floats] = OrderedDict()
-        self._lock = threading.Lock()
+        self.unknown = np.zeros(len(vectors), np.float32) if unknown is None else unknown
+        self._norms = weighted_norms(vectors, weights) + self.unknown
+        self._kernel_rows = LRUCache[int, Floats](_CACHED_ROWS)
+        self._scores = LRUCache[Hashable, Floats](_CACHED_SCORES)
+        self._lock = threading.RLock()
 
     def to_all(self, rows: Ints) -> Floats:
         """(rows, songs) squared distances."""
-        return squared_distances(self.vectors[rows], self.vectors, self.weights, self._norms)
+        distances = squared_distances(self.vectors[rows], self.vectors, self.weights, self._norms)
+        distances += self.unknown[rows, None]
+        distances[np.arange(len(rows)), rows] = 0
+        return distances
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
-        return squared_distances(self.vectors[rows], self.vectors[columns], self.weights, self._norms[columns])
+        distances = squared_distances(self.vectors[rows], self.vectors[columns], self.weights, self._norms[columns])
+        distances += self.unknown[rows, None]
+        distances[rows[:, None] == columns] = 0
+        return distances
 
     def stretched(self, rows: Ints) -> Floats:
-        """Vectors whose plain Euclidean distance is this one."""
-        return self.vectors[rows] * np.sqrt(self.weights)
+        """Vectors whose plain Euclidean distance is this one, for songs that lack nothing."""
+        vectors = self.vectors[rows]
+        vectors *= np.sqrt(self.weights)
+        return vectors
 
     def kernel_sum(self, rows: Ints, coefficients: Floats) -> Floats:
         """For every song, the sum of coefficient × kernel. Rows are cached, so a new label costs one."""
         with self._lock:
-            cache = self._kernel_rows
-            missing = np.array([row for row in dict.fromkeys(rows.tolist()) if row not in cache], np.int64)
+            kernel_rows = {row: self._kernel_rows[row] for row in rows.tolist() if row in self._kernel_rows}
+            missing = np.array([row for row in dict.fromkeys(rows.tolist()) if row not in kernel_rows], np.int64)
             for start in range(0, len(missing), _CHUNK):
                 chunk = missing[start : start + _CHUNK]
                 for row, distances in zip(chunk.tolist(), self.to_all(chunk), strict=True):
-                    cache[row] = np.exp(-GAMMA * distances)
+                    kernel_rows[row] = self._kernel_rows[row] = np.exp(-GAMMA * distances)
             total = np.zeros(len(self.vectors), np.float32)
             for row, coefficient in zip(rows.tolist(), coefficients.tolist(), strict=True):
-                total += coefficient * cache[row]
-                cache.move_to_end(row)
-            while len(cache) > _CACHED_ROWS:
-                cache.popitem(last=False)
+                total += coefficient * kernel_rows[row]
             return total
+
+    def cached_scores(self, key: Hashable, score: Callable[[], Floats]) -> Floats:
+        """The scores of a model under this metric, worked out once however many views ask for them."""
+        with self._lock:
+            if key not in self._scores:
+                self._scores[key] = score()
+                self._scores[key].flags.writeable = False
+            return self._scores[key]

@@ -33,7 +33,7 @@ _NO_LIMIT = 1e30
 Doubles = NDArray[np.float64]
 
 
-class Judgements(NamedTuple):
+class JudgedPoints(NamedTuple):
     points: Floats  # (judgements, values): a song, or the mean of songs moved together
     targets: Ints  # an index into the prototypes for each
     rivals: Mask  # (judgements, cells): the cells that each must beat
@@ -66,7 +66,7 @@ def nearest_point(
 class _QuadraticProgram:
     """Lists a constraint only once it is violated, since few of the judgements × cells ever matter."""
 
-    def __init__(self, judgements: Judgements, prototypes: Floats, sizes: Sequence[int], start: Floats) -> None:
+    def __init__(self, judgements: JudgedPoints, prototypes: Floats, sizes: Sequence[int], start: Floats) -> None:
         self._judgements = judgements
         self._cells = prototypes.astype(np.float64)
         self._sizes = sizes
@@ -139,7 +139,7 @@ class _QuadraticProgram:
         return np.asarray(slacks * slack)
 
 
-def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequence[int], start: Floats) -> Floats:
+def fit_weights(judgements: JudgedPoints, prototypes: Floats, facet_sizes: Sequence[int], start: Floats) -> Floats:
     """Finds out which judgements weights can explain, then solves again trusting those.
 
     Weights bent towards moves that no weights explain only scatter the other songs. So in the end a judgement costs
@@ -149,7 +149,7 @@ def fit_weights(judgements: Judgements, prototypes: Floats, facet_sizes: Sequenc
     if not judgements.rivals.any():
         return start
     tried = slice(-_MOST_TRIED, None)
-    latest = Judgements(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
+    latest = JudgedPoints(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
     trial, programme = (_QuadraticProgram(some, prototypes, facet_sizes, start) for some in (latest, judgements))
     trial.fit(np.full(len(latest.targets), _FIRST_COST))
     # Again, so that one wild move does not make the others miss too.

@@ -8,6 +8,7 @@ from playlistgen.domain import Floats, Ints
 from playlistgen.learn.similarity import GAMMA, Metric
 
 COST = 2.0
+TOLERANCE = 1e-5
 BACKGROUND_SONGS = 60
 BACKGROUND_WEIGHT = 0.03
 
@@ -51,6 +52,11 @@ def decision_values(metric: Metric, examples: Examples, background: Ints) -> Flo
     `background` are random unlabelled songs. They stand in, faintly, for the missing class: as negatives,
     because most of a library is not what a station wants, or as positives when everything so far was skipped.
     """
+    key = (examples.rows.tobytes(), examples.weights.tobytes(), background.tobytes())
+    return metric.cached_scores(key, lambda: _fit_and_score(metric, examples, background))
+
+
+def _fit_and_score(metric: Metric, examples: Examples, background: Ints) -> Floats:
     from sklearn.svm import SVC  # takes over a second to import
 
     stand_in = -BACKGROUND_WEIGHT if len(examples.accepted) else BACKGROUND_WEIGHT
@@ -58,8 +64,8 @@ def decision_values(metric: Metric, examples: Examples, background: Ints) -> Flo
     weights = np.concatenate([examples.weights, np.full(len(background), stand_in, np.float32)])
     if (weights > 0).all() or (weights < 0).all():  # every song is labelled, and all alike
         return metric.kernel_sum(rows, weights)
-    svm = SVC(C=COST, kernel="rbf", gamma=GAMMA)
-    svm.fit(metric.stretched(rows), weights > 0, sample_weight=np.abs(weights))
+    svm = SVC(C=COST, kernel="precomputed", tol=TOLERANCE)
+    svm.fit(np.exp(-GAMMA * metric.between(rows, rows)), weights > 0, sample_weight=np.abs(weights))
     support = rows[svm.support_]
     coefficients = svm.dual_coef_[0].astype(np.float32)
     values = metric.kernel_sum(support, coefficients) + np.float32(svm.intercept_[0])

@@ -1,26 +1,44 @@
-"""Descriptors as analysed, and the fitted scaling that turns them into comparable vectors."""
+"""Descriptors as analysed, and the fitted scalings that turn them into comparable vectors."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from typing import NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import Facet, Floats, Ints, Topic
+from playlistgen.domain import Facet, FeatureSource, Floats, Ints, Topic
 from playlistgen.store.database import Database
 
 _BATCH = 4096
 
 
-class StoredSpace(NamedTuple):
-    id: int
-    descriptor_version: int
-    facets: tuple[Facet, ...]
-    fitted_on: int
-    settled: bool
+class Scaling(NamedTuple):
+    source: FeatureSource
+    fitted_on: int  # songs
+    settled: bool  # False while the first scan is under way
     mean: Floats
     spread: Floats
+
+
+class Space(NamedTuple):
+    """A scaling for each source. A song is in the space once it has the first."""
+
+    id: int
+    scalings: tuple[Scaling, ...]
+    unit_length: bool = False  # only in maps from format 5, which scaled whole songs and not facets
+
+    @property
+    def sources(self) -> list[FeatureSource]:
+        return [scaling.source for scaling in self.scalings]
+
+    @property
+    def facets(self) -> tuple[Facet, ...]:
+        return tuple(facet for source in self.sources for facet in source.facets)
+
+    @property
+    def settled(self) -> bool:
+        return self.scalings[0].settled
 
 
 def pack(vector: Floats) -> bytes:
@@ -39,42 +57,52 @@ class Descriptors:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def save(self, song_id: int, version: int, vector: Floats) -> None:
-        sql = "REPLACE INTO descriptors (song_id, version, vector) SELECT id, ?, ? FROM songs WHERE id = ?"
-        self._db.write(Topic.DESCRIPTORS, sql, [version, pack(vector), song_id])
+    def save(self, song_id: int, source: FeatureSource, vector: Floats) -> None:
+        sql = "REPLACE INTO descriptors (song_id, source, version, vector) SELECT id, ?, ?, ? FROM songs WHERE id = ?"
+        self._db.write(Topic.DESCRIPTORS, sql, [source.name, source.version, pack(vector), song_id])
 
-    def song_ids(self, version: int) -> list[int]:
-        return self._db.column("SELECT song_id FROM descriptors WHERE version = ? ORDER BY 1", [version])
+    def song_ids(self, source: FeatureSource) -> list[int]:
+        """The songs that have this version of the source."""
+        sql = "SELECT song_id FROM descriptors WHERE source = ? AND version = ? ORDER BY 1"
+        return self._db.column(sql, [source.name, source.version])
 
-    def with_ids(self, song_ids: Iterable[int], version: int) -> tuple[list[int], Floats]:
+    def read(self, song_ids: Iterable[int], source: FeatureSource) -> tuple[Ints, Floats]:
         """Ids in order, and (songs, values). Songs without a descriptor are left out."""
         sql = """SELECT song_id, vector FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))
-            AND version = ? ORDER BY song_id"""
-        rows = self._db.rows(sql, [json.dumps([int(id_) for id_ in song_ids]), version])
-        return [row[0] for row in rows], unpack_rows([row[1] for row in rows])
+            AND source = ? AND version = ? ORDER BY song_id"""
+        rows = self._db.rows(sql, [json.dumps([int(id_) for id_ in song_ids]), source.name, source.version])
+        return np.array([row[0] for row in rows], np.int64), unpack_rows([row[1] for row in rows])
 
-    def of(self, song_ids: Iterable[int], version: int) -> Floats:
-        return self.with_ids(song_ids, version)[1]
+    def last_id(self) -> int:
+        return int(self._db.column("SELECT coalesce(max(id), 0) FROM descriptors")[0])
 
-    def added_since(self, mark: int, version: int) -> Iterator[tuple[int, Ints, Floats]]:
-        """Batches of (new mark, song ids, descriptors)."""
-        sql = "SELECT id, song_id, vector FROM descriptors WHERE id > ? AND +version = ? ORDER BY id LIMIT ?"
-        while rows := self._db.rows(sql, [mark, version, _BATCH]):
-            mark = rows[-1][0]
-            yield mark, np.array([row[1] for row in rows]), unpack_rows([row[2] for row in rows])
+    def added_since(self, last_id: int, source: FeatureSource) -> Iterator[tuple[Ints, Floats]]:
+        """Batches of (song ids, descriptors)."""
+        sql = """SELECT id, song_id, vector FROM descriptors
+            WHERE id > ? AND +source = ? AND +version = ? ORDER BY id LIMIT ?"""
+        while rows := self._db.rows(sql, [last_id, source.name, source.version, _BATCH]):
+            last_id = rows[-1][0]
+            yield np.array([row[1] for row in rows]), unpack_rows([row[2] for row in rows])
 
-    def space(self, space_id: int | None = None) -> StoredSpace | None:
+    def space(self, space_id: int | None = None) -> Space | None:
         """By default the one in force."""
         rows = self._db.rows("SELECT * FROM spaces WHERE id = coalesce(?, id) ORDER BY id DESC LIMIT 1", [space_id])
         if not rows:
             return None
-        id_, version, facets, fitted_on, settled, mean, spread = rows[0]
-        layout = tuple(Facet(*facet) for facet in json.loads(facets))
-        return StoredSpace(id_, version, layout, fitted_on, bool(settled), unpack(mean), unpack(spread))
+        space_id, unit_length = rows[0]
+        stored = self._db.rows("SELECT * FROM scalings WHERE space_id = ? ORDER BY rowid", [space_id])
+        scalings = []
+        for _, name, version, facets, fitted_on, settled, mean, spread in stored:
+            source = FeatureSource(name, version, tuple(Facet(*facet) for facet in json.loads(facets)))
+            scalings.append(Scaling(source, fitted_on, bool(settled), unpack(mean), unpack(spread)))
+        return Space(rows[0][0], tuple(scalings), bool(unit_length))
 
-    def save_space(self, space: StoredSpace) -> None:
-        """Puts `space` in force under a new id."""
-        facets = json.dumps([astuple(facet) for facet in space.facets])
-        values = [space.descriptor_version, facets, space.fitted_on, space.settled]
-        sql = "INSERT INTO spaces VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        self._db.write(Topic.SPACE, sql, [*values, pack(space.mean), pack(space.spread)])
+    def save_space(self, scalings: Sequence[Scaling], unit_length: bool = False) -> int:
+        """Puts a new space in force, and returns its id."""
+        with self._db.transaction() as connection:
+            space_id = self._db.write(Topic.SPACE, "INSERT INTO spaces VALUES (NULL, ?)", [unit_length])
+            for source, fitted_on, settled, mean, spread in scalings:
+                facets = json.dumps([astuple(facet) for facet in source.facets])
+                values = [space_id, source.name, source.version, facets, fitted_on, settled, pack(mean), pack(spread)]
+                connection.execute("INSERT INTO scalings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+        return space_id

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from playlistgen.domain import Topic
 from playlistgen.store.database import Database
+from playlistgen.store.tables.similarity import JUDGEMENTS_IN_FORCE
 
 
 class Folder(NamedTuple):
@@ -32,10 +33,10 @@ _KNOWN = """SELECT id, folder_id, relative, size, modified_ns, fingerprint, onli
 
 
 # The ids of the songs that something stored by the listener refers to.
-TAUGHT = """SELECT song_id FROM listens UNION SELECT song_id FROM seeds UNION SELECT song_id FROM rests
-    UNION SELECT song_id FROM bookmarks UNION SELECT song_id FROM playlist_songs UNION SELECT song_id FROM shelved
-    UNION SELECT atom FROM json_tree((SELECT pins FROM map_steps WHERE NOT undone ORDER BY id DESC LIMIT 1))
-        WHERE type = 'integer' AND path LIKE '%song_ids%'"""
+TAUGHT = f"""SELECT song_id FROM listens UNION SELECT song_id FROM verdicts UNION SELECT song_id FROM seeds
+    UNION SELECT song_id FROM rests UNION SELECT song_id FROM bookmarks UNION SELECT song_id FROM playlist_songs
+    UNION SELECT song_id FROM shelved
+    UNION SELECT value FROM (SELECT song_ids FROM {JUDGEMENTS_IN_FORCE}), json_each(song_ids)"""
 
 
 def _former(relative: str, number: int) -> bytes:
@@ -105,7 +106,7 @@ class Files:
             return connection.execute(sql, values).lastrowid or 0
 
     def vacate(self, folder_id: int, relative: str, for_file: int) -> None:
-        """Another file has taken this path. The one that had it goes offline, under a name that is not there."""
+        """Frees a path for `for_file`. Any other file listed there is renamed in the library and set offline."""
         sql = "SELECT id FROM files WHERE folder_id = ? AND relative = ? AND id != ?"
         for file_id in self._db.column(sql, [folder_id, os.fsencode(relative), for_file]):
             self._db.write(
@@ -121,7 +122,7 @@ class Files:
         self.set_online([file_id], False)
 
     def untaught(self, file_ids: Iterable[int]) -> set[int]:
-        """Those of the files of whose songs the listener has said nothing."""
+        """Those of the files whose songs have no history: no listen, verdict, pin, shelf or playlist."""
         sql = f"""SELECT file_id FROM songs WHERE file_id IN (SELECT value FROM json_each(?))
             GROUP BY 1 HAVING NOT max(id IN ({TAUGHT}))"""
         return set(self._db.column(sql, [json.dumps(list(file_ids))]))

@@ -12,6 +12,7 @@ import numpy as np
 from playlistgen.domain import (
     SONG_FIELDS,
     STORED_FIELDS,
+    FeatureSource,
     FieldKind,
     Ints,
     Song,
@@ -23,8 +24,8 @@ from playlistgen.domain import (
     shown_path,
 )
 from playlistgen.store.database import Database
+from playlistgen.store.search import compile_search
 from playlistgen.store.tables.listens import IS_PLAY, IS_SKIP
-from playlistgen.store.tables.search import compile_search
 
 _JOINED = "songs JOIN files ON files.id = file_id"
 _STATUS = "iif(online, status, 'offline')"
@@ -157,10 +158,10 @@ class Songs:
             for id_, folder, relative, duration in self._db.rows(sql)
         ]
 
-    def identities(self) -> list[Identity]:
+    def identities(self, after_id: int = 0) -> list[Identity]:
         sql = f"""SELECT songs.id, path, relative, fingerprint, title, artist, album, duration, start, end
-            FROM {_JOINED} JOIN folders ON folders.id = folder_id ORDER BY 1"""
-        return [Identity(r[0], os.fsdecode(r[1]), os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(sql)]
+            FROM {_JOINED} JOIN folders ON folders.id = folder_id WHERE songs.id > ? ORDER BY 1"""
+        return [Identity(r[0], os.fsdecode(r[1]), os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(sql, [after_id])]
 
     def with_status(self, status: Status) -> list[int]:
         return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE {_STATUS} = ? ORDER BY 1", [status])
@@ -190,16 +191,21 @@ class Songs:
             FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
         return list(map(CatalogRow._make, self._db.rows(sql, [revision])))
 
-    def to_analyse(self, version: int) -> list[tuple[int, str]]:
-        """(id, album or folder) of the songs that this analyser has not tried."""
-        sql = f"""SELECT songs.id, folder_key || album_key FROM {_JOINED}
-            WHERE online AND (status = 'pending' OR analyser < ?) ORDER BY 1"""
-        return self._db.rows(sql, [version])
+    def to_analyse(self, sources: Sequence[FeatureSource]) -> list[tuple[int, str]]:
+        """(id, album or folder) of the online songs that are new, lack a source, or failed under an older version."""
+        lacks = "NOT EXISTS (SELECT 1 FROM descriptors WHERE song_id = songs.id AND source = ? AND version = ?)"
+        sql = f"""SELECT songs.id, folder_key || album_key FROM {_JOINED} WHERE online AND (
+            status = 'pending' OR analyser < ? OR status = 'ready' AND ({" OR ".join([lacks] * len(sources))})
+        ) ORDER BY 1"""
+        keys = [value for source in sources for value in (source.name, source.version)]
+        return self._db.rows(sql, [sources[0].version, *keys])
 
-    def awaited(self) -> list[int]:
-        """Pending songs that a station is waiting for: seeds, and songs heard lately."""
+    def needed_by_stations(self) -> list[int]:
+        """Pending songs that a station is waiting for: seeds, and songs heard or judged lately."""
         sql = f"""SELECT songs.id FROM {_JOINED} WHERE status = 'pending' AND online AND songs.id IN (
-            SELECT song_id FROM seeds UNION SELECT * FROM (SELECT song_id FROM listens ORDER BY id DESC LIMIT 50))"""
+            SELECT song_id FROM seeds
+            UNION SELECT * FROM (SELECT song_id FROM listens ORDER BY started_at DESC LIMIT 50)
+            UNION SELECT * FROM (SELECT song_id FROM verdicts ORDER BY id DESC LIMIT 50))"""
         return self._db.column(sql)
 
     def save(self, song_id: int | None, file_id: int, path: Path, relative: str, tags: Tags) -> int:
@@ -254,7 +260,7 @@ class Songs:
         self._update(song_id, {"copy_of": None if recording == song_id else recording})
 
     def detach(self, song_id: int) -> None:
-        """The song's audio changed, so it is no longer a copy of anything, nor anything of it."""
+        """Unlinks the song from its copies, after its audio has changed."""
         with self._db.transaction():
             copies: Sequence[int] = self._db.column("SELECT id FROM songs WHERE copy_of = ?", [song_id])
             for copy in copies:

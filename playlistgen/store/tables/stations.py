@@ -35,8 +35,20 @@ class Stations:
         return dict(json.loads(found[0])) if found else None
 
     def change_options(self, station_id: int, changes: dict[str, Any]) -> None:
-        sql = "UPDATE stations SET options = json_patch(options, ?) WHERE id = ?"
-        self._db.write(Topic.STATIONS, sql, [json.dumps(changes), station_id])
+        with self._db.transaction():
+            options = (self.options(station_id) or {}) | changes
+            self._db.write(
+                Topic.STATIONS, "UPDATE stations SET options = ? WHERE id = ?", [json.dumps(options), station_id]
+            )
+
+    def turn(self, station_id: int) -> int:
+        """How many songs the station has ever played."""
+        return sum(self._db.column("SELECT listens_begun FROM stations WHERE id = ?", [station_id]))
+
+    def count_turn(self, station_id: int) -> None:
+        self._db.write(
+            Topic.HISTORY, "UPDATE stations SET listens_begun = listens_begun + 1 WHERE id = ?", [station_id]
+        )
 
     def seeds(self, station_id: int) -> dict[int, float]:
         """When each seed was added, by song id."""

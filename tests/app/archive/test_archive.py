@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 
+import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
@@ -12,7 +13,7 @@ from playlistgen.app.scanning import match
 from playlistgen.domain import InputError
 from playlistgen.store import Identity
 
-from support.music import retag
+from support.music import calm, retag, write
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def taught(library):
     return (
         station.options,
         [seed.title for seed in station.seeds],
-        [(library.song(listen.song_id).title, listen.label, listen.started_at) for listen in station.history()],
+        [(library.song(listen.song_id).title, listen.label, listen.at) for listen in station.history()],
         [song.title for song in library.songs_by_id(library.banned())],
         [(playlist.name, [song.title for song in playlist.songs]) for playlist in Playlist.all(library)],
         {song.title: song_map.cell_of(song) for song in library.songs("calm")},
@@ -59,15 +60,77 @@ def test_everything_is_restored_where_the_music_lies_elsewhere(
 ):
     elsewhere = shutil.copytree(scanned / "music", tmp_path / "other/Musik")
     retag((elsewhere / "calm/calm 1.flac").rename(elsewhere / "renamed.flac"), artist="New")
+    (elsewhere / "calm/calm 3.flac").unlink()
+    write(elsewhere / "calm/calm 3.wav", np.append(calm(3), [0.0] * 99).astype(np.float32)[9:], title="calm 3")
     if music_first:
         empty.scan([elsewhere], jobs=1)
-    first = restore_library(empty, exported)
-    assert (first.found, first.offline) == ((20, 0) if music_first else (0, 8))
+    restored = restore_library(empty, exported)
+    assert (restored.found, restored.offline) == ((20, 0) if music_first else (0, 8))
+    assert ("will be kept out once" in str(restored)) != music_first
     empty.scan([elsewhere], jobs=1)
+    for _ in range(2):
+        assert taught(empty) == taught(two_kinds)
+        assert empty.kept_out.folders == (str(elsewhere / "drums"),)
+        assert [song.status for song in empty.songs()] == ["ready"] * 20
+        assert anchors(empty) == anchors(two_kinds)
+        restore_library(empty, exported)
+
+
+def anchors(library):
+    cells = SongMap(library).snapshot().cells
+    return [[song.title for song in library.songs_by_id(cell.anchors)] for cell in cells]
+
+
+def test_what_waits_for_its_music_can_be_exported_again(two_kinds, empty, exported, scanned, tmp_path):
     restore_library(empty, exported)
-    assert taught(empty) == taught(two_kinds)
-    assert str(elsewhere / "drums") in empty.kept_out.folders
-    assert [song.status for song in empty.songs()] == ["ready"] * 20
+    export_library(empty, tmp_path / "again.json")
+    with Library(tmp_path / "third") as third:
+        third.scan([scanned / "music"], jobs=1)
+        assert restore_library(third, tmp_path / "again.json").offline == 0
+        assert taught(third)[:5] == taught(two_kinds)[:5]
+
+
+def test_restoring_again_after_renaming_brings_no_old_name_back(two_kinds, exported):
+    Station.open(two_kinds, "Calm").rename("Evening")
+    Playlist.open(two_kinds, "Mix").rename("Party")
+    Shelves(two_kinds).rename("Soft", "Gentle")
+    restore_library(two_kinds, exported)
+    assert [station.name for station in Station.all(two_kinds)] == ["My mix", "Evening"]
+    assert len(Station.open(two_kinds, "Evening").history()) == 4
+    assert [playlist.name for playlist in Playlist.all(two_kinds)] == ["Party"]
+    assert Shelves(two_kinds).paths() == ["Empty", "Gentle", "Gentle/Chords"]
+
+
+def test_a_deleted_station_comes_back_with_its_history(two_kinds, exported):
+    before = taught(two_kinds)
+    Station.open(two_kinds, "Calm").delete()
+    restore_library(two_kinds, exported)
+    assert taught(two_kinds) == before
+
+
+def test_a_backup_with_a_pin_on_a_removed_song_can_be_restored(two_kinds, empty, exported):
+    two_kinds.store.files.remove(two_kinds.store.files.of_songs([two_kinds.find_song("calm 5").id]))
+    export_library(two_kinds, exported)
+    assert restore_library(empty, exported).offline == 7
+
+
+def test_history_is_in_order_of_time_whatever_was_restored_when(plant, tmp_path):
+    here, there = plant(2, 5), plant(2, 5)
+    for hour, label in enumerate(["played", "liked", "skipped", "disliked", "played", "skipped"]):
+        library = (here, there)[hour % 2]
+        library.clock = lambda hour=hour: 3600.0 * hour
+        Station.my_mix(library).record(library.song(hour + 1), label)
+    export_library(there, tmp_path / "there.json")
+    restore_library(here, tmp_path / "there.json")
+    assert [entry.song_id for entry in Station.my_mix(here).history()] == [6, 5, 4, 3, 2, 1]
+
+
+def test_a_search_that_is_not_unicode_is_refused_and_exports_go_on(two_kinds, tmp_path):
+    with pytest.raises(InputError, match="not valid Unicode"):
+        Station.my_mix(two_kinds).configure(search="caf\udce9")
+    two_kinds.keep_out(KeptOut(genres=("caf\udce9",)))
+    export_library(two_kinds, tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_text())["kept_out"]["genres"] == ["caf"]
 
 
 def test_restored_listens_come_before_newer_ones(two_kinds, exported, scanned, tmp_path):
@@ -84,7 +147,7 @@ def test_restored_listens_come_before_newer_ones(two_kinds, exported, scanned, t
     [
         (lambda text: text[:-200], "truncated"),
         (lambda text: "[" * 10**5, "not a whole export"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer playlistgen"),
+        (lambda text: text.replace('"version":2', '"version":3'), "newer playlistgen"),
         (lambda text: text.replace('"skipped"', '"meh"'), r"listens\[1\].label"),
         (lambda text: json.dumps(json.loads(text) | {"songs": []}), "does not list it"),
         (lambda text: text.replace("year:1960-", "year:x"), "takes a number"),

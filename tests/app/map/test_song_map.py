@@ -1,11 +1,14 @@
+import subprocess
+import sys
+
 import hypothesis
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 from playlistgen import Library, PlaylistgenError, SongMap, Station
-from playlistgen.app.catalog import KeptOut, refit, refit_if_due, scaling
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION
+from playlistgen.app.catalog import KeptOut, refit, refit_if_due
+from playlistgen.app.map import song_map as song_map_module
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, library_from_vectors
 from playlistgen.learn import hexagons
@@ -170,7 +173,7 @@ def test_an_album_is_one_judgement(plant):
     library = plant(3, 30)
     song_map = SongMap(library)
     song_map.move(library.songs_by_id(range(1, 31, 3)), song_map.cell_of(library.song(2)))
-    assert (len(song_map.snapshot().judgements.targets), len(song_map.pins())) == (1, 10)
+    assert (len(song_map.snapshot().pins), len(song_map.pins())) == (1, 10)
 
 
 def test_pins_names_and_undo_survive_a_restart(data_folder):
@@ -188,19 +191,53 @@ def test_pins_names_and_undo_survive_a_restart(data_folder):
         assert state(song_map) == first
 
 
-def test_two_processes_do_not_lose_each_others_moves(data_folder):
+MOVER = """
+import sys
+from playlistgen import Library, SongMap
+library = Library(sys.argv[1])
+song_map, songs = SongMap(library), library.songs(sys.argv[2])
+song_map.cells()
+print(flush=True)
+for song in songs:
+    input()
+    song_map.move_out(song)
+    print(flush=True)
+"""
+
+
+def test_two_processes_do_not_lose_each_others_moves(two_kinds):
+    """Both are told to move at the same moment, ten times."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", MOVER, two_kinds.data_folder]
+    with subprocess.Popen([*command, "calm"], **pipes) as one, subprocess.Popen([*command, "drums"], **pipes) as two:
+        for _ in range(10):
+            assert (one.stdout.readline(), two.stdout.readline()) == ("\n", "\n")
+            for process in (one, two):
+                print(file=process.stdin, flush=True)
+        assert (one.wait(), two.wait()) == (0, 0)
+    assert set(SongMap(two_kinds).pins()) == set(two_kinds.songs())
+
+
+def test_a_move_that_is_overtaken_half_way_is_made_again(data_folder, monkeypatch):
     with Library(data_folder) as one, Library(data_folder) as two:
-        maps, songs = [SongMap(one), SongMap(two)], one.songs()[:4]
-        for turn, song in enumerate(songs):
-            maps[turn % 2].move_out(song)
-        assert set(maps[0].pins()) == set(maps[1].pins()) == set(songs)
+        songs, learn, rivals = one.songs()[:2], song_map_module.learn_from, [SongMap(two)]
+
+        def overtaken_once(*arguments):
+            if rivals:
+                rivals.pop().move_out(songs[1])
+            return learn(*arguments)
+
+        monkeypatch.setattr(song_map_module, "learn_from", overtaken_once)
+        SongMap(one).move_out(songs[0])
+        assert set(SongMap(two).pins()) == set(songs)
 
 
-def test_new_songs_grow_the_edge_and_no_known_cell_changes(plant):
+@pytest.mark.parametrize("seed", [2, 5, 6])  # with some, all new songs land in a cell that was empty
+def test_new_songs_grow_the_edge_and_no_known_cell_changes(plant, seed):
     library = plant(4, 50)
     song_map = SongMap(library)
     before, cells = homes(song_map), [(cell.number, cell.place) for cell in song_map.snapshot().cells]
-    fill(library, planted.clusters(1, 120, seed=5), FACETS)
+    fill(library, planted.clusters(1, 120, seed=seed), FACETS)
     after, grown = homes(song_map), song_map.snapshot().cells
     assert [(cell.number, cell.place) for cell in grown[: len(cells)]] == cells
     assert len({cell.place for cell in grown}) == len(grown) > len(cells)
@@ -226,7 +263,7 @@ def test_a_new_scaling_keeps_the_map_familiar(plant):
     song_map.move(song, cell := song_map.cell_of(library.song(2)))
     before = homes(song_map)
     fill(library, planted.clusters(4, 3, seed=5), FACETS)
-    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=True)
+    refit(library.store, library.sources, settled=True)
     assert song_map.cell_of(song) == cell
     after = homes(song_map)
     assert np.mean([after[id_] == before[id_] for id_ in before]) > 0.9
@@ -234,13 +271,13 @@ def test_a_new_scaling_keeps_the_map_familiar(plant):
 
 def test_a_provisional_map_is_laid_out_again_when_the_scan_ends(plant):
     library = plant(2, 4)
-    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=False)
+    refit(library.store, library.sources, settled=False)
     song_map, song = SongMap(library), library.song(1)
     song_map.move(song, song_map.cell_of(library.song(2)))
     few = len(song_map.cells())
     fill(library, planted.clusters(6, 60, seed=5), FACETS)
     assert len(song_map.cells()) == few
-    refit(library.store, DESCRIPTOR_VERSION, FACETS, settled=True)
+    refit(library.store, library.sources, settled=True)
     assert len(song_map.cells()) > 3 * few
     assert song_map.cell_of(song) == song_map.cell_of(library.song(2))
 
@@ -280,13 +317,12 @@ def test_keeping_a_few_songs_out_hardly_moves_the_others(plant):
     assert (song_map.snapshot().homes[1:] != before).mean() < 0.005
 
 
-def test_one_file_opened_first_does_not_freeze_the_scaling_or_the_map(plant, monkeypatch):
-    monkeypatch.setattr(scaling, "FACETS", FACETS)
+def test_one_file_opened_first_does_not_freeze_the_scaling_or_the_map(plant):
     library = plant(1, 1)
     song_map = SongMap(library)
     assert len(song_map.cells()) == 1
     fill(library, planted.clusters(4, 50), FACETS)
-    refit_if_due(library.store, scan_finished=False)
-    assert library.catalog().space.fitted_on == 201
+    refit_if_due(library.store, library.sources, scan_finished=False)
+    assert library.catalog().space.scalings[0].fitted_on == 201
     assert song_map.snapshot().layout.provisional
     assert len(song_map.cells()) == len(SongMap(plant(201, 1)).cells())

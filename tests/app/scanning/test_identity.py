@@ -7,7 +7,7 @@ import pytest
 
 from playlistgen import SongMap, Station
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.scanning import Scan, folder_diff
+from playlistgen.app.scanning import folder_diff
 from playlistgen.audio import waveform_match
 from playlistgen.files import timeouts
 
@@ -107,9 +107,9 @@ def test_a_drive_that_goes_during_the_analysis_leaves_no_failures(empty, tmp_pat
 def test_a_scan_that_nobody_asked_for_waits_for_a_file_to_be_copied(own):
     library, album = own
     path = write(album / "new.flac", calm(0))
-    assert Scan(library.store).run(analyse=False, unasked=True).listed == 0
+    assert library.new_scan().run(analyse=False, unasked=True).listed == 0
     os.utime(path, (1e9, 1e9))
-    assert Scan(library.store).run(analyse=False, unasked=True).listed == 1
+    assert library.new_scan().run(analyse=False, unasked=True).listed == 1
 
 
 def test_one_recording_in_other_formats_plays_once_but_another_mix_is_its_own(empty, tmp_path):

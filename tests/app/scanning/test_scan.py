@@ -3,15 +3,15 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.catalog import scaling
-from playlistgen.app.scanning import Scan, ScanCancelledError, save_analysis, scan
-from playlistgen.app.scanning.scan import spread
-from playlistgen.audio.features.facets import DESCRIPTOR_VERSION
+from playlistgen.app.scanning import ScanCancelledError
+from playlistgen.app.scanning.scan import round_robin
+from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import InputError, NotFoundError, Status
 
 from support.music import calm, drums, retag, write
@@ -102,8 +102,7 @@ def test_overlapping_folders_list_a_file_once(empty, scanned):
 
 def test_songs_are_listed_first_a_seed_jumps_the_queue_and_a_scan_resumes(empty, scanned):
     progress = []
-    scanning = Scan(
-        empty.store,
+    scanning = empty.new_scan(
         [scanned / "music"],
         1,
         lambda p: (progress.append(p), scanning.pause(p.done == 20 or not p.listing)),
@@ -124,28 +123,24 @@ def test_songs_are_listed_first_a_seed_jumps_the_queue_and_a_scan_resumes(empty,
     assert [song.id for song in empty.songs() if song.status == "ready"] == [seed.id]
     report = empty.scan(jobs=1)
     assert (report.listed, report.analysed) == (0, 19)
-    assert (empty.catalog().space.fitted_on, empty.catalog().space.settled) == (20, True)
+    assert (empty.catalog().space.scalings[0].fitted_on, empty.catalog().space.settled) == (20, True)
 
 
 def test_every_album_gets_a_song_before_any_gets_a_second():
-    order = spread([(number, f"album {number // 10}") for number in range(50)])
+    order = round_robin([(number, f"album {number // 10}") for number in range(50)])
     assert {number // 10 for number in order[:5]} == set(range(5))
     assert sorted(order) == list(range(50))
 
 
-def test_a_new_descriptor_version_switches_over_in_one_step(two_kinds, monkeypatch):
-    for module in (scan, save_analysis, scaling):
-        monkeypatch.setattr(module, "DESCRIPTOR_VERSION", DESCRIPTOR_VERSION + 1)
+def test_a_new_descriptor_version_switches_over_in_one_step(two_kinds):
+    two_kinds.sources = [newer := replace(SOUND, version=SOUND.version + 1)]
     station = Station.create(two_kinds, "Calm", [two_kinds.find_song("calm 0")])
     before, meanwhile = station.upcoming(5), []
-    Scan(
-        two_kinds.store,
-        [],
-        1,
-        lambda _: meanwhile.append((two_kinds.catalog().space.descriptor_version, station.upcoming(5))),
+    two_kinds.new_scan(
+        [], 1, lambda _: meanwhile.append((two_kinds.catalog().space.sources, station.upcoming(5)))
     ).run()
-    assert meanwhile == [(DESCRIPTOR_VERSION, before)] * len(meanwhile) != []
-    assert (two_kinds.catalog().space.descriptor_version, station.upcoming(5)) == (DESCRIPTOR_VERSION + 1, before)
+    assert meanwhile == [([SOUND], before)] * len(meanwhile) != []
+    assert (two_kinds.catalog().space.sources, station.upcoming(5)) == ([newer], before)
 
 
 def test_copies_of_a_recording_play_once_and_share_labels(two_kinds, scanned, tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 
+from playlistgen.app.stations import ListenEnd
 from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT, implicit_weights, label_for
 from playlistgen.domain import Ending, Label, Learning, Listen
 
@@ -22,17 +23,17 @@ def listen(label, heard=0, at=0, unattended=0):
     ],
 )
 def test_labels(ending, heard, audible, label):
-    assert label_for(ending, heard, 100, audible, Learning.EVERYTHING) == label
+    assert label_for(ListenEnd(ending, heard, audible), 100, Learning.EVERYTHING) == label
 
 
 @pytest.mark.parametrize("ending", [ending for ending in Ending if ending not in (Ending.NEXT, Ending.FINISHED)])
 def test_other_endings_teach_nothing(ending):
-    assert {label_for(ending, heard, 100, True, Learning.EVERYTHING) for heard in (5, 95)} == {None}
+    assert {label_for(ListenEnd(ending, heard, True), 100, Learning.EVERYTHING) for heard in (5, 95)} == {None}
 
 
 def test_learning_modes():
     def labels(mode):
-        return [label_for(Ending.NEXT, heard, 100, True, mode) for heard in (5, 95)]
+        return [label_for(ListenEnd(Ending.NEXT, heard, True), 100, mode) for heard in (5, 95)]
 
     assert (labels(Learning.SKIPS), labels(Learning.PAUSED)) == (["skipped", None], [None, None])
 

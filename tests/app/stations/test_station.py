@@ -116,10 +116,10 @@ def test_labels_can_be_flipped_and_removed_and_learning_paused(plant):
     library = plant(2, 10)
     mix = Station.my_mix(library)
     mix.record(library.song(1), "played")
-    (listen,) = mix.history()
-    mix.relabel(listen.id, Label.PLAYED.opposite)
+    (entry,) = mix.history()
+    mix.relabel(entry, Label.PLAYED.opposite)
     assert weights(mix) == {1: -1}
-    mix.relabel(listen.id, None)
+    mix.relabel(entry, None)
     mix.configure(learning="paused")
     mix.record(library.song(2), "skipped")
     assert (weights(mix), len(mix.history())) == ({}, 2)
@@ -217,3 +217,24 @@ def test_similar_songs(two_kinds):
     similar = two_kinds.similar(song, 100)
     assert [near.genre for near in similar] == ["drums"] * 9 + ["calm"] * 10
     assert two_kinds.similar(song, 4) == similar[:4]
+
+
+def test_a_verdict_is_no_listen(plant):
+    library = plant(2, 10)
+    mix = Station.my_mix(library)
+    mix.record(library.song(1), "liked")
+    mix.record(library.song(2), "disliked")
+    assert [(entry.label, entry.listen) for entry in mix.history()] == [("disliked", None), ("liked", None)]
+    assert library.listen_counts([1, 2]) == {}
+
+
+def test_a_clock_that_was_far_ahead_neither_overrules_verdicts_nor_repeats_songs(plant):
+    library = plant(2, 10)
+    mix = Station.my_mix(library)
+    library.clock = lambda: 1e9
+    mix.record(library.song(1), "disliked")
+    listen_to(mix, 12)
+    library.clock = lambda: 0.0
+    mix.record(library.song(1), "liked")
+    assert mix.verdict(library.song(1)) == "liked"
+    assert len(set(listen_to(mix, 8))) == 8

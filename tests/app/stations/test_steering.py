@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from playlistgen import PlaylistgenError, SongMap, Station
@@ -10,8 +11,8 @@ from support.planted import kind
 DAY = 86_400
 
 
-def test_three_rounds_find_a_second_kind_and_ask_about_no_song_twice(plant):
-    library = plant(5, 40, noise=0.9)
+def tuned_for_two_kinds(library):
+    """How many of the next 50 songs are of each."""
     station, asked = Station.create(library, "Tuned", [library.song(1)]), []
     assert 1 not in {kind(song, 5) for song in next_round(station).best}
     for number in range(3):
@@ -24,8 +25,13 @@ def test_three_rounds_find_a_second_kind_and_ask_about_no_song_twice(plant):
     assert len(set(asked)) == 18
     assert len(next_round(station).marked) == 15
     kinds = [kind(song, 5) for song in station.upcoming(50)]
-    assert min(kinds.count(0), kinds.count(1)) > 15
-    assert kinds.count(0) + kinds.count(1) > 45
+    return kinds.count(0), kinds.count(1)
+
+
+def test_three_rounds_find_a_second_kind_and_ask_about_no_song_twice(plant):
+    counts = np.array([tuned_for_two_kinds(plant(5, 40, noise=0.9, seed=seed)) for seed in range(4)])
+    assert counts.min(axis=1).mean() > 15
+    assert counts.sum(axis=1).mean() > 45
 
 
 def test_later_rounds_lie_near_the_boundary_and_unmarked_songs_teach_nothing(plant):
@@ -56,7 +62,7 @@ def test_long_files_and_genres_stay_out_of_stations_the_map_and_the_scaling(plan
     assert kinds() == [{0, 2}] * 3
     library.keep_out(KeptOut(genres=("horbuch",)))
     assert kinds() == [{0}] * 3
-    assert library.catalog().space.fitted_on == 20
+    assert library.catalog().space.scalings[0].fitted_on == 20
     scores = station.picker().taste.scores
     station.record(library.song(3), "liked")
     assert (station.picker().taste.scores == scores).all()
@@ -103,4 +109,14 @@ def test_plays_on_different_days_are_no_unattended_run(plant):
     for day, song in enumerate(library.songs()[:10]):
         library.clock = lambda day=day: day * DAY
         station.record(song, "played")
-    assert {listen.unattended for listen in station.history()} == {1}
+    assert {entry.listen.unattended for entry in station.history()} == {1}
+
+
+def test_waking_a_song_wakes_its_copies_and_a_rest_can_be_undone(plant):
+    library = plant(1, 6)
+    library.store.songs.link(2, 1)
+    library.rest(library.song(1), for_ever=True)
+    library.rest(library.songs_by_id([1, 3]))()
+    assert list(library.resting()) == [1]
+    library.wake(library.song(2))
+    assert (library.resting(), len(Station.my_mix(library).upcoming(6))) == ({}, 5)

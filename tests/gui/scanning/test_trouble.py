@@ -97,3 +97,19 @@ def test_the_cache_of_covers_is_bounded(launch, data_folder, monkeypatch):
     app = launch(data_folder)
     assert sum(4 * app.hub.covers.pixmap(song, 100).width() ** 2 for song in app.library.songs()) > 1_800_000
     assert sum(4 * pixmap.width() ** 2 for pixmap in app.hub.covers._cache.values()) <= 600_000
+
+
+def test_removing_a_folder_ends_its_scan_without_a_report(launch, empty, scanned):
+    app = launch(empty.data_folder)
+    reports = []
+    app.hub.scanner.reported.connect(reports.append)
+    app.hub.scanner.scan([scanned / "music"])
+    app.hub.scanner.pause(True)
+    app.until(empty.songs)
+    app.keys("Ctrl+,")
+    app.click("Remove…", app.dialog())
+    app.click("Remove", app.dialog())
+    app.until(empty.is_empty)
+    app.hub.scanner.pause(False)
+    app.until(lambda: not app.hub.scanner.busy)
+    assert (reports, empty.folders(), app.toast) == ([], [], "")

@@ -135,3 +135,14 @@ def test_every_control_has_a_name_and_the_theme_can_change(app):
     QTest.keyClick(app.dialog().findChild(LibraryPage).theme, Qt.Key.Key_End)
     app.until(theme.is_dark)
     assert app.window.grab().toImage().pixelColor(100, 500).lightness() < 40
+
+
+def test_space_plays_and_pauses_whichever_button_has_the_focus_and_enter_presses_it(app):
+    app.click("Play My mix")
+    app.hear()
+    app.view.more_like_this.setFocus()
+    app.keys("Space")
+    app.until(lambda: not app.hub.state.playing)
+    assert len(Station.all(app.library)) == 1
+    QTest.keyClick(app.view.more_like_this, Qt.Key.Key_Return)
+    app.until(lambda: len(Station.all(app.library)) == 2)

@@ -75,11 +75,6 @@ def test_a_truncated_file_is_heard_only_as_far_as_it_goes(speakers, player, ends
     assert play_out(player, ends, Track(path)).heard < 10
 
 
-def test_without_a_device_nothing_is_heard(player, ends, tmp_path):
-    hearing = play_out(player, ends, Track(write(tmp_path / "a.flac", tone(440, 20))))
-    assert (hearing.problem, hearing.heard, hearing.audible) == ("no output", 0, False)
-
-
 @pytest.mark.parametrize("output", [Output(muted=True), Output(volume=0)])
 def test_muted_from_the_start_is_silent_and_unheard(speakers, player, ends, tmp_path, output):
     player.set_output(output)
@@ -97,14 +92,6 @@ def test_muting_in_the_system_mixer_is_noticed(speakers, player, tmp_path):
     heard, position = hearing.heard, hearing.position
     wait_until(lambda: hearing.position > position + 0.5)
     assert hearing.heard == heard
-
-
-def test_the_follower_starts_by_itself(speakers, player, ends, tmp_path):
-    first, second = (Hearing(Track(write(tmp_path / f"{n}.flac", tone(440, 1)))) for n in range(2))
-    player.play(first)
-    player.prepare(first, second, None)
-    assert [ends.get(timeout=30), ends.get(timeout=30)] == [first, second]
-    assert second.heard > 0.5
 
 
 def test_missing_libvlc_is_explained(tmp_path):

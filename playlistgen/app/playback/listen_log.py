@@ -1,0 +1,65 @@
+"""A song's time on the player, and storing it as a listen."""
+
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playlistgen.app.library import Library
+from playlistgen.app.playback.play_queue import LineupEntry, PlayingList
+from playlistgen.app.playback.tracks import leave_bookmark
+from playlistgen.app.stations import ListenEnd, Station
+from playlistgen.audio.playback import Hearing
+from playlistgen.domain import Ending, NotFoundError, Song
+
+
+@dataclass(eq=False)
+class Playing:
+    entry: LineupEntry
+    station: Station  # that learns from it
+    playing_list: PlayingList | None
+    hearing: Hearing
+    started_at: float | None = None  # None while it is only cued
+    attended: bool = True
+    end: ListenEnd | None = None
+    skipped_at: float | None = None
+    listen_id: int | None = None  # None until it is stored
+
+    @property
+    def song(self) -> Song:
+        return self.entry.song
+
+    @property
+    def under_way(self) -> bool:
+        """Playing or paused, as opposed to cued or over."""
+        return self.started_at is not None and self.end is None
+
+
+class ListenLog:
+    """Listens wait here to be stored, so that sound never waits for the disk and a locked library loses none."""
+
+    def __init__(self, library: Library) -> None:
+        self._store = library.store
+        self._unstored: deque[Playing] = deque()
+
+    def note(self, playing: Playing) -> None:
+        """It has started or ended."""
+        if playing not in self._unstored:
+            self._unstored.append(playing)
+
+    def flush(self) -> None:
+        """Raises StorageError while the library cannot be written. What is left is stored by a later call."""
+        while self._unstored:
+            with suppress(NotFoundError):  # its song or its station has been deleted
+                self._write(self._unstored[0])
+            self._unstored.popleft()
+
+    def _write(self, playing: Playing) -> None:
+        assert playing.started_at is not None
+        with self._store.transaction():
+            listen_id = playing.listen_id or playing.station.begin(playing.song, playing.started_at).id
+            if end := playing.end:
+                playing.station.finish(listen_id, end)
+                leave_bookmark(
+                    self._store, playing.song, 0 if end.ending is Ending.FINISHED else playing.hearing.position
+                )
+        playing.listen_id = listen_id

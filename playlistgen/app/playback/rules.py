@@ -1,0 +1,379 @@
+"""What each thing that the listener does plays and teaches. There is no thread and no libVLC here.
+
+Whatever fails, `controls.current` is what is on the player: the two change together, in `_start` and `_stop_player`.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from playlistgen.app.library import Library
+from playlistgen.app.playback.controls import Controls
+from playlistgen.app.playback.lineup import UP_NEXT, Lineup, chosen_lineup, station_entries
+from playlistgen.app.playback.listen_log import ListenLog, Playing
+from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
+from playlistgen.app.playback.play_state import PlayState
+from playlistgen.app.playback.resume import Resume, ResumePoint
+from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
+from playlistgen.app.stations import ListenEnd, Station
+from playlistgen.audio.playback import Hearing, Player
+from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
+
+TAKE_BACK_SECONDS = 10.0
+RESTART_AFTER_SECONDS = 4.0
+NO_OUTPUT = "No sound can be played: there is no audio device. Connect one and press Play."
+_THE_END_SECONDS = 5.0
+_MOST_FAILURES_IN_A_ROW = 5
+_REMEMBERED = 50
+_NOT_REPEATED = 10
+
+
+class PlaybackRules:
+    """One thread at a time may use it, but any may call the controls. Commands are followed by `plan`."""
+
+    def __init__(self, library: Library, player: Player, notify: Callable[[str], None]) -> None:
+        self._library = library
+        self._store = library.store
+        self._player = player
+        self._notify = notify
+        self._resume = Resume(library)
+        self._log = ListenLog(library)
+        self._station = Station.my_mix(library)
+        self._past: deque[Playing] = deque(maxlen=_REMEMBERED)
+        self._lineup = Lineup()
+        self._lineup_is_fresh = False
+        self._followers: dict[Hearing, LineupEntry] = {}  # those that the player may start by itself
+        self._failures = 0
+        self._sound_worked = False
+        self.queue = PlayQueue()
+        self.controls = Controls(player, self._resume.output())
+
+    def play_station(self, station: Station, first: Song | None = None) -> None:
+        """A new station opens with its seed. If `first` is playing already, it goes on, in the new station."""
+        if not first and not station.history(1):
+            first = next(iter(self._playable_seeds(station)), None)
+        current = self.controls.current
+        goes_on = current.hearing if first and current and current.under_way and current.song.id == first.id else None
+        self._end(Ending.OTHER_SONG)
+        self._station = station
+        self.queue.playing_list = None
+        self.queue.lead_in = []
+        if not first:
+            self._start_or_stop(next(iter(self._line_up().later), None))
+            return
+        self._start(LineupEntry(first, Origin.CHOSEN), goes_on)
+        self.controls.resume()
+
+    def play_list(self, title: str, song_ids: Sequence[int], first: int | None = None) -> None:
+        if not song_ids:
+            return
+        chosen = None if first is None else self._library.song(song_ids[first])
+        self._end(Ending.OTHER_SONG)
+        self._station = Station.my_mix(self._library)
+        self.queue.start_list(title, song_ids, first)
+        if chosen:  # even one that failed before: the listener asked for it
+            ((cursor, _),) = self.queue.list_ahead(1)
+            self._start(LineupEntry(chosen, Origin.LIST, cursor))
+        else:
+            self._start_or_stop(next(iter(self._line_up().later), None))
+
+    def jump_to(self, entry: LineupEntry) -> None:
+        self._library.song(entry.song.id)  # refuses one that has been removed
+        self._end(Ending.OTHER_SONG)
+        self._start(entry)
+
+    def play(self) -> None:
+        """Starts what is cued, or else what comes next."""
+        if self.controls.current is None:
+            if self.queue.by_hand and not self.queue.playing_list:
+                self.queue.start_list("Queue", [], None)
+            self._start_or_stop(self._line_up().after_play)
+        elif not self.controls.current.under_way:
+            self._start(self.controls.current.entry.as_chosen(), self.controls.current.hearing, is_on=False)
+
+    def stop(self) -> None:
+        current = self.controls.current
+        self._end(Ending.STOPPED)
+        self._stop_player()
+        if current:
+            self._cue(current.entry)
+
+    def skip(self) -> None:
+        current = self.controls.current
+        heard_out = current and is_full_play(current.hearing.heard, current.song.duration)
+        self._move_on(Ending.NEXT, self._lineup.after_play if heard_out else self._lineup.after_skip)
+
+    def pass_over(self) -> None:
+        """Moves on without a label."""
+        self._move_on(Ending.NOT_NOW, self._lineup.after_play)
+
+    def like(self) -> None:
+        """Likes the song, or takes the like back."""
+        if current := self.controls.current:
+            current.attended = True
+            if current.station.verdict(current.song) is Label.LIKED:
+                current.station.withdraw_verdict(current.song)
+            else:
+                self._judge(current, Label.LIKED)
+
+    def dislike(self) -> None:
+        if self.controls.current:
+            self._judge(self.controls.current, Label.DISLIKED)
+            self._move_on(Ending.NEXT, self._lineup.after_skip)
+
+    def previous(self) -> None:
+        """Takes back a skip just made, restarts a song that is well under way, or goes back one song."""
+        current = self.controls.current
+        last = self._past[-1] if self._past else None
+        regretted = bool(last and last.skipped_at and time.monotonic() - last.skipped_at < TAKE_BACK_SECONDS)
+        playing_list = self.queue.playing_list
+        if current and not regretted and current.hearing.position > RESTART_AFTER_SECONDS:
+            self.controls.seek(0)
+        elif last and (regretted or last.playing_list is playing_list):
+            self._go_back_to(last, take_back=regretted)
+        elif playing_list and playing_list.cursor > 0:
+            self._leave_for_earlier()
+            cursor = playing_list.cursor - 1
+            song = self._library.song(playing_list.song_ids[playing_list.order[cursor]])
+            self._start(LineupEntry(song, Origin.LIST, cursor))
+        else:
+            self.controls.seek(0)
+
+    def on_end(self, hearing: Hearing, follower: Hearing | None) -> None:
+        """The player has come to the end of `hearing`, and has started `follower`."""
+        current = self.controls.current
+        if current is None or current.hearing is not hearing:
+            return  # the listener moved on first
+        following = self._followers.get(follower) if follower else None
+        self._end(Ending.FAILED if hearing.problem else Ending.FINISHED)
+        if hearing.problem == "no output":
+            self._notify(NO_OUTPUT)
+            self._cue(current.entry, max(0.0, hearing.position - 2), hearing.heard)
+            return
+        self._failures = self._failures + 1 if hearing.problem else 0
+        if hearing.problem:
+            self._notify(note_unplayable(self._store, current.song, hearing))
+        if self._failures >= _MOST_FAILURES_IN_A_ROW:
+            self._failures = 0
+            self._notify(f"Stopped, because {_MOST_FAILURES_IN_A_ROW} songs in a row could not be played.")
+            self._stop_player()
+        elif following and self._still_listed(following):
+            self._start(following, follower, attended=False)
+        elif self.queue.repeat is Repeat.ONE and not hearing.problem and self._still_listed(current.entry):
+            self._start(current.entry.as_chosen(), attended=False)
+        else:
+            self._start_or_stop(self._line_up().after_play, attended=False)
+
+    def distrust_lineup(self) -> None:
+        """Until the next `plan`, since something has changed that may alter what comes next."""
+        self._lineup_is_fresh = False
+
+    def leave_deleted_station(self) -> None:
+        """My mix takes over the playing song."""
+        if not self._station.exists:
+            self._station = Station.my_mix(self._library)
+            self._lineup_is_fresh = False
+            if (current := self.controls.current) and current.under_way:
+                self._start(current.entry.as_chosen(), current.hearing)
+
+    def plan(self) -> None:
+        """Stores the listens, retrains, and has the player open what follows a full play and a skip."""
+        self.leave_deleted_station()
+        self._lineup = self._line_up()
+        self._lineup_is_fresh = True
+        if (current := self.controls.current) and current.under_way:
+            repeating = self.queue.repeat is Repeat.ONE
+            following = current.entry.as_chosen() if repeating else self._lineup.after_play
+            follower = None
+            if following:
+                follower = new_hearing(self._store, following.song, from_start=repeating)
+                self._followers[follower] = following
+            if_skipped = self._lineup.after_skip
+            self._player.prepare(
+                current.hearing, follower, track_of(self._store, if_skipped.song) if if_skipped else None
+            )
+
+    def recover(self) -> None:
+        """After a command has failed: a song whose listen it ended must not play on."""
+        if (current := self.controls.current) and current.end:
+            self._stop_player()
+            self.controls.current = replace(current, started_at=None, end=None, listen_id=None, skipped_at=None)
+
+    def state(self) -> PlayState:
+        current = self.controls.current
+        queue = self.queue
+        return PlayState(
+            entry=current.entry if current else None,
+            stopped=not (current and (current.under_way or current.hearing.position)),
+            liked=bool(current and self._station.verdict(current.song) is Label.LIKED),
+            station_id=self._station.id,
+            source=queue.playing_list.title if queue.playing_list else self._station.name,
+            in_list=queue.playing_list is not None,
+            lineup=self._lineup,
+            shuffle=queue.shuffle,
+            repeat=queue.repeat,
+            carry_on=queue.carry_on,
+        )
+
+    def save(self) -> None:
+        """Stores the listens and the position, so that a crash loses little."""
+        self._log.flush()
+        up_next = [(entry.song.id, entry.why) for entry in self._lineup.later if entry.origin is Origin.STATION]
+        point = ResumePoint(self._station.id, up_next=up_next)
+        if current := self.controls.current:
+            hearing = current.hearing
+            point = replace(point, song_id=current.song.id, position=hearing.position, heard=hearing.heard)
+            if current.under_way:
+                leave_bookmark(self._store, current.song, hearing.position)
+        self._resume.save(point, self.queue, self.controls.output)
+
+    def restore(self) -> None:
+        """Cues what was playing, and shows Up next as it was, since the first retraining takes a while."""
+        point, self.queue = self._resume.load()
+        if (station := Station(self._library, point.station_id)).exists:
+            self._station = station
+        for song in self._library.songs_by_id([point.song_id] if point.song_id else []):
+            self._cue(LineupEntry(song, Origin.CHOSEN), point.position, point.heard)
+        reasons = dict(point.up_next)
+        picks = [(song, reasons[song.id]) for song in self._library.songs_by_id(reasons)]
+        lineup = chosen_lineup(self._library, self.queue)
+        self._lineup = replace(lineup, later=lineup.later or station_entries(picks))
+
+    def quit(self) -> None:
+        self.save()
+        self._end(Ending.QUIT)
+        self._log.flush()
+
+    def _line_up(self) -> Lineup:
+        """The station picks twice: supposing that the playing song is heard out, and supposing that it is skipped."""
+        self.store_listens()
+        queue = self.queue
+        lineup = chosen_lineup(self._library, queue)
+        if lineup.later or (queue.playing_list and not queue.carry_on):
+            return lineup
+        current = self.controls.current
+        played = skipped = None
+        if current and current.under_way and current.listen_id:
+            heard_out = ListenEnd(Ending.FINISHED, current.song.duration, attended=current.attended)
+            played = self._station.if_ended(current.listen_id, heard_out)
+            skipped = self._station.if_ended(current.listen_id, ListenEnd(Ending.NEXT, 0.0))
+        just_heard = [playing.song.id for playing in (*self._past, current) if playing]
+        avoid = [*just_heard[-_NOT_REPEATED:], *queue.by_hand]
+        later = station_entries(self._station.explained_picks(UP_NEXT, played, avoid, queue.lead_in))
+        if not skipped or lineup.after_play:
+            return replace(lineup, later=later)
+        if_skipped = station_entries(self._station.explained_picks(1, skipped, avoid, queue.lead_in))
+        return replace(lineup, later=later, if_skipped=next(iter(if_skipped), None))
+
+    def store_listens(self) -> None:
+        """Music must go on while the library cannot be written. `save` tries again, and reports it."""
+        with suppress(StorageError):
+            self._log.flush()
+
+    def _judge(self, playing: Playing, label: Label) -> None:
+        self._log.flush()
+        occasion = Occasion.PLAYING if playing.listen_id else Occasion.MARKED
+        playing.station.judge(playing.song, label, occasion, playing.listen_id)
+
+    def _still_listed(self, entry: LineupEntry) -> bool:
+        return bool(self._library.songs_by_id([entry.song.id]))
+
+    def _playable_seeds(self, station: Station) -> list[Song]:
+        resting = self._library.resting()
+        return [seed for seed in station.seeds if seed.playable and seed.id not in resting]
+
+    def _move_on(self, ending: Ending, successor: LineupEntry | None) -> None:
+        """`successor` was worked out ahead, so it sounds at once unless something has changed since."""
+        self.controls.touch()
+        self._end(ending)
+        if not (successor and self.controls.current and self._lineup_is_fresh and self._still_listed(successor)):
+            successor = self._line_up().after_play
+        self._start_or_stop(successor)
+
+    def _leave_for_earlier(self) -> None:
+        """Ends the playing song, and puts it back where it came from."""
+        if current := self.controls.current:
+            self._end(Ending.PREVIOUS)
+            self._past.pop()
+            if current.entry.origin is Origin.QUEUE:
+                self.queue.add([current.song.id], 0)
+
+    def _go_back_to(self, last: Playing, take_back: bool) -> None:
+        left = self.controls.current
+        self._leave_for_earlier()
+        self._past.pop()
+        if take_back:
+            self._log.flush()
+            entry = self._store.history.of_listen(last.listen_id or 0)
+            if entry and entry.label and not entry.label.positive:
+                last.station.relabel(entry, None)
+                self._notify("Taken back.")
+        playing_list = self.queue.playing_list
+        in_list = last.entry.origin is Origin.LIST and last.playing_list is playing_list
+        if not in_list and left and left.entry.origin is Origin.LIST and playing_list:
+            playing_list.cursor -= 1
+        self._start(last.entry if in_list else last.entry.as_chosen())
+
+    def _start_or_stop(self, entry: LineupEntry | None, attended: bool = True) -> None:
+        if entry is None and not self.queue.playing_list:
+            entry = self._last_resort()
+        if entry:
+            self._start(entry, attended=attended)
+        else:
+            self.queue.playing_list = None
+            self._stop_player()
+
+    def _last_resort(self) -> LineupEntry | None:
+        """In a tiny library the seeds may be all that is left to play."""
+        last_id = self._past[-1].song.id if self._past else None
+        for seed in self._playable_seeds(self._station):
+            if seed.id != last_id and self._station.verdict(seed) is not Label.DISLIKED:
+                return LineupEntry(seed, Origin.CHOSEN)
+        self._notify(f"{self._station.name} has nothing left to play.")
+        return None
+
+    def _start(
+        self, entry: LineupEntry, hearing: Hearing | None = None, attended: bool = True, is_on: bool = True
+    ) -> None:
+        """A `hearing` that is given `is_on` the player already, unless it was only cued."""
+        if hearing is None or not is_on:
+            hearing = hearing or new_hearing(self._store, entry.song)
+            self.controls.put_on(hearing)
+        self.queue.take(entry)
+        started_at = self._library.clock()
+        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing, started_at, attended)
+        self._log.note(self.controls.current)
+        self._lineup = Lineup(later=tuple(other for other in self._lineup.later if other.song.id != entry.song.id))
+        self._followers.clear()
+
+    def _stop_player(self) -> None:
+        self._player.stop()
+        self.controls.current = None
+
+    def _cue(self, entry: LineupEntry, position: float = 0.0, heard: float = 0.0) -> None:
+        self._stop_player()
+        hearing = Hearing(track_of(self._store, entry.song), position, heard)
+        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing)
+
+    def _end(self, ending: Ending) -> None:
+        """Ends the listen. The song stays on the player until it is replaced or stopped."""
+        current = self.controls.current
+        if current is None or current.end:
+            return
+        self._past.append(current)
+        if ending is Ending.NEXT:
+            current.skipped_at = time.monotonic()
+        if not current.under_way:
+            return
+        hearing = current.hearing
+        # A skip can come before the player has reported any sound; then the last song is the best evidence.
+        if hearing.heard or hearing.position >= 1 or hearing.problem:
+            self._sound_worked = hearing.audible
+        # A song that was sent to its end was not skipped.
+        duration = current.song.duration
+        at_its_end = hearing.position > duration - _THE_END_SECONDS and is_full_play(hearing.position, duration)
+        audible = self._sound_worked and self.controls.audible and not at_its_end
+        current.end = ListenEnd(ending, hearing.heard, audible, current.attended)
+        self._log.note(current)

@@ -1,0 +1,58 @@
+"""The parts of migrations that SQL cannot express. Like the migrations, a released one is never edited."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+
+def _by_name(values: Sequence[float], layouts: Sequence[Any]) -> dict[str, list[float]]:
+    """Cuts weights by the first layout of facets that fits them. Weights that fit none were ignored before too."""
+    for facets in layouts:
+        sizes = [size for _, size, *_ in facets]
+        if sum(sizes) == len(values):
+            parts = np.split(np.array(values), np.cumsum(sizes)[:-1])
+            return {facet[0]: part.tolist() for facet, part in zip(facets, parts, strict=True)}
+    return {}
+
+
+def _convert_map_steps(connection: sqlite3.Connection, layouts: Sequence[Any]) -> None:
+    standing: dict[tuple[object, ...], int | None] = {}  # the row of each pin of the step before
+    for step, layout_id, undone, *blobs, pins, names in connection.execute("SELECT * FROM map_steps ORDER BY id"):
+        weights = [json.dumps(_by_name(np.frombuffer(blob, "<f4").tolist(), layouts)) for blob in blobs]
+        connection.execute("INSERT INTO similarity_steps VALUES (?, ?, ?, ?)", [step, undone, *weights])
+        connection.execute("INSERT INTO map_states VALUES (?, ?, ?)", [step, layout_id, names])
+        before = standing
+        standing = {}
+        for number, pin in enumerate(json.loads(pins), 1):
+            lists = [json.dumps(pin[name]) for name in ("companions", "away_from", "held")]
+            values = (number, json.dumps(pin["song_ids"]), pin["cell"], *lists)
+            sql = "INSERT INTO judgements VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?)"
+            standing[values] = before.pop(values, None) or connection.execute(sql, [step, *values]).lastrowid
+        connection.executemany(
+            "UPDATE judgements SET until_step = ? WHERE id = ?", [(step, n) for n in before.values()]
+        )
+    connection.execute("DROP TABLE map_steps")
+
+
+def _convert_station_options(connection: sqlite3.Connection, layouts: Sequence[Any]) -> None:
+    for station_id, stored in connection.execute("SELECT id, options FROM stations").fetchall():
+        options = json.loads(stored)
+        if options.get("own_weights") is not None:
+            options["own_weights"] = _by_name(options["own_weights"], layouts)
+        if "search" in options:  # searching ignores undecodable bytes, but no export could hold them
+            options["search"] = re.sub(r"[\ud800-\udfff]", "", options["search"])
+        connection.execute("UPDATE stations SET options = ? WHERE id = ?", [json.dumps(options), station_id])
+
+
+def _to_format_6(connection: sqlite3.Connection) -> None:
+    layouts = [json.loads(row[0]) for row in connection.execute("SELECT facets FROM scalings ORDER BY space_id DESC")]
+    _convert_map_steps(connection, layouts)
+    _convert_station_options(connection, layouts)
+
+
+# Each runs after the migration with its number, in the same transaction.
+CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6}

@@ -1,0 +1,91 @@
+"""What release aa61b92 stored opens whole: a library of format 5, and a backup of version 1."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from playlistgen import Library, Shelves, SongMap, Station
+from playlistgen.app.archive import export_library, restore_library
+from playlistgen.app.playlists import Playlist
+from playlistgen.app.stations import next_round, remember_again
+from playlistgen.store import schema
+
+DATA = Path(__file__).parents[1] / "data"
+MAP = json.loads((DATA / "map-5.json").read_text())
+
+
+@pytest.fixture
+def released(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "library.sqlite")) as connection:
+        for script in (*schema.MIGRATIONS[:5], DATA / "library-5.sql"):
+            connection.executescript(script.read_text("utf-8"))
+        connection.execute("PRAGMA user_version = 5")
+    with Library(tmp_path) as library:
+        yield library
+
+
+def history(station):
+    return [(station.library.song(entry.song_id).title, entry.label) for entry in reversed(station.history())]
+
+
+def assert_whole(library):
+    song, station, song_map = library.find_song, Station.open(library, "Focus"), SongMap(library)
+    assert history(station) == [
+        ("calm 1", "played"),
+        ("drums 1", "skipped"),
+        ("calm 2", "liked"),
+        ("drums 2", "disliked"),
+        ("calm 3", "disliked"),
+        ("calm 3", "liked"),
+        ("drums 3", "disliked"),
+    ]
+    assert station.verdict(song("calm 3")) == "liked"
+    assert list(library.listen_counts([song("calm 2").id]).values()) == [(1, 0)]
+    assert not {"drums 2", "drums 3", "calm 4"} & {pick.title for pick in station.upcoming(20)}
+    assert song("drums 4") not in next_round(station, 20).offered
+    assert [pinned.title for pinned in song_map.pins()] == ["calm 7", "drums 6", "calm 5"]
+    assert song_map.weights() == pytest.approx(MAP["weights"])
+    assert list(station.options.own_weights) == list(MAP["weights"])
+    assert np.ptp(np.concatenate(list(station.options.own_weights.values()))) > 0.01
+    assert {each.title: song_map.cell_of(each) for each in library.songs()} == MAP["cells"]
+    assert song_map.regions()[song_map.cells()[song_map.cell_of(song("calm 7"))]] == "Mine"
+    assert [each.title for each in Shelves(library).songs_on("Soft/Chords")] == ["calm 1", "calm 2"]
+    assert [each.title for each in Playlist.open(library, "Mix").songs] == ["drums 2", "calm 1", "drums 2"]
+    library.verify()
+
+
+def test_a_released_library_opens_whole(released):
+    assert_whole(released)
+
+
+def test_its_undo_and_its_forgotten_evening_still_work(released):
+    song_map, pins = SongMap(released), []
+    assert song_map.redo()
+    while True:
+        pins.append(len(song_map.pins()))
+        if not song_map.undo():
+            break
+    assert pins == [2, 3, 3, 2, 1, 0]
+    remember_again(released)
+    assert history(Station.open(released, "Focus"))[-2:] == [("drums 8", "liked"), ("drums 9", "skipped")]
+
+
+def test_its_export_can_be_restored_although_a_search_held_stray_bytes(released, two_kinds, tmp_path):
+    export_library(released, tmp_path / "again.json")
+    restore_library(two_kinds, tmp_path / "again.json")
+    assert_whole(two_kinds)
+    assert Station.my_mix(two_kinds).options.search == "caf"
+
+
+def test_a_version_1_backup_is_restored_whole(two_kinds):
+    restore_library(two_kinds, DATA / "backup-1.json")
+    assert_whole(two_kinds)
+
+
+def test_a_version_1_backup_adds_nothing_to_the_library_that_it_came_from(released):
+    assert not restore_library(released, DATA / "backup-1.json").pins_replaced
+    assert_whole(released)

@@ -1,0 +1,27 @@
+"""Rules of the layout that import-linter cannot state."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+import playlistgen
+
+ROOT = Path(playlistgen.__file__).parent
+TREES = {path.relative_to(ROOT): ast.parse(path.read_text("utf-8")) for path in ROOT.rglob("*.py")}
+
+
+def test_the_window_and_the_command_line_never_reach_for_the_store():
+    outer = [(path, node) for path, tree in TREES.items() if path.parts[0] in ("gui", "cli") for node in ast.walk(tree)]
+    assert outer
+    assert [
+        (path, node.lineno) for path, node in outer if isinstance(node, ast.Attribute) and node.attr == "store"
+    ] == []
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+
+
+def test_no_folder_has_more_than_15_modules():
+    assert max(Counter(path.parent for path in TREES if path.name != "__init__.py").values()) <= 15
