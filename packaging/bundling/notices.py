@@ -9,7 +9,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from bundling import ROOT, WORK, output_of
-from bundling.pruning import LineupEntry
+from bundling.pruning import Entry
 
 NAME = "THIRD-PARTY-NOTICES.txt"
 _PREFACE = """playlistgen is free software under the GNU General Public License, version 3 or later.
@@ -53,7 +53,7 @@ def _debian_packages(sources: set[Path]) -> Iterator[tuple[str, str]]:
             yield f"The {path.name} licence", _text(path)
 
 
-def write(entries: list[LineupEntry]) -> Path:
+def write(entries: list[Entry]) -> Path:
     sources = {Path(source) for _, source, kind in entries if source and kind != "SYMLINK"}
     homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     parts = [

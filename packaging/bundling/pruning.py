@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from bundling import WORK, output_of, run
 
-LineupEntry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
+Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
 
 UNUSED_MODULES = [
     *("tkinter", "IPython", "pytest", "setuptools", "qtpy", "qtawesome", "readline", "curses", "pandas"),
@@ -51,7 +51,7 @@ DESKTOP_LIBRARIES = {
 _LOADED_BY_NAME = re.compile(r"\.(cpython-[^/]*|abi3)\.so$|/plugins/|^lib(vlc|python)|libllvmlite|libsndfile_")
 
 
-def _reachable(binaries: list[LineupEntry]) -> set[str]:
+def _reachable(binaries: list[Entry]) -> set[str]:
     """The file names of what is loaded by name, and of all that it needs short of the desktop's libraries."""
     sources = {PurePath(name).name: source for name, source, kind in binaries if kind != "SYMLINK"}
     roots = [(name, source) for name, source, kind in binaries if kind != "SYMLINK" and _LOADED_BY_NAME.search(name)]
@@ -66,7 +66,7 @@ def _reachable(binaries: list[LineupEntry]) -> set[str]:
     return found
 
 
-def stripped(entry: LineupEntry) -> LineupEntry:
+def stripped(entry: Entry) -> Entry:
     """Only those with much to strip: it can corrupt the libraries that a wheel has renamed."""
     name, source, kind = entry
     if (
@@ -80,7 +80,7 @@ def stripped(entry: LineupEntry) -> LineupEntry:
     return name, str(copy), kind
 
 
-def prune(binaries: list[LineupEntry], datas: list[LineupEntry]) -> tuple[list[LineupEntry], list[LineupEntry]]:
+def prune(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
     binaries, datas = ([e for e in some if not _UNUSED.search(PurePath(e[0]).as_posix())] for some in (binaries, datas))
     if sys.platform == "linux":
         needed = _reachable(binaries)

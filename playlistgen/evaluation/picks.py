@@ -30,7 +30,8 @@ class Method(NamedTuple):
 
 @contextmanager
 def product(data: LabelledSongs, random_seed: int) -> Iterator[Method]:
-    with library_from_vectors(data.descriptors, data.facets, random_seed=random_seed) as library:
+    with library_from_vectors(data.descriptors, data.facets, random_seed=random_seed) as library, library.batch():
+        # In one transaction, since waiting for the disk after every label would be most of the time.
         songs = library.songs()
 
         def station(seeds: Sequence[int]) -> Session:
