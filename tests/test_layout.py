@@ -1,6 +1,8 @@
 """Rules of the layout that import-linter cannot state."""
 
 import ast
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -25,3 +27,9 @@ def test_no_two_classes_share_a_name():
 
 def test_no_folder_has_more_than_15_modules():
     assert max(Counter(path.parent for path in TREES if path.name != "__init__.py").values()) <= 15
+
+
+def test_the_window_opens_without_the_slow_libraries():
+    script = "import sys, playlistgen.cli, playlistgen.gui.shell; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"av", "librosa", "mediafile", "onnxruntime", "PIL", "scipy", "sklearn", "soundfile"} & set(loaded)

@@ -8,11 +8,9 @@ from playlistgen.app.library import Library
 from playlistgen.app.map import SongMap
 from playlistgen.app.shelves import Shelves
 from playlistgen.app.stations import Station
-from playlistgen.audio import generated
 from playlistgen.audio.playback import Deck, Hearing, Output, Track, open_libvlc
 from playlistgen.domain import PlaylistgenError, Status
 
-_SUFFIXES = (*generated.ENCODERS, ".ogg")
 _PLAYING_SECONDS = 15
 
 
@@ -39,14 +37,17 @@ class SelfTest:
         }
 
     def _scan(self) -> str:
+        from playlistgen.audio import generated  # its encoders would slow the window's launch
+
+        suffixes = (*generated.ENCODERS, ".ogg")
         folder = self._library.data_folder / "music"
-        for number, suffix in enumerate(_SUFFIXES):
+        for number, suffix in enumerate(suffixes):
             for kind in (generated.calm, generated.drums):
                 generated.encode(Path(folder, f"{kind.__name__} {number:02}{suffix}"), kind(number))
         report = self._library.scan([folder], jobs=2)
         ready = self._library.counts()[Status.READY]
-        require(ready == 2 * len(_SUFFIXES), f"only {ready} songs were analysed: {report.problems}")
-        return f"{ready} songs in {len(_SUFFIXES)} formats were analysed"
+        require(ready == 2 * len(suffixes), f"only {ready} songs were analysed: {report.problems}")
+        return f"{ready} songs in {len(suffixes)} formats were analysed"
 
     def _station(self) -> str:
         station = Station.create(self._library, "Test")

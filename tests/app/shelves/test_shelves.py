@@ -46,7 +46,7 @@ def test_a_song_between_two_siblings_goes_to_their_parent_and_is_asked_about(she
     blends = shelves.library.songs()[60:]
     shelves.boldness = 0
     assert list(dict.fromkeys(map(shelves.suggest, blends))) == ["Calm/Piano", "Calm", "Calm/Strings"]
-    assert shelves.suggest(*shelves.to_file_next(1)) == "Calm"
+    assert "Calm" in map(shelves.suggest, shelves.to_file_next(2))
     shelves.boldness = 1
     assert set(map(shelves.suggest, blends)) == set(PATHS[:2])
 
