@@ -4,7 +4,7 @@ from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start
 from playlistgen.store.store import Store
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
-from playlistgen.store.tables.history import HistoryRow
+from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, HistoryRow
 from playlistgen.store.tables.maps import Cell, Layout, MapState
 from playlistgen.store.tables.shelves import TOP, Shelf
 from playlistgen.store.tables.songs import BrowsedSong, Identity, SongLocation
@@ -12,6 +12,7 @@ from playlistgen.store.tables.stations import MY_MIX_ID
 from playlistgen.store.tables.steering import FOR_EVER
 
 __all__ = [
+    "FORGOTTEN_EVENINGS",
     "FOR_EVER",
     "MY_MIX_ID",
     "TOP",

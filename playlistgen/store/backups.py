@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playlistgen.domain import StorageError, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
-from playlistgen.store.database import Database, backup_folder, damage_note
+from playlistgen.store.database import Database, backup_folder, damage_note, upgrade_copies
 
 _NAME = "library-%Y-%m-%d-%H%M%S.sqlite"
 _EVERY_SECONDS = 86_400
@@ -98,7 +98,7 @@ def back_up_if_due(database: Database) -> None:
 
 def newest_whole_backup(library_file: Path) -> tuple[Path | None, int]:
     """It, and how many newer ones are damaged. The copies made before upgrades count too."""
-    candidates = [*backups_of(library_file), *library_file.parent.glob(f"{library_file.stem}-format-*.backup")]
+    candidates = [*backups_of(library_file), *upgrade_copies(library_file)]
     candidates.sort(key=lambda backup: backup.stat().st_mtime)
     for damaged, backup in enumerate(reversed(candidates)):
         if is_whole(backup):
@@ -117,7 +117,9 @@ def start_again(library_file: Path, backup: Path | None) -> Path:
             part.rename(aside / part.name)
     if backup:
         (aside / "restoring").rename(library_file)
-    elif backup_folder(library_file).exists():  # all are damaged, and beside them a new library would look lost
-        backup_folder(library_file).rename(aside / "backups")
+    else:  # all are damaged, and beside them a new library would look lost
+        for damaged in (backup_folder(library_file), *upgrade_copies(library_file)):
+            if damaged.exists():
+                damaged.rename(aside / damaged.name)
     damage_note(library_file).unlink(missing_ok=True)
     return aside

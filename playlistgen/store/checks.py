@@ -34,6 +34,7 @@ _RULES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("companions", "away_from", "held", "shelves", "shelved"), _json),
     **dict.fromkeys(("similarity_steps.weights", "similarity_steps.start"), _json),
     **dict.fromkeys(("vector", "mean", "spread"), _floats),
+    "prototype": lambda blob: not blob or _floats(blob),
     **dict.fromkeys(("path", "relative", "name", "name_key", "words", "title", "artist", "album"), _no_zeros),
     "status": _one_of(*Status),
     "label": _one_of(*Label),
@@ -86,4 +87,4 @@ def is_cut_short(connection: sqlite3.Connection, path: Path) -> bool:
     if not path.stat().st_size % page_size:
         return False
     log = path.with_name(f"{path.name}-wal")
-    return not (log.exists() and log.stat().st_size) and bool(path.stat().st_size % page_size)
+    return not (log.exists() and log.stat().st_size)

@@ -31,7 +31,10 @@ def _convert_map_steps(connection: sqlite3.Connection, layouts: Sequence[Any]) -
             lists = [json.dumps(pin[name]) for name in ("companions", "away_from", "held")]
             values = (number, json.dumps(pin["song_ids"]), pin["cell"], *lists)
             sql = "INSERT INTO judgements VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?)"
-            standing[values] = before.pop(values, None) or connection.execute(sql, [step, *values]).lastrowid
+            if values in before:
+                standing[values] = before.pop(values)
+            else:
+                standing[values] = connection.execute(sql, [step, *values]).lastrowid
         connection.executemany(
             "UPDATE judgements SET until_step = ? WHERE id = ?", [(step, n) for n in before.values()]
         )

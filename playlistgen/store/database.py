@@ -21,6 +21,11 @@ def backup_folder(path: Path) -> Path:
     return path.with_name("backups")
 
 
+def upgrade_copies(library_file: Path) -> list[Path]:
+    """The copies that were made before each change of format."""
+    return list(library_file.parent.glob(f"{library_file.stem}-format-*.backup"))
+
+
 def damage_note(path: Path) -> Path:
     """While this file exists, the library is checked whole whenever it is opened."""
     return path.with_suffix(".suspect")
@@ -46,7 +51,7 @@ class Database:
         # Before connecting, since SQLite would take any of these for a new database.
         if 0 < size < _HEADER_BYTES:
             raise self._damaged("the file is cut short")
-        if not size and any(backup_folder(path).glob("library-*.sqlite")):
+        if not size and (any(backup_folder(path).glob("library-*.sqlite")) or upgrade_copies(path)):
             raise self._damaged(
                 "the file is empty" if path.exists() else "the file is missing, but its backups are there"
             )

@@ -3,7 +3,6 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -18,6 +17,11 @@ from playlistgen.store import TOP, Scaling, Store
 
 def _quoted(path: str | PurePath) -> str:
     return quote(os.fsencode(PurePath(path).as_posix()), safe="/ :()&',")
+
+
+def _in_file(song_id: int) -> int:
+    """The file has no negative ids, so those of awaited songs count down from its highest."""
+    return song_id % format.HIGHEST_NUMBER
 
 
 def _station(station: Station) -> format.StationRecord:
@@ -42,10 +46,13 @@ def _shelves(store: Store) -> list[format.CollectionRecord]:
 
 
 def _songs(store: Store) -> list[format.SongRecord]:
-    """A stand-in is written as the song that it waits for."""
+    """A stand-in is written as the song that it waits for. Awaited songs without one follow."""
     awaited = {song.identity.id: song.identity for song in store.awaited.all()}
-    songs = [awaited.get(song.id, song) for song in store.songs.identities()]
-    return [format.SongRecord(song.id, _quoted(song.folder), _quoted(song.relative), *song[3:]) for song in songs]
+    songs = [awaited.pop(song.id, song) for song in store.songs.identities()]
+    return [
+        format.SongRecord(_in_file(song.id), _quoted(song.folder), _quoted(song.relative), *song[3:])
+        for song in (*songs, *awaited.values())
+    ]
 
 
 def _listens(store: Store) -> list[format.ListenRecord]:
@@ -66,11 +73,6 @@ def _listens(store: Store) -> list[format.ListenRecord]:
     ]
 
 
-def _listed(song_ids: Sequence[int]) -> list[int]:
-    """Without awaited songs that have no stand-in."""
-    return [id_ for id_ in song_ids if id_ >= 0]
-
-
 def _scaling(scaling: Scaling) -> format.ScalingRecord:
     source = scaling.source
     facets = [(facet.name, facet.size) for facet in source.facets]
@@ -88,13 +90,21 @@ def _map(store: Store) -> format.MapRecord | None:
     return format.MapRecord(
         cells=[
             format.CellRecord(
-                cell.place, cell.region, cell.by_hand, cell.prototype.tolist() if space else [], _listed(cell.anchors)
+                cell.place,
+                cell.region,
+                cell.by_hand,
+                cell.prototype.tolist() if space else [],
+                list(map(_in_file, cell.anchors)),
             )
             for cell in store.maps.cells(state.layout_id)
         ],
         pins=[
             format.PinRecord(
-                list(pin.song_ids), pin.target, _listed(pin.companions), list(pin.away_from), _listed(pin.held)
+                list(pin.song_ids),
+                pin.target,
+                list(map(_in_file, pin.companions)),
+                list(pin.away_from),
+                list(map(_in_file, pin.held)),
             )
             for pin in similarity.judgements
         ],

@@ -11,7 +11,8 @@ from playlistgen.domain import Ending, InputError, Label, Learning, NotFoundErro
 VERSION = 2
 LARGEST_BYTES = 512 * 2**20
 
-Number = Annotated[int, Meta(ge=0, le=2**31)]
+HIGHEST_NUMBER = 2**31
+Number = Annotated[int, Meta(ge=0, le=HIGHEST_NUMBER)]
 Offset = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Seconds = Annotated[float, Meta(ge=0, le=1e10)]
 Values = list[Annotated[float, Meta(ge=-1e30, le=1e30)]]

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playlistgen.app.archive import format
+from playlistgen.app.archive.restore_collections import restore_collections
 from playlistgen.app.archive.restore_map import named_weights, restore_map
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
-from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import await_songs, find_awaited_songs, match, relocated_folder
-from playlistgen.app.shelves import ShelfTree, names_in
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, Topic, counted, one_line, shown_path, unquoted_path
+from playlistgen.domain import InputError, counted, one_line, shown_path, unquoted_path
 from playlistgen.store import FOR_EVER, HistoryRow, Identity, Store
 
 SongIds = dict[int, int]  # ours, by the file's
@@ -26,7 +25,7 @@ SongIds = dict[int, int]  # ours, by the file's
 class Restored:
     found: int
     offline: int
-    pins_replaced: bool
+    map_replaced: bool
     folders_not_found: Sequence[str]  # that are to be kept out
 
     def __str__(self) -> str:
@@ -36,7 +35,7 @@ class Restored:
         if self.folders_not_found:
             folders = ", ".join(map(shown_path, self.folders_not_found))
             sentences.append(f"These folders will be kept out once their songs are found: {folders}.")
-        if self.pins_replaced:
+        if self.map_replaced:
             sentences.append("The file's map has taken the place of yours; Undo on the map brings yours back.")
         return " ".join(sentences)
 
@@ -84,17 +83,17 @@ def restore_library(library: Library, path: Path) -> Restored:
     with store.transaction():
         ids = {id_: song.id for id_, song in found.items()}
         ids |= await_songs(store, [song for song in theirs if song.id not in found], taught)
-        _restore_stations(library, archive, ids)
+        known_stations = _known_stations(store, archive, ids)
+        _restore_stations(library, archive, ids, known_stations)
         for rest in archive.rests:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
-        _restore_playlists(library, archive.playlists, ids)
-        _restore_shelves(library, archive, ids)
+        restore_collections(library, archive, ids, shares_history=bool(known_stations))
         pairs = [(song, found[song.id]) for song in theirs if song.id in found]
         folders_not_found = _restore_kept_out(library, archive.kept_out, pairs)
-        pins_replaced = bool(archive.map and restore_map(library, archive.map, ids))
-    return Restored(len(found), len(taught - found.keys()), pins_replaced, folders_not_found)
+        map_replaced = bool(archive.map and restore_map(library, archive.map, ids))
+    return Restored(len(found), len(taught - found.keys()), map_replaced, folders_not_found)
 
 
 def _known_stations(store: Store, archive: format.Archive, ids: SongIds) -> dict[str, int]:
@@ -105,12 +104,16 @@ def _known_stations(store: Store, archive: format.Archive, ids: SongIds) -> dict
     events = [(listen.station, listen.song, listen.started_at) for listen in archive.listens]
     events += [(station.name, seed.song, seed.added_at) for station in archive.stations for seed in station.seeds]
     shared = Counter((name, owners.get((ids[song], at))) for name, song, at in events)
-    return {name: owner for (name, owner), _ in reversed(shared.most_common()) if name and owner}
+    known: dict[str, int] = {}
+    for (name, owner), _ in shared.most_common():
+        if name and owner:
+            known.setdefault(name, owner)
+    return known
 
 
-def _restore_stations(library: Library, archive: format.Archive, ids: SongIds) -> None:
+def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, known: dict[str, int]) -> None:
     stations = library.store.stations
-    station_ids = _known_stations(library.store, archive, ids)
+    station_ids = dict(known)
     for saved in archive.stations:
         name = clean_name(saved.name, "station")
         station_id = station_ids.get(saved.name) or stations.named(name) or stations.add(name)
@@ -136,45 +139,6 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds) -
         )
         for listen in archive.listens
     )
-
-
-def _restore_playlists(library: Library, playlists: Sequence[format.CollectionRecord], ids: SongIds) -> None:
-    """Each of ours stands for one of the file's that has the same songs; an empty one must have its name too."""
-    ours = [(playlist.name, playlist.song_ids) for playlist in Playlist.all(library)]
-    names = {name for name, _ in ours}
-    for saved in sorted(playlists, key=lambda saved: saved.name not in names):
-        song_ids = [ids[id_] for id_ in saved.songs]
-        same = [playlist for playlist in ours if playlist[1] == song_ids]
-        named = [playlist for playlist in same if saved.name in (playlist[0], playlist[0].rpartition(" ")[0])]
-        if twins := named or (same if song_ids else []):
-            ours.remove(twins[0])
-        else:
-            Playlist.create(library, saved.name, song_ids, renumber=True)
-
-
-def _restore_shelves(library: Library, archive: format.Archive, ids: SongIds) -> None:
-    """A shelf whose songs are all filed here has been restored before, or renamed, and is not made again."""
-    table = library.store.shelves
-    tree = ShelfTree(table.tree(), table.last_id())
-    filed = table.filed()
-    saved_shelves = [(tuple(names_in(saved.name)), [ids[id_] for id_ in saved.songs]) for saved in archive.shelves]
-    occupied = {names[:depth] for names, songs in saved_shelves if songs for depth in range(1, len(names) + 1)}
-    has_unfiled = {
-        names[:depth]
-        for names, songs in saved_shelves
-        if any(id_ not in filed for id_ in songs)
-        for depth in range(1, len(names) + 1)
-    }
-    moves: dict[int, int] = {}
-    for names, songs in saved_shelves:
-        # An empty shelf goes with the nearest one above it that holds songs.
-        holder = next((names[:depth] for depth in range(len(names), 0, -1) if names[:depth] in occupied), None)
-        if holder is None or holder in has_unfiled:
-            shelf = tree.make(names)
-            moves |= {id_: shelf for id_ in songs if id_ not in filed}
-    table.save(tree.shelves, moves)
-    if archive.boldness is not None and library.store.settings.get("boldness") is None:
-        library.store.settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
 
 
 def _restore_kept_out(

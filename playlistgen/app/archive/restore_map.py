@@ -61,15 +61,14 @@ def _restore_space(library: Library, saved: format.MapRecord) -> int:
     in_force = {scaling.source.name: scaling for scaling in before.scalings} if before else {}
     in_force |= {scaling.source.name: scaling for scaling in scalings if scaling.source in library.sources}
     space_id = descriptors.save_space(scalings, saved.unit_length)
-    if saved.unit_length or [scaling.source for scaling in in_force.values()] != [
-        scaling.source for scaling in scalings
-    ]:
+    sources_in_force = [scaling.source for scaling in in_force.values()]
+    if saved.unit_length or sources_in_force != [scaling.source for scaling in scalings]:
         descriptors.save_space(list(in_force.values()))
     return space_id
 
 
 def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int]) -> bool:
-    """Only if something was taught on it. Returns whether it has replaced pins that were made here."""
+    """Only if something was taught on it. Returns whether it has replaced pins or names that were made here."""
 
     def ours(song_ids: list[int]) -> list[int]:
         return [ids[id_] for id_ in song_ids if id_ in ids]
@@ -83,7 +82,7 @@ def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int
     own_pins = library.similarity.state().judgements
     same_pins = without_held(own_pins) == without_held(pins)
     state = maps.state()
-    if (not pins and not names) or (same_pins and state and state.names.keys() == names.keys()):
+    if (not pins and not names) or (same_pins and state and state.names.keys() >= names.keys()):
         return False
     cells = [
         Cell(number, cell.place, cell.region, cell.by_hand, np.array(cell.prototype, np.float32), ours(cell.songs))
@@ -92,4 +91,4 @@ def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int
     layout = Layout(0, _restore_space(library, saved), False, max([0, *ids.values()]))
     step = library.similarity.save(SimilarityState(pins, named_weights(saved.weights), named_weights(saved.start)))
     maps.save_state(step, MapState(maps.save_layout(layout, cells), names))
-    return bool(own_pins) and not same_pins
+    return bool(own_pins and not same_pins) or bool(state and state.names)

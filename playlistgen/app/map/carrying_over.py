@@ -53,7 +53,8 @@ def shared_facets(old: Space | None, new: Space) -> list[str]:
 def mostly_deleted(cells: Sequence[Cell], catalog: Catalog) -> bool:
     """Whether most of the songs that the cells were made for have left the library."""
     anchors = [id_ for cell in cells for id_ in cell.anchors]
-    return 2 * (len(catalog.rows(anchors)) + sum(id_ < 0 for id_ in anchors)) < len(anchors)
+    awaited = sum(id_ < 0 for id_ in anchors)
+    return len(catalog.rows(anchors)) + awaited < len(anchors) / 2
 
 
 def rescale_cells(store: Store, cells: Sequence[Cell], old: Space | None, catalog: Catalog) -> list[Cell]:
@@ -77,9 +78,9 @@ def rescale_cells(store: Store, cells: Sequence[Cell], old: Space | None, catalo
                 offset -= np.average(vectors_in(store, old, ids), axis=0, weights=repeats)
             for name in shared:
                 prototype[new_values[name]] += offset[old_values[name]]
-        is_whole = keeps_values and len(shared) == len(new_values) and not cell.anchors_away
+        lacks_nothing = keeps_values and len(shared) == len(new_values) and not cell.anchors_away
         rescaled.append(
-            cell._replace(prototype=prototype, anchors_away=0 if is_whole else _anchors_away(cell, catalog))
+            cell._replace(prototype=prototype, anchors_away=0 if lacks_nothing else _anchors_away(cell, catalog))
         )
     return rescaled
 

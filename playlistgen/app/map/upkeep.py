@@ -104,7 +104,8 @@ class MapUpkeep:
         catalog = stale.catalog
         old_space = self._store.descriptors.space(stale.layout.space_id)
         cells = rescale_cells(self._store, stale.all_cells, old_space, catalog)
-        outgrown = len(cells) <= cells_for(HANDFUL) and 2 * len(cells) <= cells_for(int(catalog.teachable.sum()))
+        made_for_a_handful = len(cells) <= cells_for(HANDFUL)
+        outgrown = made_for_a_handful and 2 * len(cells) <= cells_for(int(catalog.teachable.sum()))
         if stale.layout.provisional or outgrown or mostly_deleted(cells, catalog):
             rescaled = MapSnapshot(catalog, stale.layout, cells, stale.names, stale.similarity)
             self._save(catalog, self.laid_out_again(rescaled), forget_earlier=True)

@@ -32,10 +32,10 @@ class Controls:
         return current.hearing.position if current else 0.0
 
     def put_on(self, hearing: Hearing) -> None:
-        self.paused = self.held
-        self._player.play(hearing, self.paused)
-        if self.held:  # a pause from another thread may have reached the player just before the song did
-            self.pause(True)
+        held = self.paused = self.held
+        self._player.play(hearing, held)
+        if held or self.held:  # Pause or Play from another thread may have reached the player before the song did
+            self.pause(self.held)
 
     def pause(self, paused: bool) -> None:
         self.paused = paused

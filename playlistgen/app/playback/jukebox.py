@@ -102,7 +102,7 @@ class Jukebox:
             self._release(*self._holds)
             self._controls.pause(False)
             self._post(self._play_if_stopped)
-        self._publish_controls()
+        self._publish()
 
     def stop(self) -> None:
         self.pause(True)
@@ -118,12 +118,12 @@ class Jukebox:
 
     def seek(self, position: float) -> None:
         self._controls.seek(position)
-        self._publish_controls()
+        self._publish()
 
     def set_output(self, **changes: Any) -> None:
         """Changes fields of `state.output`."""
         self._controls.set_output(**changes)
-        self._publish_controls()
+        self._publish()
 
     def save(self) -> None:
         self._post(self._rules.save)
@@ -151,7 +151,7 @@ class Jukebox:
             self._holds.difference_update(holds)
             self._controls.held = bool(self._holds)
 
-    def _publish_controls(self, state: PlayState | None = None) -> None:
+    def _publish(self, state: PlayState | None = None) -> None:
         controls = self._controls
         with self._lock:
             self.state = replace(
@@ -182,13 +182,13 @@ class Jukebox:
         self._guarded(self._rules.leave_deleted_station)
         self._guarded(command)
         self._release(hold)
-        self._rules.recover()
+        self._rules.mend_after_failure()
         self._rules.distrust_lineup()
         self._commands_run += 1
         number = self._commands_run
         # Behind whatever else the listener has asked for meanwhile, and only once for all of it.
         self._post(lambda: self._plan() if number == self._commands_run else None)
-        self._publish()
+        self._publish_rules()
         self._rules.store_listens()
 
     def _play_if_stopped(self) -> None:
@@ -198,11 +198,11 @@ class Jukebox:
 
     def _plan(self) -> None:
         self._rules.plan()
-        self._publish()
+        self._publish_rules()
         self._rules.save()
 
-    def _publish(self) -> None:
-        self._publish_controls(self._rules.state())
+    def _publish_rules(self) -> None:
+        self._publish(self._rules.state())
 
     def _quit(self) -> None:
         self._closed = True

@@ -78,7 +78,8 @@ class PlayQueue:
         )
         self.lead_in = []
         self.playing_list.shuffle(self.shuffle, self.random)
-        self.playing_list.cursor -= first is not None
+        if first is not None:
+            self.playing_list.cursor -= 1
 
     def set_shuffle(self, on: bool) -> None:
         self.shuffle = on

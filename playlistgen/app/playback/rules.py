@@ -39,7 +39,7 @@ class PlaybackRules:
         self._player = player
         self._notify = notify
         self._resume = Resume(library)
-        self._log = ListenLog(library)
+        self._log = ListenLog(library, notify)
         self._station = Station.my_mix(library)
         self._past: deque[Playing] = deque(maxlen=_REMEMBERED)
         self._lineup = Lineup()
@@ -55,7 +55,7 @@ class PlaybackRules:
         if not first and not station.history(1):
             first = next(iter(self._playable_seeds(station)), None)
         current = self.controls.current
-        goes_on = current.hearing if first and current and current.under_way and current.song.id == first.id else None
+        playing_id = current.song.id if current and current.under_way else None
         self._end(Ending.OTHER_SONG)
         self._station = station
         self.queue.playing_list = None
@@ -63,7 +63,7 @@ class PlaybackRules:
         if not first:
             self._start_or_stop(next(iter(self._line_up().later), None))
             return
-        self._start(LineupEntry(first, Origin.CHOSEN), goes_on)
+        self._start(LineupEntry(first, Origin.CHOSEN), current.hearing if current and first.id == playing_id else None)
         self.controls.resume()
 
     def play_list(self, title: str, song_ids: Sequence[int], first: int | None = None) -> None:
@@ -119,13 +119,19 @@ class PlaybackRules:
                 self._judge(current, Label.LIKED)
 
     def dislike(self) -> None:
-        if self.controls.current:
-            self._judge(self.controls.current, Label.DISLIKED)
+        if current := self.controls.current:
+            if current.under_way:
+                current.dislike_to_store = True
+                self._log.note(current)
+            else:
+                self._judge(current, Label.DISLIKED)
             self._move_on(Ending.NEXT, self._lineup.after_skip)
 
     def previous(self) -> None:
         """Takes back a skip just made, restarts a song that is well under way, or goes back one song."""
         current = self.controls.current
+        while self._past and not self._still_listed(self._past[-1].entry):
+            self._past.pop()
         last = self._past[-1] if self._past else None
         regretted = bool(last and last.skipped_at and time.monotonic() - last.skipped_at < TAKE_BACK_SECONDS)
         playing_list = self.queue.playing_list
@@ -147,6 +153,7 @@ class PlaybackRules:
         if current is None or current.hearing is not hearing:
             return  # the listener moved on first
         following = self._followers.get(follower) if follower else None
+        paused_at_the_last_moment = self.controls.paused
         self._end(Ending.FAILED if hearing.problem else Ending.FINISHED)
         if hearing.problem == "no output":
             self._notify(NO_OUTPUT)
@@ -165,6 +172,8 @@ class PlaybackRules:
             self._start(current.entry.as_chosen(), attended=False)
         else:
             self._start_or_stop(self._line_up().after_play, attended=False)
+        if paused_at_the_last_moment:
+            self.controls.pause(True)
 
     def distrust_lineup(self) -> None:
         """Until the next `plan`, since something has changed that may alter what comes next."""
@@ -195,8 +204,8 @@ class PlaybackRules:
                 current.hearing, follower, track_of(self._store, if_skipped.song) if if_skipped else None
             )
 
-    def recover(self) -> None:
-        """After a command has failed: a song whose listen it ended must not play on."""
+    def mend_after_failure(self) -> None:
+        """A song whose listen was ended by the command that failed must not play on."""
         if (current := self.controls.current) and current.end:
             self._stop_player()
             self.controls.current = replace(current, started_at=None, end=None, listen_id=None, skipped_at=None)
@@ -304,12 +313,9 @@ class PlaybackRules:
         left = self.controls.current
         self._leave_for_earlier()
         self._past.pop()
-        if take_back:
-            self._log.flush()
-            entry = self._store.history.of_listen(last.listen_id or 0)
-            if entry and entry.label and not entry.label.positive:
-                last.station.relabel(entry, None)
-                self._notify("Taken back.")
+        if take_back and last.end:
+            last.skip_to_take_back = True
+            self._log.note(last)
         playing_list = self.queue.playing_list
         in_list = last.entry.origin is Origin.LIST and last.playing_list is playing_list
         if not in_list and left and left.entry.origin is Origin.LIST and playing_list:
@@ -337,7 +343,7 @@ class PlaybackRules:
     def _start(
         self, entry: LineupEntry, hearing: Hearing | None = None, attended: bool = True, is_on: bool = True
     ) -> None:
-        """A `hearing` that is given `is_on` the player already, unless it was only cued."""
+        """Without a `hearing` the song starts afresh. `is_on` says whether the player has the given one already."""
         if hearing is None or not is_on:
             hearing = hearing or new_hearing(self._store, entry.song)
             self.controls.put_on(hearing)

@@ -1,4 +1,4 @@
-"""Songs that were restored before their music was scanned. Either order ends the same, since both use `match`."""
+"""Songs that were restored before their music was scanned. Each scan matches them as a restore after it would."""
 
 import hashlib
 import os

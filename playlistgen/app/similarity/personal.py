@@ -49,7 +49,11 @@ def learn_from(
     if not judgements:
         return SimilarityState()
     judged = judged_points(catalog, judgements, targets)
-    weights = fit_weights(judged, targets.prototypes, catalog.facet_sizes, weight_vector(start, catalog.facets))
+    nearest_to = weight_vector(start, catalog.facets)
+    rows = catalog.rows(id_ for judgement in judgements for id_ in judgement.song_ids)
+    if not catalog.described[rows].all():  # songs that wait for a new analysis cannot say again what they taught
+        nearest_to = catalog.metric.weights
+    weights = fit_weights(judged, targets.prototypes, catalog.facet_sizes, nearest_to)
     return SimilarityState(judgements, weights_by_name(weights, catalog.facets), start)
 
 

@@ -5,11 +5,10 @@ from datetime import datetime
 
 from playlistgen.app.library import Library
 from playlistgen.domain import InputError, counted
-from playlistgen.store import HistoryRow
+from playlistgen.store import FORGOTTEN_EVENINGS, HistoryRow
 
 BREAK_SECONDS = 2 * 3600
 _REACH_SECONDS = 7 * 86_400
-_SETTING = "forgotten evenings"
 UNDO_STEPS = 20
 
 
@@ -43,7 +42,7 @@ def forget_evening(library: Library, around: float | None = None) -> Evening:
                 ended = row.at
                 heard_until = row.at + row.heard
         taken = store.history.take_out(began, ended)
-        store.settings.set(_SETTING, [*store.settings.get(_SETTING, []), taken][-UNDO_STEPS:])
+        store.settings.set(FORGOTTEN_EVENINGS, [*store.settings.get(FORGOTTEN_EVENINGS, []), taken][-UNDO_STEPS:])
     return Evening(began, ended, len(taken))
 
 
@@ -51,7 +50,7 @@ def remember_again(library: Library) -> None:
     """Undoes the latest `forget_evening`."""
     store = library.store
     with store.transaction():
-        if not (taken := store.settings.get(_SETTING)):
+        if not (taken := store.settings.get(FORGOTTEN_EVENINGS)):
             raise InputError("No forgotten listening is left to bring back.")
         store.history.put_back([HistoryRow(*row) for row in taken[-1]])
-        store.settings.set(_SETTING, taken[:-1])
+        store.settings.set(FORGOTTEN_EVENINGS, taken[:-1])

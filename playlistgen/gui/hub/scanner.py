@@ -1,4 +1,4 @@
-"""PlayingList scans behind the window, one at a time."""
+"""Running scans behind the window, one at a time."""
 
 import os
 import threading
@@ -62,7 +62,7 @@ class Scanner(QObject):
         waiting: list[tuple[Sequence[Path], bool]] = []
         for paths, quietly in self._requests:
             others = [path for path in paths if not Path(os.path.realpath(path)).is_relative_to(folder)]
-            # What is left of a scan of everything, or of this folder, is only the other folders' analysis.
+            # No paths means all folders. Such a scan still has to analyse the others, but needs no report.
             waiting.append((others, quietly or not others))
         self._requests = waiting
         if self._scan:
@@ -76,7 +76,8 @@ class Scanner(QObject):
             self._scan.pause(paused)
 
     def _start_next(self) -> None:
-        request = paths, quietly = self._requests[0]
+        request = self._requests[0]
+        paths, quietly = request
         scan = self._scan = self._library.new_scan(paths, None, self._on_progress)
         scan.pause(self.paused)
         self._idle.clear()

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from playlistgen.domain import Topic
 from playlistgen.store.database import Database
+from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, HistoryRow
+from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.songs import Identity
 
 _TABLES_WITH_SONG_ID = ("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "shelved")
@@ -64,6 +66,7 @@ class AwaitedSongs:
             for table, columns in _ID_LISTS.items():
                 for column in columns:
                     self._replace_in_lists(table, column, found)
+            self._replace_in_undo_steps(found)
             # These songs were on the restored map, so they do not make it grow.
             connection.execute("UPDATE map_layouts SET newest_song = max(newest_song, ?)", [max(found.values())])
             connection.executemany("DELETE FROM awaited_songs WHERE id = ?", [(-id_,) for id_ in found if id_ < 0])
@@ -75,3 +78,16 @@ class AwaitedSongs:
             for rowid, stored in self._db.rows(f"SELECT rowid, {column} FROM {table}"):
                 song_ids = [new_ids.get(id_, id_) for id_ in json.loads(stored)]
                 connection.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [json.dumps(song_ids), rowid])
+
+    def _replace_in_undo_steps(self, new_ids: Mapping[int, int]) -> None:
+        with self._db.transaction() as connection:
+            for step, stored in self._db.rows("SELECT id, shelved FROM shelf_undo"):
+                origins = [(new_ids.get(song, song), shelf) for song, shelf in json.loads(stored)]
+                connection.execute("UPDATE shelf_undo SET shelved = ? WHERE id = ?", [json.dumps(origins), step])
+            settings = Settings(self._db)
+            if evenings := settings.get(FORGOTTEN_EVENINGS):
+                taken = [[HistoryRow(*row) for row in evening] for evening in evenings]
+                renumbered = [
+                    [row._replace(song_id=new_ids.get(row.song_id, row.song_id)) for row in rows] for rows in taken
+                ]
+                settings.set(FORGOTTEN_EVENINGS, renumbered)

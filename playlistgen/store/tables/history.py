@@ -17,6 +17,7 @@ _ROWS = """(
     FROM listens LEFT JOIN verdicts ON listen_id = listens.id
     UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
+FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
 
 
 class HistoryRow(NamedTuple):
@@ -36,6 +37,9 @@ class HistoryRow(NamedTuple):
     @property
     def is_listen(self) -> bool:
         return self.ending not in (Occasion.RECORDED, Occasion.MARKED)
+
+
+FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
 
 
 class HistoryRows:

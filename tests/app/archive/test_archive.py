@@ -10,6 +10,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import match
+from playlistgen.app.stations import forget_evening, remember_again
 from playlistgen.domain import InputError
 from playlistgen.store import Identity
 
@@ -79,15 +80,6 @@ def test_everything_is_restored_where_the_music_lies_elsewhere(
 def anchors(library):
     cells = SongMap(library).snapshot().cells
     return [[song.title for song in library.songs_by_id(cell.anchors)] for cell in cells]
-
-
-def test_what_waits_for_its_music_can_be_exported_again(two_kinds, empty, exported, scanned, tmp_path):
-    restore_library(empty, exported)
-    export_library(empty, tmp_path / "again.json")
-    with Library(tmp_path / "third") as third:
-        third.scan([scanned / "music"], jobs=1)
-        assert restore_library(third, tmp_path / "again.json").offline == 0
-        assert taught(third)[:5] == taught(two_kinds)[:5]
 
 
 def test_restoring_again_after_renaming_brings_no_old_name_back(two_kinds, exported):
@@ -178,3 +170,44 @@ def test_settings_made_here_stand_a_replaced_map_is_reported_and_nothing_is_list
     for _ in range(2):
         restore_library(empty, exported)
     assert len(empty.songs()) == 8
+
+
+def test_restoring_again_leaves_what_was_changed_since(two_kinds, empty, exported, scanned):
+    empty.scan([scanned / "music"], jobs=1)
+    restore_library(empty, exported)
+    playlist, shelves, song_map = Playlist.open(empty, "Mix"), Shelves(empty), SongMap(empty)
+    playlist.rename("Party")
+    playlist.add([1])
+    shelves.rename("Empty", "Void")
+    shelves.rename("Soft", "Gentle")
+    shelves.take_off(empty.find_song("calm 1"))
+    song_map.rename_region(next(region for region, name in song_map.regions().items() if name != "Mine"), "Also mine")
+    before = taught(empty), song_map.regions()
+    restore_library(empty, exported)
+    assert (taught(empty), song_map.regions()) == before
+
+
+def test_a_playlist_is_restored_beside_an_unrelated_one_with_the_same_songs(empty, exported, scanned):
+    empty.scan([scanned / "music"], jobs=1)
+    Playlist.create(empty, "Gym", [empty.find_song(title).id for title in ("drums 2", "calm 1", "drums 2")])
+    restore_library(empty, exported)
+    assert [playlist.name for playlist in Playlist.all(empty)] == ["Gym", "Mix"]
+
+
+def test_what_is_done_between_a_restore_and_its_scan_can_be_undone(empty, exported, scanned):
+    restore_library(empty, exported)
+    forget_evening(empty)
+    empty.scan([scanned / "music"], jobs=1)
+    remember_again(empty)
+    assert len(Station.open(empty, "Calm").history()) == 4
+    Shelves(empty).undo()
+    assert (Shelves(empty).paths(), empty.store.shelves.filed()) == ([], {})
+
+
+def test_an_export_between_a_restore_and_its_scan_is_whole(two_kinds, empty, exported, scanned, tmp_path):
+    restore_library(empty, exported)
+    export_library(empty, exported)
+    with Library(tmp_path / "third") as third:
+        third.scan([scanned / "music"], jobs=1)
+        restore_library(third, exported)
+        assert (taught(third), anchors(third)) == (taught(two_kinds), anchors(two_kinds))

@@ -125,3 +125,17 @@ def test_offline_songs_keep_everything_through_a_new_version_and_catch_up(plant,
     assert song_map.cell_of(song(2)) == song_map.cell_of(song(3))
     named = [cell for cell, region in song_map.cells().items() if song_map.regions().get(region) == "Only named"]
     assert 1 in {kind(inside, 4) for cell in named for inside in song_map.songs_in(cell)}
+
+
+def test_a_move_keeps_what_songs_taught_that_wait_for_their_new_analysis(plant):
+    library = plant(4, 30)
+    song_map, store, song = SongMap(library), library.store, library.song
+    song_map.move(song(2), song_map.cell_of(song(3)))
+    weights = song_map.weights()
+    newer = FeatureSource("sound", 3, planted.FACETS)
+    for song_id in range(3, 121):
+        store.descriptors.save(song_id, newer, planted.clusters(4, 31, seed=7)[song_id - 1])
+    refit_if_due(store, [newer], scan_finished=True)
+    song_map.move(song(5), song_map.cell_of(song(5)))
+    assert song_map.weights() == pytest.approx(weights, abs=0.05)
+    assert weights != pytest.approx(dict.fromkeys(weights, 1), abs=0.05)

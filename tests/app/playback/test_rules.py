@@ -303,3 +303,24 @@ def test_whichever_query_of_a_command_fails_the_controls_govern(library, monkeyp
             countdown[0] = -1
             me.refresh()
             assert_the_controls_govern(me)
+
+
+def test_dislike_and_previous_work_while_the_library_is_locked(impatient, me, library):
+    me.play_list("List", SONGS, 0)
+    with locked(library):
+        me.skip()
+        me.previous()
+        assert me.sounding == 1
+        me.dislike()
+        assert me.sounding == 2
+    me.save()
+    assert me.lessons()[:3] == [("next", None), ("previous", None), ("next", "disliked")]
+
+
+def test_previous_passes_over_a_removed_song(me, library):
+    me.play_list("List", SONGS, 0)
+    me.hear()
+    me.skip()
+    library.store.files.remove(library.store.files.of_songs([2]))
+    me.previous()
+    assert me.sounding == 1
