@@ -1,6 +1,6 @@
 """playlistgen, bliss and Musly on the same files, for the same simulated listeners.
 
-Usage: python benchmarks/peers.py FOLDER     (needs the `peers` extra, and ffmpeg for Musly)
+Usage: python benchmarks/peers.py FOLDER [--other-artists]     (needs the `peers` extra, and ffmpeg for Musly)
 
 The peers' stations follow Pampalk, Pohle and Widmer (2005): of the songs nearer to an accepted song than to a
 skipped one, play the one nearest to an accepted song; if there is none, the one with the best ratio of the two.
@@ -16,18 +16,29 @@ import pymusly
 from scipy.spatial.distance import cdist
 
 from playlistgen.evaluation.libraries import LabelledSongs, analyse_folder
-from playlistgen.evaluation.picks import LISTENERS, NEIGHBOURS, OVERALL, Method, measure_picks, product, shuffle
+from playlistgen.evaluation.picks import (
+    LISTENERS,
+    NEIGHBOURS,
+    OVERALL,
+    Method,
+    by_same_artist,
+    measure_picks,
+    product,
+    shuffle,
+)
 from playlistgen.evaluation.results import lines
 
 
-def by_distances(distances):
+def by_distances(distances, artists):
     def similar(song):
-        return [other for other in np.argsort(distances[song]).tolist() if other != song][:NEIGHBOURS]
+        left_out = {song, *by_same_artist(artists, [song])}
+        return [other for other in np.argsort(distances[song]).tolist() if other not in left_out][:NEIGHBOURS]
 
     def station(seeds):
         accepted, skipped = list(seeds), []
+        left_out = by_same_artist(artists, seeds)
         while True:
-            left = np.setdiff1d(np.arange(len(distances)), accepted + skipped)
+            left = np.setdiff1d(np.arange(len(distances)), accepted + skipped + left_out)
             near, far = (distances[some][:, left].min(axis=0, initial=np.inf) for some in (accepted, skipped))
             song = int(
                 left[(np.where(near < far, near, np.inf) if (near < far).any() else near / (far + 1e-9)).argmin()]
@@ -37,7 +48,7 @@ def by_distances(distances):
     return Method(similar, station)
 
 
-def main(folder):
+def main(folder, other_artists):
     data, jukebox, analysed = analyse_folder(Path(folder), None, lambda _: None), pymusly.MuslyJukebox("timbre"), {}
     for row, song in enumerate(data.songs):
         with suppress(BaseException):  # bliss panics on some files, which are then left out for all
@@ -49,12 +60,13 @@ def main(folder):
     jukebox.set_style(tracks)
     known = list(zip(jukebox.add_tracks(tracks), tracks, strict=True))
     labels = [data.labels[row] for row in analysed]
-    with product(LabelledSongs(data.descriptors[list(analysed)], data.facets, labels), 0) as ours:
+    artists = [data.songs[row].artist for row in analysed] if other_artists else []
+    with product(LabelledSongs(data.descriptors[list(analysed)], data.facets, labels), 0, artists) as ours:
         methods = {
             "playlistgen": ours,
-            "Musly": by_distances(np.array([jukebox.compute_similarity(seed, known) for seed in known])),
-            "bliss": by_distances(cdist(vectors, vectors)),
-            "shuffle": shuffle(len(labels), 0),
+            "Musly": by_distances(np.array([jukebox.compute_similarity(seed, known) for seed in known]), artists),
+            "bliss": by_distances(cdist(vectors, vectors), artists),
+            "shuffle": shuffle(len(labels), 0, artists),
         }
         tables = {name: measure_picks(method, labels, 0, LISTENERS) for name, method in methods.items()}
     print(f"{len(labels)} of {len(data.labels)} songs", *lines({n: t[OVERALL] for n, t in tables.items()}), sep="\n")
@@ -64,4 +76,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], "--other-artists" in sys.argv)

@@ -7,10 +7,12 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 from bundling import BUNDLE, DIST, ROOT, WORK, libvlc, run
+from model_build import write_model_folder
 
 
 def main() -> None:
     DIST.mkdir(exist_ok=True)
+    write_model_folder(ROOT / "playlistgen/model")
     options = ("--noconfirm", "--log-level=WARN", f"--workpath={WORK}", f"--distpath={BUNDLE.parent}")
     run(sys.executable, "-m", "PyInstaller", *options, ROOT / "packaging/playlistgen.spec")
     libvlc.index_plugins(BUNDLE)

@@ -59,6 +59,7 @@ def write(entries: list[Entry]) -> Path:
     parts = [
         ("The GNU General Public License", _text(ROOT / "LICENSE")),
         *((f"Python {sys.version.split()[0]}", _text(path)) for home in homes for path in home.glob("LICENSE*.txt")),
+        ("The musicnn model", _text(ROOT / "playlistgen/model/CREDIT.txt")),
         *_python_packages(sources),
         *(_debian_packages(sources) if sys.platform == "linux" else ()),
     ]

@@ -9,7 +9,7 @@ from bundling import WORK, output_of, run
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
 
 UNUSED_MODULES = [
-    *("tkinter", "IPython", "pytest", "setuptools", "qtpy", "qtawesome", "readline", "curses", "pandas"),
+    *("tkinter", "IPython", "pytest", "setuptools", "qtpy", "qtawesome", "readline", "curses", "pandas", "onnx"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageQt", "PIL.ImageTk", "numba.np.ufunc.tbbpool", "PySide6.QtOpenGL"),
 ]
 _UNUSED = re.compile(

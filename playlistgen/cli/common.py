@@ -66,7 +66,7 @@ def add_jobs(parser: ArgumentParser) -> None:
 def open_library(options: Namespace) -> Iterator["Library"]:
     from playlistgen.app.library import Library
 
-    with Library(options.library) as library:
+    with Library(options.library, options.model) as library:
         try:
             yield library
         except (PlaylistgenError, OSError):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("doctor", doctor, "check libVLC, the decoders and the library")
+    parser = commands.add("doctor", doctor, "check libVLC, the decoders, the model and the library")
     parser.add_argument(
         "--self-test", action="store_true", help="use every part once on generated songs, apart from your library"
     )
@@ -33,7 +33,7 @@ def doctor(options: Namespace) -> int:
     from playlistgen.app.diagnostics import usual_checks
 
     if not options.self_test:
-        return _report(usual_checks(options.library))
+        return _report(usual_checks(options.library, options.model))
     from playlistgen.app.diagnostics import SelfTest
     from playlistgen.app.library import Library
 
@@ -42,5 +42,8 @@ def doctor(options: Namespace) -> int:
 
         return open_main_views(library, has_display())
 
-    with TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder, Library(folder) as library:
-        return _report(usual_checks(Path(folder)) | SelfTest(library).checks() | {"Window": window})
+    with (
+        TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder,
+        Library(folder, options.model) as library,
+    ):
+        return _report(usual_checks(Path(folder), options.model) | SelfTest(library).checks() | {"Window": window})

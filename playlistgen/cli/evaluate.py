@@ -41,6 +41,7 @@ def register(commands: Commands) -> None:
         "slides: Nürnberger and Stober's simulation (the default for a table); shelves: their HUClass and clustering; "
         "representations and tuning: Tables 3 and 4 of Mandel, Poliner and Ellis",
     )
+    parser.add_argument("--other-artists", action="store_true", help="in picks, leave out songs by the seed's artist")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="write a PNG, SVG or PDF too (not for map)")
     parser.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="the first random seed (default 0)")
     add_jobs(parser)
@@ -58,7 +59,11 @@ def evaluate(options: Namespace) -> None:
     if options.plot and not options.plot.parent.is_dir():
         raise NotFoundError(f"There is no folder at {shown_path(options.plot.parent)}.")
     progress = ProgressLine()
-    data = read_table(options.source) if is_table else analyse_folder(options.source, options.jobs, progress)
+    data = (
+        read_table(options.source)
+        if is_table
+        else analyse_folder(options.source, options.jobs, progress, options.model)
+    )
     progress.clear()
     say(f"Simulating listeners on {len(data.labels):,} songs, by sound alone.")
     _EXPERIMENTS[experiment](data, options)
@@ -87,9 +92,12 @@ def _show(report: "Report", options: Namespace) -> None:
 def _picks(data: "LabelledSongs", options: Namespace) -> None:
     from playlistgen.evaluation.picks import LISTENERS, OVERALL, measure_picks, product, shuffle
 
-    with product(data, options.seed) as method:
+    artists = [song.artist for song in data.songs] if options.other_artists else []
+    with product(data, options.seed, artists) as method:
         table = measure_picks(method, data.labels, options.seed, LISTENERS)
-    chance = measure_picks(shuffle(len(data.labels), options.seed), data.labels, options.seed, LISTENERS)[OVERALL]
+    chance = measure_picks(shuffle(len(data.labels), options.seed, artists), data.labels, options.seed, LISTENERS)[
+        OVERALL
+    ]
     _show({"P@5, and the share of unwanted picks for four listeners": table | {"shuffle": chance}}, options)
 
 

@@ -36,6 +36,8 @@ def scan(options: Namespace) -> None:
         progress.clear()
         for path, reason in report.problems:
             say(f"{shown_path(path)}: {one_line(reason)}")
+        if report.model_problem:
+            say(report.model_problem)
         if report.found and report.failed == report.found:
             raise AudioError(f"None of the {counted(report.found, 'music file')} could be read.")
         say(

@@ -29,6 +29,7 @@ def build_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--library", type=Path, metavar="DIR", help="where the library is kept")
+    parser.add_argument("--model", type=Path, metavar="DIR", help="another model folder, for this run")
     parser.add_argument("--version", action="version", version=f"playlistgen {__version__}")
     parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)

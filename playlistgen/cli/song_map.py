@@ -50,7 +50,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("name", metavar="NAME")
     actions.add("undo", undo, "undo the last change")
     actions.add("redo", redo, "redo it")
-    actions.add("reset", reset, "remove every pin and even out the weights")
+    actions.add("reset", reset, "remove every pin and bring back the usual weights")
     actions.add("rebuild", rebuild, "lay the map out afresh, keeping what moves taught")
 
 

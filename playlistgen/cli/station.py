@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from playlistgen.app.stations import end_round, mark_songs, next_round
+from playlistgen.app.stations import end_round, mark_songs, next_round, seeds_for_words
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
 
@@ -23,7 +23,9 @@ def register(commands: Commands) -> None:
         parser.add_argument("name", metavar="NAME")
         return parser
 
-    named("create", create, "create a station from seed songs").add_argument("seeds", nargs="+", metavar="SONG")
+    parser = named("create", create, "create a station from seed songs or from words")
+    parser.add_argument("seeds", nargs="*", metavar="SONG")
+    parser.add_argument("--words", metavar="WORDS", help="what it should sound like, such as 'calm jazz'")
 
     parser = named("next", upcoming, "list what a station would play next")
     add_count(parser, 10)
@@ -70,8 +72,13 @@ def list_stations(options: Namespace) -> None:
 def create(options: Namespace) -> None:
     from playlistgen.app.stations import Station
 
+    if not options.seeds and options.words is None:
+        options.usage_error("give a SONG to start from, or --words")
     with open_library(options) as library:
-        station = Station.create(library, options.name, [library.find_song(seed) for seed in options.seeds])
+        seeds = [library.find_song(seed) for seed in options.seeds]
+        if options.words is not None:
+            seeds += seeds_for_words(library, options.words)
+        station = Station.create(library, options.name, seeds)
         say(f"Created “{station.name}”.")
 
 

@@ -30,4 +30,4 @@ def play(options: Namespace) -> int:
         from playlistgen.gui.shell import run_window
     except ImportError as error:
         raise PlaylistgenError(f"The window needs a library that is missing: {error}") from error
-    return run_window(options.library, [Path(os.path.abspath(path)) for path in options.paths])
+    return run_window(options.library, [Path(os.path.abspath(path)) for path in options.paths], options.model)

@@ -6,13 +6,16 @@ from playlistgen.domain.errors import (
     AudioError,
     DamagedError,
     InputError,
+    ModelError,
     NotFoundError,
     PlaylistgenError,
     StorageError,
     UnanalysableError,
+    UnknownWordError,
 )
 from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, facet_slices
 from playlistgen.domain.fields import COLUMN_FIELDS, SONG_FIELDS, STORED_FIELDS, FieldKind, SongField, song_json
+from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
 from playlistgen.domain.judgements import Judgement, SimilarityState
 from playlistgen.domain.listens import (
     Counts,
@@ -42,6 +45,9 @@ from playlistgen.domain.text import (
 
 __all__ = [
     "COLUMN_FIELDS",
+    "HEARD_WORDS",
+    "MEANINGS",
+    "SEARCHABLE",
     "SONG_FIELDS",
     "STORED_FIELDS",
     "AudioError",
@@ -61,6 +67,7 @@ __all__ = [
     "Learning",
     "Listen",
     "Mask",
+    "ModelError",
     "NotFoundError",
     "Occasion",
     "OneOrMoreSongs",
@@ -73,12 +80,14 @@ __all__ = [
     "Tags",
     "Topic",
     "UnanalysableError",
+    "UnknownWordError",
     "Verdict",
     "clock_time",
     "counted",
     "facet_slices",
     "fold",
     "full_play_progress",
+    "in_plain_words",
     "is_full_play",
     "is_unicode",
     "long_time",

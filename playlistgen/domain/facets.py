@@ -14,6 +14,8 @@ class Facet:
     name: str
     size: int
     meaning: str = ""
+    usual: float = 1.0  # its weight against the others until the listener teaches otherwise
+    from_tags: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class FeatureSource:
     @property
     def size(self) -> int:
         return sum(facet.size for facet in self.facets)
+
+    @property
+    def from_tags(self) -> bool:
+        """A song may lack such a source for good."""
+        return self.facets[0].from_tags
 
 
 def facet_slices(facets: Sequence[Facet]) -> dict[str, slice]:

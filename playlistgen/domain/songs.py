@@ -35,6 +35,7 @@ class Tags:
     album_peak: float | None = None
     start: float = 0.0  # these two are for a track of a CUE sheet
     end: float | None = None
+    bpm: float | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Song:
     loudness: float | None = None
     start: float = 0.0
     end: float | None = None
+    energy: int | None = None  # from 1 to 100
+    heard: str = ""  # words such as "mood:calm sounds:jazz"
 
     @property
     def folder(self) -> str:

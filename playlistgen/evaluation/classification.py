@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 from sklearn.svm import SVC
 
+from playlistgen.app.catalog import weight_vector
 from playlistgen.audio.features.mfcc import read_mfccs
 from playlistgen.domain import InputError, Ints, Mask
 from playlistgen.evaluation.libraries import LabelledSongs
@@ -82,7 +83,7 @@ def compare_representations(data: LabelledSongs, seeds: Sequence[int]) -> Report
     songs = [data.songs[row] for row in rows]
     vectors = project(data.descriptors[rows], *fit_scaling(data.descriptors), [facet.size for facet in data.facets])
     tables = all_distances([read_mfccs(song.path, song.start, song.end).astype(float) for song in songs], seeds[0])
-    tables["playlistgen"] = squared_distances(vectors, vectors, np.ones_like(vectors[0])).astype(float)
+    tables["playlistgen"] = squared_distances(vectors, vectors, weight_vector({}, data.facets)).astype(float)
     tally = Tally()
     kinds = np.unique(labels)
     for seed in seeds:

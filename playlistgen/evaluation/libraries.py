@@ -1,5 +1,6 @@
 """Temporary libraries for measuring. The listener's own is never touched."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ import numpy as np
 from playlistgen.app.catalog import refit
 from playlistgen.app.library import Library
 from playlistgen.app.scanning import ScanProgress
-from playlistgen.audio.features.facets import FACETS, SOUND
+from playlistgen.audio.features.facets import ANALYSER, SOUND
 from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
 
@@ -38,7 +39,7 @@ def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: S
                 None, file_id, folder.path / name, name, tags[index] if tags else Tags(name, 200.0)
             )
             store.descriptors.save(song_id, source, descriptor)
-            store.songs.set_status(song_id, Status.READY, "", source.version)
+            store.songs.set_status(song_id, Status.READY, "", ANALYSER)
         if not store.descriptors.space():
             refit(store, [source], settled=True)
 
@@ -55,17 +56,24 @@ def library_from_vectors(
         yield library
 
 
-def analyse_folder(folder: Path, jobs: int | None, on_progress: Callable[[ScanProgress], None]) -> LabelledSongs:
+def analyse_folder(
+    folder: Path, jobs: int | None, on_progress: Callable[[ScanProgress], None], model_folder: Path | None = None
+) -> LabelledSongs:
     """The songs under `folder`, each labelled with the sub-folder it lies in."""
     if not folder.is_dir():
         raise NotFoundError(f"There is no folder or table at {shown_path(folder)}.")
-    with TemporaryDirectory(prefix="playlistgen-") as data, Library(data) as library:
-        library.new_scan([folder], jobs, on_progress).run()
+    with TemporaryDirectory(prefix="playlistgen-") as data, Library(data, model_folder) as library:
+        if problem := library.new_scan([folder], jobs, on_progress).run().model_problem:
+            logging.getLogger(__name__).warning(problem)
         catalog = library.catalog()
         songs = library.songs_by_id(catalog.ids[catalog.one_copy_each(np.flatnonzero(catalog.suggestable))])
         places = {song.id: song.path.relative_to(library.folders()[0]).parts for song in songs}
         labels = {id_: shown_path(parts[0]) for id_, parts in places.items() if len(parts) > 1}
         if len(set(labels.values())) < 2:
             raise InputError(f"{shown_path(folder)} needs at least two sub-folders with songs: they are the labels.")
-        _, descriptors = library.store.descriptors.read(labels, SOUND)
-    return LabelledSongs(descriptors, FACETS, list(labels.values()), [s for s in songs if s.id in labels])
+        assert catalog.space
+        # By sound alone. Tags would give the labels away.
+        sources = [source for source in catalog.space.sources if not source.from_tags]
+        descriptors = np.hstack([library.store.descriptors.read(labels, source)[1] for source in sources])
+    facets = [facet for source in sources for facet in source.facets]
+    return LabelledSongs(descriptors, facets, list(labels.values()), [s for s in songs if s.id in labels])

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product as pairs
 
 import numpy as np
 
+from playlistgen.app.catalog import weight_vector
 from playlistgen.domain import Floats, InputError, Ints, Mask
 from playlistgen.evaluation import weighting_methods
 from playlistgen.evaluation.libraries import LabelledSongs
@@ -16,7 +18,7 @@ from playlistgen.learn.similarity import JudgedPoints, fit_scaling, project, squ
 
 LISTENER_MOVES = 20
 SLIDES_SHARE = 0.05
-FEWEST_SONGS, MOST_SONGS, MOST_VALUES = 40, 2000, 400
+FEWEST_SONGS, MOST_SONGS, MOST_VALUES = 40, 2000, 800
 _PLACES = hexagons.rectangle(4, 4)
 
 
@@ -26,6 +28,7 @@ class _Trial:
     prototypes: Floats
     hearing: Floats  # the weights by which the listener judges
     right: Mask  # (songs, cells): where the listener is content to find each song
+    start: Floats | None = None  # the weights before any move, if they are not even
 
     def run(
         self, method: Method, moves: int, seed: int, greedy_cell: bool | None = None, greedy_song: bool = False
@@ -35,7 +38,7 @@ class _Trial:
         random = np.random.default_rng(seed)
         moved = list[int]()
         everyone = np.arange(len(vectors))
-        weights = np.ones(vectors.shape[1], np.float32)
+        weights = np.ones(vectors.shape[1], np.float32) if self.start is None else self.start
         wanted = np.where(self.right, squared_distances(vectors, self.prototypes, self.hearing), np.inf).argmin(axis=1)
         homes = best_cells(vectors, self.prototypes, weights)
         for _ in range(moves + 1):
@@ -65,17 +68,17 @@ class _Trial:
         return int(there[misfit[there].argmax()] if greedy_song else random.choice(there))
 
 
-def _by_ear(vectors: Floats, prototypes: Floats, hearing: Floats) -> _Trial:
+def _by_ear(vectors: Floats, prototypes: Floats, hearing: Floats, start: Floats | None = None) -> _Trial:
     best = best_cells(vectors, prototypes, hearing)
-    return _Trial(vectors, prototypes, hearing, np.arange(len(prototypes)) == best[:, None])
+    return _Trial(vectors, prototypes, hearing, np.arange(len(prototypes)) == best[:, None], start)
 
 
-def _by_label(vectors: Floats, prototypes: Floats, labels: Ints) -> _Trial:
+def _by_label(vectors: Floats, prototypes: Floats, labels: Ints, start: Floats | None = None) -> _Trial:
     """Each cell stands for the label that most of its songs have at the start."""
-    even = np.ones(vectors.shape[1], np.float32)
-    homes = best_cells(vectors, prototypes, even)
+    start = np.ones(vectors.shape[1], np.float32) if start is None else start
+    homes = best_cells(vectors, prototypes, start)
     stands_for = [np.bincount(labels[homes == cell]).argmax() if cell in homes else -1 for cell in range(len(_PLACES))]
-    return _Trial(vectors, prototypes, even, np.array(stands_for) == labels[:, None])
+    return _Trial(vectors, prototypes, start, np.array(stands_for) == labels[:, None], start)
 
 
 def _sample(data: LabelledSongs, seed: int) -> tuple[Floats, Ints]:
@@ -88,8 +91,8 @@ def _sample(data: LabelledSongs, seed: int) -> tuple[Floats, Ints]:
     return data.descriptors[rows], np.unique(data.labels, return_inverse=True)[1][rows]
 
 
-def _baselines() -> dict[str, Method]:
-    return {"slides": weighting_methods.slides, "heuristic": weighting_methods.heuristic}
+def _baselines(start: Floats | None = None) -> dict[str, Method]:
+    return {"slides": partial(weighting_methods.slides, start=start), "heuristic": weighting_methods.heuristic}
 
 
 @dataclass(frozen=True)
@@ -107,16 +110,17 @@ class Agreement:
 
 def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreement]:
     sizes = [facet.size for facet in data.facets]
-    methods = {"playlistgen": weighting_methods.product(sizes)} | _baselines()
+    usual = weight_vector({}, data.facets)
+    methods = {"playlistgen": weighting_methods.product(sizes, usual)} | _baselines(usual)
     shares: dict[tuple[str, str], list[tuple[float, float]]] = {}
     for seed in seeds:
         descriptors, labels = _sample(data, seed)
         vectors = project(descriptors, *fit_scaling(descriptors), sizes)
-        prototypes = train_map(vectors, np.ones(sum(sizes), np.float32), _PLACES, seed)
+        prototypes = train_map(vectors, usual, _PLACES, seed)
         heard = np.random.default_rng(seed).permutation(len(sizes)) < 2
         trials = {
-            "hears two facets": _by_ear(vectors, prototypes, np.repeat(heard, sizes).astype(np.float32)),
-            "sorts by label": _by_label(vectors, prototypes, labels),
+            "hears two facets": _by_ear(vectors, prototypes, np.repeat(heard, sizes).astype(np.float32), usual),
+            "sorts by label": _by_label(vectors, prototypes, labels, usual),
         }
         for (listener, trial), (name, method) in pairs(trials.items(), methods.items()):
             (first, _), *_, (last, unmoved) = trial.run(method, LISTENER_MOVES, seed)

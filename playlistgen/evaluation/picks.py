@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 from playlistgen.app.stations import Station
+from playlistgen.domain import InputError, fold
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Table, Tally
 
@@ -28,33 +30,48 @@ class Method(NamedTuple):
     station: Callable[[Sequence[int]], Session]  # from seeds
 
 
+def by_same_artist(artists: Sequence[str], seeds: Sequence[int]) -> list[int]:
+    """The songs by the seeds' artists, which are too easy to find. Without `artists` there are none."""
+    wanted = {fold(artists[seed]) for seed in seeds if artists} - {""}
+    return [song for song, artist in enumerate(artists) if fold(artist) in wanted]
+
+
 @contextmanager
-def product(data: LabelledSongs, random_seed: int) -> Iterator[Method]:
+def product(data: LabelledSongs, random_seed: int, artists: Sequence[str] = ()) -> Iterator[Method]:
     with library_from_vectors(data.descriptors, data.facets, random_seed=random_seed) as library, library.batch():
         # In one transaction, since waiting for the disk after every label would be most of the time.
         songs = library.songs()
 
+        def similar(seed: int) -> list[int]:
+            wake = library.rest([songs[song] for song in by_same_artist(artists, [seed])])
+            nearest = library.similar(songs[seed], NEIGHBOURS)
+            wake()
+            return [near.id - 1 for near in nearest]
+
         def station(seeds: Sequence[int]) -> Session:
             made = Station.create(library, "Simulated", [songs[seed] for seed in seeds])
+            wake = library.rest([songs[song] for song in by_same_artist(artists, seeds)])
             try:
-                while True:
-                    (song,) = made.upcoming(1)
-                    made.record(song, "played" if (yield song.id - 1) else "skipped")
+                while upcoming := made.upcoming(1):
+                    made.record(upcoming[0], "played" if (yield upcoming[0].id - 1) else "skipped")
+                raise InputError("A simulated station ran out of songs by other artists.")
             finally:
                 made.delete()
+                wake()
 
-        yield Method(lambda song: [near.id - 1 for near in library.similar(songs[song], NEIGHBOURS)], station)
+        yield Method(similar, station)
 
 
-def shuffle(count: int, random_seed: int) -> Method:
+def shuffle(count: int, random_seed: int, artists: Sequence[str] = ()) -> Method:
     random = Random(random_seed)
 
     def station(seeds: Sequence[int]) -> Session:
+        left_out = {*seeds, *by_same_artist(artists, seeds)}
         for song in random.sample(range(count), count):
-            if song not in seeds:
+            if song not in left_out:
                 yield song
 
-    return Method(lambda song: [n for n in random.sample(range(count), count) if n != song][:NEIGHBOURS], station)
+    return Method(lambda song: list(islice(station([song]), NEIGHBOURS)), station)
 
 
 def _unwanted(method: Method, labels: Sequence[str], listener: str, seed: int, other: int, picks: int) -> float:

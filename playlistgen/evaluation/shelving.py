@@ -62,7 +62,7 @@ def _naive_bayes(vectors: Floats, nodes: Ints, asked: Floats, node_count: int) -
 def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
     suggestions = shelves.suggestions()
     tree = suggestions.hierarchy
-    vectors = suggestions.catalog.metric.vectors
+    vectors = suggestions.catalog.metric.stretched(np.arange(len(suggestions.catalog.ids)))
     filed = np.flatnonzero(suggestions.filed)
     probabilities, held_out = _naive_bayes(vectors[filed], suggestions.filed[filed], vectors[asked], len(tree))
     yield "always the root", np.zeros_like(asked)
@@ -83,7 +83,7 @@ def _clusterings(
     leaves = np.unique(true[true > 0])
     rows = np.lexsort((random.random(len(true)), suggestions.filed == 0))[:_MOST_CLUSTERED]
     hidden = random.permutation(leaves)[: max(1, round(_HIDDEN_SHARE * len(leaves)))]
-    vectors = suggestions.catalog.metric.vectors[rows]
+    vectors = suggestions.catalog.metric.stretched(rows)
     true = true[rows]
     filed = np.flatnonzero((suggestions.filed[rows] > 0) & ~np.isin(true, hidden))
     triples = filed[sample_triples(tree, true[filed], TRIPLES, random)]

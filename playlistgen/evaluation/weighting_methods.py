@@ -16,22 +16,25 @@ _HEURISTIC_RATE = 0.1
 _HEURISTIC_STEPS = 50
 
 
-def product(facet_sizes: Sequence[int]) -> Method:
+def product(facet_sizes: Sequence[int], start: Floats | None = None) -> Method:
     def learn(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
-        weights = fit_weights(moves, prototypes, facet_sizes, np.ones_like(last))
+        weights = fit_weights(moves, prototypes, facet_sizes, np.ones_like(last) if start is None else start)
         return weights, place(vectors, prototypes, weights, moves)
 
     return learn
 
 
-def slides(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
-    """The slides' programme: least Σ(w - 1)², w ≥ 0, Σw constant, and no slack. Infeasible, it changes nothing."""
+def slides(
+    vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats, start: Floats | None = None
+) -> tuple[Floats, Ints]:
+    """The slides' programme: least Σ(w - start)², w ≥ 0, Σw constant, and no slack. Infeasible, it changes nothing."""
+    start = np.ones_like(last) if start is None else start
     cells = prototypes.astype(np.float64)
     who, rival = np.nonzero(moves.rivals)
     rows = constraint_rows(moves.points[who], cells[moves.targets[who]], cells[rival])
-    lower = np.concatenate([-np.ones(len(last)), [0], _STRICTLY - rows.sum(axis=1)])
+    lower = np.concatenate([-start, [0], _STRICTLY - rows @ start])
     solved = nearest_point(np.vstack([np.ones(len(last)), rows]), lower, np.arange(len(lower)) == len(last))
-    weights = np.maximum(1 + solved[0], 0).astype(np.float32) if solved else last
+    weights = np.maximum(start + solved[0], 0).astype(np.float32) if solved else last
     return weights, best_cells(vectors, prototypes, weights)
 
 

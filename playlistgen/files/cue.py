@@ -93,6 +93,7 @@ def cut(whole: Tags, sheet: Sheet, tracks: Sequence[SheetTrack]) -> list[Tags]:
     album = sheet.fields
     common = replace(
         whole,
+        bpm=None,
         album=album.get("title") or whole.album or whole.title,
         album_artist=album.get("performer") or whole.album_artist or whole.artist,
         genre=album.get("genre") or whole.genre,

@@ -12,16 +12,24 @@ from playlistgen.files.walk import title_from_name
 
 _LARGEST_NUMBER = 9999
 _LEANEST_BYTES_A_SECOND = 4000
+_SLOWEST_BPM, _FASTEST_BPM = 20, 400
 
 
 class _File(mediafile.MediaFile):  # type: ignore[misc]
-    """mediafile's own fields give only the first artist, and no track such as "A1"."""
+    """mediafile's own fields give only the first artist, no track such as "A1", and no fraction of a BPM."""
 
     every_artist = mediafile.ListMediaField(
         mediafile.MP3ListStorageStyle("TPE1"),
         mediafile.MP4ListStorageStyle("\xa9ART"),
         mediafile.ListStorageStyle("ARTIST"),
         mediafile.ASFStorageStyle("Author"),
+    )
+    stated_bpm = mediafile.MediaField(
+        mediafile.MP3StorageStyle("TBPM"),
+        mediafile.MP4StorageStyle("tmpo", as_type=int),
+        mediafile.StorageStyle("BPM"),
+        mediafile.StorageStyle("TEMPO"),
+        mediafile.ASFStorageStyle("WM/BeatsPerMinute"),
     )
     position = mediafile.MediaField(
         mediafile.MP3StorageStyle("TRCK"), mediafile.StorageStyle("TRACKNUMBER"), mediafile.StorageStyle("TRACK")
@@ -35,6 +43,13 @@ def _text(*values: str | None) -> str:
 
 def _number(value: int | None) -> int | None:
     return value if value and 0 < value <= _LARGEST_NUMBER else None
+
+
+def _bpm(text: str | None) -> float | None:
+    """As in "128", "127,5" or "128 BPM". Taggers write 0 for none."""
+    number = re.match(r"\s*(\d{1,4}(?:[.,]\d+)?)", text or "", re.ASCII)
+    bpm = float(number[1].replace(",", ".")) if number else 0
+    return bpm if _SLOWEST_BPM <= bpm <= _FASTEST_BPM else None
 
 
 def _gain(replay_gain: float | None, r128: float | None) -> float | None:
@@ -66,6 +81,7 @@ def read_tags(path: Path) -> Tags:
         disc=ord(side[1]) - ord("A") + 1 if side else _number(file.disc),
         track=int(side[2]) if side else _number(file.track),
         compilation=bool(file.comp),
+        bpm=_bpm(file.stated_bpm),
         track_gain=_gain(file.rg_track_gain, file.r128_track_gain),
         track_peak=file.rg_track_peak,
         album_gain=_gain(file.rg_album_gain, file.r128_album_gain),

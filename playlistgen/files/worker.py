@@ -5,15 +5,20 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from playlistgen.audio.decode import read_excerpts
-from playlistgen.audio.features.facets import SOUND
+from playlistgen.audio.features.facets import SOUND, STYLE
+from playlistgen.audio.features.model_folder import model_error
 from playlistgen.audio.fingerprint import fingerprint
-from playlistgen.domain import AudioError, UnanalysableError
+from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError
 from playlistgen.files.cue import split
 from playlistgen.files.tags import read_tags
+
+if TYPE_CHECKING:
+    from playlistgen.audio.features.tagger import Tagger
 
 
 def _list(path: Path, identify: bool, sheets: list[str]) -> dict[str, Any]:
@@ -31,17 +36,43 @@ def _compare(path: Path, start: float, other: str, other_start: float, duration:
     return {"same": likeness(path, start, Path(other), other_start, duration) >= LEAST_CORRELATION}
 
 
-def _analyse(path: Path, start: float, end: float | None) -> dict[str, Any]:
+@cache
+def _tagger(model_folder: str) -> "Tagger":
+    from playlistgen.audio.features.tagger import load_tagger
+
+    return load_tagger(Path(model_folder))
+
+
+def _style(model_folder: str, sounds: list[Floats]) -> tuple[dict[str, list[float]], dict[str, Any]]:
+    """Its vector and the rest of its answer. Trouble with the model is no fault of the song."""
+    try:
+        from playlistgen.audio.features.style import hear_style
+
+        style = hear_style(_tagger(model_folder), sounds)
+    except ImportError as error:
+        return {}, {"model_problem": str(model_error(Path(model_folder), f"cannot be run: {error}"))}
+    except ModelError as error:
+        return {}, {"model_problem": str(error)}
+    return {STYLE.name: style.vector.tolist()}, {"heard": style.words, "energy": style.energy}
+
+
+def _analyse(path: Path, start: float, end: float | None, model_folder: str | None) -> dict[str, Any]:
     # SciPy is slow to import, and listing must not wait for it.
     from playlistgen.audio.features.descriptor import describe
 
     answer: dict[str, Any] = {"fingerprint": fingerprint(path)}
     try:
-        description = describe(read_excerpts(path, start, end))
+        sounds = read_excerpts(path, start, end)
     except UnanalysableError as error:
         return answer | {"trouble": "unanalysable", "reason": str(error)}
-    vectors = {SOUND.name: description.vector.tolist()}
-    return answer | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness}
+    description = describe(sounds)
+    vectors, heard = _style(model_folder, sounds) if model_folder else ({}, {})
+    vectors[SOUND.name] = description.vector.tolist()
+    # Here too, for songs that were listed before the BPM tag was read. A CUE sheet's tracks do not share their file's.
+    bpm = read_tags(path).bpm if not start and end is None else None
+    return (
+        answer | heard | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness, "bpm": bpm}
+    )
 
 
 _JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}

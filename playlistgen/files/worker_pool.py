@@ -37,6 +37,10 @@ class Answer:
     vectors: dict[str, Floats] = field(default_factory=dict)  # by the name of their source
     tempo: float | None = None
     loudness: float | None = None
+    bpm: float | None = None  # the tag
+    heard: Sequence[str] = ()
+    energy: int | None = None
+    model_problem: str = ""
 
 
 def core_count() -> int:
@@ -134,8 +138,9 @@ class WorkerPool:
         """Tags, and the fingerprint if `identify`."""
         return self._threads.submit(self._ask, ["list", str(path), [identify, sheets]])
 
-    def analyse(self, path: Path, start: float, end: float | None) -> Future[Answer]:
-        return self._threads.submit(self._ask, ["analyse", str(path), [start, end]])
+    def analyse(self, path: Path, start: float, end: float | None, model_folder: Path | None = None) -> Future[Answer]:
+        arguments = [start, end, model_folder and str(model_folder)]
+        return self._threads.submit(self._ask, ["analyse", str(path), arguments])
 
     def compare(self, song: Song, other: Song) -> Future[Answer]:
         arguments = [song.start, str(other.path), other.start, min(song.duration, other.duration)]

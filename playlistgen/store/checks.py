@@ -58,7 +58,8 @@ def _damage_in_table(connection: sqlite3.Connection, table: str) -> Iterator[str
         return
     rules = [_RULES.get(f"{table}.{name}") or _RULES.get(name) for name, _ in columns]
     checked = [(place, rule) for place, rule in enumerate(rules) if rule]
-    for row in connection.execute(f"SELECT * FROM {table}"):  # which also decodes all its text
+    names = ", ".join(f"[{name}]" for name, _ in columns)
+    for row in connection.execute(f"SELECT {names} FROM {table}"):  # which also decodes all its text
         for place, rule in checked:
             if not _obeys(rule, row[place]):
                 yield f"a value of {table}.{columns[place][0]} is garbled"

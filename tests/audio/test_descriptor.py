@@ -8,6 +8,7 @@ from playlistgen.audio.decode import RATE
 from playlistgen.audio.features import descriptor, spectra
 from playlistgen.audio.features.descriptor import band_flatness
 from playlistgen.audio.features.facets import FACETS
+from playlistgen.audio.features.tempo import FASTEST_BPM, likeliest_lag
 from playlistgen.domain import facet_slices
 
 from support.music import calm, drums, tone
@@ -97,3 +98,21 @@ def test_a_strict_beat_has_more_pulse_than_the_same_strokes_at_random():
     lengths = np.random.default_rng(0).integers(RATE // 8, RATE // 2, 12)
     ragged = np.concatenate([stroke[:length] for stroke, length in zip(strokes, lengths, strict=True)])
     assert (facet("Rhythm", np.concatenate(strokes))[72:76] > facet("Rhythm", ragged)[72:76] + 0.2).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_notes_at_random_times_have_no_tempo(seed):
+    random = np.random.default_rng(seed)
+    sounds = []
+    for _ in range(8):
+        notes = [tone(random.uniform(200, 900), length, RATE) for length in random.uniform(0.1, 0.9, 16)]
+        mono = np.concatenate([note * np.exp(-np.arange(len(note)) / 3000) for note in notes], dtype=np.float32)
+        sounds.append(mono[: 5 * RATE])
+    assert describe(sounds).tempo is None
+
+
+def test_the_choice_among_tempos_is_librosas():
+    for repetition in np.random.default_rng(0).random((50, 130), np.float32) ** 8:
+        rate = spectra.FRAMES_PER_SECOND
+        (theirs,) = librosa.feature.tempo(tg=repetition[:, None], sr=rate, hop_length=1, max_tempo=FASTEST_BPM)
+        assert 60 * rate / likeliest_lag(repetition) == pytest.approx(theirs)

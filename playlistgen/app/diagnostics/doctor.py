@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playlistgen.app.library import Library
+from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
 from playlistgen.audio.playback import libvlc_version
-from playlistgen.domain import AudioError, PlaylistgenError, counted, shown_path
+from playlistgen.domain import AudioError, ModelError, PlaylistgenError, StorageError, counted, shown_path
 from playlistgen.files.timeouts import holds_anything
-from playlistgen.files.worker_pool import WorkerPool
+from playlistgen.files.worker_pool import Answer, WorkerPool
 
 Checks = dict[str, Callable[[], str]]  # each says what it found, or raises
 
@@ -28,14 +29,19 @@ def _decoders() -> str:
     return describe_decoders()
 
 
-def _analyser() -> str:
+def _analysed_sample(model_folder: Path | None) -> Answer:
     from playlistgen.audio import generated
 
     with TemporaryDirectory(prefix="playlistgen-") as folder, closing(WorkerPool(1)) as pool:
         generated.encode(path := Path(folder, "drums.wav"), generated.drums(0))
-        answer = pool.analyse(path, 0, None).result()
+        answer = pool.analyse(path, 0, None, model_folder).result()
     if not answer.vectors:
         raise AudioError(answer.reason)
+    return answer
+
+
+def _analyser() -> str:
+    _analysed_sample(None)
     return "a worker analysed a generated file"
 
 
@@ -50,11 +56,23 @@ def _library(data_folder: Path | None) -> str:
         return f"{shown_path(library.data_folder)}: {counted(sum(counts.values()), 'song')}{states}{away}"
 
 
-def usual_checks(data_folder: Path | None) -> Checks:
+def _model(data_folder: Path | None, folder: Path | None) -> str:
+    try:
+        with Library(data_folder, folder) as library:
+            folder = library.model_folder
+    except StorageError:  # which the check of the library reports
+        folder = folder or BUILT_IN_MODEL
+    if problem := _analysed_sample(folder).model_problem:
+        raise ModelError(problem)
+    return f"MSD_musicnn, in {shown_path(folder)}"
+
+
+def usual_checks(data_folder: Path | None, model_folder: Path | None = None) -> Checks:
     return {
         "libVLC": libvlc_version,
         "Decoders": _decoders,
         "Analyser": _analyser,
+        "Model": lambda: _model(data_folder, model_folder),
         "Library": lambda: _library(data_folder),
     }
 

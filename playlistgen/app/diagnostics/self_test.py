@@ -59,9 +59,10 @@ class SelfTest:
     def _map(self) -> str:
         song_map = SongMap(self._library)
         song = self._song("calm 01")
+        weights_before = song_map.weights()
         song_map.move(song, cell := song_map.cell_of(self._song("drums 01")))
         require(song_map.cell_of(song) == cell, "a moved song did not stay")
-        require(len(set(song_map.weights().values())) > 1, "the weights did not change")
+        require(song_map.weights() != weights_before, "the weights did not change")
         song_map.undo()
         return "a moved song stayed, and changed the weights"
 

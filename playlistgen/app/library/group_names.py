@@ -6,36 +6,23 @@ from itertools import combinations, count
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog import NO_NAMES, Catalog, name_key
 from playlistgen.app.library.library import Library
-from playlistgen.domain import Floats, Ints, Song
+from playlistgen.domain import Floats, Ints, Song, in_plain_words
 
 SAMPLE = 80  # songs are enough to name a group
 _LEADING_SHARE = 0.3
 _LONGEST_PAIR = 30
+_LEAST_LEAD = 0.1  # by which a word must be commoner in a group than overall
 _FIELDS = {"genre": 1.4, "artist": 1.0, "album": 0.7}  # and how good a name each makes
-_NO_NAMES = {
-    "",
-    "other",
-    "none",
-    "(none)",
-    "music",
-    "unknown",
-    "<unknown>",
-    "unknown artist",
-    "unknown album",
-    "various",
-    "various artists",
-    "misc",
-}
-_OPPOSITES = (("quiet", "loud"), ("slow", "fast"), ("bright", "dark"), ("clean", "gritty"), ("steady", "restless"))
+_OPPOSITES = (("quiet", "loud"), ("slow", "fast"), ("bright", "dark"), ("smooth", "rough"), ("gentle", "lively"))
 
 Tag = tuple[str, str]
 
 
 def _tags(songs: Sequence[Song]) -> Counter[Tag]:
     values = ((field, getattr(song, field).split("; ")[0]) for song in songs for field in _FIELDS)
-    return Counter(tag for tag in values if tag[1].lower() not in _NO_NAMES)
+    return Counter(tag for tag in values if name_key(tag[1]) not in NO_NAMES)
 
 
 def _tag_names(own: Counter[Tag], everywhere: Counter[Tag], size: int) -> Iterator[tuple[float, str]]:
@@ -51,6 +38,21 @@ def _tag_names(own: Counter[Tag], everywhere: Counter[Tag], size: int) -> Iterat
                 yield worth * inside / size * exclusive**0.5 * 0.8 ** (len(tags) - 1), name
 
 
+def _heard(songs: Sequence[Song]) -> Counter[str]:
+    return Counter(word for song in songs for word in song.heard.split())
+
+
+def _heard_names(own: Sequence[Song], everywhere: Counter[str], total: int) -> Iterator[tuple[float, str]]:
+    """Each with a score, from the words that are common in a group and that set it apart."""
+    shares = {word: number / len(own) for word, number in _heard(own).items() if number >= _LEADING_SHARE * len(own)}
+    leads = {word: share - everywhere[word] / total for word, share in shares.items()}
+    # A style is worth saying even where the whole library has it.
+    words = [word for word in sorted(leads) if leads[word] > _LEAST_LEAD or word.startswith("sounds:")]
+    for some in (*combinations(words, 1), *combinations(words, 2)):
+        if name := in_plain_words(some):
+            yield sum(leads[word] + 0.2 * word.startswith("sounds:") for word in some), name
+
+
 def _traits(catalog: Catalog, rows: Ints, songs: Sequence[Song]) -> Floats:
     """(songs, _OPPOSITES) in standard deviations."""
     parts = np.split(catalog.metric.vectors[rows], np.cumsum(catalog.facet_sizes)[:-1], axis=1)
@@ -62,7 +64,7 @@ def _traits(catalog: Catalog, rows: Ints, songs: Sequence[Song]) -> Floats:
             [song.tempo or 110 for song in songs],
             facets.get("Tone", nothing)[:, 1],  # the tilt of the spectrum towards the bass
             facets.get("Grit", nothing)[:, 0],
-            -facets.get("Movement", nothing)[:, 0],  # how well notes are sustained
+            facets["Energy"][:, 0] if "Energy" in facets else -facets.get("Movement", nothing)[:, 0],
         ],
         np.float32,
     ).T
@@ -85,7 +87,9 @@ def name_groups(library: Library, catalog: Catalog, drawn: dict[int, Ints], name
     owners = np.repeat(list(groups), list(map(len, groups.values())))
     everywhere = _tags(songs)
     offers = [(*offer, r) for r, own in groups.items() for offer in _tag_names(_tags(own), everywhere, len(own))]
-    for _, name, group in sorted(offers, reverse=True):
+    heard = _heard(songs)
+    heard_offers = [(*offer, r) for r, own in groups.items() for offer in _heard_names(own, heard, len(songs))]
+    for _, name, group in (*sorted(offers, reverse=True), *sorted(heard_offers, reverse=True)):
         if group not in names and name not in names.values():
             names[group] = name
     if unnamed := [group for group in groups if group not in names]:

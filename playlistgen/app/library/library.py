@@ -13,7 +13,8 @@ from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
 from playlistgen.app.library.song_order import SongOrder
 from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport
 from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
-from playlistgen.audio.features.facets import SOUND
+from playlistgen.audio.features.facets import SOURCES
+from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem, read_model
 from playlistgen.domain import (
     COLUMN_FIELDS,
     Counts,
@@ -47,7 +48,8 @@ def library_file(data_folder: AnyPath | None) -> Path:
 class Library:
     """Any thread may use it, and several processes may have it open."""
 
-    def __init__(self, data_folder: AnyPath | None = None) -> None:
+    def __init__(self, data_folder: AnyPath | None = None, model_folder: AnyPath | None = None) -> None:
+        self._model_folder = model_folder
         self.data_folder = library_file(data_folder).parent
         try:
             self.data_folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +59,7 @@ class Library:
         self.store = Store(library_file(data_folder))
         self.similarity = PersonalSimilarity(self.store)
         # Tests and evaluation replace these three.
-        self.sources: Sequence[FeatureSource] = (SOUND,)
+        self.sources: Sequence[FeatureSource] = SOURCES
         self.clock: Callable[[], float] = time.time
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
@@ -81,7 +83,28 @@ class Library:
         self, paths: Sequence[Path] = (), jobs: int | None = None, on_progress: OnScanProgress = lambda progress: None
     ) -> Scan:
         """A scan that has yet to be run, for callers that pause or cancel it."""
-        return Scan(self.store, self.sources, paths, jobs, on_progress)
+        return Scan(self.store, self.sources, paths, jobs, on_progress, self.model_folder)
+
+    @property
+    def model_folder(self) -> Path:
+        """The one that the library was opened with, or else the one in its settings, or else the built-in one."""
+        chosen = self._model_folder or self.preference("model folder", "")
+        return Path(os.path.abspath(Path(chosen).expanduser())) if chosen else BUILT_IN_MODEL
+
+    @property
+    def uses_built_in_model(self) -> bool:
+        return self.model_folder == BUILT_IN_MODEL
+
+    def choose_model_folder(self, folder: AnyPath | None) -> None:
+        """None for the built-in one. A folder without a whole model is refused."""
+        if folder:
+            read_model(Path(folder))
+        self._model_folder = None
+        self.set_preference("model folder", os.path.abspath(folder) if folder else "")
+
+    def model_problem(self) -> str:
+        """What is wrong with the model and how to mend it, or nothing."""
+        return model_problem(self.model_folder)
 
     def songs(self, search: str = "") -> list[Song]:
         """By artist, album and track."""

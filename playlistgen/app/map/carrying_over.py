@@ -23,7 +23,9 @@ def is_dormant(cell: Cell) -> bool:
 
 def _anchors_away(cell: Cell, catalog: Catalog) -> int:
     """Anchors that lack a source for now. Those of a restored map have negative ids until a scan finds them."""
-    lacking = ~catalog.has_source[catalog.rows(cell.anchors)].all(axis=1)
+    assert catalog.space
+    heard = [not source.from_tags for source in catalog.space.sources]
+    lacking = ~catalog.has_source[catalog.rows(cell.anchors)][:, heard].all(axis=1)
     return int(lacking.sum()) + sum(id_ < 0 for id_ in cell.anchors)
 
 

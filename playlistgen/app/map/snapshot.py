@@ -7,7 +7,7 @@ import numpy as np
 
 from playlistgen.app.catalog import Catalog, weight_vector
 from playlistgen.app.similarity import Targets, judged_points
-from playlistgen.domain import Ints, Judgement, Mask, NotFoundError, SimilarityState
+from playlistgen.domain import Floats, Ints, Judgement, Mask, NotFoundError, SimilarityState
 from playlistgen.learn.map import best_cells, place
 from playlistgen.learn.similarity import facet_means, weighted_norms
 from playlistgen.store import Cell, Layout
@@ -111,5 +111,13 @@ class MapSnapshot:
 
     @cached_property
     def facet_weights(self) -> dict[str, float]:
-        means = facet_means(self.weights, self.catalog.facet_sizes)
+        return self._by_facet(self.weights)
+
+    @cached_property
+    def usual_weights(self) -> dict[str, float]:
+        """As they are before any move."""
+        return self._by_facet(weight_vector({}, self.catalog.facets))
+
+    def _by_facet(self, weights: Floats) -> dict[str, float]:
+        means = facet_means(weights, self.catalog.facet_sizes)
         return {facet.name: float(mean) for facet, mean in zip(self.catalog.facets, means, strict=True)}

@@ -106,7 +106,10 @@ class MapUpkeep:
         cells = rescale_cells(self._store, stale.all_cells, old_space, catalog)
         made_for_a_handful = len(cells) <= cells_for(HANDFUL)
         outgrown = made_for_a_handful and 2 * len(cells) <= cells_for(int(catalog.teachable.sum()))
-        if stale.layout.provisional or outgrown or mostly_deleted(cells, catalog):
+        old_facets = {facet.name for facet in old_space.facets} if old_space else set()
+        hears_more = any(not facet.from_tags and facet.name not in old_facets for facet in space.facets)
+        untaught = not stale.pins and not stale.names
+        if stale.layout.provisional or outgrown or (hears_more and untaught) or mostly_deleted(cells, catalog):
             rescaled = MapSnapshot(catalog, stale.layout, cells, stale.names, stale.similarity)
             self._save(catalog, self.laid_out_again(rescaled), forget_earlier=True)
             return

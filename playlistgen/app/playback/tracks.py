@@ -2,7 +2,7 @@
 
 import math
 
-from playlistgen.audio.features.facets import SOUND
+from playlistgen.audio.features.facets import ANALYSER
 from playlistgen.audio.playback import Hearing, Track
 from playlistgen.domain import Song, Status
 from playlistgen.files.timeouts import within_reach
@@ -45,7 +45,7 @@ def leave_bookmark(store: Store, song: Song, position: float) -> None:
 def note_unplayable(store: Store, song: Song, hearing: Hearing) -> str:
     """Stores why the song made no sound, and returns what to tell the listener."""
     if hearing.problem != "stalled" and within_reach(song.path):
-        store.songs.set_status(song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", SOUND.version)
+        store.songs.set_status(song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", ANALYSER)
         return f"“{song.title}” cannot be played."
     store.files.set_online(store.files.of_songs([song.id]), False)
     return f"“{song.title}” is not there at the moment."

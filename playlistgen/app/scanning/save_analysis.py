@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from playlistgen.app.catalog import describe_tags
+from playlistgen.audio.features.facets import ANALYSER
 from playlistgen.domain import FeatureSource, Song, Status, facet_slices
 from playlistgen.files.timeouts import holds_anything, within_reach
 from playlistgen.files.worker_pool import Answer
@@ -24,22 +26,39 @@ def save_analysis(
         _set_offline(store, song)
         return
     sound = sources[0]
-    original = _original(store, sound, song, answer, same) if answer.vectors else None
+    is_new = song.status is not Status.READY  # otherwise its sound is as before, and its copies are known
+    original = _original(store, sound, song, answer, same) if answer.vectors and is_new else None
     with store.transaction():
         if answer.fingerprint:
             store.files.set_fingerprint(song.id, answer.fingerprint)
         if not answer.vectors:
             status = Status.UNANALYSABLE if answer.trouble == "unanalysable" else Status.FAILED
-            store.songs.set_status(song.id, status, answer.reason, sound.version)
+            store.songs.set_status(song.id, status, answer.reason, ANALYSER)
             if answer.trouble == "unreachable":
                 store.files.read_again(song.id)
             return
         for source in sources:
-            store.descriptors.save(song.id, source, answer.vectors[source.name])
-        store.songs.set_measures(song.id, answer.tempo, answer.loudness)
-        store.songs.set_status(song.id, Status.READY, "", sound.version)
+            if source.name in answer.vectors:
+                store.descriptors.save(song.id, source, answer.vectors[source.name])
+            elif is_new and not source.from_tags:  # the model is away, and what it heard was of other audio
+                store.descriptors.remove(song.id, source)
+        if is_new or answer.energy is not None:
+            store.songs.set_heard(song.id, answer.heard, answer.energy)
+        save_tag_vectors(store, song.id)
+        store.songs.set_measures(song.id, answer.tempo, answer.loudness, answer.bpm)
+        store.songs.set_status(song.id, Status.READY, "", ANALYSER)
         if original:
             store.songs.link(song.id, original)
+
+
+def save_tag_vectors(store: Store, song_id: int) -> None:
+    """Only for songs whose sound is described, so that sound is the first source of every space."""
+    for song in store.songs.get([song_id]):
+        for source, vector in describe_tags(song).items():
+            if vector is None:
+                store.descriptors.remove(song_id, source)
+            else:
+                store.descriptors.save(song_id, source, vector)
 
 
 def _set_offline(store: Store, song: Song) -> None:

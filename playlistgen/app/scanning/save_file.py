@@ -5,7 +5,8 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import same_audio
-from playlistgen.audio.features.facets import SOUND
+from playlistgen.app.scanning.save_analysis import save_tag_vectors
+from playlistgen.audio.features.facets import ANALYSER
 from playlistgen.domain import Status, Tags
 from playlistgen.files.walk import FoundFile, title_from_name
 from playlistgen.files.worker_pool import Answer
@@ -36,7 +37,7 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
     if not answer.tags and change.known:
         # It may be half copied or unreadable for now, so what is known of it stays.
         for song_id in songs.in_file(folder.id, found.relative):
-            songs.set_status(song_id, Status.FAILED, answer.reason, SOUND.version)
+            songs.set_status(song_id, Status.FAILED, answer.reason, ANALYSER)
         if answer.trouble != "unreachable":
             files.save(change.known.id, folder.id, *found[:3], change.known.fingerprint)
         return
@@ -53,7 +54,7 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
     for tags, before in zip(listed, chain(earlier, repeat(None)), strict=False):
         song_id = songs.save(before.id if before else None, file_id, change.path, found.relative, tags)
         if answer.trouble:
-            songs.set_status(song_id, Status.FAILED, answer.reason, SOUND.version)
+            songs.set_status(song_id, Status.FAILED, answer.reason, ANALYSER)
             if answer.trouble == "unreachable":
                 files.read_again(song_id)
         elif before and known and not (unchanged and (before.start, before.end) == (tags.start, tags.end)):
@@ -61,3 +62,5 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
             songs.set_status(song_id, Status.PENDING)
         elif before and before.status is not Status.READY:
             songs.set_status(song_id, Status.PENDING)
+        elif before:
+            save_tag_vectors(store, song_id)

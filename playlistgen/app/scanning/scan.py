@@ -16,6 +16,8 @@ from playlistgen.app.scanning.awaited import find_awaited_songs
 from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
 from playlistgen.app.scanning.save_analysis import save_analysis
 from playlistgen.app.scanning.save_file import FileChange
+from playlistgen.audio.features.facets import ANALYSER, STYLE
+from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
 from playlistgen.domain import FeatureSource, InputError, Song, Status, long_time
 from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
 from playlistgen.store import Store, back_up_if_due
@@ -54,6 +56,7 @@ class ScanReport:
     analysed: int = 0
     failed: int = 0  # of them, now or in an earlier scan
     problems: list[tuple[Path, str]] = field(default_factory=list)  # each with its reason
+    model_problem: str = ""  # why style, mood and voice were left out
 
 
 OnScanProgress = Callable[[ScanProgress], None]
@@ -84,11 +87,13 @@ class Scan:
         paths: Sequence[Path] = (),
         jobs: int | None = None,
         on_progress: OnScanProgress = lambda progress: None,
+        model_folder: Path = BUILT_IN_MODEL,
     ) -> None:
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
             raise InputError(f"The number of jobs must be between 1 and {MOST_JOBS}, not {jobs}.")
         self._store = store
         self._sources = sources
+        self._model_folder = model_folder
         self._paths = paths
         self._pool = WorkerPool(jobs or min(core_count(), MOST_JOBS))
         self._on_progress = on_progress
@@ -111,6 +116,7 @@ class Scan:
         """An `unasked` scan leaves files that are still being written for the next one."""
         with closing(self._pool):
             diff = FolderDiff(self._store, checked_paths(self._paths), settled_only=unasked)
+            self._report.model_problem = model_problem(self._model_folder)
             self._list(diff)
             if analyse:
                 self._analyse_all()
@@ -173,7 +179,9 @@ class Scan:
         find_awaited_songs(self._store)
 
     def _analyse_all(self) -> None:
-        waiting = deque(round_robin(self._store.songs.to_analyse(self._sources)))
+        missing = [STYLE] if self._report.model_problem else []
+        heard = [source for source in self._sources if not source.from_tags and source not in missing]
+        waiting = deque(round_robin(self._store.songs.to_analyse(heard, ANALYSER)))
         self._tried = {song.id for song in self._running.values()}
         total = len(waiting)
         recent: deque[tuple[float, int]] = deque(maxlen=200)
@@ -197,7 +205,8 @@ class Scan:
             for song in self._store.songs.get({song_id} - self._tried):
                 if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):
                     self._tried.add(song.id)
-                    self._running[self._pool.analyse(song.path, song.start, song.end)] = song
+                    model = None if self._report.model_problem else self._model_folder
+                    self._running[self._pool.analyse(song.path, song.start, song.end, model)] = song
         if not self._running:
             if self._paused:
                 self._cancelled.wait(_TICK_SECONDS)
@@ -207,6 +216,7 @@ class Scan:
             (answer,) = self._answers([finished])
             save_analysis(self._store, self._sources, song, answer, self._same)
             self._report.analysed += bool(answer.vectors)
+            self._report.model_problem = self._report.model_problem or answer.model_problem
             if answer.trouble == "unanalysable":
                 self._report.problems.append((song.path, answer.reason))
             if self._report.analysed < 16 or self._report.analysed % 16 == 0:

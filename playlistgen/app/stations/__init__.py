@@ -1,6 +1,7 @@
 """Stations: what they are taught, and what they pick."""
 
 from playlistgen.app.stations.evenings import forget_evening, remember_again
+from playlistgen.app.stations.from_words import seeds_for_words, station_from_words
 from playlistgen.app.stations.labels import ListenEnd
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station, learn_taste, usable_seeds
@@ -20,5 +21,7 @@ __all__ = [
     "mark_songs",
     "next_round",
     "remember_again",
+    "seeds_for_words",
+    "station_from_words",
     "usable_seeds",
 ]

@@ -2,7 +2,34 @@
 
 from playlistgen.app.library import Library
 from playlistgen.app.stations.picker import Pick
-from playlistgen.app.stations.taste import Taste
+from playlistgen.app.stations.taste import Resemblance, Taste
+from playlistgen.domain import in_plain_words
+
+# What a listener would call each facet. Those that are left out mean little to one.
+_PLAIN_FACETS = {
+    "Style": "style",
+    "Energy": "energy",
+    "Mood": "mood",
+    "Tone": "sound",
+    "Texture": "instruments",
+    "Movement": "pace",
+    "Rhythm": "beat",
+    "Harmony": "harmony",
+    "Artist": "artist",
+    "Genre": "genre",
+    "Era": "era",
+}
+
+
+def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
+    songs = library.songs_by_id([song_id, resemblance.song_id])
+    if len(songs) < 2:  # one has just been removed
+        return ""
+    song, wanted = songs
+    if shared := in_plain_words(set(song.heard.split()) & set(wanted.heard.split())):
+        return f"{shared}, like “{wanted.title}”"
+    ways = [_PLAIN_FACETS[facet] for facet in resemblance.facets if facet in _PLAIN_FACETS]
+    return f"Much like “{wanted.title}” in {' and '.join(ways[:2]) or 'sound'}"
 
 
 def reason_for(library: Library, taste: Taste, pick: Pick) -> str:
@@ -10,6 +37,5 @@ def reason_for(library: Library, taste: Taste, pick: Pick) -> str:
     if resemblance is None:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
         return "Unlike what you skipped" if steering_away else "Picked to find out what you like"
-    titles = [song.title for song in library.songs_by_id([resemblance.song_id])]
-    like = f"{' and '.join(resemblance.facets) or 'A sound'} like “{''.join(titles)}”"
+    like = _likeness(library, pick.song_id, resemblance)
     return f"Something different. {like}" if pick.adventure else like

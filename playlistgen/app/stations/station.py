@@ -146,7 +146,8 @@ class Station:
         Learning(options.learning)
         if not is_unicode(options.search):
             raise InputError("The search holds bytes that are not valid Unicode text. Type it in UTF-8.")
-        self._store.songs.matching(options.search)  # refuses a search that cannot be read
+        if "search" in changes:
+            self._store.songs.matching(options.search)  # refuses a search that cannot be read
         self._store.stations.change_options(self.id, {name: asdict(options)[name] for name in changes})
 
     def keep_own_weights(self, keep: bool) -> None:

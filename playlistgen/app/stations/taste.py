@@ -31,7 +31,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Resemblance:
-    """The wanted song that a pick is most like, and the facets in which it is."""
+    """The wanted song that a pick is most like, and the facets in which it is, the strongest first."""
 
     song_id: int
     facets: tuple[str, ...]
@@ -128,5 +128,5 @@ class Taste:
         own, other = self.metric.stretched(np.array([rows[0], like]))
         # What two songs share is where both depart from the library's average in the same direction.
         shared = facet_sums(own * other, catalog.facet_sizes)
-        facets = tuple(catalog.facets[index].name for index in np.argsort(-shared)[:2] if shared[index] > 0)
+        facets = tuple(catalog.facets[index].name for index in np.argsort(-shared) if shared[index] > 0)
         return Resemblance(int(catalog.ids[like]), facets)

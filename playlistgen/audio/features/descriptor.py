@@ -7,6 +7,7 @@ import scipy.fft
 
 from playlistgen.audio.decode import RATE
 from playlistgen.audio.features import rhythm, spectra
+from playlistgen.audio.features.tempo import tempo
 from playlistgen.domain import Floats, Ints
 
 # Bins of a short frame and of a long one, for eight bands.
@@ -109,4 +110,4 @@ def describe(sounds: list[Floats]) -> Description:
     ]
     energy = np.average([excerpt.energy for excerpt in excerpts], weights=[sound.shape[1] for sound in sounds])
     vector = np.concatenate([part for facet in facets for part in facet], dtype=np.float32)
-    return Description(vector, rhythm.tempo(decibels), float(10 * np.log10(energy)))
+    return Description(vector, tempo(decibels), float(10 * np.log10(energy)))

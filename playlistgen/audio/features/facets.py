@@ -1,4 +1,4 @@
-"""The descriptor's layout. It is apart from the code that computes it, which is slow to import."""
+"""The facets of every source. They are apart from the code that computes them, which is slow to import."""
 
 from playlistgen.domain import Facet, FeatureSource
 
@@ -16,3 +16,23 @@ FACETS = (
 
 # Raise the version whenever `describe` would give other values for the same file.
 SOUND = FeatureSource("sound", 2, FACETS)
+
+# From the model. Raise the version also when the rules for words change, since they are stored beside it.
+STYLE = FeatureSource(
+    "style",
+    1,
+    (
+        Facet("Style", 200, "the kind of music", usual=6.0),
+        Facet("Energy", 1, "calm or energetic", usual=0.25),
+        Facet("Mood", 6, "happy, sad, dreamy or catchy", usual=0.25),
+        Facet("Voice", 3, "a woman, a man, or no singer", usual=0.75),
+    ),
+)
+# A source for each tag, because a song can lack any one of them.
+ARTIST = FeatureSource("artist", 1, (Facet("Artist", 32, "the artist tag", usual=0.3, from_tags=True),))
+GENRE = FeatureSource("genre", 1, (Facet("Genre", 24, "the genre tag", usual=0.3, from_tags=True),))
+ERA = FeatureSource("era", 1, (Facet("Era", 6, "the year tag", usual=0.3, from_tags=True),))
+
+SOURCES = (SOUND, STYLE, ARTIST, GENRE, ERA)
+# Raise it to have every song analysed again, such as for a better tempo, without changing any source.
+ANALYSER = 3

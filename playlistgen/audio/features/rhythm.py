@@ -1,4 +1,4 @@
-"""Rhythm and tempo, from mel spectrograms in decibels."""
+"""Rhythm, from mel spectrograms in decibels."""
 
 import numpy as np
 import scipy.fft
@@ -10,8 +10,6 @@ _BANDS, _ONSET_BANDS = 8, 4
 _RATE_EDGES_HZ = np.geomspace(0.5, 20, 10)
 _MODULATION_FRAMES = 512  # longer than any excerpt
 _BEAT_LAGS = slice(8, 160)  # a fifth of a second to nearly four
-_TEMPO_LAGS = 86  # two seconds
-_SHORTEST_LAG = 11  # 235 bpm
 
 
 def modulation(decibels: Floats) -> Floats:
@@ -35,26 +33,3 @@ def pulse(mel_decibels: list[Floats]) -> Floats:
     usual = np.mean(repeats, axis=0)
     strengths = [beats.max(axis=1).mean(axis=0), beats.std(axis=1).mean(axis=0), usual[_BEAT_LAGS].max(axis=0)]
     return np.concatenate([*strengths, usual[1], usual[3]])
-
-
-def tempo(mel_decibels: list[Floats]) -> float | None:
-    """librosa's method, with one autocorrelation for each excerpt instead of one for each frame."""
-    beat = np.zeros(_TEMPO_LAGS)
-    for decibels in mel_decibels:
-        onsets = np.maximum(np.diff(decibels, axis=0), 0).mean(axis=1)
-        # A beat that falls between two frames would otherwise lose to its double.
-        onsets = np.convolve(onsets - onsets.mean(), [0.25, 0.5, 0.25], "same")
-        correlation = np.correlate(onsets, onsets, "full")[len(onsets) - 1 :][:_TEMPO_LAGS]
-        beat[: len(correlation)] += correlation
-    if beat[0] < 1:
-        return None
-    beat = np.maximum(beat / beat[0], 0)
-    lags = np.arange(_SHORTEST_LAG, _TEMPO_LAGS - 1)
-    octaves_from_120 = np.log2(60 * spectra.FRAMES_PER_SECOND / lags / 120)
-    lag = lags[np.argmax(beat[lags] * np.exp(-0.5 * octaves_from_120**2))]
-    if beat[lag] < 0.05:
-        return None
-    # Whole frames are 5 bpm apart; a parabola through the peak lands between them.
-    before, peak, after = beat[lag - 1 : lag + 2]
-    shift = np.clip(0.5 * (before - after) / min(before - 2 * peak + after, -1e-9), -0.5, 0.5)
-    return float(60 * spectra.FRAMES_PER_SECOND / (lag + shift))

@@ -28,11 +28,11 @@ def _window(size: int) -> Floats:
 
 
 @cache
-def _mel_filters() -> Floats:
+def mel_filters(rate: int = RATE, frame: int = FRAME, bands: int = MEL_BANDS) -> Floats:
     """(bins, bands): triangles of equal area on Slaney's scale, which is linear up to 1 kHz, its 15th step."""
-    mels = np.linspace(0, 15 + 27 * np.emath.logn(6.4, RATE / 2000), MEL_BANDS + 2)
+    mels = np.linspace(0, 15 + 27 * np.emath.logn(6.4, rate / 2000), bands + 2)
     corners = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
-    hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
+    hertz = np.fft.rfftfreq(frame, 1 / rate)
     triples = sliding_window_view(corners, 3)
     return np.array([np.interp(hertz, own, [0, 2 / (own[2] - own[0]), 0]) for own in triples], np.float32).T
 
@@ -55,7 +55,7 @@ def spectrogram(samples: Floats, frame: int = FRAME, hop: int = HOP) -> Floats:
 
 def mel_decibels(power: Floats) -> Floats:
     """(frames, MEL_BANDS), floored 80 dB under the loudest cell."""
-    decibels = 10 * np.log10(np.maximum(power @ _mel_filters(), 1e-10))
+    decibels = 10 * np.log10(np.maximum(power @ mel_filters(), 1e-10))
     return np.asarray(np.maximum(decibels, decibels.max() - 80), np.float32)
 
 

@@ -90,11 +90,11 @@ class Hub(QObject):
         self.edit(lambda: self.library.set_preference(name, value))
 
     def start_station(self, song_ids: Sequence[int], name: str = "") -> None:
-        def play(station: Station) -> None:
-            self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))
-            self.go("now playing")
+        self.edit(lambda: Station.start_from_many(self.library, song_ids, name), self.play_from_seed)
 
-        self.edit(lambda: Station.start_from_many(self.library, song_ids, name), play)
+    def play_from_seed(self, station: Station) -> None:
+        self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))
+        self.go("now playing")
 
     def more_like_this(self) -> None:
         if song := self.state.song:

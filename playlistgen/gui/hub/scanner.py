@@ -22,6 +22,7 @@ class Scanner(QObject):
     progressed = Signal(ScanProgress)
     finished = Signal()
     reported = Signal(ScanReport)  # for a scan that the listener asked for
+    model_checked = Signal(str)  # what is wrong with it, or nothing
 
     def __init__(self, library: Library, background: Background) -> None:
         super().__init__()
@@ -97,6 +98,8 @@ class Scanner(QObject):
                 outcome = None
             if outcome is not None:
                 self._requests = [other for other in self._requests if other != request]
+            if isinstance(outcome, ScanReport):
+                self.model_checked.emit(outcome.model_problem)
             if isinstance(outcome, str):
                 self._background.failed.emit(outcome)
             elif outcome and not quietly:

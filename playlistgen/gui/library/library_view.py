@@ -14,9 +14,9 @@ from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.library.groups import Groups
 from playlistgen.gui.songs import COLUMNS, SongTable
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.search_box import SearchBox
 
 _SCAN_PAUSE_MS = 3000
 

@@ -22,9 +22,9 @@ from playlistgen.gui.playlists import GenerateDialog
 from playlistgen.gui.songs import SongChooser
 from playlistgen.gui.widgets.buttons import add_action, icon_button, menu_button, popup_menu
 from playlistgen.gui.widgets.dialogs import ask_name
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.search_box import SearchBox
 from playlistgen.learn import hexagons
 
 _TRAIL = 7
@@ -337,5 +337,7 @@ class MapView(View):
 
         add_action(menu, "Show the songs you moved", show_pins, "pin-outline")
         add_action(menu, "Rebuild the map", rebuild, "refresh")
-        reset = partial(hub.edit, hub.song_map.reset, lambda _: done("All pins are removed, and the weights are even."))
+        reset = partial(
+            hub.edit, hub.song_map.reset, lambda _: done("All pins are removed, and the weights are as at first.")
+        )
         add_action(menu, "Reset pins and weights", reset, "pin-off-outline")

@@ -8,7 +8,7 @@ from playlistgen.app.map import MapSnapshot
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
 
-_LINE, _NAME, _NUMBER = 21, 78, 42
+_LINE, _NAME, _NUMBER = 17, 78, 42
 
 
 class WeightBars(QWidget):
@@ -18,6 +18,7 @@ class WeightBars(QWidget):
         self.weights: dict[str, float] = {}
         self._before: dict[str, float] = {}
         self._meanings: list[str] = []
+        self._usual: dict[str, float] = {}
         self._change = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._change.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._change.valueChanged.connect(lambda _: self.update())
@@ -27,6 +28,7 @@ class WeightBars(QWidget):
             self._before = self.weights
             self.weights = snapshot.facet_weights
             self._meanings = [f"{facet.name}: {facet.meaning}" for facet in snapshot.catalog.facets]
+            self._usual = snapshot.usual_weights
             self.setFixedHeight(_LINE * len(self.weights))
             self.setAccessibleDescription(", ".join(f"{name} {weight:.1f}" for name, weight in self.weights.items()))
             self._change.stop()
@@ -55,6 +57,7 @@ class WeightBars(QWidget):
                 painter.setPen(theme.colour("dim"))
                 painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, f"{weight:.1f}×")
                 painter.setPen(Qt.PenStyle.NoPen)
-                for role, share in (("hover", 1.0), ("accent" if weight > 1.045 else "dim", weight / longest)):
+                raised = weight > 1.045 * self._usual[name]
+                for role, share in (("hover", 1.0), ("accent" if raised else "dim", weight / longest)):
                     painter.setBrush(theme.colour(role))
                     painter.drawRoundedRect(QRectF(_NAME, area.center().y() - 3, room * share, 6), 3, 3)

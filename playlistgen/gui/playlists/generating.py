@@ -11,9 +11,9 @@ from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.search_box import SearchBox
 
 
 class LengthChoice(QWidget):

@@ -11,6 +11,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.domain import Topic, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning import choose_folder
+from playlistgen.gui.settings.model import ModelChoice
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.dialogs import confirm
 from playlistgen.gui.widgets.inputs import NameList
@@ -40,6 +41,8 @@ class LibraryPage(View):
         self.theme.activated.connect(lambda: hub.save_setting("theme", self.theme.currentData()))
         form = Form()
         form.addRow("Appearance", self.theme)
+        self.model = ModelChoice(hub)
+        form.addRow("Model folder", self.model)
         carry = row(button("Export…", self._export, "export"), button("Restore…", self._restore, "import"), None)
         form.addRow("What you taught", carry)
         self.outcome = label(

@@ -69,15 +69,15 @@ def _close_on_signals(window: Window, stack: ExitStack) -> None:
         signal.signal(number, lambda *_: None)
 
 
-def _open_library(data_folder: Path | None) -> Library:
+def _open_library(data_folder: Path | None, model_folder: Path | None) -> Library:
     try:
-        return Library(data_folder)
+        return Library(data_folder, model_folder)
     except DamagedError:
         recovery = Recovery(data_folder)
         if not agrees_to_recover(recovery):
             raise
     message_box(None, recovery.run()).exec()
-    return Library(data_folder)
+    return Library(data_folder, model_folder)
 
 
 def agrees_to_recover(recovery: Recovery) -> bool:
@@ -92,7 +92,7 @@ def agrees_to_recover(recovery: Recovery) -> bool:
     return box.clickedButton() is agree
 
 
-def run_window(data_folder: Path | None, paths: Sequence[Path]) -> int:
+def run_window(data_folder: Path | None, paths: Sequence[Path], model_folder: Path | None = None) -> int:
     app = QApplication(["playlistgen"])
     app.setDesktopFileName("playlistgen")
     font = app.font()
@@ -100,7 +100,7 @@ def run_window(data_folder: Path | None, paths: Sequence[Path]) -> int:
     app.setFont(font)
     with ExitStack() as stack:
         try:
-            library = stack.enter_context(_open_library(data_folder))
+            library = stack.enter_context(_open_library(data_folder, model_folder))
             instance = stack.enter_context(closing(Instance(library.data_folder)))
             if not instance.claim_or_hand_over(paths):
                 return 0

@@ -14,8 +14,8 @@ from playlistgen.domain import Status, Topic
 from playlistgen.gui.hub import Carry, Hub
 from playlistgen.gui.playlists import add_songs, new_playlist
 from playlistgen.gui.shelves import choose_shelf
-from playlistgen.gui.songs import SONGS, SongChooser, dragged_songs, enqueue
-from playlistgen.gui.stations import add_seeds
+from playlistgen.gui.songs import SONGS, dragged_songs, enqueue
+from playlistgen.gui.stations import NewStationDialog, add_seeds
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
 
@@ -93,7 +93,7 @@ class Sidebar(QListWidget):
                 "New station",
                 "plus",
                 on_drop=start,
-                command=lambda: SongChooser(self, hub, "Start a station from a song", "Start station", start).open(),
+                command=lambda: NewStationDialog(self, hub).open(),
             )
         )
         places.append(SidebarItem("Playlists"))

@@ -15,7 +15,7 @@ from playlistgen.gui.library import AlbumView, LibraryView, SimilarView
 from playlistgen.gui.map import MapView
 from playlistgen.gui.playback import NowPlaying, PlayerBar
 from playlistgen.gui.playlists import PlaylistView, choose_playlist
-from playlistgen.gui.scanning import ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
+from playlistgen.gui.scanning import ModelNotice, ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
 from playlistgen.gui.settings import SettingsDialog
 from playlistgen.gui.shell.commands import Command, install, playback_commands
 from playlistgen.gui.shell.sidebar import Sidebar
@@ -26,9 +26,9 @@ from playlistgen.gui.songs import dragged_paths
 from playlistgen.gui.stations import StationView, TuneView, forget_listening
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import icon_button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import column, panel, row
+from playlistgen.gui.widgets.search_box import SearchBox
 
 _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": Welcome,
@@ -61,11 +61,14 @@ class Window(QMainWindow):
         self.toast = Toast(self._stack)
         self.sidebar = Sidebar(hub)
         self.scan_status = ScanStatus(hub)
+        self.model_notice = ModelNotice(hub)
         self.player_bar = PlayerBar(hub)
         logo = label()
         logo.setPixmap(theme.app_icon().pixmap(26, 26))
         brand = row(7, logo, label("playlistgen", "heading"), None, self._menu_button())
-        side = panel(column(brand, (self.sidebar, 1), self.scan_status, gap=12, margins=(10, 14)), "sidebar")
+        side = panel(
+            column(brand, (self.sidebar, 1), self.model_notice, self.scan_status, gap=12, margins=(10, 14)), "sidebar"
+        )
         side.setFixedWidth(224)
         self.setCentralWidget(panel(column((row(side, (self._stack, 1), gap=0), 1), self.player_bar, gap=0)))
         self.setMinimumSize(960, 600)

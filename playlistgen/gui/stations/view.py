@@ -17,9 +17,9 @@ from playlistgen.gui.stations.controls import StationControls
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.search_box import SearchBox
 
 
 class StationView(View):

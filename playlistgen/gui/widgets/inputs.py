@@ -1,18 +1,13 @@
-"""Sliders, search boxes and other inputs."""
+"""Sliders and other inputs."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
-    QLineEdit,
     QListWidget,
     QSlider,
     QSpinBox,
     QStyle,
 )
-
-from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.buttons import Action
-from playlistgen.gui.widgets.labels import tip
 
 
 class Slider(QSlider):
@@ -43,22 +38,6 @@ class Slider(QSlider):
             self.blockSignals(True)
             self.setValue(value)
             self.blockSignals(False)
-
-
-class SearchBox(QLineEdit):
-    HELP = (
-        "Any words, or fields: artist:bach  genre:jazz  year:1960-1969  bpm:120-130\n"
-        'album:"blue train"  composer:  folder:  title:   A minus excludes: -genre:metal'
-    )
-
-    def __init__(self, placeholder: str, on_search: Action, wait_ms: int = 30) -> None:
-        super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
-        self.setAccessibleName(placeholder)
-        self.setToolTip(tip(self.HELP))
-        self.addAction(theme.icon("magnify", "dim"), QLineEdit.ActionPosition.LeadingPosition)
-        self._pause = QTimer(self, singleShot=True, interval=wait_ms)
-        self._pause.timeout.connect(lambda: on_search())
-        self.textChanged.connect(lambda: self._pause.start())
 
 
 def limit_box(maximum: int, step: int, unit: str) -> QSpinBox:

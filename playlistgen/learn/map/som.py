@@ -19,13 +19,17 @@ def cells_for(songs: int) -> int:
 
 
 def best_cells(vectors: Floats, prototypes: Floats, weights: Floats) -> Ints:
-    """For each vector, the index of the nearest prototype."""
+    """For each vector, the index of the nearest prototype. Zeros are values that it lacks, and do not count."""
     pull = (prototypes * weights).T.copy()
     offset = weighted_norms(prototypes, weights) / 2
     best = np.empty(len(vectors), np.int64)
     for start in range(0, len(vectors), _CHUNK):
-        closeness = vectors[start : start + _CHUNK] @ pull
+        chunk = vectors[start : start + _CHUNK]
+        closeness = chunk @ pull
         closeness -= offset
+        lacking = chunk == 0
+        if (columns := lacking.any(axis=0)).any():
+            closeness += lacking[:, columns].astype(np.float32) @ (pull[columns] * prototypes.T[columns] / 2)
         best[start : start + _CHUNK] = closeness.argmax(axis=1)
     return best
 

@@ -56,6 +56,12 @@ class Metric:
         distances[rows[:, None] == columns] = 0
         return distances
 
+    def from_blend(self, rows: Ints, shares: Floats, columns: Ints) -> Floats:
+        """Squared distances to `columns` from a weighted mean of songs."""
+        blend = shares @ self.vectors[rows]
+        distances = squared_distances(blend[None], self.vectors[columns], self.weights, self._norms[columns])[0]
+        return np.asarray(distances + shares**2 @ self.unknown[rows], np.float32)
+
     def stretched(self, rows: Ints) -> Floats:
         """Vectors whose plain Euclidean distance is this one, for songs that lack nothing."""
         vectors = self.vectors[rows]

@@ -2,32 +2,48 @@
 
 import numpy as np
 
-from playlistgen.domain import Ints
+from playlistgen.domain import Floats, Ints
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity.metric import Metric
 
 _SHORTLIST = 500
 # Fewer songs than this say little about how far apart songs usually are.
 _SMALLEST_SAMPLE = 30
+_COMPANIONS = 3
+
+
+def _by_mutual_proximity(distances: Floats, own_usual: Floats, usual: Floats) -> Ints:
+    """An order of songs, from squared distances: theirs to the query, the query's to a sample, and theirs to it.
+
+    Mutual proximity (Schnitzer et al., 2012) is the chance that a random song lies farther from both of a pair than
+    they lie from each other, with each song's distances taken as Gaussian.
+    """
+    from scipy.special import log_ndtr  # slow to import
+
+    proximity = np.zeros(len(distances))
+    for to_sample in (np.sqrt(usual), np.sqrt(own_usual)[None]):
+        proximity += log_ndtr((to_sample.mean(axis=1) - np.sqrt(distances)) / (to_sample.std(axis=1) + 1e-6))
+    return np.argsort(-proximity, kind="stable")
 
 
 def nearest(metric: Metric, row: int, candidates: Ints, sample: Ints) -> Ints:
     """All candidates, nearest first.
 
-    The closest are ordered by mutual proximity (Schnitzer et al., 2012): the chance that a random song lies
-    farther from both of a pair than they lie from each other, with each song's distances taken as Gaussian
-    and estimated on `sample`.
+    The closest are ordered from a point halfway between the song and its three nearest (query expansion), which
+    evens out what is peculiar to the few seconds of it that were heard.
     """
-    from scipy.special import log_ndtr  # slow to import
+    distances = metric.to_all(np.array([row]))[0, candidates]
+    ordered = candidates[smallest(distances, len(candidates))]
+    if len(sample) < _SMALLEST_SAMPLE or len(candidates) <= _COMPANIONS:
+        return ordered
+    close = ordered[:_SHORTLIST]
+    usual = metric.between(close, sample)
 
-    distances = np.sqrt(metric.to_all(np.array([row]))[0, candidates])
-    order = smallest(distances, len(candidates))
-    if len(sample) >= _SMALLEST_SAMPLE:
-        close = order[:_SHORTLIST]
-        usual = np.sqrt(metric.between(np.append(candidates[close], row), sample))
-        mean = usual.mean(axis=1)
-        spread = usual.std(axis=1) + 1e-6
-        proximity = log_ndtr((mean[:-1] - distances[close]) / spread[:-1])
-        proximity += log_ndtr((mean[-1] - distances[close]) / spread[-1])
-        order[:_SHORTLIST] = close[np.argsort(-proximity, kind="stable")]
-    return candidates[order]
+    def order_from(rows: Ints, shares: Floats) -> Ints:
+        to_close, to_sample = (metric.from_blend(rows, shares, columns) for columns in (close, sample))
+        return close[_by_mutual_proximity(to_close, to_sample, usual)]
+
+    companions = order_from(np.array([row]), np.ones(1, np.float32))[:_COMPANIONS]
+    shares = np.array([0.5, *[0.5 / _COMPANIONS] * _COMPANIONS], np.float32)
+    ordered[:_SHORTLIST] = order_from(np.append(row, companions), shares)
+    return ordered

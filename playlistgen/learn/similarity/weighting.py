@@ -44,7 +44,8 @@ def facet_means(weights: Floats, facet_sizes: Sequence[int]) -> Floats:
 
 
 def constraint_rows(points: Floats, targets: Doubles, rivals: Doubles) -> Doubles:
-    return (points - rivals) ** 2 - (points - targets) ** 2
+    """Zeros in a point are values that it lacks, which speak for no cell."""
+    return np.where(points != 0, (points - rivals) ** 2 - (points - targets) ** 2, 0)
 
 
 def nearest_point(
@@ -80,7 +81,7 @@ class _QuadraticProgram:
         """(judgements, cells): how much nearer each is to its target than to each rival."""
         cells = self._cells
         judged = self._judgements
-        distances = cells**2 @ self.weights - 2 * (judged.points * self.weights) @ cells.T
+        distances = ((judged.points != 0) * self.weights) @ (cells**2).T - 2 * (judged.points * self.weights) @ cells.T
         own = distances[np.arange(len(distances)), judged.targets]
         return np.where(judged.rivals, distances - own[:, None], np.inf)
 
@@ -150,12 +151,12 @@ def fit_weights(judgements: JudgedPoints, prototypes: Floats, facet_sizes: Seque
         return start
     tried = slice(-_MOST_TRIED, None)
     latest = JudgedPoints(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
-    trial, programme = (_QuadraticProgram(some, prototypes, facet_sizes, start) for some in (latest, judgements))
+    trial, program = (_QuadraticProgram(some, prototypes, facet_sizes, start) for some in (latest, judgements))
     trial.fit(np.full(len(latest.targets), _FIRST_COST))
     # Again, so that one wild move does not make the others miss too.
     trial.fit(_FIRST_COST * trial.fitness() + _LEAST_TOTAL_COST / len(latest.targets))
-    programme.weights = trial.weights
-    fit = programme.fitness()
-    programme.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / len(fit))
-    valid = np.maximum(programme.weights, 0).astype(np.float32)
+    program.weights = trial.weights
+    fit = program.fitness()
+    program.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / len(fit))
+    valid = np.maximum(program.weights, 0).astype(np.float32)
     return np.asarray(valid * len(facet_sizes) / facet_means(valid, facet_sizes).sum(), np.float32)

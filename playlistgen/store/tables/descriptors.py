@@ -61,6 +61,12 @@ class Descriptors:
         sql = "REPLACE INTO descriptors (song_id, source, version, vector) SELECT id, ?, ?, ? FROM songs WHERE id = ?"
         self._db.write(Topic.DESCRIPTORS, sql, [source.name, source.version, pack(vector), song_id])
 
+    def remove(self, song_id: int, source: FeatureSource) -> None:
+        with self._db.transaction() as connection:
+            sql = "DELETE FROM descriptors WHERE song_id = ? AND source = ?"
+            if connection.execute(sql, [song_id, source.name]).rowcount:
+                self._db.announce(Topic.REMOVALS)
+
     def song_ids(self, source: FeatureSource) -> list[int]:
         """The songs that have this version of the source."""
         sql = "SELECT song_id FROM descriptors WHERE source = ? AND version = ? ORDER BY 1"

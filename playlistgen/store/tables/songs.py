@@ -20,6 +20,7 @@ from playlistgen.domain import (
     Status,
     Tags,
     Topic,
+    UnknownWordError,
     fold,
     shown_path,
 )
@@ -121,9 +122,19 @@ class Songs:
         """From one row of them between commas, which is several times quicker than a row for each."""
         return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
 
+    def _compiled(self, search: str) -> tuple[str, list[object]]:
+        """What is no word for a sound may still be part of a title."""
+        try:
+            return compile_search(search)
+        except UnknownWordError:
+            condition, values = compile_search(search, tags_only=True)
+            if self._db.rows(f"SELECT 1 FROM songs WHERE {condition} LIMIT 1", values):
+                return condition, values
+            raise
+
     def matching(self, search: str) -> Ints:
         """Ids, in no order."""
-        condition, values = compile_search(search)
+        condition, values = self._compiled(search)
         return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
 
     def in_album_order(self) -> Ints:
@@ -138,7 +149,7 @@ class Songs:
         return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
 
     def for_browsing(self, search: str) -> list[BrowsedSong]:
-        condition, values = compile_search(search)
+        condition, values = self._compiled(search)
         sql = f"""SELECT songs.id, {condition}, album, album_artist, artist, composer, compilation, year, disc, track,
             start, path, relative FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
         rows = self._db.rows(sql, values)
@@ -191,14 +202,14 @@ class Songs:
             FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
         return list(map(CatalogRow._make, self._db.rows(sql, [revision])))
 
-    def to_analyse(self, sources: Sequence[FeatureSource]) -> list[tuple[int, str]]:
-        """(id, album or folder) of the online songs that are new, lack a source, or failed under an older version."""
+    def to_analyse(self, sources: Sequence[FeatureSource], analyser: int) -> list[tuple[int, str]]:
+        """(id, album or folder) of the online songs that are new, lack a source, or met an older analyser."""
         lacks = "NOT EXISTS (SELECT 1 FROM descriptors WHERE song_id = songs.id AND source = ? AND version = ?)"
         sql = f"""SELECT songs.id, folder_key || album_key FROM {_JOINED} WHERE online AND (
             status = 'pending' OR analyser < ? OR status = 'ready' AND ({" OR ".join([lacks] * len(sources))})
         ) ORDER BY 1"""
         keys = [value for source in sources for value in (source.name, source.version)]
-        return self._db.rows(sql, [sources[0].version, *keys])
+        return self._db.rows(sql, [analyser, *keys])
 
     def needed_by_stations(self) -> list[int]:
         """Pending songs that a station is waiting for: seeds, and songs heard or judged lately."""
@@ -232,8 +243,12 @@ class Songs:
     def set_status(self, song_id: int, status: Status, reason: str = "", analyser: int = 0) -> None:
         self._update(song_id, {"status": status, "reason": reason, "analyser": analyser})
 
-    def set_measures(self, song_id: int, tempo: float | None, loudness: float | None) -> None:
-        self._update(song_id, {"tempo": tempo, "loudness": loudness})
+    def set_measures(self, song_id: int, tempo: float | None, loudness: float | None, bpm: float | None = None) -> None:
+        """`bpm` is the tag's, and wins."""
+        self._update(song_id, {"measured_tempo": tempo, "loudness": loudness, "bpm": bpm})
+
+    def set_heard(self, song_id: int, words: Sequence[str], energy: int | None) -> None:
+        self._update(song_id, {"heard": " ".join(words), "energy": energy})
 
     def possible_copies(self, song_id: int, fingerprint: str, seconds: float) -> list[tuple[int, str]]:
         """(id, fingerprint) of ready songs about as long: those with its audio or title, and the nearest in length."""

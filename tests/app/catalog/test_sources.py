@@ -118,7 +118,7 @@ def test_offline_songs_keep_everything_through_a_new_version_and_catch_up(plant,
     assert_all_is_kept()
 
     store.files.set_online(store.files.of_songs(away), True)
-    assert {id_ for id_, _ in store.songs.to_analyse([newer])} >= set(away)
+    assert {id_ for id_, _ in store.songs.to_analyse([newer], 0)} >= set(away)
     analyse(away)
     assert library.catalog().space.sources == [newer]
     assert_all_is_kept()

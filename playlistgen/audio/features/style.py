@@ -1,0 +1,108 @@
+"""From the tagger's output to the facets of `facets.STYLE`, and to words.
+
+Every threshold is on the model's own scale, so a song gets the same words in any library.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from playlistgen.audio.features.tagger import PATCHES, Tagger, Tagging, mel_patch
+from playlistgen.domain import Floats
+
+# In the order of the model's outputs.
+_TAG_NAMES = (
+    "rock,pop,alternative,indie,electronic,female vocalists,dance,00s,alternative rock,jazz,beautiful,metal,chillout,"
+    "male vocalists,classic rock,soul,indie rock,mellow,electronica,80s,folk,90s,chill,instrumental,punk,oldies,blues,"
+    "hard rock,ambient,acoustic,experimental,female vocalist,guitar,hip-hop,70s,party,country,easy listening,sexy,"
+    "catchy,funk,electro,heavy metal,progressive rock,60s,rnb,indie pop,sad,house,happy"
+)
+TAGS = _TAG_NAMES.split(",")
+_MOOD_TAGS = ("happy", "sad", "beautiful", "sexy", "catchy", "chill")
+_VOICE_TAGS = ("instrumental", "female vocalists", "male vocalists")
+
+_CALM_BELOW, _ENERGETIC_ABOVE = -3.0, 0.0  # of `_energy`; they are 30 and 70 on the listener's scale
+_SAD_BELOW, _HAPPY_ABOVE = -1.9, -0.2  # the logit of happy less that of sad
+_SUNG_BELOW, _INSTRUMENTAL_ABOVE = 0.0, 1.5  # the logit of instrumental less that of vocalists
+_MALE_BELOW, _FEMALE_ABOVE = 0.8, 2.7  # taggers seldom bother to say that a singer is male
+# The least probability of a style, which must also be likelier than each of `_RIVALS`.
+_STYLES = {"blues": 0.3, "country": 0.15, "electronic": 0.3, "hip-hop": 0.15, "jazz": 0.3, "metal": 0.2, "rock": 0.25}
+_RIVALS = ("blues", "country", "electronic", "hip-hop", "jazz", "metal", "folk", "soul", "pop", "indie")
+_FEELS = {"acoustic": ("acoustic", 0.05), "danceable": ("dance", 0.08), "atmospheric": ("ambient", 0.25)}
+# The model has no tag for classical music. It calls it instrumental, and often jazz.
+_CLASSICAL_INSTRUMENTAL, _CLASSICAL_ELECTRONIC = 0.2, 0.15
+_JAZZ_OVER_INSTRUMENTAL = 7
+
+ByTag = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Style:
+    vector: Floats
+    words: list[str]  # see `domain.heard`
+    energy: int
+
+
+def _energy(logits: ByTag) -> float:
+    def mean(*tags: str) -> float:
+        return sum(logits[tag] for tag in tags) / len(tags)
+
+    driving = (logits["party"] + mean("dance", "punk", "hard rock")) / 2
+    return driving - mean("mellow", "easy listening", "beautiful", "acoustic")
+
+
+def _out_of_100(energy: float) -> int:
+    between = (energy - _CALM_BELOW) / (_ENERGETIC_ABOVE - _CALM_BELOW)
+    odds = (7 / 3) ** (2 * between - 1)
+    return max(1, round(100 * odds / (1 + odds)))
+
+
+def _either(value: float, below: float, low_word: str, above: float, high_word: str) -> Iterator[str]:
+    if value <= below:
+        yield low_word
+    elif value >= above:
+        yield high_word
+
+
+def _voice(logits: ByTag) -> Iterator[str]:
+    female = logits["female vocalists"]
+    male = logits["male vocalists"]
+    without_singer = logits["instrumental"] - (female + male) / 2
+    if without_singer >= _INSTRUMENTAL_ABOVE:
+        yield "voice:none"
+    elif without_singer <= _SUNG_BELOW:
+        yield from _either(female - male, _MALE_BELOW, "voice:male", _FEMALE_ABOVE, "voice:female")
+
+
+def _styles(chances: ByTag) -> Iterator[str]:
+    strongest_rival = max(chances[tag] for tag in _RIVALS)
+    for style, least in _STYLES.items():
+        may_be_classical = style == "jazz" and chances[style] < _JAZZ_OVER_INSTRUMENTAL * chances["instrumental"]
+        if chances[style] >= max(least, strongest_rival) and not may_be_classical:
+            yield f"sounds:{style}"
+    if chances["instrumental"] >= _CLASSICAL_INSTRUMENTAL and chances["electronic"] < _CLASSICAL_ELECTRONIC:
+        yield "sounds:classical"
+
+
+def style_of(tagging: Tagging) -> Style:
+    logits = dict(zip(TAGS, tagging.logits.mean(axis=0).tolist(), strict=True))
+    chances = dict(zip(TAGS, expit(tagging.logits).mean(axis=0).tolist(), strict=True))
+    energy = _energy(logits)
+    words = [
+        *_either(energy, _CALM_BELOW, "mood:calm", _ENERGETIC_ABOVE, "mood:energetic"),
+        *_either(logits["happy"] - logits["sad"], _SAD_BELOW, "mood:sad", _HAPPY_ABOVE, "mood:happy"),
+        *_styles(chances),
+        *_voice(logits),
+        *(f"feel:{feel}" for feel, (tag, least) in _FEELS.items() if chances[tag] >= least),
+    ]
+    tagged = [energy, *(logits[tag] for tag in (*_MOOD_TAGS, *_VOICE_TAGS))]
+    vector = np.concatenate([tagging.embeddings.mean(axis=0), tagged], dtype=np.float32)
+    return Style(vector, words, _out_of_100(energy))
+
+
+def hear_style(tagger: Tagger, sounds: list[Floats]) -> Style:
+    """From `decode.read_excerpts`, of which it hears a few that are evenly spread."""
+    chosen = np.unique(((np.arange(PATCHES) + 0.5) * len(sounds) / PATCHES).astype(int))
+    return style_of(tagger.run([mel_patch(sounds[index][0]) for index in chosen]))

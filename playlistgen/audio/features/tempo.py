@@ -1,0 +1,45 @@
+"""The tempo of music that has a steady beat.
+
+The choice among tempos is librosa's, and is tested against it. Importing librosa for it would cost each worker
+170 MB and three seconds.
+"""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from playlistgen.audio.features import spectra
+from playlistgen.domain import Floats
+
+_SHORTEST_LAG, _LONGEST_LAG = 11, 130  # frames: a quarter of a second to three
+_SWELL_FRAMES = 43  # changes slower than a second are dynamics, not beats
+# How well the onsets must repeat at one lag through the whole song, from 0 to 1.
+_LEAST_STEADINESS = 0.28
+FASTEST_BPM = 200
+
+
+def _repetition(decibels: Floats) -> Floats:
+    """The autocorrelation of an excerpt's onsets. librosa's tempogram has one for each frame, at far greater cost."""
+    onsets = np.maximum(np.diff(decibels, axis=0), 0).mean(axis=1)
+    # A beat that falls between two frames would otherwise lose to its double.
+    onsets = np.convolve(onsets - uniform_filter1d(onsets, _SWELL_FRAMES), [0.25, 0.5, 0.25], "same")
+    correlation = np.correlate(np.pad(onsets, (0, _LONGEST_LAG)), onsets, "valid")
+    return np.asarray(correlation / max(correlation[0], 1.0), np.float32)
+
+
+def likeliest_lag(repetition: Floats) -> int:
+    """Of lags that repeat about equally well, the one nearest to 120 bpm."""
+    bpm = 60 * spectra.FRAMES_PER_SECOND / np.arange(1, len(repetition))
+    log_prior = np.where(bpm < FASTEST_BPM, -0.5 * np.log2(bpm / 120) ** 2, -np.inf)
+    return 1 + int(np.argmax(np.log1p(1e6 * repetition[1:]) + log_prior))
+
+
+def tempo(mel_decibels: list[Floats]) -> float | None:
+    """In beats a minute, from the spectrogram of each excerpt."""
+    repetition = np.mean([_repetition(decibels) for decibels in mel_decibels], axis=0)
+    if repetition[_SHORTEST_LAG:].max() < _LEAST_STEADINESS:
+        return None
+    lag = likeliest_lag(np.maximum(repetition[:-1], 0))
+    # Whole frames are 5 bpm apart; a parabola through the peak lands between them.
+    before, peak, after = repetition[lag - 1 : lag + 2]
+    shift = np.clip(0.5 * (before - after) / min(before - 2 * peak + after, -1e-9), -0.5, 0.5)
+    return float(60 * spectra.FRAMES_PER_SECOND / (lag + shift))

@@ -1,0 +1,50 @@
+"""A box for a search, which suggests the words for how songs sound."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from playlistgen.domain import HEARD_WORDS
+from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import Action
+from playlistgen.gui.widgets.labels import tip
+
+_SUGGESTIONS = (*HEARD_WORDS, "energy:70-100", "energy:0-30")
+_FEWEST_LETTERS = 3
+
+
+class _LastWordCompleter(QCompleter):
+    def __init__(self, box: QLineEdit) -> None:
+        super().__init__(list(_SUGGESTIONS), box)
+        self._box = box
+        self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.setMaxVisibleItems(10)
+
+    def splitPath(self, path: str) -> list[str]:
+        word = path.rpartition(" ")[2].removeprefix("-").lower()
+        begins_one = any(whole.startswith(word) or f":{word}" in whole for whole in _SUGGESTIONS)
+        wanted = len(word) >= _FEWEST_LETTERS and begins_one and word not in _SUGGESTIONS
+        return [word if wanted else " "]  # no suggestion holds a space
+
+    def pathFromIndex(self, index: QModelIndex | QPersistentModelIndex) -> str:
+        before, space, word = self._box.text().rpartition(" ")
+        minus = "-" if word.startswith("-") else ""
+        return f"{before}{space}{minus}{index.data()}"
+
+
+class SearchBox(QLineEdit):
+    HELP = (
+        "Any words, or fields: artist:bach  genre:jazz  year:1960-1969  bpm:120-130\n"
+        'album:"blue train"  composer:  folder:  title:   A minus excludes: -genre:metal\n'
+        "By sound: mood:calm  sounds:jazz  voice:female  energy:70-100"
+    )
+
+    def __init__(self, placeholder: str, on_search: Action, wait_ms: int = 30) -> None:
+        super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
+        self.setAccessibleName(placeholder)
+        self.setToolTip(tip(self.HELP))
+        self.addAction(theme.icon("magnify", "dim"), QLineEdit.ActionPosition.LeadingPosition)
+        self.setCompleter(_LastWordCompleter(self))
+        self._pause = QTimer(self, singleShot=True, interval=wait_ms)
+        self._pause.timeout.connect(lambda: on_search())
+        self.textChanged.connect(lambda: self._pause.start())
