@@ -54,6 +54,8 @@ def songs(options: Namespace) -> None:
     with open_library(options) as library:
         found = library.songs(" ".join(options.query))
         print_songs(found, options.json)
+        if note := library.why_unheard(" ".join(options.query)):
+            say(note)
         if not found:
             say("No song matches." if options.query else "The library is empty. Add music: playlistgen scan FOLDER")
 

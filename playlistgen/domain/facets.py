@@ -14,7 +14,7 @@ class Facet:
     name: str
     size: int
     meaning: str = ""
-    usual: float = 1.0  # its weight against the others until the listener teaches otherwise
+    usual: float = 1.0  # its weight until the listener teaches another; a library keeps it until its next refit
     from_tags: bool = False
 
 

@@ -1,6 +1,7 @@
 """The only SQL: schema, migrations and queries."""
 
 from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
+from playlistgen.store.search import asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
@@ -29,6 +30,7 @@ __all__ = [
     "SongLocation",
     "Space",
     "Store",
+    "asks_for_sound",
     "back_up_if_due",
     "newest_whole_backup",
     "start_again",

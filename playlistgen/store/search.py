@@ -61,6 +61,10 @@ def _condition(keyword: str | None, value: str) -> tuple[str, Sequence[object]]:
     return f"instr({keys}, ?)", [value.replace("\\", "/") if field.name == "folder" else value]
 
 
+def asks_for_sound(search: str) -> bool:
+    return any(term["field"] in _HEARD_KEYWORDS for term in _TERM.finditer(fold(search)))
+
+
 def compile_search(search: str, tags_only: bool = False) -> tuple[str, list[object]]:
     """A condition on `songs` and its values. What the user typed goes only into the values.
 

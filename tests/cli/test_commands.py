@@ -90,7 +90,7 @@ def test_the_public_names():
 def test_the_self_test_uses_every_part_and_leaves_the_library_alone(tmp_path):
     command = [sys.executable, "-m", "playlistgen", "--library", tmp_path / "mine", "doctor", "--self-test"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("ok  "), os.listdir(tmp_path)) == (0, 11, []), done.stdout + done.stderr
+    assert (done.returncode, done.stdout.count("ok  "), os.listdir(tmp_path)) == (0, 12, []), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("code", ["\x1b[2J", "\x9b2J", "\u202e", "\u2067", "\r"])

@@ -19,8 +19,8 @@ def test_moving_on_the_map(run):
     home, goal = run("map", "where", "calm 1").out, run("map", "where", "drums 1").out
     assert run("map", "move", "calm 1", "--to", "drums 1").err.startswith("Pinned.")
     assert titles(run("map", "cell", goal.strip(), "--json"))[0] == "calm 1"
-    assert run("map", "pins").out == f"{goal.strip()}\texplained\tcalm 1\n"
-    assert sum(json.loads(run("map", "weights", "--json").out).values()) == pytest.approx(8)
+    assert run("map", "pins").out == f"{goal.strip()}\tunexplained\tcalm 1\n"  # every facet tells these apart
+    assert sum(json.loads(run("map", "weights", "--json").out).values()) == pytest.approx(14)
     for action, cell in (["undo"], home), (["redo"], goal), (["unpin", "calm 1"], home):
         run("map", *action)
         assert run("map", "where", "calm 1").out == cell
@@ -100,8 +100,8 @@ def test_steering(run):
     assert "skipped" in run("station", "show", "My mix").out
 
 
-def table(path, separator=",", end="\n"):
-    rows = [[*(f"{value:.3f}" for value in row[:8]), "abc"[i % 3]] for i, row in enumerate(planted.clusters(3, 30))]
+def table(path, separator=",", end="\n", each=30):
+    rows = [[*(f"{value:.3f}" for value in row[:8]), "abc"[i % 3]] for i, row in enumerate(planted.clusters(3, each))]
     header = [*(f"{name}_{part}" for name in ("rms", "tempo", "mfcc1", "chroma") for part in ("mean", "var")), "label"]
     path.write_text("".join(separator.join(row) + end for row in [header, *rows]), newline="")
     return path
@@ -115,7 +115,7 @@ def test_the_slides_simulation_is_plotted(run, tmp_path):
 
 
 def test_a_table_saved_another_way_gives_the_same_figures(run, tmp_path):
-    plain, other = table(tmp_path / "a.csv"), table(tmp_path / "b.csv", ";", "\r\n\r\n")
+    plain, other = table(tmp_path / "a.csv", each=6), table(tmp_path / "b.csv", ";", "\r\n\r\n", each=6)
     assert run("evaluate", plain, "--experiment", "picks").out == run("evaluate", other, "--experiment", "picks").out
 
 

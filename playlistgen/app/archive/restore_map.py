@@ -8,6 +8,7 @@ import numpy as np
 from playlistgen.app.archive import format
 from playlistgen.app.catalog import weights_by_name
 from playlistgen.app.library import Library
+from playlistgen.audio.features.facets import STYLE
 from playlistgen.domain import Facet, FacetWeights, FeatureSource, Judgement, SimilarityState, one_line
 from playlistgen.store import Cell, Layout, MapState, Scaling
 
@@ -59,7 +60,9 @@ def _restore_space(library: Library, saved: format.MapRecord) -> int:
         return 0
     before = descriptors.space()
     in_force = {scaling.source.name: scaling for scaling in before.scalings} if before else {}
-    in_force |= {scaling.source.name: scaling for scaling in scalings if scaling.source in library.sources}
+    lacks_style = STYLE.name not in in_force and library.model_problem()
+    usable = [source for source in library.sources if not (lacks_style and source == STYLE)]
+    in_force |= {scaling.source.name: scaling for scaling in scalings if scaling.source in usable}
     space_id = descriptors.save_space(scalings, saved.unit_length)
     sources_in_force = [scaling.source for scaling in in_force.values()]
     if saved.unit_length or sources_in_force != [scaling.source for scaling in scalings]:

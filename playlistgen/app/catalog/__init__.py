@@ -4,7 +4,7 @@ from playlistgen.app.catalog.cache import CatalogCache
 from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.app.catalog.scaling import HANDFUL, refit, refit_if_due
 from playlistgen.app.catalog.snapshot import Catalog
-from playlistgen.app.catalog.tag_vectors import NO_NAMES, describe_tags, name_key
+from playlistgen.app.catalog.tag_vectors import NO_NAMES, describe_tags, genre_keys, name_key
 from playlistgen.app.catalog.vectors import vectors_in
 from playlistgen.app.catalog.weights import weight_vector, weights_by_name
 
@@ -15,6 +15,7 @@ __all__ = [
     "CatalogCache",
     "KeptOut",
     "describe_tags",
+    "genre_keys",
     "name_key",
     "refit",
     "refit_if_due",

@@ -48,11 +48,15 @@ def _upgrade_can_wait(store: Store, old: FeatureSource, new: FeatureSource) -> b
     return have <= had and 2 * len(have) < len(had)
 
 
+def _most_songs_have(store: Store, source: FeatureSource, first: FeatureSource) -> bool:
+    return 2 * len(store.descriptors.song_ids(source)) >= len(store.descriptors.song_ids(first))
+
+
 def _is_due(store: Store, space: Space, source: FeatureSource, scan_finished: bool) -> bool:
     scaling = next((scaling for scaling in space.scalings if scaling.source.name == source.name), None)
     # A new source or version is switched on only when a scan has given it to every song within reach.
     if scaling is None:
-        return scan_finished
+        return scan_finished and (source.from_tags or _most_songs_have(store, source, space.sources[0]))
     if scaling.source.version != source.version:
         return scan_finished and not _upgrade_can_wait(store, scaling.source, source)
     if scan_finished and not scaling.settled:

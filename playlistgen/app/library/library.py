@@ -27,11 +27,12 @@ from playlistgen.domain import (
     Status,
     StorageError,
     Topic,
+    counted,
     fold,
     shown_path,
     song_list,
 )
-from playlistgen.store import FOR_EVER, Store
+from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
 Value = TypeVar("Value")
 AnyPath = str | os.PathLike[str]
@@ -105,6 +106,12 @@ class Library:
     def model_problem(self) -> str:
         """What is wrong with the model and how to mend it, or nothing."""
         return model_problem(self.model_folder)
+
+    def why_unheard(self, search: str) -> str:
+        """If a search asks how songs sound and some have not been heard for that, it says so."""
+        count = self.store.songs.count_unheard() if asks_for_sound(search) else 0
+        waiting = f"Style and mood are not analysed yet for {counted(count, 'song')}. A scan does that."
+        return (self.model_problem() or waiting) if count else ""
 
     def songs(self, search: str = "") -> list[Song]:
         """By artist, album and track."""

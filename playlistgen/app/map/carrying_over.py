@@ -78,6 +78,7 @@ def rescale_cells(store: Store, cells: Sequence[Cell], old: Space | None, catalo
             if len(rows):
                 ids, repeats = np.unique(catalog.ids[rows], return_counts=True)
                 offset -= np.average(vectors_in(store, old, ids), axis=0, weights=repeats)
+            offset *= np.sqrt(len(old_values) / len(new_values))  # vectors are divided by the root of their facets
             for name in shared:
                 prototype[new_values[name]] += offset[old_values[name]]
         lacks_nothing = keeps_values and len(shared) == len(new_values) and not cell.anchors_away

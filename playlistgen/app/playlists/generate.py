@@ -51,7 +51,8 @@ def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Int
     rows = rows[: length.fit(catalog.durations[rows].tolist())]
     if not len(rows):
         raise InputError("No song is left for this playlist. Try a wider search.")
-    order = flowing_order(metric.vectors[rows], metric.weights, catalog.keys.artist[rows])
+    vectors = metric.stretched(rows)
+    order = flowing_order(vectors, np.ones_like(vectors[0]), catalog.keys.artist[rows])
     return library.songs_by_id(catalog.ids[rows[order]])
 
 

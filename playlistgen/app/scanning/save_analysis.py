@@ -31,6 +31,9 @@ def save_analysis(
     with store.transaction():
         if answer.fingerprint:
             store.files.set_fingerprint(song.id, answer.fingerprint)
+        if not answer.vectors and not is_new and not song.reason:  # it was analysed once, so it gets a second try
+            store.songs.set_status(song.id, Status.READY, answer.reason)
+            return
         if not answer.vectors:
             status = Status.UNANALYSABLE if answer.trouble == "unanalysable" else Status.FAILED
             store.songs.set_status(song.id, status, answer.reason, ANALYSER)

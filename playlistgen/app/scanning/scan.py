@@ -178,14 +178,21 @@ class Scan:
         diff.finish()
         find_awaited_songs(self._store)
 
-    def _analyse_all(self) -> None:
+    def _to_analyse(self) -> list[int]:
         missing = [STYLE] if self._report.model_problem else []
         heard = [source for source in self._sources if not source.from_tags and source not in missing]
-        waiting = deque(round_robin(self._store.songs.to_analyse(heard, ANALYSER)))
+        return round_robin(self._store.songs.to_analyse(heard, ANALYSER))
+
+    def _analyse_all(self) -> None:
+        waiting = deque(self._to_analyse())
+        model_problem = self._report.model_problem
         self._tried = {song.id for song in self._running.values()}
         total = len(waiting)
         recent: deque[tuple[float, int]] = deque(maxlen=200)
         while self._step(waiting, outdated_too=True):
+            if self._report.model_problem != model_problem:  # only a worker finds out that it cannot be run
+                model_problem = self._report.model_problem
+                waiting = deque(self._to_analyse())
             done = min(total, len(self._tried) - len(self._running))
             if self._paused:
                 recent.clear()

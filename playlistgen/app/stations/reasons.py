@@ -1,9 +1,10 @@
 """Why a station picked a song, in words."""
 
+from playlistgen.app.catalog import genre_keys
 from playlistgen.app.library import Library
 from playlistgen.app.stations.picker import Pick
 from playlistgen.app.stations.taste import Resemblance, Taste
-from playlistgen.domain import in_plain_words
+from playlistgen.domain import Song, fold, in_plain_words
 
 # What a listener would call each facet. Those that are left out mean little to one.
 _PLAIN_FACETS = {
@@ -19,6 +20,17 @@ _PLAIN_FACETS = {
     "Genre": "genre",
     "Era": "era",
 }
+_SAME_ERA_YEARS = 10
+
+
+def _unshared_tags(song: Song, other: Song) -> set[str]:
+    """The directions of different names overlap a little by chance, which must not be given as a reason."""
+    shared = {
+        "Artist": fold(song.artist) == fold(other.artist),
+        "Genre": bool(genre_keys(song.genre) & genre_keys(other.genre)),
+        "Era": abs((song.year or 0) - (other.year or 0)) <= _SAME_ERA_YEARS,
+    }
+    return {facet for facet, is_shared in shared.items() if not is_shared}
 
 
 def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
@@ -28,7 +40,8 @@ def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
     song, wanted = songs
     if shared := in_plain_words(set(song.heard.split()) & set(wanted.heard.split())):
         return f"{shared}, like “{wanted.title}”"
-    ways = [_PLAIN_FACETS[facet] for facet in resemblance.facets if facet in _PLAIN_FACETS]
+    unshared = _unshared_tags(song, wanted)
+    ways = [_PLAIN_FACETS[facet] for facet in resemblance.facets if facet in _PLAIN_FACETS.keys() - unshared]
     return f"Much like “{wanted.title}” in {' and '.join(ways[:2]) or 'sound'}"
 
 

@@ -125,8 +125,8 @@ class Taste:
         if not len(accepted) or not catalog.described[rows].any():
             return None
         like = accepted[self.metric.between(rows, accepted).argmin()]
-        own, other = self.metric.stretched(np.array([rows[0], like]))
+        own, other = self.metric.vectors[[rows[0], like]]
         # What two songs share is where both depart from the library's average in the same direction.
-        shared = facet_sums(own * other, catalog.facet_sizes)
+        shared = facet_sums(own * other * self.metric.weights, catalog.facet_sizes)
         facets = tuple(catalog.facets[index].name for index in np.argsort(-shared) if shared[index] > 0)
         return Resemblance(int(catalog.ids[like]), facets)

@@ -101,6 +101,7 @@ class LibraryView(View):
 
         def show(found: Any, advice: str = "") -> None:
             empty = "No song has a composer tag." if way == "Composers" else "Drop a music folder here to add songs."
+            advice = advice or ("" if len(found) else library.why_unheard(text))
             lister.advice = advice or ("No song matches. Try fewer words." if text.strip() else empty)
             if way == "Songs":
                 self.table.show_songs(list(found), keep_place)

@@ -69,7 +69,7 @@ def _close_on_signals(window: Window, stack: ExitStack) -> None:
         signal.signal(number, lambda *_: None)
 
 
-def _open_library(data_folder: Path | None, model_folder: Path | None) -> Library:
+def _open_library(data_folder: Path | None, model_folder: Path | None = None) -> Library:
     try:
         return Library(data_folder, model_folder)
     except DamagedError:

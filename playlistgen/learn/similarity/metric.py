@@ -7,12 +7,14 @@ import numpy as np
 from cachetools import LRUCache
 
 from playlistgen.domain import Floats, Ints
+from playlistgen.learn.sampling import stable_random
 
 # Vectors of about unit length lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
 GAMMA = 1.0
 _CACHED_ROWS = 450
 _CACHED_SCORES = 6
 _CHUNK = 64
+_UNKNOWN_COLUMNS = 32
 
 
 def weighted_norms(vectors: Floats, weights: Floats) -> Floats:
@@ -56,17 +58,17 @@ class Metric:
         distances[rows[:, None] == columns] = 0
         return distances
 
-    def from_blend(self, rows: Ints, shares: Floats, columns: Ints) -> Floats:
-        """Squared distances to `columns` from a weighted mean of songs."""
-        blend = shares @ self.vectors[rows]
-        distances = squared_distances(blend[None], self.vectors[columns], self.weights, self._norms[columns])[0]
-        return np.asarray(distances + shares**2 @ self.unknown[rows], np.float32)
-
     def stretched(self, rows: Ints) -> Floats:
-        """Vectors whose plain Euclidean distance is this one, for songs that lack nothing."""
+        """Vectors whose plain Euclidean distance is about this one.
+
+        What a song lacks becomes a random direction of its own, in some further columns.
+        """
         vectors = self.vectors[rows]
         vectors *= np.sqrt(self.weights)
-        return vectors
+        if not self.unknown.any():
+            return vectors
+        signs = np.sign(stable_random(rows[:, None] * _UNKNOWN_COLUMNS + np.arange(_UNKNOWN_COLUMNS), 0) - 0.5)
+        return np.hstack([vectors, signs * np.sqrt(self.unknown[rows, None] / _UNKNOWN_COLUMNS)])
 
     def kernel_sum(self, rows: Ints, coefficients: Floats) -> Floats:
         """For every song, the sum of coefficient × kernel. Rows are cached, so a new label costs one."""

@@ -29,8 +29,8 @@ def _by_mutual_proximity(distances: Floats, own_usual: Floats, usual: Floats) ->
 def nearest(metric: Metric, row: int, candidates: Ints, sample: Ints) -> Ints:
     """All candidates, nearest first.
 
-    The closest are ordered from a point halfway between the song and its three nearest (query expansion), which
-    evens out what is peculiar to the few seconds of it that were heard.
+    The closest are ordered half by their distance to the song and half by that to its three nearest.
+    This query expansion evens out what is peculiar to the few seconds of it that were heard.
     """
     distances = metric.to_all(np.array([row]))[0, candidates]
     ordered = candidates[smallest(distances, len(candidates))]
@@ -40,7 +40,7 @@ def nearest(metric: Metric, row: int, candidates: Ints, sample: Ints) -> Ints:
     usual = metric.between(close, sample)
 
     def order_from(rows: Ints, shares: Floats) -> Ints:
-        to_close, to_sample = (metric.from_blend(rows, shares, columns) for columns in (close, sample))
+        to_close, to_sample = (shares @ metric.between(rows, columns) for columns in (close, sample))
         return close[_by_mutual_proximity(to_close, to_sample, usual)]
 
     companions = order_from(np.array([row]), np.ones(1, np.float32))[:_COMPANIONS]

@@ -72,6 +72,9 @@ class _QuadraticProgram:
         self._cells = prototypes.astype(np.float64)
         self._sizes = sizes
         self.weights = self._start = start.astype(np.float64)
+        # A facet that the judged songs lack is in no constraint, so it would soak up the weight of all the others.
+        has_facet = facet_sums(np.abs(judgements.points), sizes) > 0
+        self._freedom = has_facet.mean(axis=0) ** 2
         self._listed = np.zeros_like(judgements.rivals)
         self._floored = np.zeros(len(start), bool)
         # Which limits bound the last solution: of the slacks, the rivals and the floors.
@@ -123,8 +126,8 @@ class _QuadraticProgram:
         owners = np.concatenate([[-1], who, np.full(len(floors), -1)])
         # In units in which the quadratic part is the plain sum of squares.
         slack = (_CURVE * costs) ** -0.5
-        own = share**-0.5
-        whole = FACET_DISCOUNT**0.5
+        own = share**-0.5 * np.repeat(self._freedom, sizes)
+        whole = FACET_DISCOUNT**0.5 * self._freedom
         by_facet = np.add.reduceat(rows, np.cumsum([0, *sizes[:-1]]), axis=1)
         matrix = np.hstack([(owners[:, None] == np.arange(count)) * slack, rows * own, by_facet * whole])
         lower = np.append(np.zeros(count), bounds - rows @ self._start)

@@ -192,6 +192,10 @@ class Songs:
     def any(self) -> bool:
         return bool(self._db.rows("SELECT 1 FROM songs LIMIT 1"))
 
+    def count_unheard(self) -> int:
+        sql = f"SELECT count(*) FROM {_JOINED} WHERE online AND energy IS NULL AND status IN ('ready', 'pending')"
+        return int(self._db.column(sql)[0])
+
     def count_by_status(self) -> dict[Status, int]:
         rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")
         return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}

@@ -60,7 +60,7 @@ def test_everything_is_restored_where_the_music_lies_elsewhere(
     two_kinds, empty, exported, scanned, tmp_path, music_first
 ):
     elsewhere = shutil.copytree(scanned / "music", tmp_path / "other/Musik")
-    retag((elsewhere / "calm/calm 1.flac").rename(elsewhere / "renamed.flac"), artist="New")
+    retag((elsewhere / "calm/calm 1.flac").rename(elsewhere / "renamed.flac"), composer="New")
     (elsewhere / "calm/calm 3.flac").unlink()
     write(elsewhere / "calm/calm 3.wav", np.append(calm(3), [0.0] * 99).astype(np.float32)[9:], title="calm 3")
     if music_first:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from playlistgen import SongMap
 from playlistgen.app.catalog import describe_tags, refit
@@ -75,3 +76,20 @@ def test_a_genre_comes_to_lead_when_moves_call_for_it(tagged):
 def test_a_cell_is_chosen_by_the_values_that_a_song_has():
     prototypes = np.array([[1.0, 5.0], [2.0, 0.1]], np.float32)
     assert best_cells(np.array([[1, 0], [1, 0.1]], np.float32), prototypes, np.ones(2, np.float32)).tolist() == [0, 1]
+
+
+def test_moving_untagged_songs_teaches_nothing_about_tags(tagged):
+    song_map = SongMap(tagged)
+    before = song_map.weights()["Genre"]
+    for song_id in (7, 14, 21, 28):
+        song_map.move(tagged.song(song_id), song_map.cell_of(tagged.song(song_id + 1)))
+    assert song_map.weights()["Genre"] == pytest.approx(before, abs=0.01)
+
+
+def test_shelves_see_the_same_distances_between_untagged_songs(tagged):
+    catalog = tagged.catalog()
+    metric = catalog.metric_with(catalog.metric.vectors, {"Tone": [1], "Texture": [0], "Rhythm": [0], "Genre": [3]})
+    rows = np.arange(6, 240, 7)
+    assert pdist(metric.stretched(rows), "sqeuclidean").mean() == pytest.approx(
+        metric.between(rows, rows)[np.triu_indices(len(rows), 1)].mean(), rel=0.03
+    )

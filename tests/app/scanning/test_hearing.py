@@ -9,11 +9,14 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, SongMap, Station
+from playlistgen.app.catalog import refit_if_due
 from playlistgen.app.diagnostics import examine, usual_checks
 from playlistgen.app.scanning import ScanCancelledError
-from playlistgen.audio.features.facets import STYLE
+from playlistgen.app.scanning.save_analysis import save_analysis
+from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
 from playlistgen.domain import ModelError
+from playlistgen.files.worker_pool import Answer
 
 from support.music import calm, drums, retag, write
 
@@ -60,15 +63,15 @@ def test_a_damaged_model_is_named_and_cannot_be_chosen(empty, model, name, conte
     assert empty.model_folder == BUILT_IN_MODEL
 
 
-def test_a_model_that_cannot_be_run_costs_no_song(model, tmp_path):
+def test_a_model_that_cannot_be_run_costs_no_song(scanned, model, tmp_path):
     (model / "model.onnx").write_bytes(b"no network")
     manifest = {"model": "MSD_musicnn", "sha256": hashlib.sha256(b"no network").hexdigest()}
     (model / "manifest.json").write_text(json.dumps(manifest))
     assert not model_problem(model)
-    write(tmp_path / "music/one.flac", calm(0))
     with Library(tmp_path / "data", model) as library:
-        assert "cannot be run" in library.scan([tmp_path / "music"], jobs=1).model_problem
-        assert [song.status for song in library.songs()] == ["ready"]
+        assert "cannot be run" in library.scan([scanned / "music"], jobs=1).model_problem
+        assert library.counts()["ready"] == 20
+        assert library.scan(jobs=1).analysed <= 3  # enough to find that out
     (finding,) = examine({"Model": usual_checks(tmp_path / "data", model)["Model"]})
     assert not finding.well
     assert "cannot be run" in finding.detail
@@ -78,6 +81,7 @@ def test_style_comes_later_in_one_step_and_keeps_what_was_taught(scanned, tmp_pa
     with Library(tmp_path / "data", tmp_path / "no model") as library:
         assert "is missing" in library.scan([scanned / "music"], jobs=1).model_problem
         assert library.scan(jobs=1).analysed == 0
+        assert "is missing" in library.why_unheard("mood:calm")
         song = library.find_song
         song_map = SongMap(library)
         song_map.move(song("calm 1"), song_map.cell_of(song("drums 1")))
@@ -90,6 +94,7 @@ def test_style_comes_later_in_one_step_and_keeps_what_was_taught(scanned, tmp_pa
         heard = len(library.store.descriptors.song_ids(STYLE))
         assert 0 < heard < 20
         assert (song_map.weights(), library.counts()["ready"]) == (before, 20)
+        assert f"not analysed yet for {20 - heard} songs" in library.why_unheard("mood:calm")
         assert library.scan(jobs=1).analysed == 20 - heard
         after = song_map.weights()
         assert "Style" in after
@@ -123,3 +128,19 @@ def test_a_bpm_tag_wins_and_retagging_changes_the_facets_without_analysis(empty,
         assert empty.songs()[0].tempo == pytest.approx(tempo, abs=1 if tag == "0" else 0)
     assert len(empty.songs("bpm:140")) == 1
     assert empty.catalog().has_source.tolist() == [[True, True, False]]
+
+
+def test_an_analysed_song_survives_one_failure_of_its_worker(two_kinds):
+    for status in ("ready", "failed"):
+        save_analysis(two_kinds.store, two_kinds.sources, two_kinds.song(1), Answer("failed", "crashed"), None)
+        assert two_kinds.song(1).status == status
+        assert bool(two_kinds.store.songs.to_analyse([STYLE], ANALYSER)) == (status == "ready")
+
+
+def test_style_waits_while_most_songs_are_away(plant):
+    library = plant(2, 10)
+    for heard, in_force in ((4, False), (12, True)):
+        for song_id in range(1, heard + 1):
+            library.store.descriptors.save(song_id, STYLE, np.random.default_rng(song_id).random(STYLE.size))
+        refit_if_due(library.store, [*library.sources, STYLE], scan_finished=True)
+        assert ("Style" in facets(library)) == in_force

@@ -4,6 +4,7 @@ import pytest
 
 from playlistgen import SongMap, Station
 from playlistgen.app.stations import station_from_words
+from playlistgen.app.stations.from_words import search_for_words
 from playlistgen.domain import InputError, NotFoundError, Tags, in_plain_words
 
 from support.planted import kind
@@ -73,3 +74,17 @@ def test_reasons_and_regions_use_a_listeners_words(library):
     assert reason == "Mellow jazz, like “Song 00”"
     assert {"Mellow jazz", "Energetic hip-hop", "A woman’s voice"} <= set(SongMap(library).regions().values())
     assert in_plain_words({"feel:acoustic", "mood:calm", "voice:male"}) == "Mellow and acoustic"
+
+
+@pytest.mark.parametrize(
+    ("words", "search"),
+    [
+        ("calm piano, no vocals", "mood:calm piano voice:none"),
+        ("Heavy  Metal but not sad", "sounds:metal -mood:sad"),
+        ("rock with vocals", "sounds:rock -voice:none"),
+        ("jazz with a female singer", "sounds:jazz voice:female"),
+        ("no doubt voice:male", "no doubt voice:male"),
+    ],
+)
+def test_phrases_as_people_type_them(words, search):
+    assert search_for_words(words) == search
