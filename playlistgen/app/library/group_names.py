@@ -13,6 +13,7 @@ from playlistgen.domain import Floats, Ints, Song, in_plain_words
 SAMPLE = 80  # songs are enough to name a group
 _LEADING_SHARE = 0.3
 _LONGEST_PAIR = 30
+_HEARD_WORTH = 0.5  # so that a leading genre makes a better name, and two artists with a few songs each a worse one
 _LEAST_LEAD = 0.1  # by which a word must be commoner in a group than overall
 _FIELDS = {"genre": 1.4, "artist": 1.0, "album": 0.7}  # and how good a name each makes
 _OPPOSITES = (("quiet", "loud"), ("slow", "fast"), ("bright", "dark"), ("smooth", "rough"), ("gentle", "lively"))
@@ -50,7 +51,7 @@ def _heard_names(own: Sequence[Song], everywhere: Counter[str], total: int) -> I
     words = [word for word in sorted(leads) if leads[word] > _LEAST_LEAD or word.startswith("sounds:")]
     for some in (*combinations(words, 1), *combinations(words, 2)):
         if name := in_plain_words(some):
-            yield sum(leads[word] + 0.2 * word.startswith("sounds:") for word in some), name
+            yield _HEARD_WORTH * sum(leads[word] + 0.2 * word.startswith("sounds:") for word in some), name
 
 
 def _traits(catalog: Catalog, rows: Ints, songs: Sequence[Song]) -> Floats:
@@ -89,7 +90,7 @@ def name_groups(library: Library, catalog: Catalog, drawn: dict[int, Ints], name
     offers = [(*offer, r) for r, own in groups.items() for offer in _tag_names(_tags(own), everywhere, len(own))]
     heard = _heard(songs)
     heard_offers = [(*offer, r) for r, own in groups.items() for offer in _heard_names(own, heard, len(songs))]
-    for _, name, group in (*sorted(offers, reverse=True), *sorted(heard_offers, reverse=True)):
+    for _, name, group in sorted([*offers, *heard_offers], reverse=True):
         if group not in names and name not in names.values():
             names[group] = name
     if unnamed := [group for group in groups if group not in names]:

@@ -8,7 +8,7 @@ from playlistgen.app.map import MapSnapshot
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
 
-_LINE, _NAME, _NUMBER = 17, 78, 42
+_LINE, _NAME, _NUMBER, _GAP = 20, 69, 24, 12
 
 
 class WeightBars(QWidget):
@@ -29,20 +29,30 @@ class WeightBars(QWidget):
             self.weights = snapshot.facet_weights
             self._meanings = [f"{facet.name}: {facet.meaning}" for facet in snapshot.catalog.facets]
             self._usual = snapshot.usual_weights
-            self.setFixedHeight(_LINE * len(self.weights))
+            self.setFixedHeight(_LINE * self._lines())
             self.setAccessibleDescription(", ".join(f"{name} {weight:.1f}" for name, weight in self.weights.items()))
             self._change.stop()
             self._change.start()
 
+    def _lines(self) -> int:
+        return (len(self.weights) + 1) // 2
+
+    def _area(self, index: int) -> QRectF:
+        """In two columns, to leave room for the songs above."""
+        column, line = divmod(index, self._lines())
+        width = (self.width() - _GAP) / 2
+        return QRectF(column * (width + _GAP), line * _LINE, width, _LINE)
+
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and 0 <= (line := event.pos().y() // _LINE) < len(self._meanings):
-            QToolTip.showText(event.globalPos(), tip(self._meanings[line]), self)
-            return True
+        if isinstance(event, QHelpEvent):
+            for index, meaning in enumerate(self._meanings):
+                if self._area(index).contains(event.pos()):
+                    QToolTip.showText(event.globalPos(), tip(meaning), self)
+                    return True
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         done = self._change.currentValue() or 0.0
-        room = self.width() - _NAME - _NUMBER
         shown = {name: self._before.get(name, w) * (1 - done) + w * done for name, w in self.weights.items()}
         longest = max([2.0, *shown.values()])
         with QPainter(self) as painter:
@@ -50,14 +60,15 @@ class WeightBars(QWidget):
             font = painter.font()
             font.setPixelSize(12)
             painter.setFont(font)
-            for line, (name, weight) in enumerate(shown.items()):
-                area = QRectF(0, line * _LINE, self.width(), _LINE)
+            for index, (name, weight) in enumerate(shown.items()):
+                area = self._area(index)
+                room = area.width() - _NAME - _NUMBER
                 painter.setPen(theme.colour("text"))
                 painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
                 painter.setPen(theme.colour("dim"))
-                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, f"{weight:.1f}×")
+                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, f"{weight:.1f}")
                 painter.setPen(Qt.PenStyle.NoPen)
                 raised = weight > 1.045 * self._usual[name]
                 for role, share in (("hover", 1.0), ("accent" if raised else "dim", weight / longest)):
                     painter.setBrush(theme.colour(role))
-                    painter.drawRoundedRect(QRectF(_NAME, area.center().y() - 3, room * share, 6), 3, 3)
+                    painter.drawRoundedRect(QRectF(area.x() + _NAME, area.center().y() - 3, room * share, 6), 3, 3)

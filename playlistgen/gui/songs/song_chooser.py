@@ -1,6 +1,7 @@
 """A dialog for finding songs."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -24,6 +25,7 @@ class SongChooser(QDialog):
         self.setWindowTitle(title)
         self._hub = hub
         self._then = then
+        self._shown_for = ""
         self.search = SearchBox("Search your songs", self._search)
         self.search.returnPressed.connect(self._choose)
         self.table = _Choices(hub, "Songs to choose from", ("title", "artist", "album", "duration"))
@@ -38,15 +40,21 @@ class SongChooser(QDialog):
     def _search(self) -> None:
         text = self.search.text()
         self._hub.background.run(
-            "read", lambda: self._hub.library.song_ids(text), self._show, key=self, on_error=lambda _: None
+            "read",
+            lambda: self._hub.library.song_ids(text),
+            partial(self._show, text),
+            key=self,
+            on_error=lambda _: None,
         )
 
-    def _show(self, ids: list[int]) -> None:
+    def _show(self, text: str, ids: list[int]) -> None:
+        self._shown_for = text
         self.table.show_songs(ids, keep_place=False)
         self.table.select_rows([0] if ids else [])
 
     def _choose(self) -> None:
-        if ids := self.table.selected_ids():
+        # Enter right after typing must not take a song from the search before.
+        if self._shown_for == self.search.text() and (ids := self.table.selected_ids()):
             self.accept()
             self._then(ids)
 

@@ -24,6 +24,8 @@ class NewStationDialog(SongChooser):
         headings = label("What should it sound like?", "strong"), label("Or start from a song", "strong")
         layout.insertLayout(0, column(headings[0], asking, self.refusal, 8, headings[1]))
         self.resize(720, 580)
+        self.setTabOrder(self.words, self.search)
+        self.words.setFocus()
 
     def _start_from_words(self) -> None:
         words = self.words.text()
