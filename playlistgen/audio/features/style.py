@@ -29,7 +29,7 @@ _SUNG_BELOW, _INSTRUMENTAL_ABOVE = 0.0, 1.5  # the logit of instrumental less th
 _MALE_BELOW, _FEMALE_ABOVE = 0.8, 2.7  # taggers seldom bother to say that a singer is male
 # The least probability of a style, which must also be likelier than each of `_RIVALS`.
 _STYLES = {"blues": 0.3, "country": 0.15, "electronic": 0.3, "hip-hop": 0.15, "jazz": 0.3, "metal": 0.2, "rock": 0.25}
-_RIVALS = ("blues", "country", "electronic", "hip-hop", "jazz", "metal", "folk", "soul", "pop", "indie")
+_RIVALS = ("blues", "country", "electronic", "hip-hop", "jazz", "metal", "folk", "soul", "indie")
 _FEELS = {"acoustic": ("acoustic", 0.05), "danceable": ("dance", 0.08), "atmospheric": ("ambient", 0.25)}
 # The model has no tag for classical music. It calls it instrumental, and often jazz.
 _CLASSICAL_INSTRUMENTAL, _CLASSICAL_ELECTRONIC = 0.2, 0.15
@@ -77,6 +77,7 @@ def _voice(logits: ByTag) -> Iterator[str]:
 
 
 def _styles(chances: ByTag) -> Iterator[str]:
+    chances = chances | {"metal": chances["metal"] + chances["heavy metal"]}
     strongest_rival = max(chances[tag] for tag in _RIVALS)
     for style, least in _STYLES.items():
         may_be_classical = style == "jazz" and chances[style] < _JAZZ_OVER_INSTRUMENTAL * chances["instrumental"]

@@ -12,11 +12,13 @@ def hear_drums_as_rock(library):
 def test_the_search_box_completes_the_last_word(app):
     hear_drums_as_rock(app.library)
     view = app.go("Library")
+    app.keys("Ctrl+F")
     QTest.keyClicks(view.search, "year:1961 -roc")
     popup = view.search.completer().popup()
     assert [popup.model().index(row, 0).data() for row in range(popup.model().rowCount())] == ["sounds:rock"]
-    QTest.keyClick(popup, Qt.Key.Key_Down)
-    QTest.keyClick(popup, Qt.Key.Key_Return)
+    QTest.mouseClick(
+        popup.viewport(), Qt.MouseButton.LeftButton, pos=popup.visualRect(popup.model().index(0, 0)).center()
+    )
     assert view.search.text() == "year:1961 -sounds:rock"
     app.until(lambda: app.titles(view.table) == ["calm 1"])
 
