@@ -37,14 +37,13 @@ _ADJECTIVES = {
     "mood:sad": "sad",
     "voice:none": "instrumental",
 }
-_STYLES = {"sounds:classical": "classical music", "sounds:electronic": "electronic music"}
 _VOICES = {"voice:female": "a woman’s voice", "voice:male": "a man’s voice"}
 
 
 def in_plain_words(heard: Collection[str]) -> str:
     """Such as "Mellow jazz" or "Mellow and acoustic". Empty if there is nothing to say."""
     adjectives = [adjective for word, adjective in _ADJECTIVES.items() if word in heard]
-    styles = [_STYLES.get(word, word.partition(":")[2]) for word in sorted(heard) if word.startswith("sounds:")]
+    styles = [word.partition(":")[2] for word in sorted(heard) if word.startswith("sounds:")]
     voices = [voice for word, voice in _VOICES.items() if word in heard]
     text = " ".join([*adjectives[:1], styles[0]]) if styles else " and ".join(adjectives[:2])
     if voices and len(adjectives) + len(styles) < 2:

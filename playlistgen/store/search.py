@@ -74,7 +74,7 @@ def compile_search(search: str, tags_only: bool = False) -> tuple[str, list[obje
         raise InputError(f"A search can be at most {LONGEST_SEARCH:,} characters long.")
     conditions: list[str] = []
     values: list[object] = []
-    for term in (_TAG_TERM if tags_only else _TERM).finditer(fold(search)):
+    for term in (_TAG_TERM if tags_only else _TERM).finditer(fold(search).replace("sounds:hip hop", "sounds:hip-hop")):
         field = term["field"]
         value = (term["phrase"] or term["word"] or "").strip()
         # A lone dash is how "Artist - Title" gets pasted.

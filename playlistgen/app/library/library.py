@@ -110,7 +110,7 @@ class Library:
     def why_unheard(self, search: str) -> str:
         """If a search asks how songs sound and some have not been heard for that, it says so."""
         count = self.store.songs.count_unheard() if asks_for_sound(search) else 0
-        waiting = f"Style and mood are not analysed yet for {counted(count, 'song')}. A scan does that."
+        waiting = f"Style and mood are not known for {counted(count, 'song')} until a scan has finished."
         return (self.model_problem() or waiting) if count else ""
 
     def songs(self, search: str = "") -> list[Song]:

@@ -334,8 +334,9 @@ class PlaybackRules:
     def _last_resort(self) -> LineupEntry | None:
         """In a tiny library the seeds may be all that is left to play."""
         last_id = self._past[-1].song.id if self._past else None
+        allowed = set(self._library.song_ids(self._station.options.search)) - {last_id}
         for seed in self._playable_seeds(self._station):
-            if seed.id != last_id and self._station.verdict(seed) is not Label.DISLIKED:
+            if seed.id in allowed and self._station.verdict(seed) is not Label.DISLIKED:
                 return LineupEntry(seed, Origin.CHOSEN)
         self._notify(f"{self._station.name} has nothing left to play.")
         return None

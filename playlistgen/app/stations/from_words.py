@@ -1,13 +1,18 @@
 """Starting a station from words alone, such as "calm jazz"."""
 
+import math
 import re
 
+import numpy as np
+
+from playlistgen.app.catalog import Catalog
 from playlistgen.app.library import Library
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import MEANINGS, SEARCHABLE, InputError, NotFoundError, Song, fold, one_line
+from playlistgen.domain import MEANINGS, SEARCHABLE, InputError, Ints, NotFoundError, Song, fold, one_line
 from playlistgen.learn.sampling import smallest
 
 _MOST_SEEDS = 5
+_NEARLY_SHARE = 0.2
 _TYPICAL_SAMPLE = 500
 _FILLER = frozenset(("a", "an", "and", "but", "music", "some", "something", "songs", "sung", "by", "with"))
 _NEGATIONS = ("no", "not", "without")
@@ -38,19 +43,48 @@ def search_for_words(words: str) -> str:
     return " ".join(terms)
 
 
+def _fitting_rows(library: Library, catalog: Catalog, search: str) -> Ints:
+    return catalog.one_copy_each(np.flatnonzero(catalog.suggestable & library.scope(catalog, search)))
+
+
+def _nearly_fitting_rows(library: Library, catalog: Catalog, search: str) -> Ints:
+    """No jazz may be a clear case of calm, but some of it is the calmest."""
+    terms = search.split()
+    for mood, direction in (("mood:calm", 1), ("mood:energetic", -1)):
+        if mood in terms:
+            rest = " ".join(term for term in terms if term != mood)
+            rows = _fitting_rows(library, catalog, f"{rest} energy:1-")
+            energies = np.array([song.energy for song in library.songs_by_id(catalog.ids[rows])], np.float32)
+            return rows[smallest(direction * energies, math.ceil(_NEARLY_SHARE * len(rows)))]
+    return np.empty(0, np.int64)
+
+
+def _refusal(library: Library, catalog: Catalog, words: str, search: str) -> NotFoundError:
+    if note := library.why_unheard(search):
+        return NotFoundError(note)
+    terms = [] if '"' in search else search.split()
+    unmatched = [term for term in terms if not len(_fitting_rows(library, catalog, term))]
+    if unknown := [term for term in unmatched if ":" not in term]:
+        return NotFoundError(f"No song has “{one_line(unknown[0])}” in its tags. The words for sound are: {_KNOWN}.")
+    if styles := [term.partition(":")[2] for term in unmatched if term.startswith("sounds:")]:
+        return NotFoundError(f"No song clearly sounds like {styles[0]}. Start from a song instead.")
+    return NotFoundError(f"No song clearly sounds like “{one_line(words)}”. Try other words, or start from a song.")
+
+
 def seeds_for_words(library: Library, words: str) -> list[Song]:
     """The most typical of the songs that fit. At most half of them, since a station does not play its seeds."""
     search = search_for_words(words)
     if not search:
         raise InputError(f"Say what the station should sound like. The words are: {_KNOWN}.")
     catalog = library.catalog()
-    fitting = catalog.suggestable & library.scope(catalog, search)
-    if not fitting.any():  # it may be a name, such as Men at Work, or a genre tag
-        fitting = catalog.suggestable & library.scope(catalog, words)
-    rows = catalog.one_copy_each(fitting.nonzero()[0])
+    rows = _fitting_rows(library, catalog, search)
+    if not len(rows):  # it may be a name, such as Men at Work
+        rows = _fitting_rows(library, catalog, words)
+    for wider in (search, search.replace("sounds:", "genre:")):
+        if not len(rows):
+            rows = _nearly_fitting_rows(library, catalog, wider)
     if not len(rows):
-        advice = library.why_unheard(search) or f"Try fewer words, a word from your tags, or one of these: {_KNOWN}."
-        raise NotFoundError(f"No song sounds like “{one_line(words)}”. {advice}")
+        raise _refusal(library, catalog, words, search)
     sample = rows[:: 1 + len(rows) // _TYPICAL_SAMPLE]
     typical = sample[smallest(catalog.metric.between(sample, sample).sum(axis=1), max(1, len(sample) // 2))]
     # Spread over the typical half, so that they are not all from one album.

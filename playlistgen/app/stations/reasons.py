@@ -40,6 +40,8 @@ def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
     song, wanted = songs
     if shared := in_plain_words(set(song.heard.split()) & set(wanted.heard.split())):
         return f"{shared}, like “{wanted.title}”"
+    if resemblance.remote:
+        return f"Not much like “{wanted.title}”, but among the nearest left"
     unshared = _unshared_tags(song, wanted)
     ways = [_PLAIN_FACETS[facet] for facet in resemblance.facets if facet in _PLAIN_FACETS.keys() - unshared]
     return f"Much like “{wanted.title}” in {' and '.join(ways[:2]) or 'sound'}"

@@ -18,6 +18,7 @@ LISTENS_READ = 1000
 MOST_IMPLICIT = 200
 MOST_DELIBERATE = 180
 _FAINTEST = 1e-3
+_REMOTE = 1.6  # two songs usually lie a squared distance of about 1.9 apart
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Resemblance:
 
     song_id: int
     facets: tuple[str, ...]
+    remote: bool  # hardly nearer than any two songs
 
 
 class TrainingSet:
@@ -124,9 +126,10 @@ class Taste:
         accepted = accepted[~np.isin(catalog.keys.recording[accepted], catalog.keys.recording[rows])]
         if not len(accepted) or not catalog.described[rows].any():
             return None
-        like = accepted[self.metric.between(rows, accepted).argmin()]
+        distances = self.metric.between(rows, accepted)[0]
+        like = accepted[distances.argmin()]
         own, other = self.metric.vectors[[rows[0], like]]
         # What two songs share is where both depart from the library's average in the same direction.
         shared = facet_sums(own * other * self.metric.weights, catalog.facet_sizes)
         facets = tuple(catalog.facets[index].name for index in np.argsort(-shared) if shared[index] > 0)
-        return Resemblance(int(catalog.ids[like]), facets)
+        return Resemblance(int(catalog.ids[like]), facets, bool(distances.min() > _REMOTE))

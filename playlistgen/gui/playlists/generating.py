@@ -48,7 +48,7 @@ class GenerateDialog(QDialog):
         self._make = make
         self.name = QLineEdit(name, maxLength=LONGEST_NAME)
         self.length = LengthChoice()
-        self.search = SearchBox("Any song, or e.g. genre:jazz year:1960-1969", lambda: None)
+        self.search = SearchBox("Any song, or e.g. mood:calm year:1960-1969", lambda: None)
         self.trouble = label(kind="bad", wrap=True)
         form = Form()
         for text, field in (("Name", self.name), ("Length", self.length), ("Only", self.search)):

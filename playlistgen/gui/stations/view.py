@@ -42,7 +42,7 @@ class StationView(View):
         RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
         self.preview = SongList(hub, "Would play next", "Nothing to suggest. Add songs, or widen the search.")
         self.history = History(hub)
-        self.only = SearchBox("Only songs that match, e.g. genre:jazz", self._limit, wait_ms=600)
+        self.only = SearchBox("Only songs that match, e.g. sounds:jazz", self._limit, wait_ms=600)
         self.play = button("Play", self._play, "play", "primary")
         heading = row(
             (column(Line("Station", "eyebrow"), self._name, gap=2), 1),

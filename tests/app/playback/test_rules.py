@@ -324,3 +324,11 @@ def test_previous_passes_over_a_removed_song(me, library):
     library.store.files.remove(library.store.files.of_songs([2]))
     me.previous()
     assert me.sounding == 1
+
+
+def test_a_station_with_nothing_left_keeps_to_its_limit(me, library):
+    station = Station.create(library, "Limited", [library.song(1), library.song(2)])
+    station.configure(search="sounds:jazz")
+    me.play_station(station)
+    me.skip()
+    assert not me.sounding

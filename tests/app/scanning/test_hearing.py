@@ -94,7 +94,7 @@ def test_style_comes_later_in_one_step_and_keeps_what_was_taught(scanned, tmp_pa
         heard = len(library.store.descriptors.song_ids(STYLE))
         assert 0 < heard < 20
         assert (song_map.weights(), library.counts()["ready"]) == (before, 20)
-        assert f"not analysed yet for {20 - heard} songs" in library.why_unheard("mood:calm")
+        assert f"not known for {20 - heard} songs" in library.why_unheard("mood:calm")
         assert library.scan(jobs=1).analysed == 20 - heard
         after = song_map.weights()
         assert "Style" in after

@@ -88,3 +88,17 @@ def test_reasons_and_regions_use_a_listeners_words(library):
 )
 def test_phrases_as_people_type_them(words, search):
     assert search_for_words(words) == search
+
+
+def test_without_a_clear_case_the_calmest_will_do(library):
+    for song in library.songs("sounds:hip hop")[:6]:
+        library.store.songs.set_heard(song.id, HEARD[1], 35)
+    assert {seed.energy for seed in station_from_words(library, "calm hip-hop").seeds} == {35}
+    with pytest.raises(NotFoundError, match="clearly sounds like metal"):
+        station_from_words(library, "calm metal")
+
+
+def test_a_pick_that_only_a_limit_brings_is_not_called_alike(library):
+    station = Station.create(library, "Limited", [library.song(1)])
+    station.configure(search="voice:male")
+    assert station.explained_picks(1)[0][1].startswith("Not much like")

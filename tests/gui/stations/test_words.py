@@ -29,7 +29,7 @@ def test_a_new_station_starts_from_words(app):
     dialog = app.dialog()
     assert dialog.focusWidget() is dialog.words
     QTest.keyClicks(dialog.words, "polka\r")
-    assert "No song sounds like “polka”" in app.until(dialog.refusal.text)
+    assert "No song has “polka”" in app.until(dialog.refusal.text)
     dialog.words.setText("rock")
     app.click("Start from words", dialog)
     assert app.until(lambda: app.playing).startswith("drums")
@@ -42,6 +42,6 @@ def test_the_sidebar_says_when_the_model_is_missing(app, tmp_path):
     app.hub.scanner.scan()
     app.until(notice.isVisible)
     assert "there is no model.onnx" in notice.problem
-    app.library.choose_model_folder(None)
-    app.hub.scanner.scan()
+    app.click("How to mend it")
+    app.click("Use the built-in model", app.dialog())
     app.until(notice.isHidden)
