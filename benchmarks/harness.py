@@ -9,19 +9,18 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from playlistgen import Library
 from playlistgen.domain import Tags
-from playlistgen.evaluation.libraries import analyse_folder, fill
+from playlistgen.evaluation.libraries import ALBUM_SONGS, analyse_folder, blend, fill
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.shell.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`
 
-ALBUM = 12
+ALBUM = ALBUM_SONGS
 
 
 def megabytes(pid="self", field="VmRSS"):
@@ -35,19 +34,12 @@ def real_songs(folder):
 
 
 def large_library(folder, music_folder, size):
-    """Each album lies between two real songs, and each of its songs departs from it as real songs differ."""
-    real, random = real_songs(music_folder), np.random.default_rng(0)
-    albums = np.arange(size) // ALBUM
-    first, second = random.integers(len(real.labels), size=(2, albums[-1] + 1))[:, albums]
-    share = random.uniform(0, 0.5, (albums[-1] + 1, 1)).astype(np.float32)[albums]
-    one, other = random.integers(len(real.labels), size=(2, size))
-    values = real.descriptors
-    vectors = values[first] + share * (values[second] - values[first]) + 0.3 * (values[one] - values[other])
+    data = blend(real_songs(music_folder), size)
     tags = [
-        Tags(f"Song {n}", 200, f"Artist {album // 4}", f"Album {album}", genre=real.labels[first[n]], track=n % ALBUM)
-        for n, album in enumerate(albums.tolist())
+        Tags(f"Song {n}", 200, f"Artist {n // ALBUM // 4}", f"Album {n // ALBUM}", genre=label, track=n % ALBUM)
+        for n, label in enumerate(data.labels)
     ]
-    fill(library := Library(folder), vectors, real.facets, tags)
+    fill(library := Library(folder), data.descriptors, data.facets, tags)
     return library
 
 

@@ -16,9 +16,9 @@ from PySide6.QtTest import QTest
 
 import playlistgen
 from playlistgen import Station
-from playlistgen.app.playback import UP_NEXT
 from playlistgen.app.playback.play_queue import PlayQueue
 from playlistgen.app.playback.resume import Resume, ResumePoint
+from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.audio.playback import Output
 from playlistgen.gui.songs import COLUMNS
 from playlistgen.learn.similarity import GAMMA
@@ -58,7 +58,7 @@ def learning(library):
     for _ in range(LABELS + REPEATS):
         began = time.perf_counter()
         station.record(song, "played" if (song.genre == seed.genre) != (random.random() < 0.2) else "skipped")
-        song = station.explained_picks(UP_NEXT)[0][0]
+        song = station.outlook(UP_NEXT).picks[0][0]
         times.append(time.perf_counter() - began)
     examples, vectors = station.picker().taste.examples, library.catalog().metric.vectors
     svm = SVC(C=COST, gamma=GAMMA).fit(vectors[examples.rows], examples.weights > 0, np.abs(examples.weights))

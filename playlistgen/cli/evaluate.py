@@ -38,10 +38,14 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=list(_EXPERIMENTS),
         help="picks: similar songs and stations (the default for a folder); map: two listeners who move songs; "
+        "sittings: listeners who come back day after day; "
         "slides: Nürnberger and Stober's simulation (the default for a table); shelves: their HUClass and clustering; "
         "representations and tuning: Tables 3 and 4 of Mandel, Poliner and Ellis",
     )
     parser.add_argument("--other-artists", action="store_true", help="in picks, leave out songs by the seed's artist")
+    parser.add_argument(
+        "--songs", type=whole_number(100, 250_000), metavar="N", help="in sittings, blend the songs into so many"
+    )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="write a PNG, SVG or PDF too (not for map)")
     parser.add_argument("--seed", type=whole_number(0, 2**31), default=0, help="the first random seed (default 0)")
     add_jobs(parser)
@@ -49,7 +53,7 @@ def register(commands: Commands) -> None:
 
 
 def evaluate(options: Namespace) -> None:
-    from playlistgen.evaluation.libraries import analyse_folder
+    from playlistgen.evaluation.libraries import analyse_folder, blend
     from playlistgen.evaluation.table import read_table
 
     is_table = options.source.is_file()
@@ -58,6 +62,8 @@ def evaluate(options: Namespace) -> None:
         options.usage_error("--plot takes a name ending in .png, .svg or .pdf, and the map experiment has no plot")
     if options.plot and not options.plot.parent.is_dir():
         raise NotFoundError(f"There is no folder at {shown_path(options.plot.parent)}.")
+    if options.songs and experiment != "sittings":
+        options.usage_error("--songs goes with --experiment sittings")
     progress = ProgressLine()
     data = (
         read_table(options.source)
@@ -65,6 +71,8 @@ def evaluate(options: Namespace) -> None:
         else analyse_folder(options.source, options.jobs, progress, options.model)
     )
     progress.clear()
+    if options.songs:
+        data = blend(data, options.songs)
     say(f"Simulating listeners on {len(data.labels):,} songs, by sound alone.")
     _EXPERIMENTS[experiment](data, options)
 
@@ -99,6 +107,12 @@ def _picks(data: "LabelledSongs", options: Namespace) -> None:
         OVERALL
     ]
     _show({"P@5, and the share of unwanted picks for four listeners": table | {"shuffle": chance}}, options)
+
+
+def _sittings(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.sittings import measure_sittings
+
+    _show(measure_sittings(data, range(options.seed, options.seed + _SEEDS), say), options)
 
 
 def _shelves(data: "LabelledSongs", options: Namespace) -> None:
@@ -153,6 +167,7 @@ def _slides(data: "LabelledSongs", options: Namespace) -> None:
 
 _EXPERIMENTS = {
     "picks": _picks,
+    "sittings": _sittings,
     "map": _map,
     "slides": _slides,
     "shelves": _shelves,

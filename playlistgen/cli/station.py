@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from playlistgen.app.stations import end_round, mark_songs, next_round, seeds_for_words
+from playlistgen.app.stations import (
+    NOTHING_LEARNED,
+    UP_NEXT,
+    Steer,
+    end_round,
+    guests_present,
+    mark_songs,
+    next_round,
+    seeds_for_words,
+    steer_station,
+    take_back_steering,
+)
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
 
@@ -44,6 +55,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--learning", type=str.lower, choices=[mode.value for mode in Learning])
     parser.add_argument("--search", metavar="QUERY", help="play only songs that match; '' for all")
     parser.add_argument("--weights", type=str.lower, choices=["own", "map"], help="keep today's, or follow the map's")
+
+    parser = named("steer", steer, "steer a station until its sitting ends")
+    parser.add_argument("how", type=str.lower, choices=[*(each.value for each in Steer), "undo", "reset"])
 
     parser = named("tune", tune, "mark songs, then list the six that the station most wants to know about")
     for flag, meaning in (("--like", "like it"), ("--unlike", "unlike it"), ("--pass", "not to be offered again")):
@@ -90,6 +104,17 @@ def upcoming(options: Namespace) -> None:
 def record(options: Namespace) -> None:
     with opened(options) as station:
         station.record(station.library.find_song(options.song), options.label)
+        if guests_present(station.library):
+            say(NOTHING_LEARNED)
+
+
+def steer(options: Namespace) -> None:
+    with opened(options) as station:
+        if options.how in list(Steer):
+            steer_station(station, Steer(options.how))
+        else:
+            take_back_steering(station, everything=options.how == "reset")
+        say(station.outlook(UP_NEXT).aim)
 
 
 def show(options: Namespace) -> None:
@@ -98,12 +123,18 @@ def show(options: Namespace) -> None:
         print(f"Name\t{station.name}\nAdventure\t{settings.adventure:g}\nLearning\t{settings.learning}")
         if settings.search:
             print(f"Search\t{settings.search}")
+        outlook = station.outlook(UP_NEXT)
+        if outlook.aim:
+            print(f"Now\t{outlook.aim}")
+        if outlook.little_left:
+            print("Left\tlittle that suits; raise --adventure or widen --search")
         for seed in station.seeds:
             print(f"Seed\t{seed.caption}")
         for entry in station.history(options.n):
             when = datetime.fromtimestamp(entry.at).strftime("%Y-%m-%d %H:%M")
             heard = f"{clock_time(entry.listen.heard)} heard" if entry.listen else ""
-            print(f"{when}\t{entry.label or 'no label'}\t{heard}\t{station.library.song(entry.song_id).caption}")
+            lesson = entry.label or ": ".join(filter(None, ["not counted", entry.why_not_counted]))
+            print(f"{when}\t{lesson}\t{heard}\t{station.library.song(entry.song_id).caption}")
 
 
 def change(options: Namespace) -> None:

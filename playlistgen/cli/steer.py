@@ -6,6 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from datetime import datetime
 
+from playlistgen.app.stations import guests_present, set_guests
 from playlistgen.cli.common import Commands, number, open_library, say
 from playlistgen.domain import NotFoundError, counted, fold, one_line, shown_path
 
@@ -28,6 +29,8 @@ def register(commands: Commands) -> None:
         parser = actions.add(name, rest, summary)
         parser.add_argument("song", metavar="SONG")
         parser.set_defaults(how=name)
+    parser = actions.add("guests", guests, "play without learning until the sitting ends")
+    parser.add_argument("--off", action="store_true", help="learn again now")
     parser = actions.add("forget", forget, "forget the latest evening's listening")
     parser.add_argument("--undo", action="store_true", help="bring it back")
 
@@ -39,6 +42,7 @@ def show(options: Namespace) -> None:
         lines = [f"Folder\t{shown_path(folder)}" for folder in rules.folders]
         lines += [f"Genre\t{genre}" for genre in rules.genres]
         lines += [f"Longer than\t{rules.longer_than_minutes:g} minutes"] if rules.longer_than_minutes else []
+        lines += ["Guests\tnothing is learned until the sitting ends"] if guests_present(library) else []
         for song in library.songs_by_id(resting):
             until = resting[song.id]
             lines.append(
@@ -80,6 +84,11 @@ def rest(options: Namespace) -> None:
             library.wake(song)
         else:
             library.rest(song, for_ever=options.how == "never")
+
+
+def guests(options: Namespace) -> None:
+    with open_library(options) as library:
+        set_guests(library, not options.off)
 
 
 def forget(options: Namespace) -> None:

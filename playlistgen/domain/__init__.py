@@ -20,6 +20,7 @@ from playlistgen.domain.judgements import Judgement, SimilarityState
 from playlistgen.domain.listens import (
     Counts,
     Ending,
+    Excuse,
     HistoryEntry,
     Label,
     Learning,
@@ -54,6 +55,7 @@ __all__ = [
     "Counts",
     "DamagedError",
     "Ending",
+    "Excuse",
     "Facet",
     "FacetWeights",
     "FeatureSource",

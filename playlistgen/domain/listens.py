@@ -58,6 +58,35 @@ class Learning(StrEnum):
     PAUSED = "paused"
 
 
+class Excuse(StrEnum):
+    """Why a listen teaches nothing, where its ending does not tell."""
+
+    GUESTS = "guests"
+    PAUSED = "paused"
+    SKIPS_ONLY = "skips only"
+    SILENT = "silent"
+    PASSED_OVER = "passed over"  # the listener sought past much of it
+    RESUMED = "resumed"  # it was counted when the listener quit
+    TAKEN_BACK = "taken back"
+
+
+_WHY_NOT_COUNTED: dict[Excuse | Ending | None, str] = {
+    Excuse.GUESTS: "guests",
+    Excuse.PAUSED: "learning was paused",
+    Excuse.SKIPS_ONLY: "learning from skips only",
+    Excuse.SILENT: "the sound was off",
+    Excuse.PASSED_OVER: "you jumped ahead",
+    Excuse.RESUMED: "counted before you quit",
+    Excuse.TAKEN_BACK: "you took it back",
+    Ending.PREVIOUS: "you went back",
+    Ending.OTHER_SONG: "you chose another",
+    Ending.NOT_NOW: "not now",
+    Ending.STOPPED: "you stopped",
+    Ending.QUIT: "you quit",
+    Ending.FAILED: "it could not be played",
+}
+
+
 @dataclass(frozen=True)
 class Listen:
     """One hearing of a song. `ending` is None while it plays, and after a crash."""
@@ -70,6 +99,7 @@ class Listen:
     duration: float
     label: Label | None  # played or skipped; None if it taught nothing, or a verdict was given during it
     unattended: int  # full plays in a row, this one included, with no sign of a listener
+    excuse: Excuse | None = None
 
 
 class Occasion(StrEnum):
@@ -105,6 +135,15 @@ class HistoryEntry:
         if self.verdict and self.verdict.label:
             return self.verdict.label
         return self.listen.label if self.listen else None
+
+    @property
+    def why_not_counted(self) -> str:
+        """Empty if it has a label, is still playing, or was stored before the cause was."""
+        if self.label:
+            return ""
+        if self.verdict and (self.listen or self.verdict.occasion is Occasion.RECORDED):
+            return _WHY_NOT_COUNTED[Excuse.TAKEN_BACK]
+        return _WHY_NOT_COUNTED.get(self.listen.excuse or self.listen.ending, "") if self.listen else "left unmarked"
 
 
 class Counts(NamedTuple):

@@ -28,7 +28,8 @@ def _precisions(
     unasked = random.permutation(np.flatnonzero(pool & ~library.catalog().mask(seed.id for seed in station.seeds)))
     while True:
         if given in _REPORTED:
-            yield given, float(wanted[~pool][np.argsort(-station.picker().taste.scores[~pool])[:TOP]].mean())
+            scores = station.lasting_picker().taste.scores[~pool]
+            yield given, float(wanted[~pool][np.argsort(-scores)[:TOP]].mean())
         count = min(size, LABELS - given)
         asked = list[Song]()
         if diversity is None:

@@ -15,6 +15,8 @@ from playlistgen.app.scanning import ScanProgress
 from playlistgen.audio.features.facets import ANALYSER, SOUND
 from playlistgen.domain import Facet, Floats, InputError, NotFoundError, Song, Status, Tags, shown_path
 
+ALBUM_SONGS = 12
+
 
 @dataclass(frozen=True)
 class LabelledSongs:
@@ -77,3 +79,19 @@ def analyse_folder(
         descriptors = np.hstack([library.store.descriptors.read(labels, source)[1] for source in sources])
     facets = [facet for source in sources for facet in source.facets]
     return LabelledSongs(descriptors, facets, list(labels.values()), [s for s in songs if s.id in labels])
+
+
+def blend(real: LabelledSongs, size: int) -> LabelledSongs:
+    """A large collection made from a small one.
+
+    Each album lies between two real songs and has the nearer one's label. Each of its songs departs from it as real
+    songs differ.
+    """
+    random = np.random.default_rng(0)
+    albums = np.arange(size) // ALBUM_SONGS
+    first, second = random.integers(len(real.labels), size=(2, albums[-1] + 1))[:, albums]
+    share = random.uniform(0, 0.5, (albums[-1] + 1, 1)).astype(np.float32)[albums]
+    one, other = random.integers(len(real.labels), size=(2, size))
+    values = real.descriptors
+    vectors = values[first] + share * (values[second] - values[first]) + 0.3 * (values[one] - values[other])
+    return LabelledSongs(vectors, real.facets, [real.labels[song] for song in first])

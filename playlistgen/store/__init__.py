@@ -5,7 +5,7 @@ from playlistgen.store.search import asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
-from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, HistoryRow
+from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
 from playlistgen.store.tables.maps import Cell, Layout, MapState
 from playlistgen.store.tables.shelves import TOP, Shelf
 from playlistgen.store.tables.songs import BrowsedSong, Identity, SongLocation
@@ -20,6 +20,7 @@ __all__ = [
     "BrowsedSong",
     "Cell",
     "Folder",
+    "Heard",
     "HistoryRow",
     "Identity",
     "KnownFile",

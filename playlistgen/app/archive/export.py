@@ -10,7 +10,7 @@ from playlistgen.app.archive import format
 from playlistgen.app.library import Library
 from playlistgen.app.shelves import ShelfTree
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, Label, Learning, NotFoundError, one_line, shown_path
+from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
 from playlistgen.files.playlist_writing import replacing
 from playlistgen.store import TOP, Scaling, Store
 
@@ -68,6 +68,7 @@ def _listens(store: Store) -> list[format.ListenRecord]:
             Label(row.label) if row.label else None,
             row.unattended,
             row.judged_at,
+            Excuse(row.excuse) if row.excuse else None,
         )
         for row in store.history.everything()
     ]

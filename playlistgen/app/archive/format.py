@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from playlistgen.domain import Ending, InputError, Label, Learning, NotFoundError, Occasion, shown_path
+from playlistgen.domain import Ending, Excuse, InputError, Label, Learning, NotFoundError, Occasion, shown_path
 
 VERSION = 2
 LARGEST_BYTES = 512 * 2**20
@@ -60,6 +60,7 @@ class ListenRecord(Struct):
     label: Label | None
     unattended: Number
     judged_at: Seconds | None = None
+    excuse: Excuse | None = None
 
     def __post_init__(self) -> None:
         if self.ending not in (None, *Ending, Occasion.RECORDED, Occasion.MARKED):

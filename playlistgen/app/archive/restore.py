@@ -139,6 +139,7 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             listen.label,
             listen.unattended,
             listen.judged_at,
+            listen.excuse,
         )
         for listen in archive.listens
     )

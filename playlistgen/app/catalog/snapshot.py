@@ -23,6 +23,7 @@ SONG_COLUMNS = np.dtype(
         ("duration", "f4"),
         ("artist", "i8"),
         ("album", "i8"),
+        ("energy", "i1"),
     ]
 )
 
@@ -48,6 +49,11 @@ class Catalog:
     @cached_property
     def durations(self) -> Floats:
         return np.ascontiguousarray(self.table["duration"])
+
+    @cached_property
+    def energies(self) -> Ints:
+        """From 1 to 100, and 0 where it is not known."""
+        return self.table["energy"].astype(np.int64)
 
     @cached_property
     def described(self) -> Mask:

@@ -59,9 +59,9 @@ class Library:
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
         self.store = Store(library_file(data_folder))
         self.similarity = PersonalSimilarity(self.store)
-        # Tests and evaluation replace these three.
+        self.clock: Callable[[], float] = time.time  # Unix seconds; a program may replace it
+        # Tests and evaluation replace these two.
         self.sources: Sequence[FeatureSource] = SOURCES
-        self.clock: Callable[[], float] = time.time
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
         self._order = SongOrder(self.store)

@@ -1,10 +1,10 @@
 """Playing stations, lists and the queue, and turning what the listener does into labels."""
 
 from playlistgen.app.playback.jukebox import Jukebox
-from playlistgen.app.playback.lineup import UP_NEXT, Lineup
+from playlistgen.app.playback.lineup import Lineup
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.preview import Preview
 from playlistgen.audio.playback import output_devices
 
-__all__ = ["UP_NEXT", "Jukebox", "Lineup", "LineupEntry", "Origin", "PlayState", "Preview", "Repeat", "output_devices"]
+__all__ = ["Jukebox", "Lineup", "LineupEntry", "Origin", "PlayState", "Preview", "Repeat", "output_devices"]

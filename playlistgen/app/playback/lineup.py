@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playlistgen.app.library import Library
+from playlistgen.app.playback.listen_log import Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue
-from playlistgen.domain import Song
+from playlistgen.app.stations import UP_NEXT, ListenEnd, Station
+from playlistgen.domain import Ending, Song
 
-UP_NEXT = 12
 _LIST_SHOWN = 50
 # So that a stretch of offline songs in a list does not look like its end.
 _LIST_SEARCHED = 2000
@@ -33,6 +34,8 @@ class Lineup:
     queued: tuple[LineupEntry, ...] = ()
     later: tuple[LineupEntry, ...] = ()  # from the list or the station, supposing a full play
     if_skipped: LineupEntry | None = None  # when that differs
+    aim: str = ""  # what the station is going for
+    little_left: bool = False
 
     @property
     def after_play(self) -> LineupEntry | None:
@@ -50,3 +53,26 @@ def chosen_lineup(library: Library, queue: PlayQueue) -> Lineup:
 
 def station_entries(picks: Sequence[tuple[Song, str]]) -> tuple[LineupEntry, ...]:
     return tuple(LineupEntry(song, Origin.STATION, why=why) for song, why in picks)
+
+
+def with_station_picks(
+    lineup: Lineup, station: Station, current: Playing | None, queue: PlayQueue, just_heard: Sequence[int]
+) -> Lineup:
+    """The station picks twice: supposing that the playing song is heard out, and supposing that it is skipped."""
+    played = skipped = None
+    if current and current.under_way and current.listen_id:
+        heard_out = ListenEnd(
+            Ending.FINISHED, current.song.duration, attended=current.attended, resumed=current.resumed
+        )
+        played = station.if_ended(current.listen_id, heard_out)
+        skipped = station.if_ended(current.listen_id, ListenEnd(Ending.NEXT, 0.0, resumed=current.resumed))
+    avoid = [*just_heard, *queue.by_hand]
+    outlook = station.outlook(UP_NEXT, played, avoid, queue.lead_in)
+    if_skipped = station.outlook(1, skipped, avoid, queue.lead_in).picks if skipped and not lineup.after_play else []
+    return Lineup(
+        lineup.queued,
+        station_entries(outlook.picks),
+        next(iter(station_entries(if_skipped)), None),
+        outlook.aim,
+        outlook.little_left,
+    )

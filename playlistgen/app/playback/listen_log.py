@@ -21,6 +21,7 @@ class Playing:
     hearing: Hearing
     started_at: float | None = None  # None while it is only cued
     attended: bool = True
+    resumed: bool = False  # after a quit that counted as a full play
     end: ListenEnd | None = None
     skipped_at: float | None = None
     listen_id: int | None = None  # None until it is stored

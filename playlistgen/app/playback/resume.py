@@ -15,6 +15,7 @@ class ResumePoint:
     position: float = 0.0
     heard: float = 0.0
     up_next: Sequence[tuple[int, str]] = ()  # the station's picks with their reasons, shown until it has picked again
+    counted: bool = False  # as a full play already
 
 
 class Resume:

@@ -11,13 +11,13 @@ from dataclasses import replace
 
 from playlistgen.app.library import Library
 from playlistgen.app.playback.controls import Controls
-from playlistgen.app.playback.lineup import UP_NEXT, Lineup, chosen_lineup, station_entries
+from playlistgen.app.playback.lineup import Lineup, chosen_lineup, station_entries, with_station_picks
 from playlistgen.app.playback.listen_log import ListenLog, Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.resume import Resume, ResumePoint
 from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
-from playlistgen.app.stations import ListenEnd, Station
+from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present
 from playlistgen.audio.playback import Hearing, Player
 from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
 
@@ -60,6 +60,7 @@ class PlaybackRules:
         self._station = station
         self.queue.playing_list = None
         self.queue.lead_in = []
+        self._lineup = Lineup()
         if not first:
             self._start_or_stop(next(iter(self._line_up().later), None))
             return
@@ -73,6 +74,7 @@ class PlaybackRules:
         self._end(Ending.OTHER_SONG)
         self._station = Station.my_mix(self._library)
         self.queue.start_list(title, song_ids, first)
+        self._lineup = Lineup()
         if chosen:  # even one that failed before: the listener asked for it
             ((cursor, _),) = self.queue.list_ahead(1)
             self._start(LineupEntry(chosen, Origin.LIST, cursor))
@@ -91,7 +93,8 @@ class PlaybackRules:
                 self.queue.start_list("Queue", [], None)
             self._start_or_stop(self._line_up().after_play)
         elif not self.controls.current.under_way:
-            self._start(self.controls.current.entry.as_chosen(), self.controls.current.hearing, is_on=False)
+            cued = self.controls.current
+            self._start(cued.entry.as_chosen(), cued.hearing, is_on=False, resumed=cued.resumed)
 
     def stop(self) -> None:
         current = self.controls.current
@@ -113,7 +116,9 @@ class PlaybackRules:
         """Likes the song, or takes the like back."""
         if current := self.controls.current:
             current.attended = True
-            if current.station.verdict(current.song) is Label.LIKED:
+            if guests_present(self._library):
+                self._notify(NOTHING_LEARNED)
+            elif current.station.verdict(current.song) is Label.LIKED:
                 current.station.withdraw_verdict(current.song)
             else:
                 self._judge(current, Label.LIKED)
@@ -233,7 +238,8 @@ class PlaybackRules:
         point = ResumePoint(self._station.id, up_next=up_next)
         if current := self.controls.current:
             hearing = current.hearing
-            point = replace(point, song_id=current.song.id, position=hearing.position, heard=hearing.heard)
+            counted = current.resumed or bool(current.end and is_full_play(hearing.heard, current.song.duration))
+            point = ResumePoint(self._station.id, current.song.id, hearing.position, hearing.heard, up_next, counted)
             if current.under_way:
                 leave_bookmark(self._store, current.song, hearing.position)
         self._resume.save(point, self.queue, self.controls.output)
@@ -244,37 +250,26 @@ class PlaybackRules:
         if (station := Station(self._library, point.station_id)).exists:
             self._station = station
         for song in self._library.songs_by_id([point.song_id] if point.song_id else []):
-            self._cue(LineupEntry(song, Origin.CHOSEN), point.position, point.heard)
+            heard = 0.0 if point.counted else point.heard
+            self._cue(LineupEntry(song, Origin.CHOSEN), point.position, heard, point.counted)
         reasons = dict(point.up_next)
         picks = [(song, reasons[song.id]) for song in self._library.songs_by_id(reasons)]
         lineup = chosen_lineup(self._library, self.queue)
         self._lineup = replace(lineup, later=lineup.later or station_entries(picks))
 
     def quit(self) -> None:
-        self.save()
         self._end(Ending.QUIT)
-        self._log.flush()
+        self.save()
 
     def _line_up(self) -> Lineup:
-        """The station picks twice: supposing that the playing song is heard out, and supposing that it is skipped."""
         self.store_listens()
         queue = self.queue
         lineup = chosen_lineup(self._library, queue)
         if lineup.later or (queue.playing_list and not queue.carry_on):
             return lineup
         current = self.controls.current
-        played = skipped = None
-        if current and current.under_way and current.listen_id:
-            heard_out = ListenEnd(Ending.FINISHED, current.song.duration, attended=current.attended)
-            played = self._station.if_ended(current.listen_id, heard_out)
-            skipped = self._station.if_ended(current.listen_id, ListenEnd(Ending.NEXT, 0.0))
         just_heard = [playing.song.id for playing in (*self._past, current) if playing]
-        avoid = [*just_heard[-_NOT_REPEATED:], *queue.by_hand]
-        later = station_entries(self._station.explained_picks(UP_NEXT, played, avoid, queue.lead_in))
-        if not skipped or lineup.after_play:
-            return replace(lineup, later=later)
-        if_skipped = station_entries(self._station.explained_picks(1, skipped, avoid, queue.lead_in))
-        return replace(lineup, later=later, if_skipped=next(iter(if_skipped), None))
+        return with_station_picks(lineup, self._station, current, queue, just_heard[-_NOT_REPEATED:])
 
     def store_listens(self) -> None:
         """Music must go on while the library cannot be written. `save` tries again, and reports it."""
@@ -342,7 +337,12 @@ class PlaybackRules:
         return None
 
     def _start(
-        self, entry: LineupEntry, hearing: Hearing | None = None, attended: bool = True, is_on: bool = True
+        self,
+        entry: LineupEntry,
+        hearing: Hearing | None = None,
+        attended: bool = True,
+        is_on: bool = True,
+        resumed: bool = False,
     ) -> None:
         """Without a `hearing` the song starts afresh. `is_on` says whether the player has the given one already."""
         if hearing is None or not is_on:
@@ -350,19 +350,22 @@ class PlaybackRules:
             self.controls.put_on(hearing)
         self.queue.take(entry)
         started_at = self._library.clock()
-        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing, started_at, attended)
+        self.controls.current = Playing(
+            entry, self._station, self.queue.playing_list, hearing, started_at, attended, resumed
+        )
         self._log.note(self.controls.current)
-        self._lineup = Lineup(later=tuple(other for other in self._lineup.later if other.song.id != entry.song.id))
+        later = tuple(other for other in self._lineup.later if other.song.id != entry.song.id)
+        self._lineup = replace(self._lineup, queued=(), later=later, if_skipped=None)
         self._followers.clear()
 
     def _stop_player(self) -> None:
         self._player.stop()
         self.controls.current = None
 
-    def _cue(self, entry: LineupEntry, position: float = 0.0, heard: float = 0.0) -> None:
+    def _cue(self, entry: LineupEntry, position: float = 0.0, heard: float = 0.0, resumed: bool = False) -> None:
         self._stop_player()
         hearing = Hearing(track_of(self._store, entry.song), position, heard)
-        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing)
+        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing, resumed=resumed)
 
     def _end(self, ending: Ending) -> None:
         """Ends the listen. The song stays on the player until it is replaced or stopped."""
@@ -381,6 +384,6 @@ class PlaybackRules:
         # A song that was sent to its end was not skipped.
         duration = current.song.duration
         at_its_end = hearing.position > duration - _THE_END_SECONDS and is_full_play(hearing.position, duration)
-        audible = self._sound_worked and self.controls.audible and not at_its_end
-        current.end = ListenEnd(ending, hearing.heard, audible, current.attended)
+        audible = self._sound_worked and self.controls.audible
+        current.end = ListenEnd(ending, hearing.heard, audible, current.attended, at_its_end, current.resumed)
         self._log.note(current)

@@ -8,7 +8,7 @@ import numpy as np
 from playlistgen.app.catalog import Catalog
 from playlistgen.app.library import Library
 from playlistgen.app.map import SongMap
-from playlistgen.app.stations import Evidence, Picker, Station, learn_taste
+from playlistgen.app.stations import Evidence, Picker, Station, learn_lasting_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity import Metric, flowing_order, journey_stops, squared_distances
@@ -71,17 +71,17 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
     catalog = library.catalog()
     seed = library.random_seed
     seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(catalog, seeds)].tolist()))
-    taste = learn_taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
-    picker = Picker(taste, library.scope(catalog, search), seed_ids, [], 0, 0.0, seed)
+    taste = learn_lasting_taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
+    picker = Picker(taste, library.scope(catalog, search), seed_ids, seed)
     return _played_by(library, picker, length)
 
 
 def playlist_from_station(station: Station, length: Length, search: str = "") -> list[Song]:
     """Its best songs, whether or not it has played them lately."""
-    picker = station.picker()
+    picker = station.lasting_picker()
     library = station.library
     scope = picker.scope & library.scope(picker.catalog, search)
-    afresh = replace(picker, scope=scope, heard_ids=[], adventure=0.0)
+    afresh = replace(picker, scope=scope, heard_ids=[], sitting_length=0, adventure=0.0)
     return _played_by(library, afresh, length, _SEEDS_OF_A_STATION)
 
 

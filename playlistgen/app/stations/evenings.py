@@ -1,13 +1,13 @@
-"""Forgetting an evening: a stretch of listening, on any stations, with no long break in it."""
+"""Forgetting an evening: one sitting, on whichever stations."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from playlistgen.app.library import Library
+from playlistgen.app.stations.sittings import BREAK_SECONDS
 from playlistgen.domain import InputError, counted
 from playlistgen.store import FORGOTTEN_EVENINGS, HistoryRow
 
-BREAK_SECONDS = 2 * 3600
 _REACH_SECONDS = 7 * 86_400
 UNDO_STEPS = 20
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from playlistgen.domain import Ending, Label, Learning, Listen, full_play_progress, is_full_play
+from playlistgen.domain import Ending, Excuse, Label, Learning, Listen, full_play_progress, is_full_play
 
 # More than a play and a skip, however many of them one song has gathered.
 DELIBERATE_WEIGHT = 3.0
@@ -22,14 +22,27 @@ class ListenEnd:
     heard: float  # seconds that really reached the speakers
     audible: bool = True  # whether sound did at the end
     attended: bool = True  # whether there was any sign of a listener
+    at_its_end: bool = False  # whether the position was, however little was heard
+    resumed: bool = False  # after a quit that counted as a full play
 
 
-def label_for(end: ListenEnd, duration: float, learning: Learning) -> Label | None:
-    if learning is Learning.PAUSED or duration <= 0 or end.ending not in (Ending.FINISHED, Ending.NEXT):
+def lesson_of(end: ListenEnd, duration: float, learning: Learning, guests: bool = False) -> Label | Excuse | None:
+    """The label, or else why there is none. None if the ending says why."""
+    if end.ending in (Ending.NOT_NOW, Ending.FAILED):
         return None
+    if guests:
+        return Excuse.GUESTS
+    if learning is Learning.PAUSED:
+        return Excuse.PAUSED
+    if end.resumed:
+        return Excuse.RESUMED
     if is_full_play(end.heard, duration):
-        return Label.PLAYED if learning is Learning.EVERYTHING else None
-    return Label.SKIPPED if end.ending is Ending.NEXT and end.audible else None
+        return Label.PLAYED if learning is Learning.EVERYTHING else Excuse.SKIPS_ONLY
+    if duration <= 0 or end.ending not in (Ending.FINISHED, Ending.NEXT):
+        return None
+    if not end.audible:
+        return Excuse.SILENT
+    return Excuse.PASSED_OVER if end.at_its_end or end.ending is Ending.FINISHED else Label.SKIPPED
 
 
 def _strength(listen: Listen) -> float:
@@ -38,6 +51,10 @@ def _strength(listen: Listen) -> float:
     share = full_play_progress(listen.heard, listen.duration)
     # A skip that was heard in full was relabelled in History, so it counts fully.
     return 1.0 if share >= 1 else 1 - (1 - LATE_SKIP_WEIGHT) * share
+
+
+def signed_strength(listen: Listen) -> float:
+    return _strength(listen) if listen.label is Label.PLAYED else -_strength(listen)
 
 
 def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
@@ -50,8 +67,7 @@ def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
     now -= now % 3600
     since = 0.0
     for listen in listens:
-        strength = _strength(listen)
+        strength = signed_strength(listen)
         days = max(0.0, now - listen.started_at) / 86_400
-        weight = strength * 0.5 ** (days / HALF_LIFE_DAYS + since / HALF_LIFE_LISTENS)
-        yield weight if listen.label is Label.PLAYED else -weight
-        since += strength
+        yield strength * 0.5 ** (days / HALF_LIFE_DAYS + since / HALF_LIFE_LISTENS)
+        since += abs(strength)

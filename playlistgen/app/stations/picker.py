@@ -2,17 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from playlistgen.app.catalog import Catalog
+from playlistgen.app.stations.course import Course
+from playlistgen.app.stations.sittings import HEARD_READ
 from playlistgen.app.stations.taste import Taste
-from playlistgen.domain import Ints, Mask, Status
+from playlistgen.domain import Floats, Ints, Mask, Status
 from playlistgen.learn.sampling import stable_random
-from playlistgen.learn.stations import SPACING, is_adventure, pick
+from playlistgen.learn.stations import SPACING, TOLERATED_MISSES, Turn, expected_misses, freshened, pick, plan_turns
 
-REST_SONGS = 200
+# Pauses, in songs of the station. None is longer than half the songs that it may play.
+REST_SONGS = 200  # of a liked song, while new ones go down well
+SHORTEST_REST = 3  # of a liked song from an earlier sitting, while they do not
+REST_IN_SITTING = 20  # of a liked song from this sitting, when nothing else is likely to be wanted
+_DRY_MISSES = 0.6
+_LITTLE = 4
+_SKIPPED_BEFORE = 0.5  # in SVM scores
 # Even at its most adventurous, a station plays something familiar now and then.
 _MOST_ADVENTURE = 0.6
 # Once a listener has turned something down, variety is worth only a song that is nearly as good.
@@ -22,7 +31,7 @@ _CLOSENESS = 0.75
 @dataclass(frozen=True)
 class Pick:
     song_id: int
-    adventure: bool = False
+    turn: Turn = Turn.NEW
 
 
 @dataclass(frozen=True)
@@ -30,45 +39,107 @@ class Picker:
     taste: Taste
     scope: Mask  # the station's search, less what the listener has put to rest
     seed_ids: Sequence[int]
-    heard_ids: Sequence[int]  # by this station, newest first
-    turn: int  # how many songs the station has ever played
-    adventure: float
     random_seed: int
+    heard_ids: Sequence[int] = ()  # by this station, newest first
+    sitting_length: int = 0  # how many of those were heard in this sitting
+    turn: int = 0  # how many songs the station has ever played
+    adventure: float = 0.0
+    course: Course = field(default_factory=Course)
 
     @property
     def catalog(self) -> Catalog:
         return self.taste.catalog
 
+    @cached_property
+    def _ready(self) -> Mask:
+        return self.catalog.suggestable & self.scope
+
+    @cached_property
+    def _unanalysed(self) -> Mask:
+        return self.catalog.having(Status.PENDING) & ~self.catalog.kept_out & self.scope
+
+    @cached_property
+    def _half(self) -> int:
+        return math.ceil(int((self._ready | self._unanalysed).sum()) / 2)
+
+    @cached_property
+    def ages(self) -> Floats:
+        """For each song, how many were heard since any copy of it. It is infinite for one that was not."""
+        recordings = self.catalog.keys.recording
+        rows = self.catalog.locate(self.heard_ids)
+        heard, latest = np.unique(recordings[rows[rows >= 0]], return_index=True)
+        by_recording = np.full(recordings.max(initial=0) + 1, np.inf, np.float32)
+        by_recording[heard] = np.flatnonzero(rows >= 0)[latest]
+        return by_recording[recordings]
+
+    def _rested(self, songs: int) -> Mask:
+        return self.ages >= min(songs, self._half)
+
+    @cached_property
+    def _allowed(self) -> Mask:
+        return ~self.catalog.copies([*self.seed_ids, *self.taste.disliked_ids])
+
+    @cached_property
+    def _unheard(self) -> Mask:
+        """In this sitting, as far as the station has songs for that."""
+        return self._rested(min(max(self.sitting_length, SHORTEST_REST), REST_SONGS))
+
+    @cached_property
+    def _on_course(self) -> Mask:
+        return self.course.narrowed(self.catalog, self.taste.metric, self._ready & self._allowed, self._unheard)
+
+    @cached_property
+    def _liked(self) -> Mask:
+        return self.catalog.copies(self.catalog.ids[self.taste.liked])
+
+    @property
+    def little_left(self) -> bool:
+        """Few songs that the listener is likely to want are still unheard in this sitting."""
+        left = self._ready & self._allowed & (self.ages >= self.sitting_length) | self._unanalysed
+        if self.taste.settled and self.taste.miss_rate >= _DRY_MISSES:
+            left &= self._liked
+        return int(left.sum()) < _LITTLE
+
     def picks(self, count: int, avoid_ids: Sequence[int] = ()) -> list[Pick]:
         """`avoid_ids` are passed over as well while there is anything else to play."""
         catalog = self.catalog
-        ready = catalog.suggestable & self.scope
-        unanalysed = catalog.having(Status.PENDING) & ~catalog.kept_out & self.scope
-        rest = min(REST_SONGS, math.ceil(int((ready | unanalysed).sum()) / 2))
-        allowed = ~catalog.copies([*self.seed_ids, *self.taste.disliked_ids])
-        rested = allowed & ~catalog.copies(self.heard_ids[:rest])
-        for wanted in (rested & ~catalog.copies(avoid_ids), rested):
-            if (ready & wanted).any():
-                picks = self._ranked(np.flatnonzero(ready & wanted), count)
-                if self.taste.trained or len(picks) == count:
-                    return picks
-                return picks + self._at_random(unanalysed & wanted, count - len(picks))
+        allowed = self._allowed
+        rested = self._unheard
+        for wanted in (allowed & ~catalog.copies(avoid_ids), allowed):
+            picks = self._ranked(self._on_course & wanted, rested, count)
             # Early in a first scan, any song is better than silence.
-            if picks := self._at_random(unanalysed & wanted, count):
+            if not (picks and self.taste.trained):
+                picks += self._at_random(self._unanalysed & wanted & rested, count - len(picks))
+            if picks:
                 return picks
-        return self._longest_rested((ready | unanalysed) & allowed)
+        return self._longest_rested((self._ready | self._unanalysed) & allowed)
 
-    def _ranked(self, candidates: Ints, count: int) -> list[Pick]:
+    def _returning(self, liked: Mask, rested: Mask, misses: float) -> Ints:
+        """The longest unheard first. The rest yields as new songs become likelier to be skipped."""
+        due = liked & self._rested(REST_SONGS)
+        if misses > TOLERATED_MISSES or self.taste.searching or (self.taste.in_doubt and self.taste.settled):
+            due = liked & rested
+        if misses >= _DRY_MISSES and not due.any():
+            due = liked & self._rested(REST_IN_SITTING)
+        rows = np.flatnonzero(due)
+        return rows[np.argsort(-self.ages[rows], kind="stable")]
+
+    def _ranked(self, wanted: Mask, rested: Mask, count: int) -> list[Pick]:
         catalog = self.catalog
         taste = self.taste
-        share = _MOST_ADVENTURE * self.adventure if taste.trained else 0
-        adventures = [is_adventure(self.turn + step, share) for step in range(min(count, len(candidates)))]
+        liked = wanted & self._liked
+        new = np.flatnonzero(wanted & rested & ~liked)
+        scores = freshened(taste.scores, self.ages, min(HEARD_READ, self._half))
+        scores[taste.skipped] -= _SKIPPED_BEFORE
+        misses = expected_misses(taste.miss_rate, scores[new], max(1, min(count, int(wanted.sum()))))
+        share = _MOST_ADVENTURE * self.adventure if taste.trained and taste.settled and not self.course.stay else 0
+        probing = taste.in_doubt and (taste.settled or misses[0] > TOLERATED_MISSES)
+        turns = plan_turns(self.turn, misses, share, probing)[:count]
+        returning = self._returning(liked, rested, misses[0])
         before = catalog.rows(self.heard_ids[:SPACING] or self.seed_ids[:1])[::-1].tolist()
         closeness = _CLOSENESS if len(taste.examples.rejected) else 0
-        picked = pick(
-            taste.scores, candidates, catalog.keys, before, adventures, taste.tolerable, closeness, self.random_seed
-        )
-        return [Pick(int(catalog.ids[row]), adventure) for row, adventure in picked]
+        picked = pick(scores, new, returning, catalog.keys, before, turns, taste.tolerable, closeness, self.random_seed)
+        return [Pick(int(catalog.ids[row]), turn) for row, turn in picked]
 
     def _at_random(self, among: Mask, count: int) -> list[Pick]:
         ids = self.catalog.ids[among]
@@ -76,6 +147,5 @@ class Picker:
 
     def _longest_rested(self, among: Mask) -> list[Pick]:
         """The song heard longest ago, for when every allowed song is resting. Never the one just heard."""
-        among = among & ~self.catalog.copies(self.heard_ids[:1])
-        rows = self.catalog.one_copy_each(self.catalog.rows(self.heard_ids))[::-1]
-        return [Pick(int(self.catalog.ids[row])) for row in rows[among[rows]][:1]]
+        rows = np.flatnonzero(among & (self.ages > 0))
+        return [Pick(int(self.catalog.ids[rows[self.ages[rows].argmax()]]))] if len(rows) else []

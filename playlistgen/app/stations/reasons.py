@@ -5,6 +5,7 @@ from playlistgen.app.library import Library
 from playlistgen.app.stations.picker import Pick
 from playlistgen.app.stations.taste import Resemblance, Taste
 from playlistgen.domain import Song, fold, in_plain_words
+from playlistgen.learn.stations import Turn
 
 # What a listener would call each facet. Those that are left out mean little to one.
 _PLAIN_FACETS = {
@@ -48,9 +49,13 @@ def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
 
 
 def reason_for(library: Library, taste: Taste, pick: Pick) -> str:
+    if pick.turn is Turn.RETURN:
+        return "Another corner of what you like" if taste.searching else "You have liked this before"
+    if taste.searching:
+        return "Unlike what you skipped"
     resemblance = taste.resemblance(pick.song_id)
     if resemblance is None:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
         return "Unlike what you skipped" if steering_away else "Picked to find out what you like"
     like = _likeness(library, pick.song_id, resemblance)
-    return f"Something different. {like}" if pick.adventure else like
+    return f"A guess. {like}" if pick.turn is Turn.ADVENTURE else like

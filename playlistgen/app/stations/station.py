@@ -4,14 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from playlistgen.app.catalog import Catalog
 from playlistgen.app.library import Library, clean_name, unused_name
-from playlistgen.app.stations.labels import LONGEST_RUN, ListenEnd, label_for
-from playlistgen.app.stations.picker import REST_SONGS, Picker
-from playlistgen.app.stations.reasons import reason_for
-from playlistgen.app.stations.taste import LISTENS_READ, Evidence, Taste, TrainingSet
+from playlistgen.app.stations.course import Course
+from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
+from playlistgen.app.stations.guests import guests_present, set_guests
+from playlistgen.app.stations.labels import LONGEST_RUN, ListenEnd, lesson_of
+from playlistgen.app.stations.outlook import Outlook, outlook_of
+from playlistgen.app.stations.picker import Picker
+from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, present_sitting
+from playlistgen.app.stations.training import Learner, learn_lasting_taste, learn_taste
 from playlistgen.domain import (
     Ending,
+    Excuse,
     FacetWeights,
     HistoryEntry,
     InputError,
@@ -25,14 +29,10 @@ from playlistgen.domain import (
     Verdict,
     is_unicode,
 )
-from playlistgen.learn.sampling import stable_random
-from playlistgen.learn.similarity import Metric
-from playlistgen.learn.stations import decision_values
 from playlistgen.store import MY_MIX_ID
 
 MOST_SEEDS = 500
 _RUN_BREAK_SECONDS = 1800
-_CLOCK_TOLERANCE_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -165,12 +165,12 @@ class Station:
         if label not in list(Label):
             raise InputError(f"A label is one of {', '.join(Label)}; “{label}” is not.")
         with self._store.transaction():
-            if Label(label).deliberate:
+            if Label(label).deliberate and not guests_present(self.library):
                 self.judge(song, Label(label), Occasion.RECORDED)
                 self._store.stations.count_turn(self.id)
                 return
             listen = self.begin(song, self.library.clock())
-            if label == Label.PLAYED:
+            if Label(label).positive:
                 self.finish(listen.id, ListenEnd(Ending.FINISHED, listen.duration, attended=False))
             else:
                 self.finish(listen.id, ListenEnd(Ending.NEXT, 0.0))
@@ -183,6 +183,8 @@ class Station:
             self._check()
             listen = Listen(0, song.id, started_at, None, 0.0, self.library.song(song.id).duration, None, 0)
             self._store.stations.count_turn(self.id)
+            if guests_present(self.library):
+                set_guests(self.library, True, listen.duration)
             return replace(listen, id=self._store.listens.add(self.id, listen))
 
     def finish(self, listen_id: int, end: ListenEnd) -> None:
@@ -196,11 +198,12 @@ class Station:
         if not entry or not entry.listen:
             return None
         listen = entry.listen
-        label = listen.label  # one that was set in History, or a verdict, stands in for what the ending would give
-        if not entry.label:
-            label = label_for(end, listen.duration, Learning(self.options.learning))
+        lesson: Label | Excuse | None = listen.label
+        if not entry.label:  # one that was set in History, or a verdict, stands in for what the ending would give
+            lesson = lesson_of(end, listen.duration, Learning(self.options.learning), guests_present(self.library))
+        label, excuse = (lesson, None) if isinstance(lesson, Label) else (None, lesson)
         unattended = 0 if end.attended else 1 + self._unattended_before(listen)
-        return replace(listen, ending=end.ending, heard=end.heard, label=label, unattended=unattended)
+        return replace(listen, ending=end.ending, heard=end.heard, label=label, unattended=unattended, excuse=excuse)
 
     def _unattended_before(self, listen: Listen) -> int:
         latest = self._store.history.latest(self.id, 2, until=listen.started_at, marks=False)
@@ -213,6 +216,8 @@ class Station:
         """Stores a like or dislike. Without a label it only notes that the song was asked about."""
         with self._store.transaction():
             self._check()
+            if occasion is Occasion.PLAYING and guests_present(self.library):
+                return
             # It must be the latest, even if the clock has been set back since an earlier one.
             given_at = max([self.library.clock(), *(verdict.given_at for verdict in self._verdicts_on(song))])
             verdict = Verdict(0, self.library.song(song.id).id, given_at, label, occasion)
@@ -237,59 +242,62 @@ class Station:
             if entry.verdict:
                 self._store.verdicts.relabel(entry.verdict.id, verdict_label)
             if entry.listen and (listen := self._store.listens.get(entry.listen.id)):
-                self._store.listens.update(replace(listen, label=listen_label, unattended=0))
+                excuse = None if label else Excuse.TAKEN_BACK
+                self._store.listens.update(replace(listen, label=listen_label, unattended=0, excuse=excuse))
 
     def history(self, count: int = 200) -> list[HistoryEntry]:
         """Newest first."""
         return self._store.history.latest(self.id, count)
 
     def recent_ids(self, count: int) -> list[int]:
-        """The songs heard last, newest first. Listens dated well into the future come from a wrong clock."""
-        until = self.library.clock() + _CLOCK_TOLERANCE_SECONDS
-        return [entry.song_id for entry in self._store.history.latest(self.id, count, until, marks=False)]
+        """The songs heard last, newest first."""
+        until = self.library.clock() + CLOCK_TOLERANCE_SECONDS
+        return [song.song_id for song in self._store.history.heard(self.id, count, until)]
 
-    def explained_picks(
+    def outlook(
         self, count: int, supposing: Listen | None = None, avoid_ids: Sequence[int] = (), lead_in: Sequence[int] = ()
-    ) -> list[tuple[Song, str]]:
-        """Like `upcoming`, with the reason for each song. `picker` explains the other arguments."""
-        picker = self.picker(supposing, lead_in)
-        reasons = {
-            pick.song_id: reason_for(self.library, picker.taste, pick) for pick in picker.picks(count, avoid_ids)
-        }
-        return [(song, reasons[song.id]) for song in self.library.songs_by_id(reasons)]
+    ) -> Outlook:
+        """Like `upcoming`, with explanations. `picker` says what the other arguments are."""
+        return outlook_of(self.library, self.picker(supposing, lead_in), count, avoid_ids)
 
-    def picker(self, supposing: Listen | None = None, lead_in: Sequence[int] = ()) -> Picker:
-        """Retrains. `supposing` is the playing listen as it might end. `lead_in` are seeds for now, unless skipped."""
+    def lasting_picker(self) -> Picker:
+        """For all of the listener's moods, however this sitting is going."""
+        return replace(self.picker(learn=learn_lasting_taste), course=Course())
+
+    def picker(
+        self, supposing: Listen | None = None, lead_in: Sequence[int] = (), learn: Learner = learn_taste
+    ) -> Picker:
+        """Retrains.
+
+        `supposing` is the playing listen as it might end. `lead_in` are seeds for this sitting, unless skipped.
+        """
         library = self.library
+        now = library.clock()
+        sitting = present_sitting(self._store, self.id, now)
+        in_sitting = sitting.heard_ids[: sitting.length]
+        course = Course.of(sitting.nudges)
         listens = self._store.listens.labelled(self.id, LISTENS_READ, LONGEST_RUN)
         if supposing and supposing.label:
             listens = [supposing, *(listen for listen in listens if listen.id != supposing.id)]
-        skipped = {listen.song_id for listen in listens[:REST_SONGS] if listen.label is Label.SKIPPED}
-        seeds = {id_: 0.0 for id_ in lead_in if id_ not in skipped} | self._store.stations.seeds(self.id)
-        evidence = Evidence(seeds, self._store.verdicts.given(self.id), listens)
+        skipped = {listen.song_id for listen in listens[: len(in_sitting)] if listen.label is Label.SKIPPED}
+        lead_in = [id_ for id_ in lead_in if id_ in in_sitting and id_ not in skipped]
+        seeds = self._store.stations.seeds(self.id)
+        evidence = Evidence(seeds, self._store.verdicts.given(self.id), listens, sitting.began, lead_in, course)
         catalog = library.catalog()
         options = self.options
         metric = library.similarity.metric(catalog, options.own_weights)
         random_seed = library.random_seed + self.id
         return Picker(
-            taste=learn_taste(catalog, metric, evidence, library.clock(), random_seed),
+            taste=learn(catalog, metric, evidence, now, random_seed),
             scope=library.scope(catalog, options.search),
-            seed_ids=list(seeds),
-            heard_ids=self.recent_ids(REST_SONGS),
+            seed_ids=[*lead_in, *seeds],
+            random_seed=random_seed,
+            heard_ids=sitting.heard_ids,
+            sitting_length=sitting.length,
             turn=self._store.stations.turn(self.id),
             adventure=options.adventure,
-            random_seed=random_seed,
+            course=course,
         )
-
-
-def learn_taste(catalog: Catalog, metric: Metric, evidence: Evidence, now: float, random_seed: int) -> Taste:
-    """Trains the SVM on the evidence, and scores every song."""
-    training = TrainingSet(catalog, metric, evidence, now)
-    if len(training.examples.rows):
-        scores = decision_values(metric, training.examples, training.background(random_seed))
-    else:
-        scores = stable_random(catalog.ids, random_seed)
-    return Taste(catalog, metric, training.examples, training.disliked_ids, scores)
 
 
 def _free_name(library: Library, name: str, own_id: int | None = None) -> str:

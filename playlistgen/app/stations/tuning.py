@@ -24,7 +24,7 @@ class Round:
 
 def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERSITY) -> Round:
     library = station.library
-    picker = station.picker()
+    picker = station.lasting_picker()
     catalog = picker.catalog
     taste = picker.taste
     verdicts: dict[int, Label] = {}

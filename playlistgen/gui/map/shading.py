@@ -12,7 +12,7 @@ Shading = dict[int, tuple[int | None, float]]
 
 def station_shading(snapshot: MapSnapshot, station: Station) -> Shading:
     """By the mean score of a cell's songs, from the middling cell up to the favourite."""
-    picker = station.picker()
+    picker = station.lasting_picker()
     if not picker.taste.trained:
         raise InputError(f"{station.name} has not learned anything yet. Play or skip a few songs.")
     rows = picker.catalog.locate(snapshot.catalog.ids)

@@ -10,7 +10,7 @@ from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playback.up_next import UpNext
 from playlistgen.gui.songs import Cover
-from playlistgen.gui.stations import History, StationControls, rest_playing_song
+from playlistgen.gui.stations import History, StationControls, SteeringBar, rest_playing_song
 from playlistgen.gui.widgets.buttons import button, menu_button
 from playlistgen.gui.widgets.labels import Line, label, tip
 from playlistgen.gui.widgets.layout import column, panel, row
@@ -43,6 +43,7 @@ class NowPlaying(View):
             row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu))
         )
         self.controls = StationControls(hub)
+        self.steering = SteeringBar(hub)
         self.up_next = UpNext(hub)
         self.history = History(hub)
         self._if_skipped = Line(kind="small")
@@ -60,7 +61,7 @@ class NowPlaying(View):
         heard = column(row(7, label("History", "heading"), 4, (self._teaches, 1)), (self.history, 1))
         self.setLayout(
             column(
-                row(self._cover, (words, 1), gap=26), row(self.controls, None),
+                row(self._cover, (words, 1), gap=26), self.steering, row(self.controls, None),
                 (row((coming, 6), (heard, 5), gap=20), 1),
                 gap=16, margins=MARGINS,
             )
@@ -91,6 +92,7 @@ class NowPlaying(View):
         station = Station(library, state.station_id)
         if station.exists:
             self._teaches.setText(f"what {station.name} has learned")
+            self.steering.refresh()
             self.controls.show_station(station)
             self.history.show_station(station)
 

@@ -4,6 +4,7 @@ from playlistgen.gui.stations.actions import add_seeds, forget_listening, rest_p
 from playlistgen.gui.stations.controls import StationControls
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.stations.new_station import NewStationDialog
+from playlistgen.gui.stations.steering_bar import SteeringBar
 from playlistgen.gui.stations.tune_view import TuneView
 from playlistgen.gui.stations.view import StationView
 
@@ -12,6 +13,7 @@ __all__ = [
     "NewStationDialog",
     "StationControls",
     "StationView",
+    "SteeringBar",
     "TuneView",
     "add_seeds",
     "forget_listening",

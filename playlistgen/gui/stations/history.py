@@ -4,20 +4,12 @@ from datetime import datetime
 from functools import partial
 
 from playlistgen.app.stations import Station
-from playlistgen.domain import Ending, HistoryEntry, Label, Occasion, Song, clock_time
+from playlistgen.domain import HistoryEntry, Label, Occasion, Song, clock_time
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.songs import Row, RowAction, SongList
 from playlistgen.gui.stations.actions import forget_listening
 
 _PAGE = 200
-_WHY_NOT: dict[Ending | None, str] = {
-    Ending.PREVIOUS: "you went back",
-    Ending.OTHER_SONG: "you chose another",
-    Ending.NOT_NOW: "not now",
-    Ending.STOPPED: "stopped",
-    Ending.QUIT: "you quit",
-    Ending.FAILED: "no sound",
-}
 
 
 def _when(entry: HistoryEntry) -> str:
@@ -70,6 +62,6 @@ class History(SongList):
             action("check", "Count as played", Label.PLAYED),
             action("skip-next", "Count as skipped", Label.SKIPPED),
         )
-        if listen and (cause := _WHY_NOT.get(listen.ending)):
-            detail += f" · {cause}"
+        if cause := entry.why_not_counted:
+            detail = f"{cause.capitalize()} · {detail}"
         return Row(song, detail, "Not counted", "dim", choices, menu_only=more)

@@ -5,9 +5,8 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playback import UP_NEXT
 from playlistgen.app.playlists import playlist_from_station
-from playlistgen.app.stations import Station
+from playlistgen.app.stations import UP_NEXT, Station
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playlists import GenerateDialog
@@ -85,7 +84,7 @@ class StationView(View):
         self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(3, len(self.seeds.rows))) + 2)
         self.hub.background.run(
             "think",
-            lambda: station.explained_picks(UP_NEXT),
+            lambda: station.outlook(UP_NEXT).picks,
             self._show_preview,
             key=self,
             on_error=lambda _: None,

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache
@@ -12,9 +13,11 @@ from playlistgen.learn.sampling import stable_random
 # Vectors of about unit length lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
 GAMMA = 1.0
 _CACHED_ROWS = 450
-_CACHED_SCORES = 6
+_CACHED_RESULTS = 10
 _CHUNK = 64
 _UNKNOWN_COLUMNS = 32
+
+Result = TypeVar("Result")
 
 
 def weighted_norms(vectors: Floats, weights: Floats) -> Floats:
@@ -42,7 +45,7 @@ class Metric:
         self.unknown = np.zeros(len(vectors), np.float32) if unknown is None else unknown
         self._norms = weighted_norms(vectors, weights) + self.unknown
         self._kernel_rows = LRUCache[int, Floats](_CACHED_ROWS)
-        self._scores = LRUCache[Hashable, Floats](_CACHED_SCORES)
+        self._results = LRUCache[Hashable, object](_CACHED_RESULTS)
         self._lock = threading.RLock()
 
     def to_all(self, rows: Ints) -> Floats:
@@ -84,10 +87,9 @@ class Metric:
                 total += coefficient * kernel_rows[row]
             return total
 
-    def cached_scores(self, key: Hashable, score: Callable[[], Floats]) -> Floats:
-        """The scores of a model under this metric, worked out once however many views ask for them."""
+    def cached(self, key: Hashable, work_out: Callable[[], Result]) -> Result:
+        """What follows from this metric and the key, worked out once however many views ask. Nobody may change it."""
         with self._lock:
-            if key not in self._scores:
-                self._scores[key] = score()
-                self._scores[key].flags.writeable = False
-            return self._scores[key]
+            if key not in self._results:
+                self._results[key] = work_out()
+            return cast(Result, self._results[key])

@@ -1,18 +1,30 @@
 """A station's SVM, and choosing songs by its scores."""
 
 from playlistgen.learn.stations.active_learning import DIVERSITY, most_informative
-from playlistgen.learn.stations.picking import SPACING, SongKeys, is_adventure, pick
+from playlistgen.learn.stations.corners import next_corner
+from playlistgen.learn.stations.following import Moment, Sitting, follow, in_one_mood
+from playlistgen.learn.stations.pacing import TOLERATED_MISSES, Turn, expected_misses, freshened, plan_turns
+from playlistgen.learn.stations.picking import SPACING, SongKeys, pick
 from playlistgen.learn.stations.svm import BACKGROUND_SONGS, Examples, condense, decision_values
 
 __all__ = [
     "BACKGROUND_SONGS",
     "DIVERSITY",
     "SPACING",
+    "TOLERATED_MISSES",
     "Examples",
+    "Moment",
+    "Sitting",
     "SongKeys",
+    "Turn",
     "condense",
     "decision_values",
-    "is_adventure",
+    "expected_misses",
+    "follow",
+    "freshened",
+    "in_one_mood",
     "most_informative",
+    "next_corner",
     "pick",
+    "plan_turns",
 ]

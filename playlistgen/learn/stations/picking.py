@@ -7,6 +7,7 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.stations.pacing import Turn
 
 SPACING = 3
 _SHORTLIST = 300
@@ -21,11 +22,6 @@ class SongKeys:
     recording: Ints
     artist: Ints
     album: Ints
-
-
-def is_adventure(turn: int, share: float) -> bool:
-    """Spreads `share` of the turns evenly, the first as late as possible."""
-    return int((turn + 1) * share) > int(turn * share)
 
 
 def _frontier(scores: Floats, candidates: Ints, favourites: Ints, seed: int) -> Ints:
@@ -58,38 +54,43 @@ def _with_other_artists(best: Ints, candidates: Ints, scores: Floats, keys: Song
 def pick(
     scores: Floats,
     candidates: Ints,
+    returning: Ints,
     keys: SongKeys,
     before: Sequence[int],
-    adventures: Sequence[bool],
+    turns: Sequence[Turn],
     tolerable: Callable[[Ints], Mask],
     closeness: float,
     seed: int,
-) -> list[tuple[int, bool]]:
-    """(row, was an adventure) for each entry of `adventures`, or fewer when the candidates run out.
+) -> list[tuple[int, Turn]]:
+    """A row for each of `turns` and the kind of turn that it became, or fewer when the songs run out.
 
-    `before` are the rows just played, latest last. Spacing passes over better songs only for one that is
-    `tolerable` and has `closeness` times the best song's lead over a middling one, so that variety does not bring
-    back what the listener is skipping.
+    `returning` are liked songs, the longest unheard first. `before` are the rows just played, latest last.
+    Spacing passes over better songs only for one that is `tolerable` and has `closeness` times the best song's lead
+    over a middling one, so that variety does not bring back what the listener is skipping.
     """
-    best = candidates[smallest(-scores[candidates], _SHORTLIST + 3 * len(adventures))]
+    best = candidates[smallest(-scores[candidates], _SHORTLIST + 3 * len(turns))]
     best = _with_other_artists(best, candidates, scores, keys)
     favourites = best[: min(10, len(candidates) // 3)]
-    frontier = _frontier(scores, candidates, favourites, seed) if any(adventures) else best[:0]
-    rows = np.concatenate([best, frontier])
-    on_frontier = np.arange(len(rows)) >= len(best)
+    frontier = _frontier(scores, candidates, favourites, seed) if Turn.ADVENTURE in turns else best[:0]
+    pools = {Turn.NEW: best, Turn.RETURN: returning, Turn.ADVENTURE: frontier}
+    rows = np.concatenate(list(pools.values()))
+    kinds = np.repeat([turn.value for turn in pools], [len(pool) for pool in pools.values()])
     fine = tolerable(rows)
-    middling = float(np.median(scores[candidates]))
+    middling = float(np.median(scores[candidates])) if len(candidates) else 0.0
     recordings = keys.recording[rows]
     unused = np.ones(len(rows), bool)
     played = list(before)
     picks = []
-    for wanted in adventures:
-        adventure = wanted and bool((unused & on_frontier).any())
-        choices = unused & (on_frontier == adventure)
-        if not choices.any():
+    for wanted in turns:
+        turn = next((turn for turn in (wanted, *pools) if (unused & (kinds == turn.value)).any()), None)
+        if turn is None:
             break
-        close = scores[rows] - middling >= closeness * (scores[rows[choices.argmax()]] - middling)
-        substitutes = choices & (on_frontier | (fine & (close | (closeness == 0))))
+        substitutes = choices = unused & (kinds == turn.value)
+        if turn is Turn.NEW:
+            close = scores[rows] - middling >= closeness * (scores[rows[choices.argmax()]] - middling)
+            substitutes = choices & fine & (close | (closeness == 0))
+        elif turn is Turn.RETURN:
+            substitutes = choices & (choices.cumsum() <= max(1, choices.sum() // 3))
         for gap in range(SPACING, 0, -1):
             if (spaced := substitutes & _spaced(rows, played[-gap:], keys)).any():
                 choices = spaced
@@ -97,5 +98,5 @@ def pick(
         chosen = choices.argmax()
         unused &= recordings != recordings[chosen]
         played.append(int(rows[chosen]))
-        picks.append((played[-1], adventure))
+        picks.append((played[-1], turn))
     return picks

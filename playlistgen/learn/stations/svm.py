@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playlistgen.domain import Floats, Ints
+from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.similarity import GAMMA, Metric
 
 COST = 2.0
@@ -19,6 +19,23 @@ class Examples:
 
     rows: Ints
     weights: Floats
+
+    @classmethod
+    def none(cls) -> "Examples":
+        return cls(np.empty(0, np.int64), np.empty(0, np.float32))
+
+    @classmethod
+    def alike(cls, rows: Ints, weight: float) -> "Examples":
+        return cls(rows, np.full(len(rows), weight, np.float32))
+
+    def __add__(self, other: "Examples") -> "Examples":
+        return Examples(np.concatenate([self.rows, other.rows]), np.concatenate([self.weights, other.weights]))
+
+    def __getitem__(self, which: slice | Ints | Mask) -> "Examples":
+        return Examples(self.rows[which], self.weights[which])
+
+    def scaled(self, factors: Floats) -> "Examples":
+        return Examples(self.rows, np.asarray(self.weights * factors, np.float32))
 
     @property
     def accepted(self) -> Ints:
@@ -53,15 +70,15 @@ def decision_values(metric: Metric, examples: Examples, background: Ints) -> Flo
     because most of a library is not what a station wants, or as positives when everything so far was skipped.
     """
     key = (examples.rows.tobytes(), examples.weights.tobytes(), background.tobytes())
-    return metric.cached_scores(key, lambda: _fit_and_score(metric, examples, background))
+    return metric.cached(key, lambda: _fit_and_score(metric, examples, background))
 
 
 def _fit_and_score(metric: Metric, examples: Examples, background: Ints) -> Floats:
     from sklearn.svm import SVC  # takes over a second to import
 
     stand_in = -BACKGROUND_WEIGHT if len(examples.accepted) else BACKGROUND_WEIGHT
-    rows = np.concatenate([examples.rows, background])
-    weights = np.concatenate([examples.weights, np.full(len(background), stand_in, np.float32)])
+    everything = examples + Examples.alike(background, stand_in)
+    rows, weights = everything.rows, everything.weights
     if (weights > 0).all() or (weights < 0).all():  # every song is labelled, and all alike
         return metric.kernel_sum(rows, weights)
     svm = SVC(C=COST, kernel="precomputed", tol=TOLERANCE)
@@ -72,4 +89,5 @@ def _fit_and_score(metric: Metric, examples: Examples, background: Ints) -> Floa
     # Being drawn for the background is no evidence about that song itself.
     drawn = svm.support_ >= len(examples.rows)
     values[support[drawn]] -= coefficients[drawn]
+    values.flags.writeable = False
     return np.asarray(values, np.float32)

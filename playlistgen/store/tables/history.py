@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playlistgen.domain import Ending, HistoryEntry, Label, Listen, Occasion, Topic, Verdict
+from playlistgen.domain import Ending, Excuse, HistoryEntry, Label, Listen, Occasion, Topic, Verdict
 from playlistgen.store.database import Database
 from playlistgen.store.tables.listens import Listens
 from playlistgen.store.tables.verdicts import Verdicts
@@ -13,11 +13,18 @@ from playlistgen.store.tables.verdicts import Verdicts
 _IS_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(id) FROM listens))"
 _ROWS = """(
     SELECT listens.id AS id, listens.station_id AS station_id, listens.song_id AS song_id, started_at, ending, heard,
-        duration, coalesce(verdicts.label, listens.label), unattended, given_at, 0 AS verdict_id
+        duration, coalesce(verdicts.label, listens.label), unattended, given_at, excuse, 0 AS verdict_id
     FROM listens LEFT JOIN verdicts ON listen_id = listens.id
-    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, id
+    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
+_SECONDS = "iif(ending IS NULL, duration, heard)"
 FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
+
+
+class Heard(NamedTuple):
+    song_id: int
+    at: float
+    seconds: float  # the whole song's, while it is playing
 
 
 class HistoryRow(NamedTuple):
@@ -33,13 +40,11 @@ class HistoryRow(NamedTuple):
     label: str | None
     unattended: int
     judged_at: float | None = None  # when a verdict was given during the listen
+    excuse: str | None = None
 
     @property
     def is_listen(self) -> bool:
         return self.ending not in (Occasion.RECORDED, Occasion.MARKED)
-
-
-FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
 
 
 class HistoryRows:
@@ -68,6 +73,17 @@ class HistoryRows:
         keyed.sort(key=lambda pair: pair[0], reverse=True)
         return [entry for _, entry in keyed[:count]]
 
+    def heard(self, station_id: int, count: int, until: float) -> list[Heard]:
+        """Newest first: listens, and verdicts on songs that were heard elsewhere."""
+        sql = f"""SELECT song_id, started_at, seconds FROM (
+                SELECT * FROM (
+                    SELECT song_id, started_at, {_SECONDS} AS seconds, id, 0 AS verdict_id FROM listens
+                    WHERE station_id = ?1 AND started_at <= ?2 ORDER BY started_at DESC, id DESC LIMIT ?3)
+                UNION ALL SELECT song_id, given_at, 0, after_listen, id FROM verdicts
+                WHERE station_id = ?1 AND given_at <= ?2 AND occasion = 'recorded' AND label IS NOT NULL
+            ) ORDER BY started_at DESC, id DESC, verdict_id DESC LIMIT ?3"""
+        return list(map(Heard._make, self._db.rows(sql, [station_id, until, count])))
+
     def of_listen(self, listen_id: int) -> HistoryEntry | None:
         if listen := self._listens.get(listen_id):
             verdict = self._verdicts.during([listen_id]).get(listen_id)
@@ -90,7 +106,8 @@ class HistoryRows:
             self._verdicts.add(row.station_id, verdict, after_listen=row.id)
             return
         ending = Ending(row.ending) if row.ending else None
-        listen = Listen(row.id, row.song_id, row.at, ending, row.heard, row.duration, own_label, row.unattended)
+        excuse = Excuse(row.excuse) if row.excuse else None
+        listen = Listen(row.id, row.song_id, row.at, ending, row.heard, row.duration, own_label, row.unattended, excuse)
         listen_id = self._listens.add(row.station_id, listen)
         if verdict_label:
             verdict = Verdict(0, row.song_id, row.judged_at or row.at, verdict_label, Occasion.PLAYING)

@@ -3,14 +3,32 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
-from playlistgen.domain import Counts, Ending, Label, Listen, Topic, is_full_play
+from playlistgen.domain import Counts, Ending, Excuse, Label, Listen, Topic, is_full_play
 from playlistgen.store.database import Database
 
 # Counts go by what happened, whatever the station made of it.
 IS_PLAY = "listens.full_play"
-IS_SKIP = "listens.ending = 'next' AND NOT listens.full_play"
+IS_SKIP = "listens.ending = 'next' AND NOT listens.full_play AND listens.excuse IS NOT 'resumed'"
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
+
+
+def _listen(
+    id_: int, song_id: int, at: float, ending: str | None, heard: float, duration: float, label: str | None,
+    unattended: int, excuse: str | None,
+) -> Listen:  # fmt: skip
+    return Listen(
+        id_,
+        song_id,
+        at,
+        Ending(ending) if ending else None,
+        heard,
+        duration,
+        Label(label) if label else None,
+        unattended,
+        Excuse(excuse) if excuse else None,
+    )
 
 
 class Listens:
@@ -18,13 +36,9 @@ class Listens:
         self._db = database
 
     def _select(self, condition: str, values: Sequence[object]) -> list[Listen]:
-        sql = (
-            f"SELECT id, song_id, started_at, ending, heard, duration, label, unattended FROM listens WHERE {condition}"
-        )
-        return [
-            Listen(id_, song_id, at, ending and Ending(ending), heard, duration, label and Label(label), unattended)
-            for id_, song_id, at, ending, heard, duration, label, unattended in self._db.rows(sql, values)
-        ]
+        sql = f"""SELECT id, song_id, started_at, ending, heard, duration, label, unattended, excuse
+            FROM listens WHERE {condition}"""
+        return list(starmap(_listen, self._db.rows(sql, values)))
 
     def get(self, listen_id: int) -> Listen | None:
         return next(iter(self._select("id = ?", [listen_id])), None)
@@ -53,7 +67,8 @@ class Listens:
         return listen_id
 
     def update(self, listen: Listen) -> None:
-        sql = "UPDATE listens SET ending = ?, heard = ?, full_play = ?, label = ?, unattended = ? WHERE id = ?"
+        sql = """UPDATE listens SET ending = ?, heard = ?, full_play = ?, label = ?, unattended = ?, excuse = ?
+            WHERE id = ?"""
         full_play = is_full_play(listen.heard, listen.duration)
-        values = [listen.ending, listen.heard, full_play, listen.label, listen.unattended, listen.id]
+        values = [listen.ending, listen.heard, full_play, listen.label, listen.unattended, listen.excuse, listen.id]
         self._db.write(Topic.HISTORY, sql, values)

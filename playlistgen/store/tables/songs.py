@@ -51,6 +51,7 @@ class CatalogRow(NamedTuple):
     duration: float
     artist: str
     album: str
+    energy: int  # 0 if it is not known
 
 
 class SongLocation(NamedTuple):
@@ -202,8 +203,8 @@ class Songs:
 
     def changed_since(self, revision: int) -> list[CatalogRow]:
         sql = f"""SELECT songs.id, coalesce(copy_of, songs.id), {_STATUS}, duration, artist_key,
-            iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key))
-            FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
+            iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
+            coalesce(energy, 0) FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
         return list(map(CatalogRow._make, self._db.rows(sql, [revision])))
 
     def to_analyse(self, sources: Sequence[FeatureSource], analyser: int) -> list[tuple[int, str]]:

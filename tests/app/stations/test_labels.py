@@ -1,8 +1,8 @@
 import pytest
 
 from playlistgen.app.stations import ListenEnd
-from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT, implicit_weights, label_for
-from playlistgen.domain import Ending, Label, Learning, Listen
+from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT, implicit_weights, lesson_of
+from playlistgen.domain import Ending, Excuse, Label, Learning, Listen
 
 DAY = 86_400
 
@@ -18,24 +18,29 @@ def listen(label, heard=0, at=0, unattended=0):
         (Ending.NEXT, 90, True, "played"),
         (Ending.NEXT, 89, True, "skipped"),
         (Ending.NEXT, 0, True, "skipped"),
-        (Ending.NEXT, 30, False, None),
-        (Ending.FINISHED, 20, True, None),
+        (Ending.NEXT, 30, False, Excuse.SILENT),
+        (Ending.FINISHED, 20, True, Excuse.PASSED_OVER),
     ],
 )
 def test_labels(ending, heard, audible, label):
-    assert label_for(ListenEnd(ending, heard, audible), 100, Learning.EVERYTHING) == label
+    assert lesson_of(ListenEnd(ending, heard, audible), 100, Learning.EVERYTHING) == label
 
 
-@pytest.mark.parametrize("ending", [ending for ending in Ending if ending not in (Ending.NEXT, Ending.FINISHED)])
+@pytest.mark.parametrize("ending", [Ending.QUIT, Ending.STOPPED, Ending.OTHER_SONG, Ending.PREVIOUS])
+def test_nine_tenths_is_a_full_play_however_it_ends_and_less_is_no_skip(ending):
+    assert [lesson_of(ListenEnd(ending, heard), 100, Learning.EVERYTHING) for heard in (89, 90)] == [None, "played"]
+
+
+@pytest.mark.parametrize("ending", [Ending.NOT_NOW, Ending.FAILED])
 def test_other_endings_teach_nothing(ending):
-    assert {label_for(ListenEnd(ending, heard, True), 100, Learning.EVERYTHING) for heard in (5, 95)} == {None}
+    assert {lesson_of(ListenEnd(ending, heard), 100, Learning.EVERYTHING) for heard in (5, 95)} == {None}
 
 
 def test_learning_modes():
     def labels(mode):
-        return [label_for(ListenEnd(Ending.NEXT, heard, True), 100, mode) for heard in (5, 95)]
+        return [lesson_of(ListenEnd(Ending.NEXT, heard, True), 100, mode) for heard in (5, 95)]
 
-    assert (labels(Learning.SKIPS), labels(Learning.PAUSED)) == (["skipped", None], [None, None])
+    assert (labels(Learning.SKIPS), labels(Learning.PAUSED)) == (["skipped", Excuse.SKIPS_ONLY], [Excuse.PAUSED] * 2)
 
 
 def test_an_early_skip_counts_more_than_a_late_one_and_less_than_a_dislike():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.stations import taste
+from playlistgen.app.stations import training
 from playlistgen.domain import InputError, Label, NotFoundError, Tags
-from playlistgen.learn.stations import BACKGROUND_SONGS
+from playlistgen.learn.stations import BACKGROUND_SONGS, Turn
 
 from support.planted import kind
 
@@ -56,15 +56,15 @@ def test_one_song(plant):
 
 
 @pytest.mark.parametrize(("size", "rest"), [(30, 15), (500, 200)])
-def test_a_song_rests_before_it_returns(plant, size, rest):
+def test_a_song_rests_while_new_ones_go_down_well(plant, size, rest):
     library = plant(5, size // 5)
     station = Station.create(library, "A", [library.song(1)])
     favourite = library.song(6)
     station.record(favourite, "liked")
     for song in library.songs()[6 : 5 + rest]:
-        station.record(song, "played" if kind(song, 5) == 0 else "skipped")
+        station.record(song, "played")
     assert favourite not in station.upcoming(size)
-    station.record(library.song(size), "skipped")
+    station.record(library.song(size), "played")
     assert favourite in station.upcoming(size)
 
 
@@ -77,7 +77,7 @@ def test_a_disliked_song_never_returns_to_that_station_alone(plant):
 
 
 def weights(station):
-    examples, ids = station.picker().taste.examples, station.library.catalog().ids
+    examples, ids = station.lasting_picker().taste.examples, station.library.catalog().ids
     return dict(zip(ids[examples.rows].tolist(), examples.weights.tolist(), strict=True))
 
 
@@ -98,6 +98,7 @@ def test_a_night_of_unattended_plays_does_not_erase_a_taste(plant):
         mix.record(song, "skipped" if kind(song, 2) else "played")
     for song in songs[41:641:2]:
         mix.record(song, "played")
+    library.clock = lambda: 86_400
     assert {kind(song, 2) for song in mix.upcoming(5)} == {0}
 
 
@@ -108,7 +109,7 @@ def test_the_training_set_is_bounded_after_years_and_keeps_every_like(plant):
         for song in library.songs():
             mix.record(song, ["skipped", "liked", "disliked", "played"][song.id % 4])
     trained = np.array(list(weights(mix).values()))
-    assert len(trained) <= taste.MOST_IMPLICIT + taste.MOST_DELIBERATE < 450 - BACKGROUND_SONGS
+    assert len(trained) <= training.MOST_IMPLICIT + training.MOST_DELIBERATE < 450 - BACKGROUND_SONGS
     assert trained[trained >= 3].sum() == 3 * 500
 
 
@@ -130,11 +131,11 @@ def test_adventure_mixes_in_songs_near_the_boundary(plant):
     station = Station.create(library, "A", [library.song(1)])
     listen_to(station, 30, lambda song: kind(song, 4) == 0)
     station.configure(adventure=0)
-    assert not any(pick.adventure for pick in station.picker().picks(20))
+    assert not any(pick.turn is Turn.ADVENTURE for pick in station.picker().picks(20))
     station.configure(adventure=1)
     picker = station.picker()
     margins = np.abs(picker.taste.scores)
-    daring = [pick.song_id - 1 for pick in picker.picks(20) if pick.adventure]
+    daring = [pick.song_id - 1 for pick in picker.picks(20) if pick.turn is Turn.ADVENTURE]
     assert len(daring) == 12
     assert margins[daring].max() < np.median(margins)
 

@@ -70,7 +70,7 @@ def test_words_that_fit_no_song_make_no_station(library):
 
 
 def test_reasons_and_regions_use_a_listeners_words(library):
-    ((_, reason),) = Station.create(library, "Calm", [library.song(1)]).explained_picks(1)
+    ((_, reason),) = Station.create(library, "Calm", [library.song(1)]).outlook(1).picks
     assert reason == "Mellow jazz, like “Song 00”"
     assert {"Mellow jazz", "Energetic hip-hop", "A woman’s voice"} <= set(SongMap(library).regions().values())
     assert in_plain_words({"feel:acoustic", "mood:calm", "voice:male"}) == "Mellow and acoustic"
@@ -101,4 +101,4 @@ def test_without_a_clear_case_the_calmest_will_do(library):
 def test_a_pick_that_only_a_limit_brings_is_not_called_alike(library):
     station = Station.create(library, "Limited", [library.song(1)])
     station.configure(search="voice:male")
-    assert station.explained_picks(1)[0][1].startswith("Not much like")
+    assert station.outlook(1).picks[0][1].startswith("Not much like")

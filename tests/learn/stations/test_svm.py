@@ -1,11 +1,10 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 from playlistgen.learn.similarity import GAMMA
-from playlistgen.learn.stations import is_adventure, svm
+from playlistgen.learn.stations import svm
 
 from support.metrics import random_metric, seeds
 
@@ -29,8 +28,3 @@ def test_condensing_keeps_the_weight_of_each_side(seed, most):
     assert len(few.rows) <= most
     for side in (np.maximum, np.minimum):
         assert side(few.weights, 0).sum() == side(weights, 0).sum()
-
-
-@given(st.floats(0, 1))
-def test_adventures_come_at_their_share(share):
-    assert sum(is_adventure(turn, share) for turn in range(100)) == pytest.approx(100 * share, abs=1)

@@ -1,0 +1,125 @@
+"""What a station has been told, and the same as labels on rows of the catalog."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from playlistgen.app.catalog import Catalog
+from playlistgen.app.stations.course import Course
+from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength
+from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, into_sittings, sitting_at
+from playlistgen.domain import Floats, Ints, Label, Listen, Verdict
+from playlistgen.learn.stations import Examples, Sitting
+
+# These bound the cost of retraining, however long the station has been listened to.
+LISTENS_READ = 1000
+_VERDICTS_IN_MOODS = 300
+# The oldest labels are let go this many at a time, so that the moods of the past are seldom worked out again.
+_LET_GO = 50
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Verdicts and listens are newest first."""
+
+    seeds: dict[int, float]  # when each was added, by song id
+    verdicts: Sequence[Verdict] = ()
+    listens: Sequence[Listen] = ()
+    sitting_began: float = 0.0
+    lead_in: Sequence[int] = ()  # seeds for as long as the listener goes along with them
+    course: Course = field(default_factory=Course)
+
+
+class Timeline(NamedTuple):
+    """Labels, oldest first. Those of the sittings are in the order of `faded`."""
+
+    earlier: list[Sitting]
+    present: Sitting
+    faded: Floats  # each label's weight in the SVM; 0 for a verdict, which is counted apart
+
+
+class _Event(NamedTuple):
+    at: float
+    row: int
+    strength: float
+    faded: float
+
+
+def _labels(events: Sequence[_Event]) -> Examples:
+    rows = np.array([event.row for event in events], np.int64)
+    return Examples(rows, np.array([event.strength for event in events], np.float32))
+
+
+class EvidenceRows:
+    """One row stands for each recording, since its copies share their labels."""
+
+    def __init__(self, catalog: Catalog, evidence: Evidence) -> None:
+        self._evidence = evidence
+        told = {verdict.song_id for verdict in evidence.verdicts} | {listen.song_id for listen in evidence.listens}
+        rows = catalog.rows(sorted({*evidence.seeds, *evidence.lead_in, *evidence.course.turned_from, *told}))
+        recordings = catalog.keys.recording
+        self._recording_of = dict(zip(catalog.ids[rows].tolist(), recordings[rows].tolist(), strict=True))
+        teachable = rows[catalog.teachable[rows]]
+        self._row_of: dict[int, int] = dict(zip(recordings[teachable].tolist(), teachable.tolist(), strict=True))
+        self._standing = self._latest_verdicts()
+
+    def _row(self, song_id: int) -> int:
+        """-1 for a song that cannot teach."""
+        return self._row_of.get(self._recording_of.get(song_id, -1), -1)
+
+    def rows(self, song_ids: Sequence[int]) -> Ints:
+        return np.array([row for row in dict.fromkeys(map(self._row, song_ids)) if row >= 0], np.int64)
+
+    def _latest_verdicts(self) -> list[tuple[int, Label | None]]:
+        """Of the seeds and verdicts of one recording, the latest stands. None stands for a seed."""
+        evidence = self._evidence
+        given: list[tuple[float, int, Label | None]] = [(at, id_, None) for id_, at in evidence.seeds.items()]
+        given += [(verdict.given_at, verdict.song_id, verdict.label) for verdict in reversed(evidence.verdicts)]
+        given.sort(key=lambda item: item[0])
+        return list({self._recording_of.get(id_): (id_, label) for _, id_, label in given}.values())
+
+    @property
+    def disliked_ids(self) -> list[int]:
+        return [id_ for id_, label in self._standing if label is Label.DISLIKED]
+
+    def deliberate(self) -> Examples:
+        """Seeds, likes and dislikes."""
+        wanted = self.rows([id_ for id_, label in self._standing if label is not Label.DISLIKED])
+        unwanted = self.rows(self.disliked_ids)
+        return Examples.alike(wanted, DELIBERATE_WEIGHT) + Examples.alike(unwanted, -DELIBERATE_WEIGHT)
+
+    def _events(self, now: float) -> list[_Event]:
+        listens = self._evidence.listens
+        since = -math.inf
+        if len(listens) >= LISTENS_READ:
+            oldest = listens[-1].id // _LET_GO
+            listens = [listen for listen in listens if listen.id // _LET_GO != oldest]
+            since = listens[-1].started_at
+        verdicts = [verdict for verdict in reversed(self._evidence.verdicts) if verdict.given_at >= since]
+        verdicts = verdicts[max(0, len(verdicts) - _VERDICTS_IN_MOODS) // _LET_GO * _LET_GO :]
+        events = [
+            _Event(verdict.given_at, self._row(verdict.song_id), 1 if verdict.label is Label.LIKED else -1, 0)
+            for verdict in verdicts
+        ]
+        events += [
+            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen), faded)
+            for listen, faded in zip(listens, implicit_weights(listens, now), strict=True)
+        ][::-1]
+        return sorted((event for event in events if event.row >= 0), key=lambda event: event.at)
+
+    def timeline(self, now: float) -> Timeline:
+        """Asking for something different starts the sitting afresh, as if its songs had been skipped."""
+        course = self._evidence.course
+        began = course.turns[-1].at if course.turns else self._evidence.sitting_began
+        earlier = list[_Event]()
+        present = [_Event(began, row, -1, -1) for row in self.rows(course.turned_from).tolist()]
+        for event in self._events(now):
+            (present if began <= event.at <= now + CLOCK_TOLERANCE_SECONDS else earlier).append(event)
+        return Timeline(
+            into_sittings(np.array([event.at for event in earlier]), _labels(earlier)),
+            sitting_at(began, _labels(present)),
+            np.array([event.faded for event in (*earlier, *present)], np.float32),
+        )

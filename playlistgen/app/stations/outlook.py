@@ -1,0 +1,55 @@
+"""What a station will play, and what it is going for, in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playlistgen.app.library import Library
+from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.picker import Picker
+from playlistgen.app.stations.reasons import reason_for
+from playlistgen.domain import Song, in_plain_words
+
+UP_NEXT = 12
+_SONGS_DESCRIBED = 6
+_TYPICAL_SHARE = 0.6
+_ASKED_FOR = {Steer.CALMER: "calmer", Steer.LIVELIER: "livelier", Steer.DIFFERENT: "different"}
+
+
+@dataclass(frozen=True)
+class Outlook:
+    picks: list[tuple[Song, str]]  # with the reason for each
+    aim: str
+    little_left: bool
+
+
+def _in_common(songs: Sequence[Song]) -> str:
+    words = Counter(word for song in songs for word in song.heard.split())
+    return in_plain_words({word for word, count in words.items() if count >= _TYPICAL_SHARE * len(songs)}).lower()
+
+
+def _aim(library: Library, picker: Picker, songs: Sequence[Song]) -> str:
+    taste = picker.taste
+    course = picker.course
+    for song in library.songs_by_id(course.stay.song_ids if course.stay else []):
+        return f"Staying close to “{song.title}”"
+    sound = _in_common(songs[:_SONGS_DESCRIBED])
+    if asked := " and ".join(word for steer, word in _ASKED_FOR.items() if steer in course.steers):
+        return f"Going for something {asked}: {sound}" if sound else f"Going for something {asked}"
+    if taste.searching:
+        return "Trying different corners, to find what you want now"
+    if not len(taste.examples.accepted):
+        return "Finding out what you like"
+    if sound:
+        return f"Going for: {sound}"
+    resemblance = taste.resemblance(songs[0].id)
+    for song in library.songs_by_id([resemblance.song_id] if resemblance else []):
+        return f"Going for: songs like “{song.title}”"
+    return "Going for: what you have liked before"
+
+
+def outlook_of(library: Library, picker: Picker, count: int, avoid_ids: Sequence[int]) -> Outlook:
+    reasons = {pick.song_id: reason_for(library, picker.taste, pick) for pick in picker.picks(count, avoid_ids)}
+    songs = library.songs_by_id(reasons)
+    aim = _aim(library, picker, songs) if songs else ""
+    return Outlook([(song, reasons[song.id]) for song in songs], aim, picker.little_left)

@@ -1,0 +1,87 @@
+"""Steering a station for one sitting, and widening one that has little left."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from playlistgen.app.stations.course import Course, Nudge, Steer
+from playlistgen.app.stations.picker import Picker
+from playlistgen.app.stations.sittings import present_sitting, save_nudges
+from playlistgen.app.stations.station import Station
+from playlistgen.domain import InputError, Song
+
+_ENERGY_STEP = 15
+_SONGS_AHEAD = 3  # of Up next, which stand for where the station was going
+_MOST_NUDGES = 30
+_WIDE_ADVENTURE = 0.5
+
+
+def _nudges(station: Station) -> list[Nudge]:
+    return present_sitting(station.library.store, station.id, station.library.clock()).nudges
+
+
+def steers_in_force(station: Station) -> set[Steer]:
+    return Course.of(_nudges(station)).steers
+
+
+def _energy_to_reach(station: Station, picker: Picker, steer: Steer, song_ids: Sequence[int]) -> int:
+    """A step beyond both the playing song, which comes first, and those that were to follow."""
+    catalog = picker.catalog
+    # Signed, so that more is further in the direction asked for.
+    levels = steer.direction * catalog.energies
+    known = levels[picker.scope & catalog.suggestable & (levels != 0)]
+    if not len(known):
+        raise InputError(station.library.why_unheard("energy:1-") or f"{station.name} has no songs to play.")
+    here = [level for level in levels[catalog.rows(song_ids)].tolist() if level] or [np.median(known)]
+    start = max(here[0], np.median(here))
+    asked = picker.course.energy
+    if asked and asked.steer is steer:
+        if steer.direction * asked.energy >= known.max():
+            raise InputError(f"{station.name} has nothing {steer} than this.")
+        start = max(start, steer.direction * asked.energy)
+    return steer.direction * int(min(start + _ENERGY_STEP, known.max()))
+
+
+def steer_station(station: Station, steer: Steer, playing: Song | None = None) -> None:
+    """From the playing song, or else the one heard last."""
+    picker = station.picker()
+    heard = [playing.id] if playing else list(picker.heard_ids[: min(1, picker.sitting_length)])
+    song_ids = [*heard, *(pick.song_id for pick in picker.picks(_SONGS_AHEAD))]
+    described = picker.catalog.ids[picker.catalog.teachable_rows(song_ids)].tolist()
+    if not described:
+        raise InputError(f"{station.name} has no analysed songs to steer among.")
+    now = station.library.clock()
+    if steer.direction:
+        nudge = Nudge(steer, now, energy=_energy_to_reach(station, picker, steer, described))
+    else:
+        nudge = Nudge(steer, now, described[:1] if steer is Steer.STAY else described)
+    with station.library.store.transaction():
+        save_nudges(station.library.store, station.id, [*_nudges(station), nudge][-_MOST_NUDGES:])
+
+
+def take_back_steering(station: Station, everything: bool = False) -> None:
+    """The latest click, or all of this sitting's."""
+    with station.library.store.transaction():
+        if not (nudges := _nudges(station)):
+            raise InputError(f"{station.name} has not been steered in this sitting.")
+        save_nudges(station.library.store, station.id, [] if everything else nudges[:-1])
+
+
+def can_widen(station: Station) -> bool:
+    options = station.options
+    return bool(options.search) or options.adventure < _WIDE_ADVENTURE
+
+
+def widen(station: Station) -> tuple[str, Callable[[], None]]:
+    """Drops the station's search, or else makes it adventurous. Returns what was done, and how to undo it."""
+    options = station.options
+    if options.search:
+        station.configure(search="")
+        return f"{station.name} is no longer limited to “{options.search}”.", partial(
+            station.configure, search=options.search
+        )
+    station.configure(adventure=max(options.adventure, _WIDE_ADVENTURE))
+    return f"{station.name} will try more songs that it is unsure about.", partial(
+        station.configure, adventure=options.adventure
+    )

@@ -1,0 +1,98 @@
+"""Listeners who come back day after day, with playlistgen and with simpler methods."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from random import Random
+
+from playlistgen.app.library import Library
+from playlistgen.app.stations import Station, Taste, learn_taste
+from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
+from playlistgen.evaluation.listeners import Listener, Radio, listeners_for
+from playlistgen.evaluation.results import Report, Tally
+from playlistgen.learn.stations import in_one_mood
+
+SwitchOn = Callable[[int], AbstractContextManager[Radio]]  # from a random seed
+_RELEASED_REST = 200
+_learn_one_mood = partial(learn_taste, follow=in_one_mood)
+
+
+class StationRadio:
+    """Through the public interface alone."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.station = Station.create(library, "Simulated")
+
+    def next_song(self, now: float) -> int:
+        self._library.clock = lambda: now
+        return self.station.upcoming(1)[0].id - 1
+
+    def record(self, song: int, played: bool) -> None:
+        self.station.record(self._library.song(song + 1), "played" if played else "skipped")
+
+
+class WithoutSittings(StationRadio):
+    """The same station, but for telling moods apart."""
+
+    def next_song(self, now: float) -> int:
+        self._library.clock = lambda: now
+        return self.station.picker(learn=_learn_one_mood).picks(1)[0].song_id - 1
+
+
+class ReleasedRules(StationRadio):
+    """The stations of aa61b92, on today's descriptor: every label is a lasting taste, and every song rests as long."""
+
+    def next_song(self, now: float) -> int:
+        self._library.clock = lambda: now
+        picker = self.station.picker(learn=_learn_one_mood)
+        taste = picker.taste
+        plain = Taste(taste.catalog, taste.metric, taste.examples, taste.disliked_ids, taste.scores)
+        resting = picker.heard_ids[: min(_RELEASED_REST, len(taste.scores) // 2)]
+        return replace(picker, taste=plain, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id - 1
+
+
+class Shuffle:
+    def __init__(self, count: int, random_seed: int) -> None:
+        self._songs = range(count)
+        self._random = Random(random_seed)
+        self._left = list[int]()
+
+    def next_song(self, now: float) -> int:
+        self._left = self._left or self._random.sample(self._songs, len(self._songs))
+        return self._left.pop()
+
+    def record(self, song: int, played: bool) -> None:
+        """It learns nothing."""
+
+
+@contextmanager
+def _new_station(kind: type[StationRadio], library: Library, random_seed: int) -> Iterator[Radio]:
+    library.random_seed = random_seed
+    with library.batch():  # waiting for the disk after every label would be most of the time
+        radio = kind(library)
+        yield radio
+        radio.station.delete()
+
+
+def measure_sittings(data: LabelledSongs, seeds: Sequence[int], on_listener: Callable[[str], None]) -> Report:
+    """A table for each listener. `on_listener` is given each title as its turn comes."""
+    count = len(data.labels)
+    report = {}
+    with library_from_vectors(data.descriptors, data.facets) as library:
+        methods: dict[str, SwitchOn] = {
+            "playlistgen": partial(_new_station, StationRadio, library),
+            "without sittings": partial(_new_station, WithoutSittings, library),
+            "released rules": partial(_new_station, ReleasedRules, library),
+            "shuffle": lambda seed: nullcontext(Shuffle(count, seed)),
+        }
+        for title, listen in listeners_for(count).items():
+            on_listener(title)
+            tally = Tally()
+            for (name, switch_on), seed in product(methods.items(), seeds):
+                with switch_on(seed) as radio:
+                    tally.add(name, listen(Listener(radio, data.labels, seed)))
+            report[title] = tally.table()
+    return report

@@ -1,0 +1,96 @@
+"""What the playing station is going for, and the buttons that steer it for this sitting."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from playlistgen.app.stations import (
+    Station,
+    Steer,
+    can_widen,
+    guests_present,
+    set_guests,
+    steer_station,
+    steers_in_force,
+    take_back_steering,
+    widen,
+)
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.labels import Line, label, tip
+from playlistgen.gui.widgets.layout import column, panel, row
+
+_BUTTONS = {
+    Steer.CALMER: ("Calmer", "weather-night", "Calmer than this. Click again to go further"),
+    Steer.LIVELIER: ("Livelier", "lightning-bolt-outline", "Livelier than this. Click again to go further"),
+    Steer.DIFFERENT: ("Something different", "compass-outline", "Turn to another corner of your music"),
+    Steer.STAY: ("Stay here", "anchor", "Keep close to this song"),
+}
+
+
+class SteeringBar(QFrame):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._hub = hub
+        self._steers: set[Steer] = set()
+        self.aim = Line(kind="strong")
+        self.buttons = {steer: self._steer_button(steer) for steer in _BUTTONS}
+        self.take_back = button("Take back", self._take_back, "undo", "tab")
+        self.take_back.setToolTip(tip("Undo the latest steering"))
+        self.guests = button("Guests", self._toggle_guests, "account-multiple-outline")
+        self.guests.setCheckable(True)
+        self.guests.setToolTip(tip("Play without learning, until there has been no music for two hours"))
+        self.widen = button("Widen it", self._widen, "arrow-expand-horizontal", "tab")
+        self.little_left = panel(row(label("This station has little left that suits.", "dim"), self.widen, None))
+        steering = row(*self.buttons.values(), self.take_back, None, self.guests, gap=6)
+        self.setLayout(column(self.aim, steering, self.little_left, margins=(14, 12)))
+
+    def _steer_button(self, steer: Steer) -> QPushButton:
+        text, icon, hint = _BUTTONS[steer]
+        made = button(text, partial(self._steer, steer), icon)
+        made.setCheckable(True)
+        made.setToolTip(tip(hint))
+        return made
+
+    @property
+    def _station(self) -> Station:
+        return Station(self._hub.library, self._hub.state.station_id)
+
+    def refresh(self) -> None:
+        state = self._hub.state
+        station = self._station
+        guests = guests_present(self._hub.library)
+        # While a list plays, the station's picks are not what comes next.
+        steerable = bool(state.lineup.aim)
+        self._steers = steers_in_force(station)
+        aim = state.lineup.aim or (f"Playing from {state.source}" if state.in_list else station.name)
+        self.aim.setText(f"{aim}  ·  Guests: nothing is learned" if guests else aim)
+        for each in self.buttons.values():
+            each.setEnabled(steerable)
+        self._mark_steers()
+        self.take_back.setVisible(steerable and bool(self._steers))
+        self.guests.setChecked(guests)
+        self.little_left.setVisible(steerable and state.lineup.little_left)
+        self.widen.setVisible(can_widen(station))
+
+    def _mark_steers(self) -> None:
+        for steer, each in self.buttons.items():
+            each.setChecked(steer in self._steers)
+
+    def _steer(self, steer: Steer) -> None:
+        self._mark_steers()  # the click may be refused
+        if steer is Steer.STAY and steer in self._steers:
+            self._take_back()
+        else:
+            self._hub.edit(partial(steer_station, self._station, steer, self._hub.state.song))
+
+    def _take_back(self) -> None:
+        self._hub.edit(partial(take_back_steering, self._station))
+
+    def _toggle_guests(self) -> None:
+        self._hub.edit(partial(set_guests, self._hub.library, self.guests.isChecked()))
+
+    def _widen(self) -> None:
+        hub = self._hub
+        hub.edit(partial(widen, self._station), lambda done: hub.notify(done[0], partial(hub.edit, done[1])))

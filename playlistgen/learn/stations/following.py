@@ -1,0 +1,180 @@
+"""Following the moment: from a station's history to the mood that the listener is in now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.learn.similarity import Metric
+from playlistgen.learn.stations.habits import Occasions, opening_shares, with_new_mood
+from playlistgen.learn.stations.moods import CHANGE_CHANCE, NO_MOOD, Moods, agreement
+from playlistgen.learn.stations.svm import Examples
+
+# A long sitting is decoded in stretches, since the cost grows with the square of the labels.
+STRETCH = 30
+_MOST_JUDGES = 150
+_SEEDS_ASKED = 20
+_DOUBTFUL_SKIPS = 2
+_FOREIGN_SKIP = 0.3  # what a skip in another mood counts for, where this mood knows nothing
+_MISSES_HALF_LIFE = 8
+_USUAL_MISSES, _USUAL_MISSES_WEIGHT = 0.1, 2.0
+
+
+@dataclass(frozen=True)
+class Sitting:
+    labels: Examples  # oldest first, and weighing at most 1
+    hour: float = 0.0
+    weekend: bool = False
+
+
+@dataclass(frozen=True)
+class _Past:
+    moods: Moods = field(default_factory=Moods.none)
+    openings: tuple[tuple[int, Sitting], ...] = ()  # the sittings in which something was played, with their first mood
+
+    def shares(self) -> Floats:
+        """Of each known mood, in general."""
+        counts = np.bincount(np.array([mood for mood, _ in self.openings], int), minlength=self.moods.count) + 0.5
+        return np.asarray(counts / max(1, counts.sum()), np.float32)
+
+    def chances(self, shares: Floats) -> Floats:
+        return with_new_mood(shares, max(1, len(self.openings)))
+
+    def habit(self, sitting: Sitting) -> Floats:
+        sittings = [*(earlier for _, earlier in self.openings), sitting]
+        occasions = Occasions(np.array([each.hour for each in sittings]), np.array([each.weekend for each in sittings]))
+        return opening_shares(occasions, np.array([mood for mood, _ in self.openings], int), self.moods.count)
+
+    def carrying_on(self) -> Floats:
+        """The chance of each mood for the next label of the same sitting."""
+        chances = CHANGE_CHANCE * self.chances(self.shares())
+        chances[self.moods.numbers[-1]] += 1  # NO_MOOD is the last too
+        return chances
+
+    def followed_by(self, metric: Metric, sitting: Sitting) -> "_Past":
+        past = self
+        for start in range(0, len(sitting.labels.rows), STRETCH):
+            labels = sitting.labels[start : start + STRETCH]
+            general = past.chances(past.shares())
+            spells = past.moods.spells(metric, labels, past.carrying_on() if start else general, general)
+            past = _Past(past.moods.extended(labels, spells), self.openings)
+        played = past.moods.numbers[len(self.moods.numbers) :][sitting.labels.weights > 0]
+        return _Past(past.moods, (*self.openings, (int(played[0]), sitting))) if len(played) else past
+
+
+def _past_of(metric: Metric, sittings: Sequence[Sitting]) -> _Past:
+    def work_out() -> _Past:
+        past = _Past()
+        for sitting in sittings:
+            past = past.followed_by(metric, sitting)
+        return past
+
+    key = tuple(
+        (each.labels.rows.tobytes(), each.labels.weights.tobytes(), each.hour, each.weekend) for each in sittings
+    )
+    return metric.cached(("moods", key), work_out)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The whole history, oldest first, seen from the mood that the listener is in now."""
+
+    metric: Metric
+    moods: Moods
+    in_mood: Mask  # for each label
+    spell: Examples  # the latest labels, given since this mood began
+    openers: Mask  # the skips that came before the first play of a spell, while its mood was being looked for
+    steadiness: float  # the share of the earlier sittings that opened in this mood
+
+    @property
+    def settled(self) -> bool:
+        return len(self.spell.accepted) > 0
+
+    @property
+    def searching(self) -> bool:
+        """The listener has skipped what every known mood would play, and has played nothing since."""
+        own = self.moods.labels[self.in_mood]
+        return len(own.rejected) > 0 and not len(own.accepted)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Nothing has been played in this spell, or its last songs were all skipped."""
+        return not self.settled or bool((self.spell.weights[-_DOUBTFUL_SKIPS:] < 0).all())
+
+    def relevance(self, labels: Examples) -> Floats:
+        """From 0 to 1, how far labels from other moods hold now. The steadier the listener, the more they do."""
+        if self.searching:
+            return np.zeros(len(labels.rows), np.float32)
+        unless_known = np.maximum(np.where(labels.weights > 0, 0, _FOREIGN_SKIP), self.steadiness**2)
+        return agreement(self.metric, labels, self.moods.labels[self.in_mood][-_MOST_JUDGES:], unless_known)
+
+    def relevances(self) -> Floats:
+        """For each label of the history."""
+        relevances = np.ones(len(self.in_mood), np.float32)
+        relevances[~self.in_mood] = self.relevance(self.moods.labels[~self.in_mood])
+        return relevances
+
+    def lasting_relevances(self) -> Floats:
+        """For each label, whatever the mood: a skip hardly counts against what another mood plays."""
+        labels = self.moods.labels
+        relevances = np.ones(len(labels.rows), np.float32)
+        for mood in np.unique(self.moods.numbers):
+            skips = (self.moods.numbers == mood) & (labels.weights < 0)
+            others = labels[(self.moods.numbers != mood) & (labels.weights > 0)]
+            relevances[skips] = agreement(self.metric, labels[skips], others, np.ones(skips.sum(), np.float32))
+        return relevances
+
+    def miss_rate(self) -> float:
+        """Lately, in this mood: how much more often a song new to the listener was skipped than one played before."""
+        labels = self.moods.labels[self.in_mood]
+        counted = ~self.openers[self.in_mood]
+        played = np.flatnonzero(labels.weights > 0)
+        first_play = dict(zip(labels.rows[played].tolist()[::-1], played.tolist()[::-1], strict=True))
+        known = np.array([first_play.get(row, at) < at for at, row in enumerate(labels.rows.tolist())], bool)
+        new = _skipped_share(labels.weights[counted & ~known], _MISSES_HALF_LIFE)
+        anyway = _skipped_share(labels.weights[counted & known], 4 * _MISSES_HALF_LIFE, usual=0.0)
+        return max(0.0, (new - anyway) / (1 - anyway))
+
+
+def _skipped_share(weights: Floats, half_life: float, usual: float = _USUAL_MISSES) -> float:
+    sizes = np.abs(weights)
+    counts = sizes * 0.5 ** ((sizes.sum() - sizes.cumsum()) / half_life)
+    return float((counts[weights < 0].sum() + usual * _USUAL_MISSES_WEIGHT) / (counts.sum() + _USUAL_MISSES_WEIGHT))
+
+
+def _openers(moods: Moods, sittings: Sequence[Sitting]) -> Mask:
+    starts = np.diff(moods.numbers, prepend=NO_MOOD - 1) != 0
+    first_labels = np.cumsum([len(sitting.labels.rows) for sitting in sittings], dtype=int)
+    starts[first_labels[first_labels < len(starts)]] = True
+    positions = np.arange(len(starts))
+    last_play = np.maximum.accumulate(np.where(moods.labels.weights > 0, positions, -1))
+    return np.asarray(last_play < np.maximum.accumulate(np.where(starts, positions, 0)))
+
+
+def follow(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
+    """A station with `seeds` opens in a mood that likes them, whatever it was last used for."""
+    closed = max(0, len(present.labels.rows) // STRETCH - 1) * STRETCH
+    earlier = [*earlier, Sitting(present.labels[:closed], present.hour, present.weekend)] if closed else earlier
+    past = _past_of(metric, earlier)
+    shares = past.habit(present)
+    opening = past.carrying_on() if closed else past.chances(shares)
+    if len(seeds) and not closed:
+        opening[:-1] *= past.moods.play_chances(metric, seeds[:_SEEDS_ASKED]).max(axis=0) ** 2
+    labels = present.labels[closed:]
+    spells = past.moods.spells(metric, labels, opening, past.chances(past.shares()))
+    start, mood = spells[-1]
+    moods = past.moods.extended(labels, spells)
+    is_known = mood < past.moods.count
+    in_mood = moods.numbers == mood if is_known else np.arange(len(moods.numbers)) >= len(past.moods.numbers) + start
+    steadiness = float(past.shares()[mood]) if is_known else float(not len(moods.labels[~in_mood].accepted))
+    return Moment(
+        metric, moods, in_mood, labels[start:], _openers(moods, earlier[: len(earlier) - bool(closed)]), steadiness
+    )
+
+
+def in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
+    """What `follow` is measured against: every label is a lasting taste."""
+    labels = sum((sitting.labels for sitting in (*earlier, present)), Examples.none())
+    everything = np.ones(len(labels.rows), bool)
+    return Moment(metric, Moods(labels, np.zeros(len(everything), np.int64)), everything, labels, ~everything, 1.0)
