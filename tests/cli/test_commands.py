@@ -110,3 +110,17 @@ def test_names_never_steer_the_terminal(run, two_kinds, code):
 
 def test_json_has_every_field_of_a_song(run):
     assert json.loads(run("songs", "--json").out)[0].keys() == Song.__dataclass_fields__.keys()
+
+
+def test_steering_and_guests(run):
+    run("station", "create", "Focus", "calm 0")
+    assert "something different" in run("station", "steer", "Focus", "Different").err
+    assert "drums" in run("station", "next", "Focus", "-n", "1").out
+    run("station", "steer", "Focus", "undo")
+    assert "calm" in run("station", "next", "Focus", "-n", "1").out
+    assert "has not been steered" in run("station", "steer", "Focus", "reset", status=1).err
+    run("steer", "guests")
+    assert "nothing is learned" in run("station", "record", "Focus", "calm 1", "skipped").err
+    assert "not counted: guests" in run("station", "show", "Focus").out
+    run("steer", "guests", "--off")
+    assert run("station", "record", "Focus", "calm 1", "skipped").err == ""

@@ -5,8 +5,10 @@ import pytest
 from PIL import Image
 
 from playlistgen.cli import main
+from playlistgen.evaluation import sittings
 from playlistgen.evaluation.active import measure_tuning
 from playlistgen.evaluation.libraries import LabelledSongs
+from playlistgen.evaluation.listeners import LARGE_LIBRARY, Listener, listeners_for
 from playlistgen.evaluation.picks import LISTENERS, Method, measure_picks
 from playlistgen.evaluation.results import Estimate
 from playlistgen.evaluation.shelving import hierarchical_measures, measure_shelves
@@ -56,3 +58,20 @@ def test_the_representations_run_from_files_to_a_plot(scanned, tmp_path, capsys)
     (table,) = json.loads(capsys.readouterr().out).values()
     assert (len(table), table["playlistgen"]["accuracy"]["mean"]) == (8, 1)
     assert len(Image.open(tmp_path / "a.png").getcolors(10**6)) > 20
+
+
+def test_a_moody_listener_is_served_better_than_by_the_released_rules(monkeypatch):
+    title = "Another mood each day"
+    monkeypatch.setattr(sittings, "listeners_for", lambda count: {title: listeners_for(count)[title]})
+    table = sittings.measure_sittings(labelled(["a", "b", "c", "d"], 60, 1.0), [0], print)[title]
+    ours, released, shuffled = (table[name]["unwanted"].mean for name in ("playlistgen", "released rules", "shuffle"))
+    assert ours < 0.25 < released
+    assert shuffled == pytest.approx(0.75, abs=0.1)
+
+
+@pytest.mark.parametrize("title", listeners_for(LARGE_LIBRARY))
+def test_every_listener_finds_a_shuffle_three_quarters_unwanted(title):
+    labels = list("abcd") * 100
+    listen = listeners_for(LARGE_LIBRARY)[title]
+    unwanted = [listen(Listener(sittings.Shuffle(400, seed), labels, seed))["unwanted"] for seed in range(20)]
+    assert np.mean(unwanted) == pytest.approx(0.9 if "tenth" in title else 0.75, abs=0.07)

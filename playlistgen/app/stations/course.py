@@ -14,7 +14,7 @@ from playlistgen.learn.similarity import Metric
 
 _FEWEST_SONGS = 12  # a course always leaves so many, if there are
 _NEIGHBOURS = 20
-_TURNED_FROM_SHARE = 0.4
+_TURNED_FROM_SHARE = 0.55
 
 
 class Steer(StrEnum):

@@ -57,17 +57,31 @@ def signed_strength(listen: Listen) -> float:
     return _strength(listen) if listen.label is Label.PLAYED else -_strength(listen)
 
 
+def _in_hindsight(listens: Sequence[Listen]) -> Iterator[float]:
+    """Signed strengths of listens given newest first.
+
+    Nobody knows when the listener left, so as an unattended run grows its early plays count for less too. Otherwise
+    one wrong pick that nobody skipped would draw more like it. The first is safe: somebody was there as it began.
+    """
+    run = later = 0
+    for listen in listens:
+        if listen.unattended >= later:
+            run = listen.unattended
+        later = listen.unattended
+        strength = signed_strength(listen)
+        yield min(strength, (TRUSTED_RUN / run) ** 2) if listen.unattended > 1 else strength
+
+
 def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
     """Signed weights of plays and skips, given newest first.
 
     They fade with time, and with the weight of what came after rather than its count, so a night's unattended
-    playing ages a taste no more than ten songs do. Time goes by whole hours, so that asking again gives the same
+    playing hardly ages a taste. Time goes by whole hours, so that asking again gives the same
     weights and needs no new SVM.
     """
     now -= now % 3600
     since = 0.0
-    for listen in listens:
-        strength = signed_strength(listen)
+    for listen, strength in zip(listens, _in_hindsight(listens), strict=True):
         days = max(0.0, now - listen.started_at) / 86_400
         yield strength * 0.5 ** (days / HALF_LIFE_DAYS + since / HALF_LIFE_LISTENS)
         since += abs(strength)

@@ -8,6 +8,7 @@ from playlistgen.learn.stations.moods import closeness
 from playlistgen.learn.stations.svm import Examples
 
 _LIKED_SHARE = 0.95  # of the hope, at first, that lies in what was liked before
+_NEVER_LIKED = 0.7  # the skip of a song that was never liked says less about the mood
 _RULED_OUT_AT = 0.07  # the closeness to skips that halves the hope for a song
 
 
@@ -25,4 +26,5 @@ def next_corner(metric: Metric, liked: Ints, others: Ints, skips: Examples) -> I
     # The root, so that a tight knot of songs, such as one album, does not outweigh a whole kind of music.
     reach = np.sqrt(closeness(metric, rows, rows))
     np.fill_diagonal(reach, 0)
-    return rows[[(left * (reach @ (hope * left))).argmax()]]
+    worth = left * (reach @ (hope * left)) * np.where(is_liked, 1, _NEVER_LIKED)
+    return rows[[worth.argmax()]]

@@ -15,6 +15,7 @@ from playlistgen.learn.stations.svm import Examples
 STRETCH = 30
 _MOST_JUDGES = 150
 _SEEDS_ASKED = 20
+_SEED_WEIGHT = 1.0
 _DOUBTFUL_SKIPS = 2
 _FOREIGN_SKIP = 0.3  # what a skip in another mood counts for, where this mood knows nothing
 _MISSES_HALF_LIFE = 8
@@ -86,6 +87,7 @@ class Moment:
     spell: Examples  # the latest labels, given since this mood began
     openers: Mask  # the skips that came before the first play of a spell, while its mood was being looked for
     steadiness: float  # the share of the earlier sittings that opened in this mood
+    seeds: Ints  # which suit every mood
 
     @property
     def settled(self) -> bool:
@@ -107,7 +109,8 @@ class Moment:
         if self.searching:
             return np.zeros(len(labels.rows), np.float32)
         unless_known = np.maximum(np.where(labels.weights > 0, 0, _FOREIGN_SKIP), self.steadiness**2)
-        return agreement(self.metric, labels, self.moods.labels[self.in_mood][-_MOST_JUDGES:], unless_known)
+        judges = self.moods.labels[self.in_mood][-_MOST_JUDGES:] + Examples.alike(self.seeds, _SEED_WEIGHT)
+        return agreement(self.metric, labels, judges, unless_known)
 
     def relevances(self) -> Floats:
         """For each label of the history."""
@@ -154,13 +157,14 @@ def _openers(moods: Moods, sittings: Sequence[Sitting]) -> Mask:
 
 def follow(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
     """A station with `seeds` opens in a mood that likes them, whatever it was last used for."""
+    seeds = seeds[:_SEEDS_ASKED]
     closed = max(0, len(present.labels.rows) // STRETCH - 1) * STRETCH
     earlier = [*earlier, Sitting(present.labels[:closed], present.hour, present.weekend)] if closed else earlier
     past = _past_of(metric, earlier)
     shares = past.habit(present)
     opening = past.carrying_on() if closed else past.chances(shares)
     if len(seeds) and not closed:
-        opening[:-1] *= past.moods.play_chances(metric, seeds[:_SEEDS_ASKED]).max(axis=0) ** 2
+        opening[:-1] *= past.moods.play_chances(metric, seeds).max(axis=0) ** 2
     labels = present.labels[closed:]
     spells = past.moods.spells(metric, labels, opening, past.chances(past.shares()))
     start, mood = spells[-1]
@@ -168,13 +172,13 @@ def follow(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: 
     is_known = mood < past.moods.count
     in_mood = moods.numbers == mood if is_known else np.arange(len(moods.numbers)) >= len(past.moods.numbers) + start
     steadiness = float(past.shares()[mood]) if is_known else float(not len(moods.labels[~in_mood].accepted))
-    return Moment(
-        metric, moods, in_mood, labels[start:], _openers(moods, earlier[: len(earlier) - bool(closed)]), steadiness
-    )
+    openers = _openers(moods, earlier[:-1] if closed else earlier)
+    return Moment(metric, moods, in_mood, labels[start:], openers, steadiness, seeds)
 
 
 def in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
     """What `follow` is measured against: every label is a lasting taste."""
     labels = sum((sitting.labels for sitting in (*earlier, present)), Examples.none())
     everything = np.ones(len(labels.rows), bool)
-    return Moment(metric, Moods(labels, np.zeros(len(everything), np.int64)), everything, labels, ~everything, 1.0)
+    moods = Moods(labels, np.zeros(len(everything), np.int64))
+    return Moment(metric, moods, everything, labels, ~everything, 1.0, seeds)

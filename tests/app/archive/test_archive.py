@@ -10,7 +10,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import match
-from playlistgen.app.stations import forget_evening, remember_again
+from playlistgen.app.stations import forget_evening, remember_again, set_guests
 from playlistgen.domain import InputError
 from playlistgen.store import Identity
 
@@ -211,3 +211,11 @@ def test_an_export_between_a_restore_and_its_scan_is_whole(two_kinds, empty, exp
         third.scan([scanned / "music"], jobs=1)
         restore_library(third, exported)
         assert (taught(third), anchors(third)) == (taught(two_kinds), anchors(two_kinds))
+
+
+def test_why_a_listen_was_not_counted_is_restored(two_kinds, empty, tmp_path):
+    set_guests(two_kinds, True)
+    Station.my_mix(two_kinds).record(two_kinds.song(1), "skipped")
+    export_library(two_kinds, tmp_path / "taught.json")
+    restore_library(empty, tmp_path / "taught.json")
+    assert [entry.why_not_counted for entry in Station.my_mix(empty).history()] == ["guests"]

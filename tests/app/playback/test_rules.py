@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from playlistgen import Station
 from playlistgen.app.playback import Jukebox, Repeat
 from playlistgen.app.playback.rules import NO_OUTPUT
+from playlistgen.app.stations import NOTHING_LEARNED, Steer, set_guests, steer_station
 from playlistgen.domain import StorageError
 from playlistgen.store import database
 
@@ -332,3 +333,39 @@ def test_a_station_with_nothing_left_keeps_to_its_limit(me, library):
     me.play_station(station)
     me.skip()
     assert not me.sounding
+
+
+def test_nine_tenths_and_a_quit_is_one_full_play(library):
+    with closing((before := Listener(library)).jukebox):
+        before.play_list("List", SONGS, 0)
+        before.hear(185)
+    with closing((after := Listener(library)).jukebox):
+        after.toggle()
+        after.hear(5)
+        after.skip()
+        assert after.lessons() == [("quit", "played"), ("next", None)]
+    assert library.listen_counts([1]) == {1: (1, 0)}
+
+
+def test_history_says_why_a_listen_was_not_counted(me, library):
+    me.play_list("List", list(range(1, 9)), 0)
+    me.seek(190)
+    me.hear(10)
+    me.pass_over()
+    set_guests(library, True)
+    me.like()
+    me.hear()
+    set_guests(library, False)
+    me.stop()
+    causes = [entry.why_not_counted for entry in reversed(Station.my_mix(library).history())]
+    assert causes == ["you jumped ahead", "not now", "guests", "you stopped"]
+    assert NOTHING_LEARNED in me.notices
+
+
+def test_steering_changes_what_follows_at_once(me, library):
+    me.play_station(Station.create(library, "A", [library.song(1)]))
+    assert kind(me.state.lineup.after_play.song, 2) == 0
+    steer_station(Station.open(library, "A"), Steer.DIFFERENT, me.state.song)
+    me.refresh()
+    me.hear()
+    assert kind(me.state.song, 2) == 1

@@ -52,8 +52,16 @@ def test_old_listens_fade():
     assert next(implicit_weights([listen(Label.PLAYED, 100)], 360 * DAY)) == pytest.approx(0.25)
 
 
-def test_a_whole_night_weighs_about_ten_songs_and_hardly_ages_what_came_before():
-    night = [listen(Label.PLAYED, 100, unattended=run) for run in range(150, 0, -1)]
-    *weights, earlier_skip = implicit_weights([*night, listen(Label.SKIPPED)], 0)
-    assert 8 < sum(weights) < 10
+def unattended(count):
+    return [listen(Label.PLAYED, 100, unattended=run) for run in range(count, 0, -1)]
+
+
+def test_a_whole_night_weighs_little_more_than_its_first_song_and_hardly_ages_what_came_before():
+    *weights, earlier_skip = implicit_weights([*unattended(150), listen(Label.SKIPPED)], 0)
+    assert 1 < sum(weights) < 1.5
     assert earlier_skip < -0.95
+
+
+def test_a_short_run_counts_fully_whatever_follows_it():
+    weights = list(implicit_weights([*unattended(20), listen(Label.SKIPPED), *unattended(5)], 0))
+    assert weights[-5:] == pytest.approx([1] * 5, abs=0.04)

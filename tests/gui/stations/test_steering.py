@@ -1,0 +1,36 @@
+"""Steering and guests, on Now playing."""
+
+import pytest
+
+from playlistgen import Station
+
+
+@pytest.fixture
+def view(app):
+    library = app.library
+    for song in library.songs():
+        library.store.songs.set_heard(song.id, [], 80 if song.genre == "drums" else 20)
+    app.hub.jukebox.play_station(Station.create(library, "Calm", [library.find_song("calm 0")]))
+    app.hear()
+    app.keys("Space")
+    return app.go("Now playing")
+
+
+def coming(app):
+    return [entry.song.genre for entry in app.hub.state.lineup.later[:2]]
+
+
+def test_a_click_steers_and_another_takes_it_back(app, view):
+    bar = view.steering
+    app.click("Something different")
+    app.until(lambda: coming(app) == ["drums"] * 2 and "different" in bar.aim.text())
+    app.click("Take back")
+    app.until(lambda: coming(app) == ["calm"] * 2)
+    assert not any(each.isChecked() for each in bar.buttons.values())
+
+
+def test_with_guests_a_skip_is_not_counted_and_history_says_why(app, view):
+    app.click("Guests")
+    app.until(lambda: "nothing is learned" in view.steering.aim.text())
+    app.keys("Ctrl+Right")
+    app.until(lambda: any(row.detail.startswith("Guests") for row in view.history.rows))
