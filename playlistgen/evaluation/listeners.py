@@ -130,9 +130,9 @@ def _absent(listener: Listener) -> Figures:
         listener.listen(wanted)
     listener.sit_down(2)
     before = fmean(listener.listen(wanted, 10))
-    listener.listen(wanted, 20, away=True)
+    meanwhile = fmean(listener.listen(wanted, 20, away=True))
     after = fmean(listener.listen(wanted, 10))
-    return {"unwanted": after, "more than before": after - before}
+    return {"unwanted": after, "more than before": after - before, "meanwhile": meanwhile}
 
 
 def _broad(listener: Listener) -> Figures:

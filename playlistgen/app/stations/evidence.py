@@ -9,7 +9,7 @@ import numpy as np
 
 from playlistgen.app.catalog import Catalog
 from playlistgen.app.stations.course import Course
-from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength
+from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength, without_absence
 from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, into_sittings, sitting_at
 from playlistgen.domain import Floats, Ints, Label, Listen, Verdict
 from playlistgen.learn.stations import Examples, Sitting
@@ -98,6 +98,7 @@ class EvidenceRows:
             oldest = listens[-1].id // _LET_GO
             listens = [listen for listen in listens if listen.id // _LET_GO != oldest]
             since = listens[-1].started_at
+        listens = without_absence(listens, self._evidence.sitting_began)
         verdicts = [verdict for verdict in reversed(self._evidence.verdicts) if verdict.given_at >= since]
         verdicts = verdicts[max(0, len(verdicts) - _VERDICTS_IN_MOODS) // _LET_GO * _LET_GO :]
         events = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen, full_play_progress, is_full_play
 
@@ -55,6 +56,13 @@ def _strength(listen: Listen) -> float:
 
 def signed_strength(listen: Listen) -> float:
     return _strength(listen) if listen.label is Label.PLAYED else -_strength(listen)
+
+
+def without_absence(listens: Sequence[Listen], sitting_began: float) -> Sequence[Listen]:
+    """Of listens given newest first. While nobody seems to be there, the course stays as it was last set."""
+    if not listens or listens[0].unattended <= TRUSTED_RUN:
+        return listens
+    return list(dropwhile(lambda listen: listen.unattended > 1 and listen.started_at >= sitting_began, listens))
 
 
 def _in_hindsight(listens: Sequence[Listen]) -> Iterator[float]:

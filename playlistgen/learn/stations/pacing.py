@@ -5,12 +5,13 @@ from enum import Enum, auto
 import numpy as np
 
 from playlistgen.domain import Floats
+from playlistgen.learn.sampling import smallest
 
 TOLERATED_MISSES = 0.12  # the share of all picks that may be lost in finding new songs
-_FEWEST_RETURNS = 0.1
+_FEWEST_RETURNS = 0.05
 _MOST_RETURNS = 0.9
 _UNPROMISING_MISSES = 0.75  # what is expected of songs that the SVM does not want
-_PROMISING_SCORE = 0.0
+_PROMISING_SCORE = 0.6  # from which only the recent skips speak against a song
 _FATIGUE = 1.0  # in SVM scores, of which a wanted example has 1
 
 
@@ -32,8 +33,9 @@ def freshened(scores: Floats, ages: Floats, horizon: int) -> Floats:
 
 def expected_misses(miss_rate: float, scores: Floats, count: int) -> list[float]:
     """For each of the next `count` new songs, the chance of a skip. `scores` are those of all new songs."""
-    promising = int((scores >= _PROMISING_SCORE).sum())
-    return [miss_rate if number < promising else max(miss_rate, _UNPROMISING_MISSES) for number in range(count)]
+    best = np.zeros(count)
+    best[: len(scores)] = scores[smallest(-scores, count)]
+    return [max(miss_rate, float(doubt)) for doubt in np.interp(best, [0, _PROMISING_SCORE], [_UNPROMISING_MISSES, 0])]
 
 
 def plan_turns(first_turn: int, misses: list[float], adventure: float, probing: bool) -> list[Turn]:

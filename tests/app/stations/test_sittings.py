@@ -97,11 +97,12 @@ def test_a_large_taste_is_worked_through(plant):
     assert kinds(heard).count(0) >= 270
 
 
-def test_unattended_plays_hold_the_course(plant):
-    mix = Station.my_mix(plant(KINDS, 50, noise=1.0))
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_unattended_plays_hold_the_course(plant, seed):
+    mix = Station.my_mix(plant(KINDS, 25, seed=seed, noise=1.0))
     sit_down(mix.library, 0)
     listen(mix, 20, 0)
     sit_down(mix.library, 1)
-    before = kinds(listen(mix, 10, 0)).count(0)
-    listen(mix, 20, None)
-    assert kinds(listen(mix, 10, 0)).count(0) >= before - 1
+    listen(mix, 10, 0)
+    assert kinds(listen(mix, 20, None))[5:].count(0) >= 10
+    assert kinds(listen(mix, 10, 0)).count(0) >= 7
