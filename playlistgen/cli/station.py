@@ -57,7 +57,13 @@ def register(commands: Commands) -> None:
     parser.add_argument("--weights", type=str.lower, choices=["own", "map"], help="keep today's, or follow the map's")
 
     parser = named("steer", steer, "steer a station until its sitting ends")
-    parser.add_argument("how", type=str.lower, choices=[*(each.value for each in Steer), "undo", "reset"])
+    parser.add_argument(
+        "how",
+        type=str.lower,
+        choices=[*(each.value for each in Steer), "undo", "reset"],
+        help="calmer or livelier: a step in energy; different: another corner of the music; "
+        "stay: close to the song heard last; undo: take back the latest; reset: take back all",
+    )
 
     parser = named("tune", tune, "mark songs, then list the six that the station most wants to know about")
     for flag, meaning in (("--like", "like it"), ("--unlike", "unlike it"), ("--pass", "not to be offered again")):
@@ -126,6 +132,8 @@ def show(options: Namespace) -> None:
         outlook = station.outlook(UP_NEXT)
         if outlook.aim:
             print(f"Now\t{outlook.aim}")
+        if guests_present(station.library):
+            print(f"Guests\t{NOTHING_LEARNED}")
         if outlook.little_left:
             print("Left\tlittle that suits; raise --adventure or widen --search")
         for seed in station.seeds:
@@ -134,6 +142,8 @@ def show(options: Namespace) -> None:
             when = datetime.fromtimestamp(entry.at).strftime("%Y-%m-%d %H:%M")
             heard = f"{clock_time(entry.listen.heard)} heard" if entry.listen else ""
             lesson = entry.label or ": ".join(filter(None, ["not counted", entry.why_not_counted]))
+            if entry.listen and not entry.listen.ending and not entry.label:
+                lesson = "not ended"
             print(f"{when}\t{lesson}\t{heard}\t{station.library.song(entry.song_id).caption}")
 
 

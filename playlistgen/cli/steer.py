@@ -89,6 +89,7 @@ def rest(options: Namespace) -> None:
 def guests(options: Namespace) -> None:
     with open_library(options) as library:
         set_guests(library, not options.off)
+    say("Stations learn again." if options.off else "Nothing is learned until there has been no music for two hours.")
 
 
 def forget(options: Namespace) -> None:

@@ -76,7 +76,7 @@ _WHY_NOT_COUNTED: dict[Excuse | Ending | None, str] = {
     Excuse.SKIPS_ONLY: "learning from skips only",
     Excuse.SILENT: "the sound was off",
     Excuse.PASSED_OVER: "you jumped ahead",
-    Excuse.RESUMED: "counted before you quit",
+    Excuse.RESUMED: "only its end, after a restart",
     Excuse.TAKEN_BACK: "you took it back",
     Ending.PREVIOUS: "you went back",
     Ending.OTHER_SONG: "you chose another",

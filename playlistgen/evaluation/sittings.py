@@ -7,16 +7,27 @@ from functools import partial
 from itertools import product
 from random import Random
 
+import numpy as np
+
 from playlistgen.app.library import Library
-from playlistgen.app.stations import Station, Taste, learn_taste
+from playlistgen.app.stations import Station, learn_lasting_taste, learn_taste
+from playlistgen.domain import Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.listeners import Listener, Radio, listeners_for
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.learn.stations import in_one_mood
+from playlistgen.learn.similarity import Metric
+from playlistgen.learn.stations import Examples, Moment, Moods, Sitting
 
 SwitchOn = Callable[[int], AbstractContextManager[Radio]]  # from a random seed
 _RELEASED_REST = 200
-_learn_one_mood = partial(learn_taste, follow=in_one_mood)
+
+
+def _in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
+    """Every label is a lasting taste."""
+    labels = sum((sitting.labels for sitting in (*earlier, present)), Examples.none())
+    everything = np.ones(len(labels.rows), bool)
+    moods = Moods(labels, np.zeros(len(everything), np.int64))
+    return Moment(metric, moods, everything, labels, ~everything, 1.0, seeds)
 
 
 class StationRadio:
@@ -39,19 +50,17 @@ class WithoutSittings(StationRadio):
 
     def next_song(self, now: float) -> int:
         self._library.clock = lambda: now
-        return self.station.picker(learn=_learn_one_mood).picks(1)[0].song_id - 1
+        return self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id - 1
 
 
 class ReleasedRules(StationRadio):
-    """The stations of aa61b92, on today's descriptor: every label is a lasting taste, and every song rests as long."""
+    """An imitation of aa61b92, on today's descriptor: every label is a lasting taste, and every song rests as long."""
 
     def next_song(self, now: float) -> int:
         self._library.clock = lambda: now
-        picker = self.station.picker(learn=_learn_one_mood)
-        taste = picker.taste
-        plain = Taste(taste.catalog, taste.metric, taste.examples, taste.disliked_ids, taste.scores)
-        resting = picker.heard_ids[: min(_RELEASED_REST, len(taste.scores) // 2)]
-        return replace(picker, taste=plain, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id - 1
+        picker = self.station.picker(learn=partial(learn_lasting_taste, follow=_in_one_mood))
+        resting = picker.heard_ids[: min(_RELEASED_REST, len(picker.scope) // 2)]
+        return replace(picker, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id - 1
 
 
 class Shuffle:

@@ -1,5 +1,6 @@
 """The library: the listener's songs and everything learned about them, in one folder."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -260,7 +261,7 @@ class Library:
         with self.store.transaction():
             before = self.resting()
             for song_id in song_ids:
-                steering.rest(song_id, FOR_EVER if for_ever else self.clock() + NOT_NOW_SECONDS)
+                steering.rest(song_id, FOR_EVER if for_ever else self.now() + NOT_NOW_SECONDS)
         return lambda: steering.set_rests({song_id: before.get(song_id, 0) for song_id in song_ids})
 
     def wake(self, song: Song) -> None:
@@ -271,5 +272,11 @@ class Library:
         """The ids of the songs marked "Never play this", and of their copies."""
         return set(self.store.steering.banned())
 
+    def now(self) -> float:
+        """By `clock`, which may give any kind of number."""
+        if not math.isfinite(now := float(self.clock())):
+            raise InputError(f"The clock must give Unix seconds, not {now}.")
+        return now
+
     def resting(self) -> dict[int, float]:
-        return self.store.steering.resting(self.clock())
+        return self.store.steering.resting(self.now())

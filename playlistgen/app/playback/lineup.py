@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from playlistgen.app.library import Library
 from playlistgen.app.playback.listen_log import Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue
-from playlistgen.app.stations import UP_NEXT, ListenEnd, Station
+from playlistgen.app.stations import UP_NEXT, ListenEnd, Station, Steer
 from playlistgen.domain import Ending, Song
 
 _LIST_SHOWN = 50
@@ -36,6 +36,7 @@ class Lineup:
     if_skipped: LineupEntry | None = None  # when that differs
     aim: str = ""  # what the station is going for
     little_left: bool = False
+    steers: frozenset[Steer] = frozenset()
 
     @property
     def after_play(self) -> LineupEntry | None:
@@ -75,4 +76,5 @@ def with_station_picks(
         next(iter(station_entries(if_skipped)), None),
         outlook.aim,
         outlook.little_left,
+        outlook.steers,
     )

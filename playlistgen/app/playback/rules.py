@@ -131,6 +131,8 @@ class PlaybackRules:
             else:
                 self._judge(current, Label.DISLIKED)
             self._move_on(Ending.NEXT, self._lineup.after_skip)
+            if guests_present(self._library):
+                self._notify(NOTHING_LEARNED)
 
     def previous(self) -> None:
         """Takes back a skip just made, restarts a song that is well under way, or goes back one song."""
@@ -349,7 +351,7 @@ class PlaybackRules:
             hearing = hearing or new_hearing(self._store, entry.song)
             self.controls.put_on(hearing)
         self.queue.take(entry)
-        started_at = self._library.clock()
+        started_at = self._library.now()
         self.controls.current = Playing(
             entry, self._station, self.queue.playing_list, hearing, started_at, attended, resumed
         )

@@ -9,8 +9,7 @@ from playlistgen.app.stations.labels import ListenEnd
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station, usable_seeds
-from playlistgen.app.stations.steering import can_widen, steer_station, steers_in_force, take_back_steering, widen
-from playlistgen.app.stations.taste import Taste
+from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, widen
 from playlistgen.app.stations.training import learn_lasting_taste, learn_taste
 from playlistgen.app.stations.tuning import OFFERED, Round, end_round, mark_songs, next_round
 
@@ -24,7 +23,6 @@ __all__ = [
     "Round",
     "Station",
     "Steer",
-    "Taste",
     "can_widen",
     "end_round",
     "forget_evening",
@@ -38,7 +36,6 @@ __all__ = [
     "set_guests",
     "station_from_words",
     "steer_station",
-    "steers_in_force",
     "take_back_steering",
     "usable_seeds",
     "widen",

@@ -1,7 +1,7 @@
 """The course that the listener has set for this sitting, and the songs that lie on it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -35,7 +35,7 @@ class Nudge:
 
     steer: Steer
     at: float
-    song_ids: list[int] = field(default_factory=list)  # to stay with, or to turn from
+    song_ids: list[int] = field(default_factory=list)  # to stay with, or to turn or step from
     energy: int = 0  # to reach
 
 
@@ -48,11 +48,12 @@ class Course:
     turns: tuple[Nudge, ...] = ()  # to something different
 
     @classmethod
-    def of(cls, nudges: Sequence[Nudge]) -> "Course":
+    def of(cls, nudges: Sequence[Nudge], skipped_ids: Set[int]) -> "Course":
+        """Skipping the song to stay with ends the stay."""
         course = cls()
         for nudge in nudges:
             if nudge.steer is Steer.STAY:
-                course = replace(course, stay=nudge, energy=None)
+                course = replace(course, stay=None if skipped_ids & set(nudge.song_ids) else nudge, energy=None)
             elif nudge.steer is Steer.DIFFERENT:
                 course = replace(course, stay=None, turns=(*course.turns, nudge))
             else:

@@ -9,9 +9,9 @@ import numpy as np
 
 from playlistgen.app.catalog import Catalog
 from playlistgen.app.stations.course import Course
-from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength, without_absence
+from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength, unwitnessed
 from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, into_sittings, sitting_at
-from playlistgen.domain import Floats, Ints, Label, Listen, Verdict
+from playlistgen.domain import Floats, Ints, Label, Listen, Mask, Verdict
 from playlistgen.learn.stations import Examples, Sitting
 
 # These bound the cost of retraining, however long the station has been listened to.
@@ -34,11 +34,12 @@ class Evidence:
 
 
 class Timeline(NamedTuple):
-    """Labels, oldest first. Those of the sittings are in the order of `faded`."""
+    """Labels, oldest first. The arrays have an entry for each label of the sittings."""
 
     earlier: list[Sitting]
     present: Sitting
     faded: Floats  # each label's weight in the SVM; 0 for a verdict, which is counted apart
+    unwitnessed: Mask
 
 
 class _Event(NamedTuple):
@@ -46,6 +47,7 @@ class _Event(NamedTuple):
     row: int
     strength: float
     faded: float
+    unwitnessed: bool = False
 
 
 def _labels(events: Sequence[_Event]) -> Examples:
@@ -98,7 +100,6 @@ class EvidenceRows:
             oldest = listens[-1].id // _LET_GO
             listens = [listen for listen in listens if listen.id // _LET_GO != oldest]
             since = listens[-1].started_at
-        listens = without_absence(listens, self._evidence.sitting_began)
         verdicts = [verdict for verdict in reversed(self._evidence.verdicts) if verdict.given_at >= since]
         verdicts = verdicts[max(0, len(verdicts) - _VERDICTS_IN_MOODS) // _LET_GO * _LET_GO :]
         events = [
@@ -106,8 +107,10 @@ class EvidenceRows:
             for verdict in verdicts
         ]
         events += [
-            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen), faded)
-            for listen, faded in zip(listens, implicit_weights(listens, now), strict=True)
+            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen), faded, is_unwitnessed)
+            for listen, faded, is_unwitnessed in zip(
+                listens, implicit_weights(listens, now), unwitnessed(listens), strict=True
+            )
         ][::-1]
         return sorted((event for event in events if event.row >= 0), key=lambda event: event.at)
 
@@ -123,4 +126,5 @@ class EvidenceRows:
             into_sittings(np.array([event.at for event in earlier]), _labels(earlier)),
             sitting_at(began, _labels(present)),
             np.array([event.faded for event in (*earlier, *present)], np.float32),
+            np.array([event.unwitnessed for event in (*earlier, *present)], bool),
         )

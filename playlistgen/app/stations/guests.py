@@ -10,10 +10,10 @@ _VISIT = "guests"  # the setting: when they were last known to be there, and whe
 
 def guests_present(library: Library) -> bool:
     since, until = library.store.settings.get(_VISIT) or (0, 0)
-    return bool(until and since - CLOCK_TOLERANCE_SECONDS <= library.clock() <= until)
+    return bool(until and since - CLOCK_TOLERANCE_SECONDS <= library.now() <= until)
 
 
 def set_guests(library: Library, present: bool, song_seconds: float = 0.0) -> None:
     """`song_seconds` is the length of a song that is starting, after which the break would begin."""
-    now = library.clock()
+    now = library.now()
     library.store.settings.set(_VISIT, [now, now + song_seconds + BREAK_SECONDS] if present else None, Topic.STATIONS)

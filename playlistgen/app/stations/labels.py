@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
 
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen, full_play_progress, is_full_play
 
@@ -35,10 +34,10 @@ def lesson_of(end: ListenEnd, duration: float, learning: Learning, guests: bool 
         return Excuse.GUESTS
     if learning is Learning.PAUSED:
         return Excuse.PAUSED
-    if end.resumed:
-        return Excuse.RESUMED
     if is_full_play(end.heard, duration):
         return Label.PLAYED if learning is Learning.EVERYTHING else Excuse.SKIPS_ONLY
+    if end.resumed:
+        return Excuse.RESUMED
     if duration <= 0 or end.ending not in (Ending.FINISHED, Ending.NEXT):
         return None
     if not end.audible:
@@ -58,38 +57,30 @@ def signed_strength(listen: Listen) -> float:
     return _strength(listen) if listen.label is Label.PLAYED else -_strength(listen)
 
 
-def without_absence(listens: Sequence[Listen], sitting_began: float) -> Sequence[Listen]:
-    """Of listens given newest first. While nobody seems to be there, the course stays as it was last set."""
-    if not listens or listens[0].unattended <= TRUSTED_RUN:
-        return listens
-    return list(dropwhile(lambda listen: listen.unattended > 1 and listen.started_at >= sitting_began, listens))
+def unwitnessed(listens: Sequence[Listen]) -> Iterator[bool]:
+    """For listens given newest first, whether each may have played to an empty room.
 
-
-def _in_hindsight(listens: Sequence[Listen]) -> Iterator[float]:
-    """Signed strengths of listens given newest first.
-
-    Nobody knows when the listener left, so as an unattended run grows its early plays count for less too. Otherwise
-    one wrong pick that nobody skipped would draw more like it. The first is safe: somebody was there as it began.
+    Nobody knows when the listener left, so that holds for all of a long unattended run but its first song.
     """
     run = later = 0
     for listen in listens:
         if listen.unattended >= later:
             run = listen.unattended
         later = listen.unattended
-        strength = signed_strength(listen)
-        yield min(strength, (TRUSTED_RUN / run) ** 2) if listen.unattended > 1 else strength
+        yield run > TRUSTED_RUN and listen.unattended > 1
 
 
 def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
     """Signed weights of plays and skips, given newest first.
 
     They fade with time, and with the weight of what came after rather than its count, so a night's unattended
-    playing hardly ages a taste. Time goes by whole hours, so that asking again gives the same
+    playing ages a taste no more than ten songs do. Time goes by whole hours, so that asking again gives the same
     weights and needs no new SVM.
     """
     now -= now % 3600
     since = 0.0
-    for listen, strength in zip(listens, _in_hindsight(listens), strict=True):
+    for listen in listens:
+        strength = signed_strength(listen)
         days = max(0.0, now - listen.started_at) / 86_400
         yield strength * 0.5 ** (days / HALF_LIFE_DAYS + since / HALF_LIFE_LISTENS)
         since += abs(strength)

@@ -12,6 +12,7 @@ from playlistgen.domain import Song, in_plain_words
 
 UP_NEXT = 12
 _SONGS_DESCRIBED = 6
+_RESTLESS_SKIPS = 2
 _TYPICAL_SHARE = 0.6
 _ASKED_FOR = {Steer.CALMER: "calmer", Steer.LIVELIER: "livelier", Steer.DIFFERENT: "different"}
 
@@ -21,6 +22,7 @@ class Outlook:
     picks: list[tuple[Song, str]]  # with the reason for each
     aim: str
     little_left: bool
+    steers: frozenset[Steer]  # in force
 
 
 def _in_common(songs: Sequence[Song]) -> str:
@@ -31,8 +33,8 @@ def _in_common(songs: Sequence[Song]) -> str:
 def _aim(library: Library, picker: Picker, songs: Sequence[Song]) -> str:
     taste = picker.taste
     course = picker.course
-    for song in library.songs_by_id(course.stay.song_ids if course.stay else []):
-        return f"Staying close to “{song.title}”"
+    if course.stay and (kept := library.songs_by_id(course.stay.song_ids)):
+        return f"Staying close to “{kept[0].title}”"
     sound = _in_common(songs[:_SONGS_DESCRIBED])
     if asked := " and ".join(word for steer, word in _ASKED_FOR.items() if steer in course.steers):
         return f"Going for something {asked}: {sound}" if sound else f"Going for something {asked}"
@@ -40,16 +42,20 @@ def _aim(library: Library, picker: Picker, songs: Sequence[Song]) -> str:
         return "Trying different corners, to find what you want now"
     if not len(taste.examples.accepted):
         return "Finding out what you like"
+    if picker.skips_in_a_row >= _RESTLESS_SKIPS:
+        return f"Trying something else: {sound}" if sound else "Trying something else"
     if sound:
         return f"Going for: {sound}"
     resemblance = taste.resemblance(songs[0].id)
-    for song in library.songs_by_id([resemblance.song_id] if resemblance else []):
-        return f"Going for: songs like “{song.title}”"
+    if resemblance and (models := library.songs_by_id([resemblance.song_id])):
+        return f"Going for: songs like “{models[0].title}”"
     return "Going for: what you have liked before"
 
 
 def outlook_of(library: Library, picker: Picker, count: int, avoid_ids: Sequence[int]) -> Outlook:
-    reasons = {pick.song_id: reason_for(library, picker.taste, pick) for pick in picker.picks(count, avoid_ids)}
+    reasons = {pick.song_id: reason_for(library, picker, pick) for pick in picker.picks(count, avoid_ids)}
     songs = library.songs_by_id(reasons)
     aim = _aim(library, picker, songs) if songs else ""
-    return Outlook([(song, reasons[song.id]) for song in songs], aim, picker.little_left)
+    return Outlook(
+        [(song, reasons[song.id]) for song in songs], aim, picker.little_left, frozenset(picker.course.steers)
+    )

@@ -42,6 +42,7 @@ class Picker:
     random_seed: int
     heard_ids: Sequence[int] = ()  # by this station, newest first
     sitting_length: int = 0  # how many of those were heard in this sitting
+    skips_in_a_row: int = 0  # with which the sitting ends so far
     turn: int = 0  # how many songs the station has ever played
     adventure: float = 0.0
     course: Course = field(default_factory=Course)
@@ -81,8 +82,10 @@ class Picker:
 
     @cached_property
     def _unheard(self) -> Mask:
-        """In this sitting, as far as the station has songs for that."""
-        return self._rested(min(max(self.sitting_length, SHORTEST_REST), REST_SONGS))
+        """In this sitting. Once the station has played nearly all that it may, the earlier half counts too."""
+        unheard = self._rested(SHORTEST_REST) & (self.ages >= self.sitting_length)
+        left = unheard & (self._ready | self._unanalysed) & self._allowed
+        return unheard if left.any() else self._rested(self.sitting_length)
 
     @cached_property
     def _on_course(self) -> Mask:
@@ -92,13 +95,19 @@ class Picker:
     def _liked(self) -> Mask:
         return self.catalog.copies(self.catalog.ids[self.taste.liked])
 
+    @cached_property
+    def _dry(self) -> bool:
+        """The songs that are new to this mood are likely to be skipped."""
+        new = self._on_course & self._unheard & ~self._liked
+        return expected_misses(self.taste.miss_rate, self.taste.scores[new], 1)[0] >= _DRY_MISSES
+
     @property
     def little_left(self) -> bool:
         """Few songs that the listener is likely to want are still unheard in this sitting."""
-        left = self._ready & self._allowed & (self.ages >= self.sitting_length) | self._unanalysed
-        if self.taste.settled and self.taste.miss_rate >= _DRY_MISSES:
+        left = self._ready & self._allowed & (self.ages >= self.sitting_length)
+        if self.taste.settled and self._dry and not self.course.steers:
             left &= self._liked
-        return int(left.sum()) < _LITTLE
+        return int((left | self._unanalysed).sum()) < _LITTLE
 
     def picks(self, count: int, avoid_ids: Sequence[int] = ()) -> list[Pick]:
         """`avoid_ids` are passed over as well while there is anything else to play."""
@@ -116,10 +125,10 @@ class Picker:
 
     def _returning(self, liked: Mask, rested: Mask, misses: float) -> Ints:
         """The longest unheard first. The rest yields as new songs become likelier to be skipped."""
-        due = liked & self._rested(REST_SONGS)
+        due = liked & rested & self._rested(REST_SONGS)
         if misses > TOLERATED_MISSES or self.taste.searching or (self.taste.in_doubt and self.taste.settled):
             due = liked & rested
-        if misses >= _DRY_MISSES and not due.any():
+        if not (liked & rested).any() and self._dry:
             due = liked & self._rested(REST_IN_SITTING)
         rows = np.flatnonzero(due)
         return rows[np.argsort(-self.ages[rows], kind="stable")]

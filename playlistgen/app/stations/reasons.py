@@ -2,8 +2,8 @@
 
 from playlistgen.app.catalog import genre_keys
 from playlistgen.app.library import Library
-from playlistgen.app.stations.picker import Pick
-from playlistgen.app.stations.taste import Resemblance, Taste
+from playlistgen.app.stations.picker import Pick, Picker
+from playlistgen.app.stations.taste import Resemblance
 from playlistgen.domain import Song, fold, in_plain_words
 from playlistgen.learn.stations import Turn
 
@@ -48,14 +48,18 @@ def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
     return f"Much like “{wanted.title}” in {' and '.join(ways[:2]) or 'sound'}"
 
 
-def reason_for(library: Library, taste: Taste, pick: Pick) -> str:
+def reason_for(library: Library, picker: Picker, pick: Pick) -> str:
+    taste = picker.taste
+    unlike = "Unlike what came before" if picker.course.turns else "Unlike what you skipped"
+    if picker.course.stay:
+        return "Close to where you chose to stay"
     if pick.turn is Turn.RETURN:
         return "Another corner of what you like" if taste.searching else "You have liked this before"
     if taste.searching:
-        return "Unlike what you skipped"
+        return unlike
     resemblance = taste.resemblance(pick.song_id)
     if resemblance is None:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
-        return "Unlike what you skipped" if steering_away else "Picked to find out what you like"
+        return unlike if steering_away else "Picked to find out what you like"
     like = _likeness(library, pick.song_id, resemblance)
     return f"A guess. {like}" if pick.turn is Turn.ADVENTURE else like

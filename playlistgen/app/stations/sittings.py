@@ -19,6 +19,7 @@ HEARD_READ = 5000  # songs of a station, after which one counts as unheard again
 _NUDGES = "nudges"  # among the options of a station
 # What is dated further ahead than this comes from a wrong clock.
 CLOCK_TOLERANCE_SECONDS = 3600
+
 _SATURDAY = 5
 _END_OF_DATES = 4e9  # some systems have no calendar far from the present
 
@@ -33,12 +34,15 @@ class PresentSitting:
     nudges: list[Nudge]  # oldest first
 
 
+def _saved_nudges(store: Store, station_id: int) -> list[Nudge]:
+    return msgspec.convert((store.stations.options(station_id) or {}).get(_NUDGES, []), list[Nudge])
+
+
 def present_sitting(store: Store, station_id: int, now: float) -> PresentSitting:
     """Steering is a sign of a listener, as a song is."""
     until = now + CLOCK_TOLERANCE_SECONDS
     heard = store.history.heard(station_id, HEARD_READ, until)
-    saved = (store.stations.options(station_id) or {}).get(_NUDGES, [])
-    nudges = [nudge for nudge in msgspec.convert(saved, list[Nudge]) if nudge.at <= until]
+    nudges = [nudge for nudge in _saved_nudges(store, station_id) if nudge.at <= until]
     spans = merge(
         ((song.at, song.seconds) for song in heard), ((nudge.at, 0.0) for nudge in nudges[::-1]), reverse=True
     )

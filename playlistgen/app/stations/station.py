@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from itertools import takewhile
 from typing import Any
 
 from playlistgen.app.library import Library, clean_name, unused_name
@@ -129,7 +130,7 @@ class Station:
                 raise InputError(f"“{song.title}” cannot start a station: {song.reason}.")
             if song.id in kept_out:
                 raise InputError(f"“{song.title}” is kept out of stations by its folder, genre or length.")
-        self._store.stations.set_seeds(self.id, [song.id for song in songs], self.library.clock())
+        self._store.stations.set_seeds(self.id, [song.id for song in songs], self.library.now())
 
     @property
     def options(self) -> StationOptions:
@@ -169,7 +170,7 @@ class Station:
                 self.judge(song, Label(label), Occasion.RECORDED)
                 self._store.stations.count_turn(self.id)
                 return
-            listen = self.begin(song, self.library.clock())
+            listen = self.begin(song, self.library.now())
             if Label(label).positive:
                 self.finish(listen.id, ListenEnd(Ending.FINISHED, listen.duration, attended=False))
             else:
@@ -185,6 +186,7 @@ class Station:
             self._store.stations.count_turn(self.id)
             if guests_present(self.library):
                 set_guests(self.library, True, listen.duration)
+                listen = replace(listen, excuse=Excuse.GUESTS)
             return replace(listen, id=self._store.listens.add(self.id, listen))
 
     def finish(self, listen_id: int, end: ListenEnd) -> None:
@@ -200,7 +202,8 @@ class Station:
         listen = entry.listen
         lesson: Label | Excuse | None = listen.label
         if not entry.label:  # one that was set in History, or a verdict, stands in for what the ending would give
-            lesson = lesson_of(end, listen.duration, Learning(self.options.learning), guests_present(self.library))
+            guests = listen.excuse is Excuse.GUESTS or guests_present(self.library)
+            lesson = lesson_of(end, listen.duration, Learning(self.options.learning), guests)
         label, excuse = (lesson, None) if isinstance(lesson, Label) else (None, lesson)
         unattended = 0 if end.attended else 1 + self._unattended_before(listen)
         return replace(listen, ending=end.ending, heard=end.heard, label=label, unattended=unattended, excuse=excuse)
@@ -219,7 +222,7 @@ class Station:
             if occasion is Occasion.PLAYING and guests_present(self.library):
                 return
             # It must be the latest, even if the clock has been set back since an earlier one.
-            given_at = max([self.library.clock(), *(verdict.given_at for verdict in self._verdicts_on(song))])
+            given_at = max([self.library.now(), *(verdict.given_at for verdict in self._verdicts_on(song))])
             verdict = Verdict(0, self.library.song(song.id).id, given_at, label, occasion)
             self._store.verdicts.add(self.id, verdict, listen_id)
 
@@ -251,7 +254,7 @@ class Station:
 
     def recent_ids(self, count: int) -> list[int]:
         """The songs heard last, newest first."""
-        until = self.library.clock() + CLOCK_TOLERANCE_SECONDS
+        until = self.library.now() + CLOCK_TOLERANCE_SECONDS
         return [song.song_id for song in self._store.history.heard(self.id, count, until)]
 
     def outlook(
@@ -272,14 +275,16 @@ class Station:
         `supposing` is the playing listen as it might end. `lead_in` are seeds for this sitting, unless skipped.
         """
         library = self.library
-        now = library.clock()
+        now = library.now()
         sitting = present_sitting(self._store, self.id, now)
         in_sitting = sitting.heard_ids[: sitting.length]
-        course = Course.of(sitting.nudges)
         listens = self._store.listens.labelled(self.id, LISTENS_READ, LONGEST_RUN)
+        last_skips = takewhile(lambda listen: listen.label is Label.SKIPPED, _since(listens, sitting.began))
+        skips_in_a_row = len(list(last_skips))
         if supposing and supposing.label:
             listens = [supposing, *(listen for listen in listens if listen.id != supposing.id)]
-        skipped = {listen.song_id for listen in listens[: len(in_sitting)] if listen.label is Label.SKIPPED}
+        skipped = {listen.song_id for listen in _since(listens, sitting.began) if listen.label is Label.SKIPPED}
+        course = Course.of(sitting.nudges, skipped)
         lead_in = [id_ for id_ in lead_in if id_ in in_sitting and id_ not in skipped]
         seeds = self._store.stations.seeds(self.id)
         evidence = Evidence(seeds, self._store.verdicts.given(self.id), listens, sitting.began, lead_in, course)
@@ -294,10 +299,15 @@ class Station:
             random_seed=random_seed,
             heard_ids=sitting.heard_ids,
             sitting_length=sitting.length,
+            skips_in_a_row=skips_in_a_row,
             turn=self._store.stations.turn(self.id),
             adventure=options.adventure,
             course=course,
         )
+
+
+def _since(listens: Sequence[Listen], began: float) -> list[Listen]:
+    return [listen for listen in listens if listen.started_at >= began]
 
 
 def _free_name(library: Library, name: str, own_id: int | None = None) -> str:

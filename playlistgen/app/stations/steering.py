@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from playlistgen.app.stations.course import Course, Nudge, Steer
+from playlistgen.app.stations.course import Nudge, Steer
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.sittings import present_sitting, save_nudges
 from playlistgen.app.stations.station import Station
@@ -18,11 +18,7 @@ _WIDE_ADVENTURE = 0.5
 
 
 def _nudges(station: Station) -> list[Nudge]:
-    return present_sitting(station.library.store, station.id, station.library.clock()).nudges
-
-
-def steers_in_force(station: Station) -> set[Steer]:
-    return Course.of(_nudges(station)).steers
+    return present_sitting(station.library.store, station.id, station.library.now()).nudges
 
 
 def _energy_to_reach(station: Station, picker: Picker, steer: Steer, song_ids: Sequence[int]) -> int:
@@ -43,21 +39,30 @@ def _energy_to_reach(station: Station, picker: Picker, steer: Steer, song_ids: S
     return steer.direction * int(min(start + _ENERGY_STEP, known.max()))
 
 
-def steer_station(station: Station, steer: Steer, playing: Song | None = None) -> None:
-    """From the playing song, or else the one heard last."""
-    picker = station.picker()
-    heard = [playing.id] if playing else list(picker.heard_ids[: min(1, picker.sitting_length)])
-    song_ids = [*heard, *(pick.song_id for pick in picker.picks(_SONGS_AHEAD))]
+def _new_nudge(station: Station, picker: Picker, steer: Steer, heard_ids: list[int]) -> Nudge:
+    song_ids = (
+        heard_ids if steer is Steer.STAY else [*heard_ids, *(pick.song_id for pick in picker.picks(_SONGS_AHEAD))]
+    )
     described = picker.catalog.ids[picker.catalog.teachable_rows(song_ids)].tolist()
     if not described:
-        raise InputError(f"{station.name} has no analysed songs to steer among.")
-    now = station.library.clock()
+        lack = "played no analysed song in this sitting" if steer is Steer.STAY else "no analysed songs to steer among"
+        raise InputError(f"{station.name} has {lack}.")
     if steer.direction:
-        nudge = Nudge(steer, now, energy=_energy_to_reach(station, picker, steer, described))
-    else:
-        nudge = Nudge(steer, now, described[:1] if steer is Steer.STAY else described)
+        return Nudge(steer, station.library.now(), heard_ids, _energy_to_reach(station, picker, steer, described))
+    return Nudge(steer, station.library.now(), described)
+
+
+def steer_station(station: Station, steer: Steer, playing: Song | None = None) -> None:
+    """From the playing song, or else the one heard last. During one song, calmer and livelier undo each other."""
+    picker = station.picker()
+    heard_ids = [playing.id] if playing else list(picker.heard_ids[: min(1, picker.sitting_length)])
     with station.library.store.transaction():
-        save_nudges(station.library.store, station.id, [*_nudges(station), nudge][-_MOST_NUDGES:])
+        nudges = _nudges(station)
+        if nudges and nudges[-1].steer.direction * steer.direction < 0 and nudges[-1].song_ids == heard_ids:
+            nudges.pop()
+        else:
+            nudges.append(_new_nudge(station, picker, steer, heard_ids))
+        save_nudges(station.library.store, station.id, nudges[-_MOST_NUDGES:])
 
 
 def take_back_steering(station: Station, everything: bool = False) -> None:
@@ -78,7 +83,7 @@ def widen(station: Station) -> tuple[str, Callable[[], None]]:
     options = station.options
     if options.search:
         station.configure(search="")
-        return f"{station.name} is no longer limited to “{options.search}”.", partial(
+        return f"{station.name} is no longer limited to: {options.search}", partial(
             station.configure, search=options.search
         )
     station.configure(adventure=max(options.adventure, _WIDE_ADVENTURE))

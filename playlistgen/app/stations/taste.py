@@ -46,7 +46,7 @@ class Taste:
         """Whether each song is nearer to a wanted song than to any unwanted one."""
         accepted = self.examples.accepted
         rejected = self.examples.rejected
-        if not len(rejected):
+        if not len(rejected) or not len(rows):
             return np.ones(len(rows), bool)
         if not len(accepted):
             return np.asarray(self.scores[rows] >= np.median(self.scores[rows]))

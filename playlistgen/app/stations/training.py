@@ -71,53 +71,58 @@ def _standings(labels: Examples) -> Examples:
 
 
 def _corner(catalog: Catalog, moment: Moment, likes: Ints, random_seed: int) -> tuple[Ints, Ints]:
-    """The song to try next, and the songs that were liked in any mood."""
+    """The song to try next, and the same again if it was liked in any mood."""
     labels = moment.moods.labels
     liked = np.unique(np.concatenate([likes, labels.rows[labels.weights > _SURELY_LIKED]]))
     spread = _sample(catalog, catalog.mask(catalog.ids[liked]), _CORNER_SAMPLE, random_seed)
     others = _sample(catalog, catalog.suggestable, _CORNER_SAMPLE, random_seed)
-    return next_corner(moment.metric, spread, others, moment.spell), liked
+    corner = next_corner(moment.metric, spread, others, moment.spell)
+    return corner, np.intersect1d(corner, liked)
+
+
+def _seeds_and_verdicts(metric: Metric, deliberate: Examples, is_seed: Mask) -> tuple[Examples, Examples]:
+    """Condensed apart, since a seed holds in every mood and a like does not."""
+    verdicts = deliberate[~is_seed]
+    seeds = condense(metric, deliberate[is_seed], max(MOST_DELIBERATE // 2, MOST_DELIBERATE - len(verdicts.rows)))
+    return seeds, condense(metric, verdicts, MOST_DELIBERATE - len(seeds.rows))
 
 
 def learn_taste(
     catalog: Catalog, metric: Metric, evidence: Evidence, now: float, random_seed: int, follow: Follower = follow
 ) -> Taste:
     """What the listener wants at this moment. Seeds and dislikes count in every mood."""
-    told = EvidenceRows(catalog, evidence)
-    timeline = told.timeline(now)
-    deliberate = told.deliberate()
-    is_seed = np.isin(deliberate.rows, told.rows(list(evidence.seeds))) & (deliberate.weights > 0)
-    seeds = deliberate[is_seed]
-    lead_in = np.setdiff1d(told.rows(evidence.lead_in), deliberate.rows)
-    moment = follow(metric, timeline.earlier, timeline.present, seeds.rows)
+    source = EvidenceRows(catalog, evidence)
+    timeline = source.timeline(now)
+    deliberate = source.deliberate()
+    is_seed = np.isin(deliberate.rows, source.rows(list(evidence.seeds))) & (deliberate.weights > 0)
+    moment = follow(metric, timeline.earlier, timeline.present, deliberate.rows[is_seed])
 
-    verdicts = deliberate[~is_seed]
-    anchors = condense(metric, seeds, max(MOST_DELIBERATE // 2, MOST_DELIBERATE - len(verdicts.rows)))
-    firm = condense(metric, verdicts, MOST_DELIBERATE - len(anchors.rows))
-    holds = np.ones(len(firm.rows), np.float32)
-    holds[firm.weights > 0] = moment.relevance(firm[firm.weights > 0])
-    corner = liked = np.empty(0, np.int64)
+    seeds, verdicts = _seeds_and_verdicts(metric, deliberate, is_seed)
+    corner = liked_corner = np.empty(0, np.int64)
     if not moment.searching:
-        anchors += Examples.alike(lead_in, DELIBERATE_WEIGHT)
-    elif not len(seeds.rows):
-        corner, liked = _corner(catalog, moment, verdicts.accepted, random_seed)
-        anchors = Examples.alike(corner, 1.0)
+        seeds += Examples.alike(np.setdiff1d(source.rows(evidence.lead_in), deliberate.rows), DELIBERATE_WEIGHT)
+    elif not is_seed.any():
+        corner, liked_corner = _corner(catalog, moment, deliberate.accepted, random_seed)
+        seeds = Examples.alike(corner, 1.0)
 
-    relevances = moment.relevances()
+    likes = verdicts[verdicts.weights > 0]
+    like_relevances = moment.relevance(likes)
+    firm = seeds + verdicts[verdicts.weights < 0] + likes.scaled(like_relevances)
+    relevances = moment.relevances(timeline.unwitnessed)
     labels = moment.moods.labels
     implicit = Examples(labels.rows, timeline.faded).scaled(relevances)
-    examples = _examples(anchors + firm.scaled(holds), implicit, np.concatenate([deliberate.rows, anchors.rows]))
+    examples = _examples(firm, implicit, np.concatenate([deliberate.rows, seeds.rows]))
     scores = _scores(catalog, metric, examples, random_seed)
 
-    standings = _standings(Examples(firm.rows, holds)[firm.weights > 0] + labels.scaled(relevances))
+    standings = _standings(Examples(likes.rows, like_relevances) + labels.scaled(relevances))
     is_liked = standings.weights > np.where(scores[standings.rows] > 0, _FAINTEST, _SURELY_LIKED)
     return Taste(
         catalog,
         metric,
         examples,
-        told.disliked_ids,
+        source.disliked_ids,
         scores,
-        liked=np.concatenate([standings.rows[is_liked], np.intersect1d(corner, liked)]),
+        liked=np.concatenate([standings.rows[is_liked], liked_corner]),
         miss_rate=moment.miss_rate(),
         skipped=standings.rows[standings.weights < -_SURELY_LIKED],
         settled=moment.settled,
@@ -126,14 +131,16 @@ def learn_taste(
     )
 
 
-def learn_lasting_taste(catalog: Catalog, metric: Metric, evidence: Evidence, now: float, random_seed: int) -> Taste:
+def learn_lasting_taste(
+    catalog: Catalog, metric: Metric, evidence: Evidence, now: float, random_seed: int, follow: Follower = follow
+) -> Taste:
     """What the listener wants in any of their moods."""
-    told = EvidenceRows(catalog, replace(evidence, course=Course()))
-    timeline = told.timeline(now)
-    deliberate = told.deliberate()
+    source = EvidenceRows(catalog, replace(evidence, course=Course()))
+    timeline = source.timeline(now)
+    deliberate = source.deliberate()
     implicit = Examples.none()
     if evidence.listens:
         moment = follow(metric, timeline.earlier, timeline.present, np.empty(0, np.int64))
         implicit = Examples(moment.moods.labels.rows, timeline.faded).scaled(moment.lasting_relevances())
     examples = _examples(condense(metric, deliberate, MOST_DELIBERATE), implicit, deliberate.rows)
-    return Taste(catalog, metric, examples, told.disliked_ids, _scores(catalog, metric, examples, random_seed))
+    return Taste(catalog, metric, examples, source.disliked_ids, _scores(catalog, metric, examples, random_seed))

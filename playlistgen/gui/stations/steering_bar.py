@@ -11,21 +11,21 @@ from playlistgen.app.stations import (
     guests_present,
     set_guests,
     steer_station,
-    steers_in_force,
     take_back_steering,
     widen,
 )
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import Line, label, tip
-from playlistgen.gui.widgets.layout import column, panel, row
+from playlistgen.gui.widgets.labels import Line, tip
+from playlistgen.gui.widgets.layout import column, row
 
 _BUTTONS = {
     Steer.CALMER: ("Calmer", "weather-night", "Calmer than this. Click again to go further"),
     Steer.LIVELIER: ("Livelier", "lightning-bolt-outline", "Livelier than this. Click again to go further"),
     Steer.DIFFERENT: ("Something different", "compass-outline", "Turn to another corner of your music"),
-    Steer.STAY: ("Stay here", "anchor", "Keep close to this song"),
+    Steer.STAY: ("Stay here", "anchor", "Keep close to this song. Click again to move on"),
 }
+_NOT_A_STATION = "Only a station can be steered. “More like this” starts one"
 
 
 class SteeringBar(QFrame):
@@ -33,18 +33,23 @@ class SteeringBar(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._hub = hub
-        self._steers: set[Steer] = set()
         self.aim = Line(kind="strong")
         self.buttons = {steer: self._steer_button(steer) for steer in _BUTTONS}
-        self.take_back = button("Take back", self._take_back, "undo", "tab")
+        self.take_back = button("Take back", self._take_back, "undo")
         self.take_back.setToolTip(tip("Undo the latest steering"))
         self.guests = button("Guests", self._toggle_guests, "account-multiple-outline")
         self.guests.setCheckable(True)
         self.guests.setToolTip(tip("Play without learning, until there has been no music for two hours"))
-        self.widen = button("Widen it", self._widen, "arrow-expand-horizontal", "tab")
-        self.little_left = panel(row(label("This station has little left that suits.", "dim"), self.widen, None))
-        steering = row(*self.buttons.values(), self.take_back, None, self.guests, gap=6)
-        self.setLayout(column(self.aim, steering, self.little_left, margins=(14, 12)))
+        self.widen = button("Widen it", self._widen, "arrow-expand-horizontal")
+        self.setLayout(
+            column(
+                row((self.aim, 1), self.widen, self.take_back, gap=6),
+                row(*self.buttons.values(), None, self.guests, gap=6),
+                gap=6, margins=(12, 10),
+            )
+        )  # fmt: skip
+        # So that the buttons below stay under the pointer when these appear.
+        self.aim.setMinimumHeight(self.take_back.sizeHint().height())
 
     def _steer_button(self, steer: Steer) -> QPushButton:
         text, icon, hint = _BUTTONS[steer]
@@ -59,28 +64,31 @@ class SteeringBar(QFrame):
 
     def refresh(self) -> None:
         state = self._hub.state
-        station = self._station
+        lineup = state.lineup
         guests = guests_present(self._hub.library)
         # While a list plays, the station's picks are not what comes next.
-        steerable = bool(state.lineup.aim)
-        self._steers = steers_in_force(station)
-        aim = state.lineup.aim or (f"Playing from {state.source}" if state.in_list else station.name)
-        self.aim.setText(f"{aim}  ·  Guests: nothing is learned" if guests else aim)
+        steerable = bool(lineup.aim)
+        little_left = steerable and lineup.little_left
+        parts = [
+            "Guests: nothing is learned" if guests else "",
+            "Little is left that suits" if little_left else "",
+            lineup.aim or (_NOT_A_STATION if state.in_list else self._station.name),
+        ]
+        self.aim.setText("  ·  ".join(filter(None, parts)))
         for each in self.buttons.values():
             each.setEnabled(steerable)
         self._mark_steers()
-        self.take_back.setVisible(steerable and bool(self._steers))
+        self.take_back.setVisible(bool(lineup.steers))
         self.guests.setChecked(guests)
-        self.little_left.setVisible(steerable and state.lineup.little_left)
-        self.widen.setVisible(can_widen(station))
+        self.widen.setVisible(little_left and can_widen(self._station))
 
     def _mark_steers(self) -> None:
         for steer, each in self.buttons.items():
-            each.setChecked(steer in self._steers)
+            each.setChecked(steer in self._hub.state.lineup.steers)
 
     def _steer(self, steer: Steer) -> None:
         self._mark_steers()  # the click may be refused
-        if steer is Steer.STAY and steer in self._steers:
+        if steer is Steer.STAY and steer in self._hub.state.lineup.steers:
             self._take_back()
         else:
             self._hub.edit(partial(steer_station, self._station, steer, self._hub.state.song))

@@ -2,7 +2,8 @@
 
 from playlistgen.learn.stations.active_learning import DIVERSITY, most_informative
 from playlistgen.learn.stations.corners import next_corner
-from playlistgen.learn.stations.following import Moment, Sitting, follow, in_one_mood
+from playlistgen.learn.stations.following import Moment, Sitting, follow
+from playlistgen.learn.stations.moods import Moods
 from playlistgen.learn.stations.pacing import TOLERATED_MISSES, Turn, expected_misses, freshened, plan_turns
 from playlistgen.learn.stations.picking import SPACING, SongKeys, pick
 from playlistgen.learn.stations.svm import BACKGROUND_SONGS, Examples, condense, decision_values
@@ -14,6 +15,7 @@ __all__ = [
     "TOLERATED_MISSES",
     "Examples",
     "Moment",
+    "Moods",
     "Sitting",
     "SongKeys",
     "Turn",
@@ -22,7 +24,6 @@ __all__ = [
     "expected_misses",
     "follow",
     "freshened",
-    "in_one_mood",
     "most_informative",
     "next_corner",
     "pick",

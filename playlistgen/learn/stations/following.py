@@ -1,7 +1,7 @@
 """Following the moment: from a station's history to the mood that the listener is in now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,7 +18,10 @@ _SEEDS_ASKED = 20
 _SEED_WEIGHT = 1.0
 _DOUBTFUL_SKIPS = 2
 _FOREIGN_SKIP = 0.3  # what a skip in another mood counts for, where this mood knows nothing
-_MISSES_HALF_LIFE = 8
+_UNEXPECTED_PLAY = 0.0
+_MISSES_HALF_LIFE = 12
+_LEAST_PLAY = 0.4  # in the skip rate, or a long run of plays would look like a short one
+_OPENINGS_READ = 100
 _USUAL_MISSES, _USUAL_MISSES_WEIGHT = 0.1, 2.0
 
 
@@ -43,9 +46,13 @@ class _Past:
         return with_new_mood(shares, max(1, len(self.openings)))
 
     def habit(self, sitting: Sitting) -> Floats:
-        sittings = [*(earlier for _, earlier in self.openings), sitting]
-        occasions = Occasions(np.array([each.hour for each in sittings]), np.array([each.weekend for each in sittings]))
-        return opening_shares(occasions, np.array([mood for mood, _ in self.openings], int), self.moods.count)
+        """The share of each known mood at such a time."""
+        openings = self.openings[-_OPENINGS_READ:]
+        sittings = [*(earlier for _, earlier in openings), sitting]
+        hours = np.array([each.hour for each in sittings])
+        weekends = np.array([each.weekend for each in sittings])
+        moods = np.array([mood for mood, _ in openings], int)
+        return opening_shares(Occasions(hours, weekends), moods, self.moods.count)
 
     def carrying_on(self) -> Floats:
         """The chance of each mood for the next label of the same sitting."""
@@ -109,14 +116,24 @@ class Moment:
         if self.searching:
             return np.zeros(len(labels.rows), np.float32)
         unless_known = np.maximum(np.where(labels.weights > 0, 0, _FOREIGN_SKIP), self.steadiness**2)
-        judges = self.moods.labels[self.in_mood][-_MOST_JUDGES:] + Examples.alike(self.seeds, _SEED_WEIGHT)
-        return agreement(self.metric, labels, judges, unless_known)
+        return agreement(self.metric, labels, self._judges(self.in_mood), unless_known)
 
-    def relevances(self) -> Floats:
-        """For each label of the history."""
+    def relevances(self, unwitnessed: Mask) -> Floats:
+        """For each label of the history.
+
+        A play that is `unwitnessed` counts as far as the other labels of the mood expect it. Otherwise one wrong
+        pick that nobody skipped would draw more like it.
+        """
+        labels = self.moods.labels
         relevances = np.ones(len(self.in_mood), np.float32)
-        relevances[~self.in_mood] = self.relevance(self.moods.labels[~self.in_mood])
+        relevances[~self.in_mood] = self.relevance(labels[~self.in_mood])
+        doubted = self.in_mood & unwitnessed
+        judges = self._judges(self.in_mood & ~unwitnessed)
+        relevances[doubted] = agreement(self.metric, labels[doubted], judges, _UNEXPECTED_PLAY)
         return relevances
+
+    def _judges(self, among: Mask) -> Examples:
+        return self.moods.labels[among][-_MOST_JUDGES:] + Examples.alike(self.seeds, _SEED_WEIGHT)
 
     def lasting_relevances(self) -> Floats:
         """For each label, whatever the mood: a skip hardly counts against what another mood plays."""
@@ -141,7 +158,7 @@ class Moment:
 
 
 def _skipped_share(weights: Floats, half_life: float, usual: float = _USUAL_MISSES) -> float:
-    sizes = np.abs(weights)
+    sizes = np.where(weights > 0, np.maximum(weights, _LEAST_PLAY), -weights)
     counts = sizes * 0.5 ** ((sizes.sum() - sizes.cumsum()) / half_life)
     return float((counts[weights < 0].sum() + usual * _USUAL_MISSES_WEIGHT) / (counts.sum() + _USUAL_MISSES_WEIGHT))
 
@@ -158,27 +175,26 @@ def _openers(moods: Moods, sittings: Sequence[Sitting]) -> Mask:
 def follow(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
     """A station with `seeds` opens in a mood that likes them, whatever it was last used for."""
     seeds = seeds[:_SEEDS_ASKED]
+    # Of a long sitting only the last one or two stretches are decoded afresh.
     closed = max(0, len(present.labels.rows) // STRETCH - 1) * STRETCH
-    earlier = [*earlier, Sitting(present.labels[:closed], present.hour, present.weekend)] if closed else earlier
-    past = _past_of(metric, earlier)
-    shares = past.habit(present)
-    opening = past.carrying_on() if closed else past.chances(shares)
-    if len(seeds) and not closed:
-        opening[:-1] *= past.moods.play_chances(metric, seeds).max(axis=0) ** 2
+    if closed:
+        past = _past_of(metric, [*earlier, replace(present, labels=present.labels[:closed])])
+        opening = past.carrying_on()
+    else:
+        past = _past_of(metric, earlier)
+        opening = past.chances(past.habit(present))
+        if len(seeds):
+            opening[:-1] *= past.moods.play_chances(metric, seeds).max(axis=0) ** 2
+
     labels = present.labels[closed:]
     spells = past.moods.spells(metric, labels, opening, past.chances(past.shares()))
-    start, mood = spells[-1]
     moods = past.moods.extended(labels, spells)
-    is_known = mood < past.moods.count
-    in_mood = moods.numbers == mood if is_known else np.arange(len(moods.numbers)) >= len(past.moods.numbers) + start
-    steadiness = float(past.shares()[mood]) if is_known else float(not len(moods.labels[~in_mood].accepted))
-    openers = _openers(moods, earlier[:-1] if closed else earlier)
-    return Moment(metric, moods, in_mood, labels[start:], openers, steadiness, seeds)
-
-
-def in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
-    """What `follow` is measured against: every label is a lasting taste."""
-    labels = sum((sitting.labels for sitting in (*earlier, present)), Examples.none())
-    everything = np.ones(len(labels.rows), bool)
-    moods = Moods(labels, np.zeros(len(everything), np.int64))
-    return Moment(metric, moods, everything, labels, ~everything, 1.0, seeds)
+    start, mood = spells[-1]
+    if mood < past.moods.count:
+        in_mood = moods.numbers == mood
+        steadiness = float(past.shares()[mood])
+    else:
+        in_mood = np.arange(len(moods.numbers)) >= len(past.moods.numbers) + start
+        is_first_mood = not len(moods.labels[~in_mood].accepted)
+        steadiness = float(is_first_mood)
+    return Moment(metric, moods, in_mood, labels[start:], _openers(moods, earlier), steadiness, seeds)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.similarity import Metric
@@ -37,6 +38,11 @@ def _sides(weights: Floats) -> Floats:
     return np.stack([weights, -weights], axis=1).clip(min=0)
 
 
+def _sums_from(values: Floats) -> Floats:
+    """Along the first axis, the sum from each position to the end."""
+    return np.cumsum(values[::-1], axis=0)[::-1]
+
+
 def _doubt(label_count: Floats | float) -> Floats:
     return np.asarray(_DOUBT + _DOUBT_PER_LABEL * label_count, np.float32)
 
@@ -48,7 +54,7 @@ def _play_chance(near: Floats, label_count: Floats, usual: Floats | float) -> Fl
     return np.asarray(chance.clip(_LEAST_CHANCE, _MOST_CHANCE), np.float32)
 
 
-def agreement(metric: Metric, labels: Examples, mood: Examples, unless_known: Floats) -> Floats:
+def agreement(metric: Metric, labels: Examples, mood: Examples, unless_known: Floats | float) -> Floats:
     """From 0 to 1, how far each label holds in `mood`. It is `unless_known` where the mood knows nothing near it."""
     near = closeness(metric, labels.rows, mood.rows) @ _sides(mood.weights)
     support = np.where(labels.weights > 0, near[:, 0], near[:, 1])
@@ -91,16 +97,19 @@ class Moods:
         if not size:
             return [(0, int(opening.argmax()))]
         near, label_counts = self._evidence(metric, labels.rows)
-        # A spell learns as it goes: label i is judged with those from the spell's start up to it. Axes: start, i.
+        # A spell learns as it goes: a label is judged with those from the spell's start up to it.
+        # The first two axes below are the start and the label.
+        from_start = np.triu(np.ones((size, size), np.float32))[:, :, None]
         earlier = np.triu(np.ones((size, size), np.float32), 1)[:, :, None] * _sides(labels.weights)[:, None, :]
-        own_near = np.cumsum((earlier * closeness(metric, labels.rows, labels.rows)[:, :, None])[::-1], axis=0)[::-1]
-        own_counts = np.cumsum(earlier.sum(axis=2)[::-1], axis=0)[::-1]
-        own_plays = np.cumsum(earlier[::-1, :, 0], axis=0)[::-1]
-        usual = np.interp(own_plays, [0, 1], [_USUAL_CHANCE, _SETTLED_CHANCE]).astype(np.float32)[:, :, None]
-        chances = _play_chance(near + own_near[:, :, None], label_counts + own_counts[:, :, None], usual)
-        signs = labels.weights[:, None]
-        fits = np.abs(signs) * np.log(np.where(signs > 0, chances, 1 - chances))
-        totals = np.cumsum(fits * np.triu(np.ones((size, size)))[:, :, None], axis=1)
+        own_near = _sums_from(earlier * closeness(metric, labels.rows, labels.rows)[:, :, None])
+        own_counts = _sums_from(earlier.sum(axis=2, keepdims=True))
+        own_plays = _sums_from(earlier[:, :, :1])
+        usual = np.interp(own_plays, [0, 1], [_USUAL_CHANCE, _SETTLED_CHANCE]).astype(np.float32)
+        chances = _play_chance(near + own_near[:, :, None], label_counts + own_counts, usual)
+
+        weights = labels.weights[:, None]
+        fits = np.abs(weights) * np.log(np.where(weights > 0, chances, 1 - chances))
+        totals = np.cumsum(fits * from_start, axis=1, dtype=float)
         totals[0] += np.log(opening)
         totals[1:] += np.log(CHANGE_CHANCE * changing)
         return _best_spells(totals)
@@ -118,7 +127,7 @@ class Moods:
         return Moods(self.labels + labels, np.concatenate([self.numbers, numbers]))
 
 
-def _best_spells(totals: Floats) -> list[tuple[int, int]]:
+def _best_spells(totals: NDArray[np.float64]) -> list[tuple[int, int]]:
     """`totals` is (start, last label, mood): the log chance of a spell."""
     size = len(totals)
     moods = totals.argmax(axis=2)

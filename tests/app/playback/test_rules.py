@@ -356,9 +356,10 @@ def test_history_says_why_a_listen_was_not_counted(me, library):
     me.like()
     me.hear()
     set_guests(library, False)
+    me.hear()
     me.stop()
     causes = [entry.why_not_counted for entry in reversed(Station.my_mix(library).history())]
-    assert causes == ["you jumped ahead", "not now", "guests", "you stopped"]
+    assert causes == ["you jumped ahead", "not now", "guests", "guests", "you stopped"]
     assert NOTHING_LEARNED in me.notices
 
 

@@ -1,7 +1,13 @@
 import pytest
 
 from playlistgen.app.stations import ListenEnd
-from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT, implicit_weights, lesson_of
+from playlistgen.app.stations.labels import (
+    DELIBERATE_WEIGHT,
+    MOST_IMPLICIT_WEIGHT,
+    implicit_weights,
+    lesson_of,
+    unwitnessed,
+)
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen
 
 DAY = 86_400
@@ -56,12 +62,11 @@ def unattended(count):
     return [listen(Label.PLAYED, 100, unattended=run) for run in range(count, 0, -1)]
 
 
-def test_a_whole_night_weighs_little_more_than_its_first_song_and_hardly_ages_what_came_before():
+def test_a_whole_night_weighs_about_ten_songs_and_hardly_ages_what_came_before():
     *weights, earlier_skip = implicit_weights([*unattended(150), listen(Label.SKIPPED)], 0)
-    assert 1 < sum(weights) < 1.5
+    assert 8 < sum(weights) < 10
     assert earlier_skip < -0.95
 
 
-def test_a_short_run_counts_fully_whatever_follows_it():
-    weights = list(implicit_weights([*unattended(20), listen(Label.SKIPPED), *unattended(5)], 0))
-    assert weights[-5:] == pytest.approx([1] * 5, abs=0.04)
+def test_only_a_long_run_is_unwitnessed_and_not_its_first_song():
+    assert list(unwitnessed([*unattended(6), listen(Label.SKIPPED), *unattended(5)])) == [True] * 5 + [False] * 7

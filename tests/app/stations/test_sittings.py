@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+import numpy as np
 import pytest
 
-from playlistgen import Station
+from playlistgen import PlaylistgenError, Station
 
 from support.planted import kind
 
@@ -99,10 +100,44 @@ def test_a_large_taste_is_worked_through(plant):
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_unattended_plays_hold_the_course(plant, seed):
-    mix = Station.my_mix(plant(KINDS, 25, seed=seed, noise=1.0))
+    mix = Station.my_mix(plant(KINDS, 40, seed=seed, noise=1.0))
     sit_down(mix.library, 0)
     listen(mix, 20, 0)
     sit_down(mix.library, 1)
     listen(mix, 10, 0)
-    assert kinds(listen(mix, 20, None))[5:].count(0) >= 10
-    assert kinds(listen(mix, 10, 0)).count(0) >= 7
+    assert kinds(listen(mix, 20, None)).count(0) >= 16
+    assert kinds(listen(mix, 10, 0)).count(0) >= 8
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_long_absence_on_the_first_evening_keeps_to_a_small_taste_and_says_that_little_is_left(plant, seed):
+    mix = Station.my_mix(plant(KINDS, 30, seed=seed))
+    listen(mix, 20, 0)
+    assert kinds(listen(mix, 60, None)).count(0) >= 48
+    assert mix.outlook(1).little_left
+
+
+@pytest.mark.parametrize(("kind_count", "each"), [(KINDS, 80), (1, 100)])
+def test_a_content_listener_hears_no_song_twice_while_wanted_ones_are_unheard(plant, kind_count, each):
+    heard = listen(Station.my_mix(plant(kind_count, each)), each - 5, None)
+    assert len(set(heard)) == len(heard)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_seeded_station_stays_with_its_seed_after_a_few_skips_that_plays_answer(plant, seed):
+    library = plant(KINDS, 60, seed=seed)
+    station = Station.create(library, "Seeded", [library.song(1)])
+    for _ in range(3):
+        station.record(station.upcoming(1)[0], "skipped")
+    for song_id in (6, 11, 16):
+        station.record(library.song(song_id), "played")
+    assert kinds(listen(station, 27, None)).count(0) >= 24
+
+
+def test_the_clock_may_give_any_finite_number(mix):
+    mix.library.clock = lambda: np.int64(1000)
+    listen(mix, 2, 0)
+    assert [entry.at for entry in mix.history()] == [1000, 1000]
+    mix.library.clock = lambda: float("nan")
+    with pytest.raises(PlaylistgenError, match="clock"):
+        mix.upcoming(1)

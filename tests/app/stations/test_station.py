@@ -61,10 +61,11 @@ def test_a_song_rests_while_new_ones_go_down_well(plant, size, rest):
     station = Station.create(library, "A", [library.song(1)])
     favourite = library.song(6)
     station.record(favourite, "liked")
+    library.clock = lambda: 86_400
     for song in library.songs()[6 : 5 + rest]:
-        station.record(song, "played")
+        station.record(song, "liked")
     assert favourite not in station.upcoming(size)
-    station.record(library.song(size), "played")
+    station.record(library.song(size), "liked")
     assert favourite in station.upcoming(size)
 
 

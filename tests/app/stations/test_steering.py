@@ -9,7 +9,6 @@ from playlistgen.app.stations import (
     guests_present,
     set_guests,
     steer_station,
-    steers_in_force,
     take_back_steering,
     widen,
 )
@@ -51,7 +50,7 @@ def test_steering_shows_at_once_and_can_be_taken_back(station, steer, allowed, w
     steer_station(station, steer)
     assert kinds(station) <= allowed
     assert words in station.outlook(5).aim
-    assert steers_in_force(station) == {steer}
+    assert station.outlook(1).steers == {steer}
     take_back_steering(station)
     assert station.outlook(5) == before
 
@@ -63,7 +62,7 @@ def test_steering_lasts_through_songs_and_ends_with_the_sitting(station):
     station.library.clock = lambda: 3 * HOUR
     assert kinds(station) == {0}
     station.library.clock = lambda: 6 * HOUR
-    assert (kinds(station), steers_in_force(station)) == ({1}, set())
+    assert (kinds(station), station.outlook(1).steers) == ({1}, set())
 
 
 def test_stay_here_keeps_to_the_playing_song_and_not_to_the_taste(station):
@@ -100,3 +99,35 @@ def test_widening_drops_the_limit_then_adds_adventure_and_can_be_undone(station)
     for undo in undos:
         undo()
     assert station.options == before
+
+
+def test_during_one_song_livelier_takes_back_one_calmer(station):
+    steer_station(station, Steer.CALMER)
+    steer_station(station, Steer.LIVELIER)
+    assert (kinds(station), station.outlook(1).steers) == ({1}, set())
+
+
+def test_a_stay_needs_a_song_and_ends_when_that_song_is_skipped(station):
+    library = station.library
+    steer_station(station, Steer.STAY, library.song(3))
+    station.record(library.song(3), "skipped")
+    assert (kinds(station), station.outlook(1).steers) == ({1}, set())
+    library.clock = lambda: 6 * HOUR
+    with pytest.raises(InputError, match="played no analysed song"):
+        steer_station(station, Steer.STAY)
+
+
+def test_a_course_gives_way_before_a_skipped_song_returns(plant):
+    mix = Station.my_mix(plant(3, 3))
+    steer_station(mix, Steer.DIFFERENT)
+    heard = []
+    for _ in range(9):
+        heard += mix.upcoming(1)
+        mix.record(heard[-1], "skipped")
+    assert len(set(heard)) == 9
+
+
+def test_after_two_skips_the_line_says_that_something_else_is_tried(station):
+    for _ in range(2):
+        station.record(station.upcoming(1)[0], "skipped")
+    assert station.outlook(5).aim.startswith("Trying")
