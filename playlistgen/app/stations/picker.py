@@ -21,6 +21,7 @@ SHORTEST_REST = 3  # of a liked song from an earlier sitting, while they do not
 REST_IN_SITTING = 20  # of a liked song from this sitting, when nothing else is likely to be wanted
 _DRY_MISSES = 0.6
 _LITTLE = 4
+_FEWEST_KNOWN = 10
 _SKIPPED_BEFORE = 0.5  # in SVM scores
 # Even at its most adventurous, a station plays something familiar now and then.
 _MOST_ADVENTURE = 0.6
@@ -105,7 +106,9 @@ class Picker:
     def little_left(self) -> bool:
         """Few songs that the listener is likely to want are still unheard in this sitting."""
         left = self._ready & self._allowed & (self.ages >= self.sitting_length)
-        if self.taste.settled and self._dry and not self.course.steers:
+        # With few plays to go by, every score is low.
+        is_known = len(self.taste.liked) >= _FEWEST_KNOWN or self.taste.miss_rate >= _DRY_MISSES
+        if self.taste.settled and is_known and self._dry and not self.course.steers:
             left &= self._liked
         return int((left | self._unanalysed).sum()) < _LITTLE
 

@@ -105,7 +105,7 @@ def test_unattended_plays_hold_the_course(plant, seed):
     listen(mix, 20, 0)
     sit_down(mix.library, 1)
     listen(mix, 10, 0)
-    assert kinds(listen(mix, 20, None)).count(0) >= 16
+    assert kinds(listen(mix, 20, None)).count(0) >= 15
     assert kinds(listen(mix, 10, 0)).count(0) >= 8
 
 
@@ -141,3 +141,10 @@ def test_the_clock_may_give_any_finite_number(mix):
     mix.library.clock = lambda: float("nan")
     with pytest.raises(PlaylistgenError, match="clock"):
         mix.upcoming(1)
+
+
+def test_a_station_that_knows_little_yet_does_not_say_that_little_is_left(plant):
+    mix = Station.my_mix(plant(KINDS, 60, noise=2.0))
+    for label in ("skipped", "skipped", "played"):
+        mix.record(mix.upcoming(1)[0], label)
+    assert not mix.outlook(1).little_left
