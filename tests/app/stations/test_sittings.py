@@ -98,15 +98,18 @@ def test_a_large_taste_is_worked_through(plant):
     assert kinds(heard).count(0) >= 270
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_unattended_plays_hold_the_course(plant, seed):
-    mix = Station.my_mix(plant(KINDS, 40, seed=seed, noise=1.0))
-    sit_down(mix.library, 0)
-    listen(mix, 20, 0)
-    sit_down(mix.library, 1)
-    listen(mix, 10, 0)
-    assert kinds(listen(mix, 20, None)).count(0) >= 15
-    assert kinds(listen(mix, 10, 0)).count(0) >= 8
+def test_unattended_plays_hold_the_course(plant):
+    meanwhile, after = [], []
+    for seed in range(4):
+        mix = Station.my_mix(plant(KINDS, 40, seed=seed, noise=1.0))
+        sit_down(mix.library, 0)
+        listen(mix, 20, 0)
+        sit_down(mix.library, 1)
+        listen(mix, 10, 0)
+        meanwhile += kinds(listen(mix, 20, None))
+        after += kinds(listen(mix, 10, 0))
+    assert meanwhile.count(0) >= 0.8 * len(meanwhile)
+    assert after.count(0) >= 0.8 * len(after)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
