@@ -49,8 +49,8 @@ def test_every_format_is_analysed_and_heard(speakers, player, ends, tmp_path, su
 
 @pytest.mark.parametrize("name", ["Live: 1999 #2 %20 é.wav", os.fsdecode(b"caf\xe9.wav")])
 def test_awkward_names_play(speakers, player, ends, tmp_path, name):
-    path = write(tmp_path / "plain.wav", tone(440, 1)).rename(tmp_path / name)
-    assert play_out(player, ends, Track(path)).heard > 0.5
+    path = write(tmp_path / "plain.wav", tone(440, 3)).rename(tmp_path / name)
+    assert play_out(player, ends, Track(path)).heard > 2
 
 
 def test_a_stretch_of_a_file_plays_alone(speakers, player, ends, tmp_path):
