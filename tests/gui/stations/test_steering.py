@@ -26,7 +26,7 @@ def test_a_click_steers_and_another_takes_it_back(app, view):
     app.until(lambda: coming(app) == ["drums"] * 2 and "different" in bar.aim.text())
     app.click("Take back")
     app.until(lambda: coming(app) == ["calm"] * 2)
-    assert not any(each.isChecked() for each in bar.buttons.values())
+    app.until(lambda: not any(each.isChecked() for each in bar.buttons.values()))
 
 
 def test_with_guests_a_skip_is_not_counted_and_history_says_why(app, view):
