@@ -20,8 +20,6 @@ from playlistgen.gui.shell.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`
 
-ALBUM = ALBUM_SONGS
-
 
 def megabytes(pid="self", field="VmRSS"):
     """A process's resident memory on Linux; VmHWM is its peak."""
@@ -35,10 +33,10 @@ def real_songs(folder):
 
 def large_library(folder, music_folder, size):
     data = blend(real_songs(music_folder), size)
-    tags = [
-        Tags(f"Song {n}", 200, f"Artist {n // ALBUM // 4}", f"Album {n // ALBUM}", genre=label, track=n % ALBUM)
-        for n, label in enumerate(data.labels)
-    ]
+    tags = []
+    for number, label in enumerate(data.labels):
+        album, track = divmod(number, ALBUM_SONGS)
+        tags.append(Tags(f"Song {number}", 200, f"Artist {album // 4}", f"Album {album}", genre=label, track=track))
     fill(library := Library(folder), data.descriptors, data.facets, tags)
     return library
 

@@ -18,7 +18,7 @@ import playlistgen
 from playlistgen import Station
 from playlistgen.app.playback.play_queue import PlayQueue
 from playlistgen.app.playback.resume import Resume, ResumePoint
-from playlistgen.app.stations.outlook import UP_NEXT
+from playlistgen.app.stations import UP_NEXT
 from playlistgen.audio.playback import Output
 from playlistgen.gui.songs import COLUMNS
 from playlistgen.learn.similarity import GAMMA

@@ -39,7 +39,10 @@ class StationRadio:
 
     def next_song(self, now: float) -> int:
         self._library.clock = lambda: now
-        return self.station.upcoming(1)[0].id - 1
+        return self._next_id() - 1
+
+    def _next_id(self) -> int:
+        return self.station.upcoming(1)[0].id
 
     def record(self, song: int, played: bool) -> None:
         self.station.record(self._library.song(song + 1), "played" if played else "skipped")
@@ -48,19 +51,17 @@ class StationRadio:
 class WithoutSittings(StationRadio):
     """The same station, but for telling moods apart."""
 
-    def next_song(self, now: float) -> int:
-        self._library.clock = lambda: now
-        return self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id - 1
+    def _next_id(self) -> int:
+        return self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id
 
 
 class ReleasedRules(StationRadio):
     """An imitation of aa61b92, on today's descriptor: every label is a lasting taste, and every song rests as long."""
 
-    def next_song(self, now: float) -> int:
-        self._library.clock = lambda: now
+    def _next_id(self) -> int:
         picker = self.station.picker(learn=partial(learn_lasting_taste, follow=_in_one_mood))
         resting = picker.heard_ids[: min(_RELEASED_REST, len(picker.scope) // 2)]
-        return replace(picker, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id - 1
+        return replace(picker, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id
 
 
 class Shuffle:

@@ -61,10 +61,10 @@ class Course:
         return course
 
     @property
-    def steers(self) -> set[Steer]:
+    def steers(self) -> frozenset[Steer]:
         """Those that are in force."""
         nudges = [self.stay] if self.stay else [self.energy, *self.turns]
-        return {nudge.steer for nudge in nudges if nudge}
+        return frozenset(nudge.steer for nudge in nudges if nudge)
 
     @property
     def turned_from(self) -> list[int]:

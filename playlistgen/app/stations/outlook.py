@@ -56,6 +56,4 @@ def outlook_of(library: Library, picker: Picker, count: int, avoid_ids: Sequence
     reasons = {pick.song_id: reason_for(library, picker, pick) for pick in picker.picks(count, avoid_ids)}
     songs = library.songs_by_id(reasons)
     aim = _aim(library, picker, songs) if songs else ""
-    return Outlook(
-        [(song, reasons[song.id]) for song in songs], aim, picker.little_left, frozenset(picker.course.steers)
-    )
+    return Outlook([(song, reasons[song.id]) for song in songs], aim, picker.little_left, picker.course.steers)

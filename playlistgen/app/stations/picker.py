@@ -116,38 +116,38 @@ class Picker:
         """`avoid_ids` are passed over as well while there is anything else to play."""
         catalog = self.catalog
         allowed = self._allowed
-        rested = self._unheard
         for wanted in (allowed & ~catalog.copies(avoid_ids), allowed):
-            picks = self._ranked(self._on_course & wanted, rested, count)
+            picks = self._ranked(self._on_course & wanted, count)
             # Early in a first scan, any song is better than silence.
             if not (picks and self.taste.trained):
-                picks += self._at_random(self._unanalysed & wanted & rested, count - len(picks))
+                picks += self._at_random(self._unanalysed & wanted & self._unheard, count - len(picks))
             if picks:
                 return picks
         return self._longest_rested((self._ready | self._unanalysed) & allowed)
 
-    def _returning(self, liked: Mask, rested: Mask, misses: float) -> Ints:
+    def _returning(self, liked: Mask, misses: float) -> Ints:
         """The longest unheard first. The rest yields as new songs become likelier to be skipped."""
-        due = liked & rested & self._rested(REST_SONGS)
+        unheard = liked & self._unheard
+        due = unheard & self._rested(REST_SONGS)
         if misses > TOLERATED_MISSES or self.taste.searching or (self.taste.in_doubt and self.taste.settled):
-            due = liked & rested
-        if not (liked & rested).any() and self._dry:
+            due = unheard
+        if not unheard.any() and self._dry:
             due = liked & self._rested(REST_IN_SITTING)
         rows = np.flatnonzero(due)
         return rows[np.argsort(-self.ages[rows], kind="stable")]
 
-    def _ranked(self, wanted: Mask, rested: Mask, count: int) -> list[Pick]:
+    def _ranked(self, wanted: Mask, count: int) -> list[Pick]:
         catalog = self.catalog
         taste = self.taste
         liked = wanted & self._liked
-        new = np.flatnonzero(wanted & rested & ~liked)
+        new = np.flatnonzero(wanted & self._unheard & ~liked)
         scores = freshened(taste.scores, self.ages, min(HEARD_READ, self._half))
         scores[taste.skipped] -= _SKIPPED_BEFORE
         misses = expected_misses(taste.miss_rate, scores[new], max(1, min(count, int(wanted.sum()))))
         share = _MOST_ADVENTURE * self.adventure if taste.trained and taste.settled and not self.course.stay else 0
         probing = taste.in_doubt and (taste.settled or misses[0] > TOLERATED_MISSES)
         turns = plan_turns(self.turn, misses, share, probing)[:count]
-        returning = self._returning(liked, rested, misses[0])
+        returning = self._returning(liked, misses[0])
         before = catalog.rows(self.heard_ids[:SPACING] or self.seed_ids[:1])[::-1].tolist()
         closeness = _CLOSENESS if len(taste.examples.rejected) else 0
         picked = pick(scores, new, returning, catalog.keys, before, turns, taste.tolerable, closeness, self.random_seed)

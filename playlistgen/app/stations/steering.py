@@ -83,10 +83,8 @@ def widen(station: Station) -> tuple[str, Callable[[], None]]:
     options = station.options
     if options.search:
         station.configure(search="")
-        return f"{station.name} is no longer limited to: {options.search}", partial(
-            station.configure, search=options.search
-        )
+        undo = partial(station.configure, search=options.search)
+        return f"{station.name} is no longer limited to: {options.search}", undo
     station.configure(adventure=max(options.adventure, _WIDE_ADVENTURE))
-    return f"{station.name} will try more songs that it is unsure about.", partial(
-        station.configure, adventure=options.adventure
-    )
+    undo = partial(station.configure, adventure=options.adventure)
+    return f"{station.name} will try more songs that it is unsure about.", undo

@@ -18,7 +18,6 @@ _SEEDS_ASKED = 20
 _SEED_WEIGHT = 1.0
 _DOUBTFUL_SKIPS = 2
 _FOREIGN_SKIP = 0.3  # what a skip in another mood counts for, where this mood knows nothing
-_UNEXPECTED_PLAY = 0.0
 _MISSES_HALF_LIFE = 12
 _LEAST_PLAY = 0.4  # in the skip rate, or a long run of plays would look like a short one
 _OPENINGS_READ = 100
@@ -129,7 +128,7 @@ class Moment:
         relevances[~self.in_mood] = self.relevance(labels[~self.in_mood])
         doubted = self.in_mood & unwitnessed
         judges = self._judges(self.in_mood & ~unwitnessed)
-        relevances[doubted] = agreement(self.metric, labels[doubted], judges, _UNEXPECTED_PLAY)
+        relevances[doubted] = agreement(self.metric, labels[doubted], judges, unless_known=0.0)
         return relevances
 
     def _judges(self, among: Mask) -> Examples:
@@ -142,7 +141,7 @@ class Moment:
         for mood in np.unique(self.moods.numbers):
             skips = (self.moods.numbers == mood) & (labels.weights < 0)
             others = labels[(self.moods.numbers != mood) & (labels.weights > 0)]
-            relevances[skips] = agreement(self.metric, labels[skips], others, np.ones(skips.sum(), np.float32))
+            relevances[skips] = agreement(self.metric, labels[skips], others, unless_known=1.0)
         return relevances
 
     def miss_rate(self) -> float:
