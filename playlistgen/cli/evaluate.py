@@ -38,7 +38,7 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=list(_EXPERIMENTS),
         help="picks: similar songs and stations (the default for a folder); map: two listeners who move songs; "
-        "sittings: listeners who come back day after day; "
+        "sittings: listeners who come back day after day; sorting: listeners who file songs in groups; "
         "slides: Nürnberger and Stober's simulation (the default for a table); shelves: their HUClass and clustering; "
         "representations and tuning: Tables 3 and 4 of Mandel, Poliner and Ellis",
     )
@@ -73,7 +73,7 @@ def evaluate(options: Namespace) -> None:
     progress.clear()
     if options.songs:
         data = blend(data, options.songs)
-    say(f"Simulating listeners on {len(data.labels):,} songs, by sound alone.")
+    say(f"Simulating listeners on {len(data.labels):,} songs.")
     _EXPERIMENTS[experiment](data, options)
 
 
@@ -119,6 +119,12 @@ def _shelves(data: "LabelledSongs", options: Namespace) -> None:
     from playlistgen.evaluation.shelving import DRAWS, measure_shelves
 
     _show(measure_shelves(data, range(options.seed, options.seed + DRAWS)), options)
+
+
+def _sorting(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.sorting import measure_sorting
+
+    _show(measure_sorting(data, range(options.seed, options.seed + _SEEDS)), options)
 
 
 def _representations(data: "LabelledSongs", options: Namespace) -> None:
@@ -169,6 +175,7 @@ _EXPERIMENTS = {
     "picks": _picks,
     "sittings": _sittings,
     "map": _map,
+    "sorting": _sorting,
     "slides": _slides,
     "shelves": _shelves,
     "representations": _representations,

@@ -51,6 +51,9 @@ def register(commands: Commands) -> None:
     add_json(parser)
     parser = actions.add("accept", accept, "file the songs that are suggested on a shelf")
     parser.add_argument("shelf", metavar="SHELF")
+    actions.add("reject", reject, "keep songs off the shelf that they are suggested for").add_argument(
+        "songs", nargs="+", metavar="SONG"
+    )
     parser = actions.add("next", next_, "list the songs whose filing would teach most")
     add_count(parser, 10)
     add_json(parser)
@@ -63,12 +66,13 @@ def register(commands: Commands) -> None:
         parser.add_argument("shelf", metavar="SHELF")
         parser.add_argument("other", metavar=second)
     actions.add("delete", delete, "delete a shelf and those below it").add_argument("shelf", metavar="SHELF")
-    actions.add("undo", undo, "undo the last change")
+    actions.add("undo", undo, "undo the last change to the shelves or the map")
+    actions.add("redo", redo, "redo what was undone")
     parser = actions.add("boldness", boldness, "show or set it, from 0 (cautious) to 1 (bold)")
     parser.add_argument("value", nargs="?", type=number(0, 1), metavar="VALUE")
     parser = actions.add("start", start, "file the unfiled songs by their folders or genre tags")
     parser.add_argument("source", type=str.lower, choices=["folders", "genres"])
-    parser = actions.add("organise", organise, "propose new shelves for the unfiled songs")
+    parser = actions.add("organise", organise, "propose new shelves for the songs that fit none")
     parser.add_argument("--accept", nargs="*", type=whole_number(1, 1000), metavar="N", help="these lines, or all")
     add_json(parser)
 
@@ -121,8 +125,22 @@ def show(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def put(shelves: "Shelves", options: Namespace) -> None:
-    shelves.put(songs := _songs(shelves, options), options.shelf)
-    say(f"{counted(len(songs), 'song')} filed." if songs else "The shelf is ready.")
+    songs = _songs(shelves, options)
+    _, outcome = shelves.observe(lambda: shelves.put(songs, options.shelf))
+    say(f"{counted(len(songs), 'song')} filed. {outcome}".strip() if songs else "The shelf is ready.")
+
+
+@_on_shelves
+def reject(shelves: "Shelves", options: Namespace) -> None:
+    if not (count := shelves.reject(_songs(shelves, options))):
+        raise InputError("No shelf holds or suggests those songs.")
+    say(f"{counted(count, 'song')} will stay off that shelf.")
+
+
+@_on_shelves
+def redo(shelves: "Shelves", options: Namespace) -> None:
+    if not shelves.redo():
+        raise InputError("There is nothing to redo.")
 
 
 @_on_shelves
@@ -189,9 +207,10 @@ def start(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def organise(shelves: "Shelves", options: Namespace) -> None:
-    from playlistgen.app.shelves import NOTHING_FOUND, adopt, organise_the_rest
+    from playlistgen.app.map import SongMap, organise_the_rest
+    from playlistgen.app.shelves import NOTHING_FOUND, adopt
 
-    proposal = dict(enumerate(organise_the_rest(shelves), 1))
+    proposal = dict(enumerate(organise_the_rest(SongMap(shelves.library)), 1))
     if unknown := set(options.accept or ()) - proposal.keys():
         raise InputError(f"The proposal has no line {min(unknown)}.")
     chosen = {line: proposal[line] for line in options.accept or proposal}

@@ -103,7 +103,8 @@ def move(song_map: "SongMap", options: Namespace) -> None:
         outcome = song_map.move_to_region(songs, _region(song_map, options.region))
     else:
         outcome = song_map.move(songs, options.cell if options.to is None else song_map.cell_of(find(options.to)))
-    say(f"Pinned. {outcome}")
+    shelf = song_map.shelves.shelf_of(songs[0])
+    say(f"Filed on “{shelf}”. {outcome}".strip() if shelf else f"Pinned. {outcome}".strip())
 
 
 @_on_map
@@ -122,7 +123,7 @@ def pins(song_map: "SongMap", options: Namespace) -> None:
 
 @_on_map
 def unpin(song_map: "SongMap", options: Namespace) -> None:
-    say(f"Unpinned. {song_map.unpin([song_map.library.find_song(song) for song in options.songs])}")
+    say(f"Unpinned. {song_map.unpin([song_map.library.find_song(song) for song in options.songs])}".strip())
 
 
 @_on_map

@@ -40,12 +40,12 @@ _ADJECTIVES = {
 _VOICES = {"voice:female": "a woman’s voice", "voice:male": "a man’s voice"}
 
 
-def in_plain_words(heard: Collection[str]) -> str:
+def in_plain_words(heard: Collection[str], genre: str = "") -> str:
     """Such as "Mellow jazz" or "Mellow and acoustic". Empty if there is nothing to say."""
     adjectives = [adjective for word, adjective in _ADJECTIVES.items() if word in heard]
-    styles = [word.partition(":")[2] for word in sorted(heard) if word.startswith("sounds:")]
+    styles = [genre] if genre else [word.partition(":")[2] for word in sorted(heard) if word.startswith("sounds:")]
     voices = [voice for word, voice in _VOICES.items() if word in heard]
     text = " ".join([*adjectives[:1], styles[0]]) if styles else " and ".join(adjectives[:2])
     if voices and len(adjectives) + len(styles) < 2:
         text = f"{text} with {voices[0]}" if text else voices[0]
-    return text.capitalize()
+    return text[:1].upper() + text[1:]

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from playlistgen.app.catalog import refit
+from playlistgen.app.catalog import describe_tags, refit
 from playlistgen.app.library import Library
 from playlistgen.app.scanning import ScanProgress
 from playlistgen.audio.features.facets import ANALYSER, SOUND
@@ -56,6 +56,19 @@ def library_from_vectors(
         library.random_seed = random_seed
         fill(library, descriptors, facets, tags)
         yield library
+
+
+def hear_tags(library: Library) -> None:
+    """Gives the songs of `fill` the facets that a scan makes from their tags."""
+    store = library.store
+    sources = {}
+    with store.transaction():
+        for song in library.songs():
+            for source, descriptor in describe_tags(song).items():
+                if descriptor is not None:
+                    store.descriptors.save(song.id, source, descriptor)
+                    sources[source.name] = source
+        refit(store, [sources[name] for name in sorted(sources)], settled=True)
 
 
 def analyse_folder(

@@ -134,6 +134,15 @@ def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreem
     return results
 
 
+def misplaced_by_the_slides(data: LabelledSongs, labels: Ints, moves: int, seed: int) -> list[int]:
+    """How many songs lie in another label's cell, at the start and after each move. A label of -1 may lie anywhere."""
+    descriptors = data.descriptors[labels >= 0]
+    usual = weight_vector({}, data.facets)
+    vectors = project(descriptors, *fit_scaling(descriptors), [facet.size for facet in data.facets])
+    trial = _by_label(vectors, train_map(vectors, usual, _PLACES, seed), labels[labels >= 0], usual)
+    return [int((~content).sum()) for content, _ in trial.run(_baselines(usual)["slides"], moves, seed)]
+
+
 @dataclass(frozen=True)
 class Curve:
     scenario: str

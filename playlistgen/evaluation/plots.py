@@ -40,7 +40,10 @@ def plot_report(report: Report, path: Path) -> None:
             margins = [cells[name].margin for name in shown]
             text = row.strip().replace("$", r"\$")
             if columns[0].isdecimal():
-                style = {"linestyle": ":" if "," in row else "-", "color": f"C{(number + 1) // 2}"}
+                style = {
+                    "linestyle": ":" if "," in row else "-",
+                    "color": f"C{sum(',' not in r for r in list(table)[: number + 1]) - 1}",
+                }
                 panel.errorbar(list(map(int, shown)), means, margins, label=text, capsize=2, **style)
             else:
                 width = 0.8 / len(table)

@@ -69,7 +69,7 @@ def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
     yield "naive Bayes", probabilities.argmax(axis=1)
     yield "naive Bayes, HUClass", tuned(Utility.of_listener(USUAL_BOLDNESS), tree, held_out).decide(tree, probabilities)
     assert suggestions.model
-    yield "SVM", suggestions.model[0].probabilities(vectors[asked])[:, 1:].argmax(axis=1) + 1
+    yield "SVM", suggestions.model[0].probabilities(asked)[:, 1:].argmax(axis=1) + 1
     for name, boldness in (("SVM, HUClass", USUAL_BOLDNESS), ("  most cautious", 0), ("  boldest", 1)):
         shelves.boldness = boldness
         yield name, shelves.suggestions().place(asked).nodes

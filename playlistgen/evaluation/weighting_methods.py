@@ -6,7 +6,7 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map import best_cells, place
-from playlistgen.learn.similarity import JudgedPoints, constraint_rows, fit_weights, nearest_point
+from playlistgen.learn.similarity import JudgedPoints, constraint_rows, fit_weights, nearest_point, weight_floor
 
 # (vectors, prototypes, moves so far, the last weights) to (weights, the cell of each vector).
 Method = Callable[[Floats, Floats, JudgedPoints, Floats], tuple[Floats, Ints]]
@@ -18,7 +18,8 @@ _HEURISTIC_STEPS = 50
 
 def product(facet_sizes: Sequence[int], start: Floats | None = None) -> Method:
     def learn(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
-        weights = fit_weights(moves, prototypes, facet_sizes, np.ones_like(last) if start is None else start)
+        usual = np.ones_like(last) if start is None else start
+        weights = fit_weights(moves, prototypes, facet_sizes, usual, weight_floor(usual, len(moves.points)))
         return weights, place(vectors, prototypes, weights, moves)
 
     return learn

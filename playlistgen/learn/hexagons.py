@@ -1,7 +1,8 @@
 """A grid of pointy-topped hexagons in axial coordinates (q, r). Neighbouring centres are 1 apart."""
 
+import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -53,3 +54,11 @@ def island(count: int) -> Ints:
 
 def rectangle(columns: int, rows: int) -> Ints:
     return np.array([(column - row // 2, row) for row in range(rows) for column in range(columns)], np.int64)
+
+
+def outwards() -> Iterator[Place]:
+    """Every place, ring after ring from the middle."""
+    yield 0, 0
+    for ring in itertools.count(1):
+        for (q, r), (across, down) in zip(_STEPS, (*_STEPS[2:], *_STEPS[:2]), strict=True):
+            yield from ((q * ring + across * step, r * ring + down * step) for step in range(ring))

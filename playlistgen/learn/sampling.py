@@ -19,3 +19,10 @@ def smallest(values: Floats, count: int) -> Ints:
         return np.argsort(values, kind="stable")
     chosen = np.sort(np.argpartition(values, count)[:count])
     return chosen[np.argsort(values[chosen], kind="stable")]
+
+
+def in_turns(groups: Ints, order: Floats) -> Ints:
+    """Positions of the first of each group by `order`, then of the second of each, and so on."""
+    positions = np.lexsort((order, groups))
+    turns = np.arange(len(groups)) - np.searchsorted(groups[positions], groups[positions])
+    return positions[np.argsort(turns, kind="stable")]

@@ -6,8 +6,8 @@ from playlistgen.store.store import Store
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
 from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
-from playlistgen.store.tables.maps import Cell, Layout, MapState
-from playlistgen.store.tables.shelves import TOP, Shelf
+from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
+from playlistgen.store.tables.shelves import TOP, Rejection, Shelf, ShelfChange
 from playlistgen.store.tables.songs import BrowsedSong, Identity, SongLocation
 from playlistgen.store.tables.stations import MY_MIX_ID
 from playlistgen.store.tables.steering import FOR_EVER
@@ -26,8 +26,11 @@ __all__ = [
     "KnownFile",
     "Layout",
     "MapState",
+    "Plot",
+    "Rejection",
     "Scaling",
     "Shelf",
+    "ShelfChange",
     "SongLocation",
     "Space",
     "Store",

@@ -31,7 +31,7 @@ def _one_of(*words: str) -> Callable[[str], bool]:
 # By the name of the column, in any table and any format. A rule may also fail by raising ValueError.
 _RULES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("json", "options", "facets", "anchors", "pins", "names", "song_ids"), _json),
-    **dict.fromkeys(("companions", "away_from", "held", "shelves", "shelved"), _json),
+    **dict.fromkeys(("companions", "away_from", "held", "shelves", "shelved", "rejections", "plots"), _json),
     **dict.fromkeys(("similarity_steps.weights", "similarity_steps.start"), _json),
     **dict.fromkeys(("vector", "mean", "spread"), _floats),
     "prototype": lambda blob: not blob or _floats(blob),

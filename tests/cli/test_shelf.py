@@ -26,3 +26,14 @@ def test_a_proposal_changes_nothing_until_it_is_accepted(run):
     assert "no line 3" in run("shelf", "organise", "--accept", "3", status=1).err
     run("shelf", "organise", "--accept", "2")
     assert run("shelf").out.startswith(f"{lines[1][1]}\t10 filed")
+
+
+def test_rejecting_and_redoing(run):
+    run("shelf", "put", "Calm", "calm 0", "calm 1")
+    assert "No shelf holds" in run("shelf", "reject", "drums 2", status=1).err
+    assert "1 song will stay off" in run("shelf", "reject", "calm 2").err
+    run("map", "undo")
+    assert run("shelf", "suggest", "calm 2").out.startswith("Calm")
+    run("shelf", "redo")
+    assert run("shelf", "suggest", "calm 2").out.startswith("(no shelf)")
+    assert run("map", "move", "drums 3", "--to", "calm 0").err.startswith("Filed on “Calm”.")

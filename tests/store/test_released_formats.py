@@ -54,7 +54,10 @@ def assert_whole(library):
     assert list(station.options.own_weights) == list(MAP["weights"])
     assert np.ptp(np.concatenate(list(station.options.own_weights.values()))) > 0.01
     staying = library.songs() if len(weights) == 8 else song_map.pins()  # new facets may move the others
-    assert {each.title: song_map.cell_of(each) for each in staying}.items() <= MAP["cells"].items()
+    ground = song_map.snapshot().ground  # as it is under the shelves' territories
+    cells = dict(zip(ground.catalog.ids.tolist(), ground.numbers[ground.homes].tolist(), strict=True))
+    assert {each.title: cells[each.id] for each in staying}.items() <= MAP["cells"].items()
+    assert song_map.regions()[song_map.cells()[song_map.cell_of(song("calm 1"))]] == "Soft"
     assert song_map.regions()[song_map.cells()[song_map.cell_of(song("calm 7"))]] == "Mine"
     assert [each.title for each in Shelves(library).songs_on("Soft/Chords")] == ["calm 1", "calm 2"]
     assert [each.title for each in Playlist.open(library, "Mix").songs] == ["drums 2", "calm 1", "drums 2"]
@@ -69,10 +72,10 @@ def test_its_undo_and_its_forgotten_evening_still_work(released):
     song_map, pins = SongMap(released), []
     assert song_map.redo()
     while True:
-        pins.append(len(song_map.pins()))
+        pins.append((len(song_map.pins()), len(song_map.shelves.paths())))
         if not song_map.undo():
             break
-    assert pins == [2, 3, 3, 2, 1, 0]
+    assert pins == [(2, 2), (3, 2), (3, 0), (3, 0), (2, 0), (1, 0), (0, 0)]
     remember_again(released)
     assert history(Station.open(released, "Focus"))[-2:] == [("drums 8", "liked"), ("drums 9", "skipped")]
 

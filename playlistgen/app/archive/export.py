@@ -74,6 +74,14 @@ def _listens(store: Store) -> list[format.ListenRecord]:
     ]
 
 
+def _rejections(store: Store) -> list[format.CollectionRecord]:
+    tree = ShelfTree(store.shelves.tree())
+    songs = defaultdict(list)
+    for song_id, shelf in sorted(store.shelves.rejections()):
+        songs[shelf].append(song_id)
+    return [format.CollectionRecord(tree.path(shelf), song_ids) for shelf, song_ids in songs.items()]
+
+
 def _scaling(scaling: Scaling) -> format.ScalingRecord:
     source = scaling.source
     facets = [(facet.name, facet.size) for facet in source.facets]
@@ -88,6 +96,7 @@ def _map(store: Store) -> format.MapRecord | None:
         return None
     space = store.descriptors.space(store.maps.layout(state.layout_id).space_id)
     similarity = store.similarity.state()
+    tree = ShelfTree(store.shelves.tree())
     return format.MapRecord(
         cells=[
             format.CellRecord(
@@ -106,6 +115,7 @@ def _map(store: Store) -> format.MapRecord | None:
                 list(map(_in_file, pin.companions)),
                 list(pin.away_from),
                 list(map(_in_file, pin.held)),
+                pin.apart,
             )
             for pin in similarity.judgements
         ],
@@ -113,6 +123,13 @@ def _map(store: Store) -> format.MapRecord | None:
         start=similarity.start,
         region_names=dict(state.names),
         scalings=[_scaling(scaling) for scaling in space.scalings] if space else [],
+        plots=[
+            format.PlotRecord(
+                plot.place, tree.path(plot.shelf), list(map(_in_file, plot.anchors)), list(map(_in_file, plot.seated))
+            )
+            for plot in state.plots
+            if plot.shelf in tree.shelves
+        ],
         unit_length=bool(space and space.unit_length),
     )
 
@@ -140,6 +157,8 @@ def gather(library: Library) -> format.Archive:
                 kept_out.longer_than_minutes,
             ),
             map=_map(store),
+            rejections=_rejections(store),
+            weights={} if store.maps.state() else store.similarity.weights(),
         )
 
 

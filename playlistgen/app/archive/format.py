@@ -96,6 +96,14 @@ class PinRecord(Struct):
     companions: list[Number]
     away_from: list[Number]
     held: list[Number]
+    apart: bool = False
+
+
+class PlotRecord(Struct):
+    place: tuple[Offset, Offset]
+    shelf: str
+    songs: list[Number]
+    seated: list[Number]
 
 
 class CellRecord(Struct):
@@ -126,6 +134,7 @@ class MapRecord(Struct):
     start: NamedWeights | Weights
     region_names: dict[Number, str]
     scalings: list[ScalingRecord] = []
+    plots: Annotated[list[PlotRecord], Meta(max_length=20_000)] = []
     unit_length: bool = True  # whether whole songs were scaled and not facets, as always in version 1
     # Version 1 had these in place of `scalings`.
     descriptor_version: Number | UnsetType = UNSET
@@ -157,6 +166,8 @@ class Archive(_Heading):
     boldness: Annotated[float, Meta(ge=0, le=1)] | None
     kept_out: KeptOutRecord
     map: MapRecord | None
+    rejections: list[CollectionRecord] = []  # the songs refused for each shelf
+    weights: NamedWeights = {}  # if there is no map to hold them
 
 
 def encode(archive: Archive) -> bytes:

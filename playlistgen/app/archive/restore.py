@@ -61,6 +61,7 @@ def _taught(archive: format.Archive) -> set[int]:
     lists: Iterable[format.CollectionRecord | format.PinRecord] = (
         *archive.playlists,
         *archive.shelves,
+        *archive.rejections,
         *(archive.map.pins if archive.map else ()),
     )
     return {record.song for record in singles} | {id_ for record in lists for id_ in record.songs}
@@ -89,10 +90,10 @@ def restore_library(library: Library, path: Path) -> Restored:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
-        restore_collections(library, archive, ids, shares_history=bool(known_stations))
+        shelves = restore_collections(library, archive, ids, shares_history=bool(known_stations))
         pairs = [(song, found[song.id]) for song in theirs if song.id in found]
         folders_not_found = _restore_kept_out(library, archive.kept_out, pairs)
-        map_replaced = bool(archive.map and restore_map(library, archive.map, ids))
+        map_replaced = bool(archive.map and restore_map(library, archive.map, ids, shelves))
     return Restored(len(found), len(taught - found.keys()), map_replaced, folders_not_found)
 
 

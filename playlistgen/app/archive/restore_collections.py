@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from playlistgen.app.archive import format
 from playlistgen.app.library import Library
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.shelves import ShelfTree, names_in
+from playlistgen.app.shelves import ShelfDraft, names_in
 from playlistgen.domain import Topic
 
 Made = dict[str, int]  # our id, by the name in the file
@@ -14,16 +15,20 @@ Made = dict[str, int]  # our id, by the name in the file
 
 def restore_collections(
     library: Library, archive: format.Archive, ids: Mapping[int, int], shares_history: bool
-) -> None:
-    """`shares_history` says that the file comes from this library, or from one that it was restored to."""
+) -> Made:
+    """Returns the shelves that it has made, now or when it restored this file before.
+
+    `shares_history` says that the file comes from this library, or from one that it was restored to.
+    """
     settings = library.store.settings
     key = f"restored {hashlib.sha256(format.encode(archive)).hexdigest()}"
     made = settings.get(key, {"playlists": {}, "shelves": {}})
     _restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history)
-    _restore_shelves(library, archive.shelves, ids, made["shelves"])
+    _restore_shelves(library, archive, ids, made["shelves"])
     settings.set(key, made)
     if archive.boldness is not None and settings.get("boldness") is None:
         settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
+    return dict(made["shelves"])
 
 
 def _restore_playlists(
@@ -57,23 +62,27 @@ def _with_those_above(path: tuple[str, ...]) -> list[tuple[str, ...]]:
     return [path[:depth] for depth in range(len(path), 0, -1)]
 
 
-def _restore_shelves(
-    library: Library, shelves: Sequence[format.CollectionRecord], ids: Mapping[int, int], made: Made
-) -> None:
+def _restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int, int], made: Made) -> None:
     """A shelf whose songs are all filed here is there under another name, and is not made again."""
-    table = library.store.shelves
-    tree = ShelfTree(table.tree(), table.last_id())
-    filed = table.filed()
-    wanted = [saved for saved in shelves if made.get(saved.name) not in tree.shelves]
+    draft = ShelfDraft(library.store)
+    tree = draft.tree
+    filed = draft.filed
+    wanted = [saved for saved in archive.shelves if made.get(saved.name) not in tree.shelves]
     paths = {saved.name: tuple(names_in(saved.name)) for saved in wanted}
     unfiled = {saved.name: [ids[id_] for id_ in saved.songs if ids[id_] not in filed] for saved in wanted}
     occupied = {above for saved in wanted if saved.songs for above in _with_those_above(paths[saved.name])}
     has_unfiled = {above for name, path in paths.items() if unfiled[name] for above in _with_those_above(path)}
-    moves: dict[int, int] = {}
     for name, path in paths.items():
         # An empty shelf goes with the nearest one above it that holds songs.
         holder = next((above for above in _with_those_above(path) if above in occupied), None)
         if holder is None or holder in has_unfiled:
             made[name] = tree.make(path)
-            moves |= dict.fromkeys(unfiled[name], made[name])
-    table.save(tree.shelves, moves)
+            draft.file(unfiled[name], made[name])
+    for saved in archive.rejections:
+        if saved.name in paths and made.get(saved.name) in tree.shelves:
+            for song_id in {ids[id_] for id_ in saved.songs} - filed.keys():
+                draft.reject(song_id, made[saved.name])
+    if draft.changed:
+        similarity = library.similarity.state()
+        weights = similarity.weights or archive.weights
+        draft.save(library.similarity.save(replace(similarity, weights=weights)))

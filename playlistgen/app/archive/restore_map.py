@@ -10,7 +10,7 @@ from playlistgen.app.catalog import weights_by_name
 from playlistgen.app.library import Library
 from playlistgen.audio.features.facets import STYLE
 from playlistgen.domain import Facet, FacetWeights, FeatureSource, Judgement, SimilarityState, one_line
-from playlistgen.store import Cell, Layout, MapState, Scaling
+from playlistgen.store import Cell, Layout, MapState, Plot, Scaling
 
 # The facets that the plain lists of weights in version 1 stand for.
 _VERSION_1_FACETS = (
@@ -70,8 +70,11 @@ def _restore_space(library: Library, saved: format.MapRecord) -> int:
     return space_id
 
 
-def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int]) -> bool:
-    """Only if something was taught on it. Returns whether it has replaced pins or names that were made here."""
+def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int], shelves: Mapping[str, int]) -> bool:
+    """Only if something was taught on it. Returns whether it has replaced pins or names that were made here.
+
+    `shelves` gives our id for the path of each shelf that was restored.
+    """
 
     def ours(song_ids: list[int]) -> list[int]:
         return [ids[id_] for id_ in song_ids if id_ in ids]
@@ -80,12 +83,18 @@ def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int
         return [replace(pin, held=[]) for pin in pins]
 
     maps = library.store.maps
-    pins = [Judgement(ours(p.songs), p.cell, ours(p.companions), p.away_from, ours(p.held)) for p in saved.pins]
+    pins = [
+        Judgement(ours(p.songs), p.cell, ours(p.companions), p.away_from, ours(p.held), p.apart) for p in saved.pins
+    ]
     names = {region: one_line(name) for region, name in saved.region_names.items()}
     own_pins = library.similarity.state().judgements
     same_pins = without_held(own_pins) == without_held(pins)
     state = maps.state()
-    if (not pins and not names) or (same_pins and state and state.names.keys() >= names.keys()):
+    plots = [Plot(p.place, shelves[p.shelf], ours(p.songs), ours(p.seated)) for p in saved.plots if p.shelf in shelves]
+    brings_pins = (pins or names) and not (same_pins and state and state.names.keys() >= names.keys())
+    taught_here = own_pins or (state and (state.names or state.plots))
+    brings_filings = shelves and saved.weights and not taught_here
+    if not brings_pins and not brings_filings:
         return False
     cells = [
         Cell(number, cell.place, cell.region, cell.by_hand, np.array(cell.prototype, np.float32), ours(cell.songs))
@@ -93,5 +102,5 @@ def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int
     ]
     layout = Layout(0, _restore_space(library, saved), False, max([0, *ids.values()]))
     step = library.similarity.save(SimilarityState(pins, named_weights(saved.weights), named_weights(saved.start)))
-    maps.save_state(step, MapState(maps.save_layout(layout, cells), names))
+    maps.save_state(step, MapState(maps.save_layout(layout, cells), names, plots))
     return bool(own_pins and not same_pins) or bool(state and state.names)

@@ -76,6 +76,19 @@ class Catalog:
     def facet_sizes(self) -> list[int]:
         return [facet.size for facet in self.facets]
 
+    @cached_property
+    def facet_weights(self) -> dict[str, float]:
+        return self._by_facet(self.metric.weights)
+
+    @cached_property
+    def usual_weights(self) -> dict[str, float]:
+        """As they are before any judgement."""
+        return self._by_facet(weight_vector({}, self.facets))
+
+    def _by_facet(self, weights: Floats) -> dict[str, float]:
+        means = facet_means(weights, self.facet_sizes).tolist() if self.facets else []
+        return {facet.name: mean for facet, mean in zip(self.facets, means, strict=True)}
+
     def metric_with(self, vectors: Floats, weights: FacetWeights) -> Metric:
         """Over this catalog's vectors."""
         vector = weight_vector(weights, self.facets)

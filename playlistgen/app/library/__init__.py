@@ -8,13 +8,11 @@ from playlistgen.app.library.browsing import (
     list_composers,
     list_folders,
 )
-from playlistgen.app.library.group_names import SAMPLE, name_groups
 from playlistgen.app.library.library import Library, library_file
 from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
 
 __all__ = [
     "LONGEST_NAME",
-    "SAMPLE",
     "Album",
     "Library",
     "clean_name",
@@ -24,6 +22,5 @@ __all__ = [
     "list_artists",
     "list_composers",
     "list_folders",
-    "name_groups",
     "unused_name",
 ]

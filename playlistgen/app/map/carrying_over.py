@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from playlistgen.app.catalog import Catalog, vectors_in
+from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.layout import edge_place
-from playlistgen.app.map.snapshot import MapSnapshot, cell_targets
+from playlistgen.app.similarity import cell_targets
 from playlistgen.domain import Ints, Judgement, facet_slices
 from playlistgen.learn import hexagons
 from playlistgen.learn.similarity import squared_distances
@@ -91,7 +92,7 @@ def rescale_cells(store: Store, cells: Sequence[Cell], old: Space | None, catalo
 class _Succession:
     """Which of the newly laid cells takes the place of each old one. `cells` gains some at its edge."""
 
-    def __init__(self, old: MapSnapshot, cells: Sequence[Cell]) -> None:
+    def __init__(self, old: Ground, cells: Sequence[Cell]) -> None:
         self._old = old
         self.cells = list(cells)
         self._distances = squared_distances(old.prototypes, cell_targets(cells).prototypes, old.weights)
@@ -136,7 +137,7 @@ class _Succession:
         return names
 
 
-def carry_over(old: MapSnapshot, cells: Sequence[Cell]) -> tuple[list[Cell], list[Judgement], Mapping[int, str]]:
+def carry_over(old: Ground, cells: Sequence[Cell]) -> tuple[list[Cell], list[Judgement], Mapping[int, str]]:
     """Newly laid cells with the pinned ones of `old` among them, and its pins and names for those cells."""
     succession = _Succession(old, cells)
     for number in dict.fromkeys(pin.target for pin in reversed(old.pins)):

@@ -5,10 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from playlistgen.app.catalog import Catalog
-from playlistgen.app.map.snapshot import MapSnapshot
+from playlistgen.app.map.ground import Ground
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn import hexagons
-from playlistgen.learn.map import TRAINING_SONGS, best_cells, cells_for, find_regions, offshoot, train_map
+from playlistgen.learn.map import (
+    TRAINING_SONGS,
+    best_cells,
+    cells_for,
+    find_regions,
+    offshoot,
+    train_map,
+    without_splinters,
+)
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.similarity import squared_distances, weighted_norms
 from playlistgen.store import Cell
@@ -34,8 +42,8 @@ def lay_out(catalog: Catalog, weights: Floats, seed: int) -> list[Cell]:
     vectors = catalog.metric.vectors[rows]
     places = hexagons.island(cells_for(int(catalog.teachable.sum())))
     prototypes = train_map(vectors, weights, places, seed)
-    regions = find_regions(prototypes, weights, places)
     homes = best_cells(vectors, prototypes, weights)
+    regions = without_splinters(find_regions(prototypes, weights, places), places, vectors * np.sqrt(weights), homes)
     cells = []
     for number, (q, r) in enumerate(places.tolist()):
         own = rows[homes == number]
@@ -51,18 +59,20 @@ def edge_place(shown: Sequence[Cell], reserved: Sequence[Cell], x: float, y: flo
     return hexagons.nearest_place(free or hexagons.rim(taken), x, y)
 
 
-def growth(snapshot: MapSnapshot) -> list[Cell]:
+def growth(ground: Ground) -> list[Cell]:
     """New cells at the edge, for the new songs in overfull cells. No existing cell changes."""
-    if snapshot.layout.provisional:  # it is laid out again anyway as the scan goes on
+    if ground.layout.provisional:  # it is laid out again anyway as the scan goes on
         return []
-    catalog = snapshot.catalog
-    homes = snapshot.homes.copy()
-    count = int(snapshot.sizes.sum())
+    catalog = ground.catalog
+    fresh = (catalog.ids > ground.layout.newest_song) & catalog.teachable
+    fresh[ground.pinned] = False
+    if not fresh.any():
+        return []
+    homes = ground.homes.copy()
+    count = int(ground.sizes.sum())
     usual_size = count / cells_for(count)
-    room = 3 * cells_for(count) // 2 - len(snapshot.cells)
-    fresh = (catalog.ids > snapshot.layout.newest_song) & catalog.teachable
-    fresh[snapshot.pinned] = False
-    cells = list(snapshot.cells)
+    room = 3 * cells_for(count) // 2 - len(ground.cells)
+    cells = list(ground.cells)
     grown: list[Cell] = []
     unsplittable: list[int] = []
     far_regions: dict[int, int] = {}  # for new cells that do not touch their parent, by the parent's region
@@ -75,13 +85,13 @@ def growth(snapshot: MapSnapshot) -> list[Cell]:
         index = int(sizes.argmax())
         parent = cells[index]
         rows = np.flatnonzero(fresh & (homes == index))
-        vectors = snapshot.vectors[rows]
-        shoot = offshoot(vectors, parent.prototype, snapshot.weights)
-        taken = rows[best_cells(vectors, np.stack([parent.prototype, shoot]), snapshot.weights) == 1]
+        vectors = ground.vectors[rows]
+        shoot = offshoot(vectors, parent.prototype, ground.weights)
+        taken = rows[best_cells(vectors, np.stack([parent.prototype, shoot]), ground.weights) == 1]
         if len(taken) <= usual_size / 4 or np.allclose(shoot, parent.prototype, atol=1e-4):
             unsplittable.append(index)
             continue
-        known = [*snapshot.all_cells, *grown]
+        known = [*ground.all_cells, *grown]
         place = edge_place(cells, known, *hexagons.centre(parent.place))
         region = parent.region
         if place not in hexagons.neighbours(parent.place):
@@ -92,13 +102,13 @@ def growth(snapshot: MapSnapshot) -> list[Cell]:
     return grown
 
 
-def own_cell(snapshot: MapSnapshot, rows: Ints, near: tuple[float, float] | None) -> Cell:
+def own_cell(ground: Ground, rows: Ints, near: tuple[float, float] | None) -> Cell:
     """A new cell for these songs. It leans halfway to their neighbours, so that it can attract some."""
-    catalog = snapshot.catalog
-    middle = snapshot.vectors[rows].mean(axis=0)
-    close = _nearest_rows(catalog, middle, snapshot.weights, max(_FEWEST_NEIGHBOURS, int(snapshot.sizes.mean() / 2)))
-    x, y = near or hexagons.centres(snapshot.places)[snapshot.homes[rows[0]]]
-    prototype = (middle + snapshot.vectors[close].mean(axis=0)) / 2
+    catalog = ground.catalog
+    middle = ground.vectors[rows].mean(axis=0)
+    close = _nearest_rows(catalog, middle, ground.weights, max(_FEWEST_NEIGHBOURS, int(ground.sizes.mean() / 2)))
+    x, y = near or hexagons.centres(ground.places)[ground.homes[rows[0]]]
+    prototype = (middle + ground.vectors[close].mean(axis=0)) / 2
     anchors = np.resize(_anchors(catalog, rows), min(len(close), _ANCHORS)).tolist() + _anchors(catalog, close)
-    region = 1 + max(cell.region for cell in snapshot.all_cells)
-    return Cell(len(snapshot.all_cells), edge_place(snapshot.cells, (), x, y), region, True, prototype, anchors)
+    region = 1 + max(cell.region for cell in ground.all_cells)
+    return Cell(len(ground.all_cells), edge_place(ground.cells, (), x, y), region, True, prototype, anchors)

@@ -2,38 +2,44 @@
 
 import numpy as np
 
-from playlistgen.app.catalog import weight_vector
-from playlistgen.app.library import SAMPLE, Library, name_groups
-from playlistgen.app.map.snapshot import MapSnapshot
+from playlistgen.app.catalog import Catalog, weight_vector
+from playlistgen.app.library import Library
+from playlistgen.app.map.group_names import SAMPLE, name_groups
+from playlistgen.app.map.snapshot import MapSnapshot, region_of_shelf
 from playlistgen.domain import Ints
 from playlistgen.learn.map import best_cells
 from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.store import TOP
 
 
-def _anchor_samples(snapshot: MapSnapshot) -> dict[int, Ints]:
-    """Rows of some anchors of each region. Names come from these, so that a move does not change them."""
-    laid = np.flatnonzero([not cell.by_hand for cell in snapshot.cells])
-    start = weight_vector(snapshot.similarity.start, snapshot.catalog.facets)
+def sample_of(catalog: Catalog, rows: Ints) -> Ints:
+    return rows[smallest(stable_random(catalog.ids[rows], 0), SAMPLE)]
+
+
+def _first_names(library: Library, snapshot: MapSnapshot) -> dict[int, str]:
+    """For the songs that each region was laid out with, which no move changes."""
+    ground = snapshot.ground
+    laid = np.flatnonzero([not cell.by_hand for cell in ground.cells])
+    start = weight_vector(ground.similarity.start, ground.catalog.facets)
     samples = {}
-    for region in np.unique(snapshot.regions[laid]).tolist():
-        rows = np.unique(
-            snapshot.rows([id_ for cell in snapshot.cells if cell.region == region for id_ in cell.anchors])
-        )
-        rows = rows[smallest(stable_random(snapshot.catalog.ids[rows], 0), SAMPLE)]
-        at_home = snapshot.regions[laid[best_cells(snapshot.vectors[rows], snapshot.prototypes[laid], start)]] == region
-        samples[region] = rows[at_home] if at_home.any() else rows
-    return samples
+    for region in np.unique(ground.regions[laid]).tolist():
+        anchors = [id_ for cell in ground.cells if cell.region == region for id_ in cell.anchors]
+        rows = sample_of(ground.catalog, np.unique(ground.rows(anchors)))
+        # An empty cell has its neighbours' songs for anchors.
+        samples[region] = rows[
+            ground.regions[laid[best_cells(ground.vectors[rows], ground.prototypes[laid], start)]] == region
+        ]
+    return name_groups(library, snapshot.catalog, samples, (), {})
 
 
 def name_regions(library: Library, snapshot: MapSnapshot) -> dict[int, str]:
-    """The listener's own names stand. An empty region has none, and no two are given the same."""
-    names = dict(snapshot.names)
-    drawn = _anchor_samples(snapshot)
-    name_groups(library, snapshot.catalog, drawn, names)
-    occupied = set(snapshot.regions[snapshot.sizes > 0].tolist())
-    if others := occupied - names.keys():
-        regions = np.where(snapshot.homes >= 0, snapshot.regions[snapshot.homes], -1)
-        name_groups(
-            library, snapshot.catalog, drawn | {r: np.flatnonzero(regions == r)[:SAMPLE] for r in sorted(others)}, names
-        )
-    return {region: name for region, name in names.items() if region in occupied or region in snapshot.names}
+    """Territories have their shelves' names, and the listener's own names stand. An empty region has no other."""
+    tree = snapshot.tree
+    names = {region_of_shelf(shelf): tree.shelves[shelf].name for shelf in tree.children(TOP)} | dict(snapshot.names)
+    regions = np.where(snapshot.homes >= 0, snapshot.regions[snapshot.homes], -1)
+    unnamed = sorted(set(snapshot.regions[snapshot.sizes > 0].tolist()) - names.keys())
+    if not unnamed:
+        return names
+    samples = {region: sample_of(snapshot.catalog, np.flatnonzero(regions == region)) for region in unnamed}
+    taken = [*names.values(), *(shelf.name for shelf in tree.shelves.values())]
+    return names | name_groups(library, snapshot.catalog, samples, taken, _first_names(library, snapshot))

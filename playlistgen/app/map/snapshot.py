@@ -1,100 +1,122 @@
-"""The map at one moment: its cells, and where every song lies."""
+"""The map at one moment: the ground with the shelves' territories on it, and where every song lies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog, weight_vector
-from playlistgen.app.similarity import Targets, judged_points
-from playlistgen.domain import Floats, Ints, Judgement, Mask, NotFoundError, SimilarityState
-from playlistgen.learn.map import best_cells, place
-from playlistgen.learn.similarity import facet_means, weighted_norms
-from playlistgen.store import Cell, Layout
+from playlistgen.app.map.ground import Ground, chunks
+from playlistgen.app.map.territories import Sorting, territory_of
+from playlistgen.domain import Ints
+from playlistgen.learn.hexagons import Place
+from playlistgen.learn.map import best_cells
+from playlistgen.learn.similarity import weighted_norms
+from playlistgen.store import TOP, Cell, Plot
+
+# A territory's region is this plus its shelf's id. The layout's regions and cells have lower numbers.
+_FIRST_TERRITORY = 100_000
+_SPAN = 900  # places across, for numbering the cells past the layout's edge
 
 
-def shown_cells(all_cells: Sequence[Cell], pins: Sequence[Judgement]) -> list[Cell]:
-    pinned_to = {pin.target for pin in pins}
-    return [cell for cell in all_cells if not cell.by_hand or cell.number in pinned_to]
+def region_of_shelf(shelf: int) -> int:
+    return _FIRST_TERRITORY + shelf
 
 
-def cell_targets(cells: Sequence[Cell]) -> Targets:
-    return Targets(np.array([cell.number for cell in cells]), np.stack([cell.prototype for cell in cells]))
+def shelf_of_region(region: int) -> int:
+    """TOP for a region that the map proposes."""
+    return max(region - _FIRST_TERRITORY, TOP)
 
 
-class MapSnapshot:
-    """A cell's `number` lasts; its index, into `cells` and the arrays here, holds for this snapshot only."""
+def _number_past_the_edge(place: Place) -> int:
+    return _FIRST_TERRITORY + place[0] % _SPAN * _SPAN + place[1] % _SPAN
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        layout: Layout,
-        all_cells: Sequence[Cell],
-        names: Mapping[int, str],
-        similarity: SimilarityState,
-    ) -> None:
-        self.catalog = catalog
-        self.layout = layout
-        self.all_cells = all_cells
-        self.names = names  # the listener's, by region
-        self.similarity = similarity
-        self.pins = similarity.judgements
-        self.cells = shown_cells(all_cells, self.pins)
-        self.targets = cell_targets(self.cells)
-        self.numbers, self.prototypes = self.targets
-        self._indices = {cell.number: index for index, cell in enumerate(self.cells)}
-        self.places: Ints = np.array([cell.place for cell in self.cells])
-        self.regions: Ints = np.array([cell.region for cell in self.cells])
-        self.vectors = catalog.metric.vectors
-        self.weights = weight_vector(similarity.weights, catalog.facets)
 
-    def index(self, number: int) -> int:
-        if number not in self._indices:
-            raise NotFoundError(f"The map has no cell {number}.")
-        return self._indices[number]
-
-    def rows(self, song_ids: Sequence[int]) -> Ints:
-        """The catalog's rows for those of the songs that are on the map."""
-        rows = self.catalog.rows(song_ids)
-        return rows[self.on_map[rows]]
-
-    @cached_property
-    def on_map(self) -> Mask:
-        """A pinned song stays in its cell even while it is offline and lacks the present descriptor."""
-        pinned = self.catalog.mask(id_ for pin in self.pins for id_ in pin.song_ids)
-        return self.catalog.teachable | (pinned & ~self.catalog.kept_out)
+class MapSnapshot(Ground):
+    def __init__(self, ground: Ground, sorting: Sorting, plots: Sequence[Plot]) -> None:
+        super().__init__(ground.catalog, ground.layout, ground.all_cells, ground.names, ground.similarity)
+        self.ground = ground
+        self.sorting = sorting
+        self.tree = sorting.tree
+        self.plots = plots
+        cells = {cell.place: cell for cell in ground.cells}
+        for plot in plots:
+            rows = self.rows(plot.anchors)
+            prototype = self.vectors[rows].sum(axis=0) / max(len(rows), 1)
+            number = cells[plot.place].number if plot.place in cells else _number_past_the_edge(plot.place)
+            region = region_of_shelf(territory_of(self.tree, plot.shelf))
+            cells[plot.place] = Cell(number, plot.place, region, False, prototype, plot.anchors)
+        self._show(list(cells.values()))
+        self.index_at = {place: index for index, place in enumerate(cells)}
+        self.shelves: Ints = np.full(len(cells), TOP)  # the district that each cell is in
+        self.shelves[[self.index_at[plot.place] for plot in plots]] = [plot.shelf for plot in plots]
+        self.free: Ints = np.flatnonzero(self.shelves == TOP)  # indices of the cells that no shelf holds
 
     @cached_property
     def homes(self) -> Ints:
-        """For each row of the catalog, the index of its cell, or -1 if it is not on the map."""
-        judged = judged_points(self.catalog, self.pins, self.targets)
-        homes = place(self.vectors, self.prototypes, self.weights, judged)
-        for pin in self.pins:
-            homes[self.rows(pin.held)] = self.index(pin.target)
-        for pin in self.pins:
-            homes[self.rows(pin.song_ids)] = self.index(pin.target)
-        return np.where(self.on_map, homes, -1)
+        if not self.plots:
+            return self.ground.homes
+        homes = self._homes_among(self.on_map & (self.sorting.territories == TOP), self.free)
+        for plot in self.plots:
+            homes[self.rows(plot.anchors)] = self.index_at[plot.place]
+        districts = self._districts_shown
+        unplaced = np.flatnonzero(self.on_map & (homes < 0))
+        for district in np.unique(districts[unplaced]):
+            indices = np.array([index for index in self._cells_of(district) if self.cells[index].anchors])
+            for rows in chunks(unplaced[districts[unplaced] == district]):
+                homes[rows] = indices[best_cells(self.vectors[rows], self.prototypes[indices], self.weights)]
+        self._keep_company(homes)
+        for plot in self.plots:
+            homes[self.rows(plot.seated)] = self.index_at[plot.place]
+        return homes
+
+    @cached_property
+    def _districts_shown(self) -> Ints:
+        districts = self.sorting.districts
+        return np.where(np.isin(districts, self.shelves), districts, self.sorting.territories)
+
+    def _cells_of(self, district: int) -> Ints:
+        return np.flatnonzero(self.shelves == district)
+
+    def _keep_company(self, homes: Ints) -> None:
+        """Songs that were put together share a cell in their district too: their old one, if it is there."""
+        for company in self.sorting.suggestions.companies:
+            together = self.rows(company.song_ids)
+            old = self.index(company.cell)
+            for district in set(self._districts_shown[together].tolist()) - {TOP}:
+                rows = together[self._districts_shown[together] == district]
+                homes[rows] = old if self.shelves[old] == district else np.bincount(homes[rows]).argmax()
 
     @cached_property
     def pinned(self) -> Ints:
-        """Rows, the latest first."""
-        return self.rows([id_ for pin in reversed(self.pins) for id_ in pin.song_ids])
+        """Rows, the latest first, and then those put in a certain cell of their shelf."""
+        seated = self.rows([id_ for plot in self.plots for id_ in plot.seated])
+        return np.append(self.ground.pinned, np.setdiff1d(seated, self.ground.pinned))
 
     @cached_property
     def unexplained(self) -> Ints:
-        """The pinned rows that are nearer to another cell than to their own."""
-        rows = self.pinned[self.catalog.described[self.pinned]]
-        return np.asarray(rows[best_cells(self.vectors[rows], self.prototypes, self.weights) != self.homes[rows]])
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return np.bincount(self.homes + 1, minlength=len(self.cells) + 1)[1:]
+        """The pinned rows on no shelf that are nearer to another cell than to their own."""
+        rows = self.pinned[self.catalog.described[self.pinned] & (self.sorting.territories[self.pinned] == TOP)]
+        nearest = self.free[best_cells(self.vectors[rows], self.prototypes[self.free], self.weights)]
+        return np.asarray(rows[nearest != self.homes[rows]])
 
     def members(self, index: int) -> Ints:
-        """A cell's rows: pinned ones first, then the most typical."""
+        """A cell's rows: pinned ones first, then filed ones, then the most typical."""
         rows = np.flatnonzero(self.homes == index)
         distances = weighted_norms(self.vectors[rows] - self.prototypes[index], self.weights)
-        return rows[np.lexsort((distances, ~np.isin(rows, self.pinned)))]
+        return rows[np.lexsort((distances, ~self.sorting.filed[rows], ~np.isin(rows, self.pinned)))]
+
+    def rows_in(self, indices: Ints) -> Ints:
+        return np.flatnonzero(np.isin(self.homes, indices))
+
+    def cells_of_region(self, region: int) -> Ints:
+        return np.flatnonzero(self.regions == region)
+
+    def cells_of_shelf(self, shelf: int) -> Ints:
+        """Where its songs lie: a territory, a district, or the part of a territory that it shares."""
+        lineage = self.tree.lineage(shelf) if shelf in self.tree.shelves else []
+        if len(lineage) > 1 and lineage[1] in self.shelves:
+            return self._cells_of(lineage[1])
+        return self.cells_of_region(region_of_shelf(lineage[0])) if lineage else self.free
 
     def moved_since(self, earlier: "MapSnapshot") -> Ints:
         """Ids of the songs that were in another cell then."""
@@ -103,21 +125,3 @@ class MapSnapshot:
         still_here = (now >= 0) & (self.homes[now] >= 0)
         moved = still_here & (earlier.numbers[earlier.homes[rows]] != self.numbers[self.homes[now]])
         return np.asarray(earlier.catalog.ids[rows[moved]])
-
-    def best_among(self, rows: Ints, indices: Ints) -> int:
-        """The index of the cell that suits these songs best."""
-        middle = self.vectors[rows].mean(axis=0, keepdims=True)
-        return int(indices[best_cells(middle, self.prototypes[indices], self.weights)[0]])
-
-    @cached_property
-    def facet_weights(self) -> dict[str, float]:
-        return self._by_facet(self.weights)
-
-    @cached_property
-    def usual_weights(self) -> dict[str, float]:
-        """As they are before any move."""
-        return self._by_facet(weight_vector({}, self.catalog.facets))
-
-    def _by_facet(self, weights: Floats) -> dict[str, float]:
-        means = facet_means(weights, self.catalog.facet_sizes)
-        return {facet.name: float(mean) for facet, mean in zip(self.catalog.facets, means, strict=True)}

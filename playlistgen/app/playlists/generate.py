@@ -110,7 +110,8 @@ def plan_journey(library: Library, start: Song, goal: Song, length: Length, sear
     def route(count: int) -> Ints:
         if not 2 <= count <= LONGEST_JOURNEY:
             raise InputError(f"A journey has from 2 to {LONGEST_JOURNEY} songs, and this one would have {count:,}.")
-        return np.concatenate([[first], journey_stops(catalog.metric, first, last, candidates, count - 2), [last]])
+        kin = catalog.keys.artist, catalog.keys.album
+        return np.concatenate([[first], journey_stops(catalog.metric, first, last, candidates, count - 2, kin), [last]])
 
     if length.minutes is None:
         return library.songs_by_id(catalog.ids[route(length.count or DEFAULT_COUNT)])

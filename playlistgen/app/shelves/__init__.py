@@ -1,12 +1,14 @@
 """The listener's tree of shelves, and suggestions for it."""
 
+from playlistgen.app.shelves.company import Company
+from playlistgen.app.shelves.draft import ShelfDraft
+from playlistgen.app.shelves.following import outcome_of_filing
 from playlistgen.app.shelves.proposals import (
     NOTHING_FOUND,
     Proposed,
     adopt,
     from_folders,
     from_genres,
-    organise_the_rest,
 )
 from playlistgen.app.shelves.shelves import USUAL_BOLDNESS, Shelves
 from playlistgen.app.shelves.suggestions import Suggestions
@@ -17,7 +19,9 @@ __all__ = [
     "NOTHING_FOUND",
     "TOP",
     "USUAL_BOLDNESS",
+    "Company",
     "Proposed",
+    "ShelfDraft",
     "ShelfTree",
     "Shelves",
     "Suggestions",
@@ -25,6 +29,6 @@ __all__ = [
     "from_folders",
     "from_genres",
     "names_in",
-    "organise_the_rest",
+    "outcome_of_filing",
     "shelf_name",
 ]

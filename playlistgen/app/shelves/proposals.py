@@ -1,17 +1,13 @@
-"""Shelves that the listener need not make by hand: from folders, from genre tags, or from the sound."""
+"""Shelves that the listener need not make by hand: from folders, from genre tags, or as the map proposes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-import numpy as np
-
-from playlistgen.app.library import SAMPLE, name_groups
 from playlistgen.app.shelves.shelves import Shelves
-from playlistgen.app.shelves.tree import MOST_SHELVES, names_in, shelf_name
-from playlistgen.domain import InputError, Ints, shown_path
-from playlistgen.learn.shelves import organise
+from playlistgen.app.shelves.tree import MOST_SHELVES, shelf_name
+from playlistgen.domain import InputError, shown_path
 
 NOTHING_FOUND = "The unfiled songs make no new group: they are too few, or they fit the shelves that you have."
 _FOLDER_LEVELS = 2
@@ -54,32 +50,6 @@ def _start(shelves: Shelves, groups: Iterable[tuple[Sequence[str], list[int]]], 
     if not wanted:
         raise InputError(if_none)
     return shelves.file(wanted, only_unfiled=True)
-
-
-def organise_the_rest(shelves: Shelves) -> list[Proposed]:
-    """New shelves for the unfiled songs, each followed by its sub-shelves. Nothing is stored."""
-    suggestions = shelves.suggestions()
-    catalog = suggestions.catalog
-    tree = suggestions.tree
-    rows = np.flatnonzero(catalog.teachable)
-    groups = organise(
-        catalog.metric.stretched(rows), suggestions.filed[rows], suggestions.hierarchy, shelves.library.random_seed
-    )
-    taken = {-id_: shelf.name for id_, shelf in tree.shelves.items()}
-
-    def named(parts: Sequence[Ints]) -> list[str]:
-        """Unlike any shelf's name, and any given before."""
-        drawn = {len(taken) + n: rows[part[:: len(part) // SAMPLE + 1]] for n, part in enumerate(parts, 1)}
-        name_groups(shelves.library, catalog, drawn, taken)
-        return [shelf_name(taken.get(key, "Untitled")[:100]) for key in drawn]
-
-    proposal = []
-    for group, name in zip(groups, named([group.songs for group in groups]), strict=True):
-        names = (*names_in(tree.path(suggestions.shelves[group.node])), name)
-        proposal.append(Proposed(names, catalog.ids[rows[group.songs]].tolist()))
-        for part, own in zip(group.parts, named(group.parts), strict=True):
-            proposal.append(Proposed((*names, own), catalog.ids[rows[part]].tolist()))
-    return proposal
 
 
 def adopt(shelves: Shelves, chosen: Iterable[Proposed]) -> int:

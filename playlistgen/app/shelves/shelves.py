@@ -1,16 +1,25 @@
 """Shelves: the listener's own tree of groups, onto which the rest of the collection is suggested."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
 
 from playlistgen.app.library import Library
+from playlistgen.app.shelves.company import companies
+from playlistgen.app.shelves.draft import ShelfDraft
+from playlistgen.app.shelves.following import outcome_of_filing
 from playlistgen.app.shelves.suggestions import Suggestions
-from playlistgen.app.shelves.tree import ShelfTree, names_in, shelf_name
-from playlistgen.domain import InputError, OneOrMoreSongs, Song, Topic, song_list
-from playlistgen.store import TOP, Shelf
+from playlistgen.app.shelves.tree import ShelfTree, names_in
+from playlistgen.app.similarity import Outcome, learn_from
+from playlistgen.domain import InputError, OneOrMoreSongs, SimilarityState, Song, Topic, song_list
+from playlistgen.store import TOP
 
 USUAL_BOLDNESS = 0.5
+_JUDGED = (Topic.SHELVES, Topic.SIMILARITY)
+
+Result = TypeVar("Result")
 
 
 def _ids(songs: OneOrMoreSongs) -> list[int]:
@@ -31,7 +40,7 @@ class Shelves:
         self._store = library.store
         self._table = library.store.shelves
         self._lock = threading.Lock()
-        self._suggestions: tuple[int, Suggestions] | None = None
+        self._suggestions: tuple[list[int], Suggestions] | None = None
 
     def paths(self) -> list[str]:
         """Parents first, in order of name."""
@@ -79,39 +88,43 @@ class Shelves:
         """Files songs where they are suggested, and returns how many had a suggestion."""
         return self.accept_from(self.suggestions(), _ids(songs))
 
+    def reject(self, songs: OneOrMoreSongs) -> int:
+        """ "Not this shelf", for the one that each song is suggested for or filed on. Returns how many had one."""
+        return self.reject_from(self.suggestions(), _ids(songs))
+
     def to_file_next(self, count: int) -> list[Song]:
         """The songs whose filing would teach most."""
         suggestions = self.suggestions()
         return self.library.songs_by_id(suggestions.catalog.ids[suggestions.most_informative_rows(count)])
 
     def rename(self, path: str, name: str) -> None:
-        with self._changing() as (tree, _):
-            shelf = _find(tree, path)
-            _replace(tree, shelf, Shelf(tree.shelves[shelf].parent, shelf_name(name)))
+        self._change(lambda draft: draft.tree.rename(_find(draft.tree, path), name))
 
     def move(self, path: str, parent: str) -> None:
         """Under another shelf, or to the top for ""."""
-        with self._changing() as (tree, _):
-            shelf = _find(tree, path)
-            _replace(tree, shelf, Shelf(_outside(tree, shelf, tree.make(names_in(parent))), tree.shelves[shelf].name))
+        self._change(lambda draft: draft.tree.move(_find(draft.tree, path), draft.tree.make(names_in(parent))))
 
     def merge(self, path: str, into: str) -> None:
         """Its songs and sub-shelves go to the other shelf."""
-        with self._changing() as (tree, moves):
-            shelf = _find(tree, path)
-            moves |= self._moves_to(tree.merge(shelf, _outside(tree, shelf, _find(tree, into))))
+        self._change(lambda draft: draft.hand_down(draft.tree.merge(_find(draft.tree, path), _find(draft.tree, into))))
 
     def delete(self, path: str) -> None:
         """With the shelves below it. Their songs become unfiled."""
-        with self._changing() as (tree, moves):
-            gone = list(tree.under(_find(tree, path)))
+
+        def edit(draft: ShelfDraft) -> None:
+            gone = list(draft.tree.under(_find(draft.tree, path)))
             for shelf in gone:
-                tree.remove(shelf)
-            moves |= self._moves_to(dict.fromkeys(gone, TOP))
+                draft.tree.remove(shelf)
+            draft.hand_down(dict.fromkeys(gone, TOP))
+
+        self._change(edit)
 
     def undo(self) -> bool:
-        """False if there was nothing to undo."""
-        return self._table.undo()
+        """The last change to the shelves or the map. False if there was nothing to undo."""
+        return self.library.similarity.undo()
+
+    def redo(self) -> bool:
+        return self.library.similarity.redo()
 
     @property
     def boldness(self) -> float:
@@ -136,28 +149,55 @@ class Shelves:
         with self._lock:
             catalog = self.library.catalog()
             with self._store.snapshot():
-                revision = self._store.revisions()[Topic.SHELVES]
-                if (
-                    not self._suggestions
-                    or self._suggestions[0] != revision
-                    or self._suggestions[1].catalog is not catalog
-                ):
-                    facts = self.tree(), self._table.filed(), self.boldness, self.library.random_seed
-                    self._suggestions = revision, Suggestions(catalog, *facts)
-            return self._suggestions[1]
+                revision = self._revision()
+                if self._suggestions and self._suggestions[0] == revision and self._suggestions[1].catalog is catalog:
+                    return self._suggestions[1]
+                pins = self.library.similarity.state().judgements
+                state = self._store.maps.state()
+                taught = state and (pins or state.names)
+                together = (
+                    companies(pins, self._store.maps.cells(state.layout_id), state.names) if state and taught else []
+                )
+                found = Suggestions(catalog, ShelfDraft(self._store), together, self.boldness, self.library.random_seed)
+            self._suggestions = revision, found
+            return found
 
     def file(self, song_ids: Mapping[tuple[str, ...], Sequence[int]], only_unfiled: bool = False) -> int:
         """By the names on each shelf's path, in one step. Returns how many songs it filed."""
-        with self._changing() as (tree, moves):
-            spared = self._table.filed() if only_unfiled else {}
+
+        def edit(draft: ShelfDraft) -> int:
+            spared = set(draft.filed if only_unfiled else ())
+            moved = set[int]()
             for names, ids in song_ids.items():
                 if (moving := [id_ for id_ in ids if id_ not in spared]) or not only_unfiled:
-                    moves |= dict.fromkeys(moving, tree.make(names))
-        return len(moves)
+                    draft.file(moving, draft.tree.make(names))
+                    moved.update(moving)
+            return len(moved)
+
+        return self._change(edit)
+
+    def reject_from(self, suggestions: Suggestions, song_ids: Sequence[int]) -> int:
+        """By the suggestions as the listener saw them."""
+        rows = np.unique(suggestions.catalog.rows(song_ids))
+        shelves = [suggestions.shelves[node] for node in suggestions.place(rows).nodes]
+
+        def edit(draft: ShelfDraft) -> int:
+            places = zip(suggestions.catalog.ids[rows].tolist(), shelves, strict=True)
+            refused = [(song_id, shelf) for song_id, shelf in places if shelf in draft.tree.shelves]
+            for song_id, shelf in refused:
+                draft.reject(song_id, shelf)
+            return len(refused)
+
+        return self._change(edit)
+
+    def observe(self, change: Callable[[], Result]) -> tuple[Result, Outcome]:
+        """Makes a change to the shelves, and says what it taught."""
+        before = self.suggestions()
+        return change(), outcome_of_filing(before, self.suggestions())
 
     def accept_from(self, suggestions: Suggestions, song_ids: Sequence[int]) -> int:
         """The suggestions as the listener saw them, even if the model has learned more since."""
-        rows = suggestions.catalog.rows(song_ids)
+        rows = np.unique(suggestions.catalog.rows(song_ids))
         nodes = suggestions.place(rows).nodes
         wanted = {}
         for node in set(nodes.tolist()) - {0}:
@@ -171,27 +211,36 @@ class Shelves:
         places = suggestions.place(suggestions.catalog.rows([song.id]))
         return suggestions.tree.path(suggestions.shelves[places.nodes[0]]), float(places.confidence[0])
 
-    def _moves_to(self, heirs: Mapping[int, int]) -> dict[int, int]:
-        return {song: heirs[shelf] for song, shelf in self._table.filed().items() if shelf in heirs}
+    def _revision(self) -> list[int]:
+        revisions = self._store.revisions()
+        return [revisions[topic] for topic in _JUDGED]
 
-    @contextmanager
-    def _changing(self) -> Iterator[tuple[ShelfTree, dict[int, int]]]:
-        """The tree, and an empty record of each song's new shelf. Both are saved as they are left."""
-        with self._store.transaction():
-            tree = self.tree()
-            moves = dict[int, int]()
-            yield tree, moves
-            tree.check()
-            self._table.save(tree.shelves, moves)
+    def _learned(self, draft: ShelfDraft) -> SimilarityState:
+        catalog = self.library.catalog()
+        maps = self._store.maps
+        with self._store.snapshot():
+            similarity = self.library.similarity.state()
+            state = maps.state() if similarity.judgements else None
+            cells = maps.cells(state.layout_id) if state else []
+            cells_space = maps.layout(state.layout_id).space_id if state else None
+        if not draft.teaches or not catalog.space:
+            return similarity
+        if cells_space not in (None, catalog.space.id):
+            # Until the map is rescaled its pins cannot be read, and what they taught is in the weights.
+            learned = learn_from(catalog, [], [], similarity.weights, draft.filings())
+            return SimilarityState(similarity.judgements, learned.weights or similarity.weights, similarity.start)
+        return learn_from(catalog, similarity.judgements, cells, similarity.start, draft.filings())
 
-
-def _outside(tree: ShelfTree, shelf: int, other: int) -> int:
-    if shelf in tree.lineage(other):
-        raise InputError(f"“{tree.path(shelf)}” cannot go inside itself.")
-    return other
-
-
-def _replace(tree: ShelfTree, shelf: int, new: Shelf) -> None:
-    if (namesake := tree.child(*new)) is not None and namesake != shelf:
-        raise InputError(f"There is already a shelf “{tree.path(namesake)}”. You can merge the two.")
-    tree.place(shelf, new)
+    def _change(self, edit: Callable[[ShelfDraft], Result]) -> Result:
+        """The learning is done outside the transaction, and again if another process got in between."""
+        while True:
+            revision = self._revision()
+            draft = ShelfDraft(self._store)
+            result = edit(draft)
+            if not draft.changed:
+                return result
+            learned = self._learned(draft)
+            with self._store.transaction():
+                if self._revision() == revision:
+                    draft.save(self.library.similarity.save(learned))
+                    return result

@@ -1,22 +1,26 @@
 """Where every song is filed or suggested, at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from playlistgen.app.catalog import Catalog
-from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.app.shelves.company import Company
+from playlistgen.app.shelves.draft import ShelfDraft
+from playlistgen.app.similarity import ARTIST
 from playlistgen.domain import Floats, Ints, Mask
-from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.shelves import CalibratedSvm, Hierarchy, Utility, tuned
+from playlistgen.learn.sampling import in_turns, smallest, stable_random
+from playlistgen.learn.shelves import CalibratedSvm, Examples, Hierarchy, Utility, tuned
 from playlistgen.learn.stations import most_informative
 from playlistgen.store import TOP
 
 # Shared evenly among the shelves. This bounds the cost of retraining.
 MOST_EXAMPLES = 1200
 _BACKGROUND_SONGS = 100
+_MOST_REJECTED = 200
+_KINSHIP = 0.1  # for each unit by which the Artist facet has risen
 _ALBUMS_TO_HOLD_OUT = 3
 _CHUNK = 2048
 
@@ -24,13 +28,18 @@ _CHUNK = 2048
 class Places(NamedTuple):
     nodes: Ints
     confidence: Floats  # that the song belongs on its node or below it
-    margins: Floats  # between its two most likely nodes
+    margins: Floats  # between its two most likely shelves
 
 
 class Suggestions:
     """Arrays have a row for each of the catalog's. A node is a position in `shelves`, with TOP first."""
 
-    def __init__(self, catalog: Catalog, tree: ShelfTree, filed: Mapping[int, int], boldness: float, seed: int) -> None:
+    def __init__(
+        self, catalog: Catalog, shelves: ShelfDraft, companies: Sequence[Company], boldness: float, seed: int
+    ) -> None:
+        tree = shelves.tree
+        filed = shelves.filed
+        self.companies = companies
         self.catalog = catalog
         self.tree = tree
         self.boldness = boldness
@@ -42,13 +51,29 @@ class Suggestions:
         self.filed[rows[rows >= 0]] = np.fromiter((self.node_of[id_] for id_ in filed.values()), np.int64)[rows >= 0]
         self.open: Mask = catalog.teachable & (self.filed == 0)
         self._random_order = stable_random(catalog.ids, seed)
+        rejections = sorted(shelves.rejections)
+        pairs = np.array(
+            [catalog.locate(song for song, _ in rejections), [self.node_of[shelf] for _, shelf in rejections]]
+        )
+        self._rejected, self._refused = pairs[:, pairs[0] >= 0].astype(np.int64)
+
+    def refusals(self, rows: Ints) -> Mask:
+        """(rows, nodes): where the listener has said that each song does not belong."""
+        distinct, positions = np.unique(rows, return_inverse=True)
+        refusals = np.zeros((len(distinct), len(self.shelves)), bool)
+        among = np.isin(self._rejected, distinct)
+        refused = self.hierarchy.holds[self._refused[among]]
+        np.logical_or.at(refusals, np.searchsorted(distinct, self._rejected[among]), refused)
+        return np.asarray(refusals[positions])
 
     def _examples(self) -> Ints:
         """Rows of the filed songs to train on: one from each shelf, then a second from each, and so on."""
         rows = self.catalog.one_copy_each(np.flatnonzero(self.catalog.teachable & (self.filed > 0)))
-        rows = rows[np.lexsort((self._random_order[rows], self.filed[rows]))]
-        turns = np.arange(len(rows)) - np.searchsorted(self.filed[rows], self.filed[rows])
-        return rows[np.argsort(turns, kind="stable")[: max(MOST_EXAMPLES, int((turns == 0).sum()))]]
+        most = max(MOST_EXAMPLES, len(np.unique(self.filed[rows])))
+        return rows[in_turns(self.filed[rows], self._random_order[rows])[:most]]
+
+    def _some(self, rows: Ints, count: int) -> Ints:
+        return rows[smallest(self._random_order[rows], count)]
 
     def _held_out_together(self, rows: Ints) -> Ints:
         """A group number for each row. An album is held out whole, or its own songs would inflate the confidence."""
@@ -66,29 +91,56 @@ class Suggestions:
     def model(self) -> tuple[CalibratedSvm, Utility] | None:
         if not len(rows := self._examples()):
             return None
-        unfiled = np.flatnonzero(self.open)
-        stretched = self.catalog.metric.stretched
-        background = stretched(unfiled[smallest(self._random_order[unfiled], _BACKGROUND_SONGS)])
+        catalog = self.catalog
+        rejected = self._some(np.unique(self._rejected[self.open[self._rejected]]), _MOST_REJECTED)
+        background = self._some(np.setdiff1d(np.flatnonzero(self.open), rejected, True), _BACKGROUND_SONGS)
         groups = self._held_out_together(rows)
-        svm = CalibratedSvm(stretched(rows), self.filed[rows], groups, background, len(self.shelves))
+        examples = Examples(rows, self.filed[rows], groups, rejected, self.refusals(rejected), background)
+        artist_rise = catalog.facet_weights.get(ARTIST, 0) - catalog.usual_weights.get(ARTIST, 0)
+        openness = min(1.0, 2 * (1 - self.boldness))
+        svm = CalibratedSvm(catalog.metric, examples, catalog.keys.artist, _KINSHIP * max(artist_rise, 0), openness)
         return svm, tuned(Utility.of_listener(self.boldness), self.hierarchy, svm.held_out)
 
     def place(self, rows: Ints) -> Places:
         """A filed song stays where it is, and one that cannot be judged is at the top."""
+        return self._place(rows, self._with_company)
+
+    def _place(self, rows: Ints, decided: Ints) -> Places:
+        """`decided` gives a node for each of the catalog's rows, or -1 to leave it to the model."""
         places = Places(self.filed[rows], np.ones(len(rows), np.float32), self._random_order[rows])
         asked = np.flatnonzero(self.open[rows])
         if len(asked) and self.model:
             svm, utility = self.model
             for chunk in np.array_split(asked, len(asked) // _CHUNK + 1):
-                probabilities = svm.probabilities(self.catalog.metric.stretched(rows[chunk]))
-                places.nodes[chunk] = nodes = utility.decide(self.hierarchy, probabilities)
+                own = rows[chunk]
+                refusals = self.refusals(own)
+                probabilities = svm.probabilities(own)
+                probabilities[:, 0] += (probabilities * refusals).sum(axis=1)
+                probabilities[refusals] = 0
+                nodes = np.where(decided[own] < 0, utility.decide(self.hierarchy, probabilities), decided[own])
+                nodes[refusals[np.arange(len(own)), nodes]] = 0
+                places.nodes[chunk] = nodes
                 places.confidence[chunk] = (probabilities * self.hierarchy.holds[nodes]).sum(axis=1).clip(max=1)
-                places.margins[chunk] = np.diff(np.partition(probabilities, -2, axis=1)[:, -2:])[:, 0]
+                rivals = probabilities[:, int(len(svm.used) > 1) :]  # the root is the rival of a lone shelf only
+                places.margins[chunk] = np.diff(np.partition(rivals, -2, axis=1)[:, -2:])[:, 0]
         return places
+
+    @cached_property
+    def _with_company(self) -> Ints:
+        """For each row, the node of its company, or -1 if it is in none."""
+        decided = np.full(len(self.filed), -1)
+        for company in self.companies:
+            rows = self.catalog.teachable_rows(company.song_ids)
+            votes = np.bincount(self._place(rows[:0] if company.apart else rows, decided).nodes, minlength=1)
+            decided[rows] = votes.argmax()
+        return decided
 
     @cached_property
     def places(self) -> Places:
         return self.place(np.arange(len(self.filed)))
+
+    def shelf_ids(self, nodes: Ints) -> Ints:
+        return np.array(self.shelves)[nodes]
 
     def on(self, shelf: int) -> Ints:
         """Rows on the shelf and below it: the filed, then the suggested, surest first. For TOP, those on none."""

@@ -80,6 +80,22 @@ class ShelfTree:
     def check(self) -> None:
         _check_depth(max(map(len, map(self.lineage, self.shelves)), default=0))
 
+    def rename(self, id_: int, name: str) -> None:
+        self._replace(id_, self.shelves[id_]._replace(name=shelf_name(name)))
+
+    def move(self, id_: int, parent: int) -> None:
+        self._check_outside(id_, parent)
+        self._replace(id_, self.shelves[id_]._replace(parent=parent))
+
+    def _check_outside(self, id_: int, other: int) -> None:
+        if id_ in self.lineage(other):
+            raise InputError(f"“{self.path(id_)}” cannot go inside itself.")
+
+    def _replace(self, id_: int, new: Shelf) -> None:
+        if (namesake := self.child(*new)) is not None and namesake != id_:
+            raise InputError(f"There is already a shelf “{self.path(namesake)}”. You can merge the two.")
+        self.place(id_, new)
+
     def place(self, id_: int, shelf: Shelf) -> None:
         self.remove(id_)
         self.shelves[id_] = shelf
@@ -91,11 +107,15 @@ class ShelfTree:
 
     def merge(self, id_: int, into: int) -> dict[int, int]:
         """Sub-shelves of one name merge too. Returns, for each shelf that is gone, the one that took its place."""
+        self._check_outside(id_, into)
+        return self._merge(id_, into)
+
+    def _merge(self, id_: int, into: int) -> dict[int, int]:
         heirs = {id_: into}
         self.remove(id_)
         for child in self.children(id_):
             if (namesake := self.child(into, self.shelves[child].name)) is None:
                 self.place(child, self.shelves[child]._replace(parent=into))
             else:
-                heirs |= self.merge(child, namesake)
+                heirs |= self._merge(child, namesake)
         return heirs

@@ -1,16 +1,17 @@
 """Learning the weights from the listener's judgements, and finding similar songs by them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from playlistgen.app.catalog import Catalog, weight_vector, weights_by_name
+from playlistgen.app.similarity.filings import Filings, weights_for_filings
 from playlistgen.domain import FacetWeights, Floats, Ints, Judgement, Mask, SimilarityState
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import JudgedPoints, Metric, fit_weights, nearest
-from playlistgen.store import Store
+from playlistgen.learn.similarity import JudgedPoints, Metric, fit_weights, nearest, weight_floor
+from playlistgen.store import Cell, Store
 
 # Older judgements still hold, but no longer shape the weights. This bounds the cost of a new one.
 MOST_JUDGEMENTS = 400
@@ -42,19 +43,35 @@ def judged_points(catalog: Catalog, judgements: Sequence[Judgement], targets: Ta
     return JudgedPoints(points, indices, rivals)
 
 
+def shown_cells(all_cells: Sequence[Cell], pins: Sequence[Judgement]) -> list[Cell]:
+    pinned_to = {pin.target for pin in pins}
+    return [cell for cell in all_cells if not cell.by_hand or cell.number in pinned_to]
+
+
+def cell_targets(cells: Sequence[Cell]) -> Targets:
+    return Targets(np.array([cell.number for cell in cells]), np.stack([cell.prototype for cell in cells]))
+
+
 def learn_from(
-    catalog: Catalog, judgements: Sequence[Judgement], targets: Targets, start: FacetWeights
+    catalog: Catalog, pins: Sequence[Judgement], cells: Sequence[Cell], start: FacetWeights, filings: Filings
 ) -> SimilarityState:
-    """The weights nearest to `start` that put the judged songs in their groups. Nothing is stored."""
-    if not judgements:
+    """The weights nearest to `start` that put filed songs on their shelves, and then pinned songs in their cells.
+
+    Nothing is stored.
+    """
+    if not pins and not filings.filed:
         return SimilarityState()
-    judged = judged_points(catalog, judgements, targets)
-    nearest_to = weight_vector(start, catalog.facets)
-    rows = catalog.rows(id_ for judgement in judgements for id_ in judgement.song_ids)
+    weights = weight_vector(start, catalog.facets)
+    rows = catalog.rows(id_ for pin in pins for id_ in pin.song_ids)
     if not catalog.described[rows].all():  # songs that wait for a new analysis cannot say again what they taught
-        nearest_to = catalog.metric.weights
-    weights = fit_weights(judged, targets.prototypes, catalog.facet_sizes, nearest_to)
-    return SimilarityState(judgements, weights_by_name(weights, catalog.facets), start)
+        weights = catalog.metric.weights
+    weights = weights_for_filings(catalog, filings, weights)
+    if unfiled := [pin for pin in pins if not filings.filed.keys() >= set(pin.song_ids)]:
+        targets = cell_targets(shown_cells(cells, pins))
+        floor = np.minimum(weights, weight_floor(weight_vector({}, catalog.facets), len(unfiled)))
+        judged = judged_points(catalog, unfiled, targets)
+        weights = fit_weights(judged, targets.prototypes, catalog.facet_sizes, weights, floor)
+    return SimilarityState(pins, weights_by_name(weights, catalog.facets), start)
 
 
 def nearest_songs(catalog: Catalog, row: int, among: Mask) -> Ints:
@@ -68,6 +85,7 @@ class PersonalSimilarity:
     """The stored judgements and weights. A catalog's metric always has the weights that are in force."""
 
     def __init__(self, store: Store) -> None:
+        self._store = store
         self._steps = store.similarity
         self._lock = threading.Lock()
         self._own_metric: tuple[FacetWeights, Metric] | None = None
@@ -75,9 +93,9 @@ class PersonalSimilarity:
     def state(self) -> SimilarityState:
         return self._steps.state()
 
-    def save(self, state: SimilarityState, forget_earlier: bool = False) -> int:
+    def save(self, state: SimilarityState) -> int:
         """As one step that can be undone. Returns the step's id, to which others can attach what they changed."""
-        return self._steps.push(state, forget_earlier)
+        return self._steps.push(state)
 
     def judged_ids(self) -> set[int]:
         return {id_ for judgement in self.state().judgements for id_ in judgement.song_ids}
@@ -87,10 +105,16 @@ class PersonalSimilarity:
         return self._steps.steps()
 
     def undo(self) -> bool:
-        return self._steps.undo()
+        return self._reverse(self._steps.undo)
 
     def redo(self) -> bool:
-        return self._steps.redo()
+        return self._reverse(self._steps.redo)
+
+    def _reverse(self, take_step: Callable[[], int | None]) -> bool:
+        with self._store.transaction():
+            if step := take_step():
+                self._store.shelves.reverse(step)
+        return bool(step)
 
     def metric(self, catalog: Catalog, own_weights: FacetWeights | None) -> Metric:
         """The catalog's, or one with a station's own weights. The latest of those is kept, for its caches."""

@@ -1,14 +1,14 @@
 """Cover pictures: loaded in the background, kept in a bounded cache, and drawn when a song has none."""
 
-import math
 import os
+import re
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 
 from cachetools import LRUCache
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
+from PySide6.QtCore import QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QImage, QLinearGradient, QPainter, QPixmap
 
 from playlistgen.app.library import cover_pixels
 from playlistgen.domain import Song
@@ -16,36 +16,44 @@ from playlistgen.gui.hub.background import Background
 
 CACHE_BYTES = 64 * 2**20
 _SIDES = (48, 96, 256, 640)
+_WORDS_FROM_SIDE = 256
 _MOST_WAITING = 200
 _ENTRY_BYTES = 2048  # so that "has no cover" is bounded too
 
 Key = tuple[str, int]
 
 
-def _drawn_cover(name: str, side: int) -> QPixmap:
-    """A sun over hills, the same for every song of an album."""
-    dice = [zlib.crc32(f"{turn}{name}".encode(errors="replace")) % 9973 / 9973 for turn in range(8)]
-    hue, drift = (0.44 + 0.62 * dice[0]) % 1, 0.05 + 0.08 * dice[1]  # teal round to orange
+def _initials(name: str) -> str:
+    words = re.findall(r"\w+", name)
+    words = words[1:] if len(words) > 1 and words[0].casefold() == "the" else words
+    return "".join(word[0] for word in words[:2]).upper() if len(words) > 1 else "".join(words)[:2].capitalize()
+
+
+def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
+    """The album's initials, or its name and artist where they can be read, on a colour of its own."""
+    dice = [zlib.crc32(f"{turn}{name}{artist}".encode(errors="replace")) % 9973 / 9973 for turn in range(3)]
+    ground = QLinearGradient(0, 0, 0.4 * side, side)
+    ground.setColorAt(0, QColor.fromHsvF(dice[0], 0.4 + 0.3 * dice[1], 0.5 + 0.16 * dice[2]))
+    ground.setColorAt(1, QColor.fromHsvF((dice[0] + 0.07) % 1, 0.5 + 0.3 * dice[1], 0.3 + 0.16 * dice[2]))
     pixmap = QPixmap(side, side)
-    painter = QPainter(pixmap)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.scale(side, side)
-    sky = QLinearGradient(0, 0, 0.3, 0.8)
-    sky.setColorAt(0, QColor.fromHsvF(hue, 0.52, 0.72))
-    sky.setColorAt(1, QColor.fromHsvF((hue + drift) % 1, 0.38, 0.96))
-    painter.fillRect(QRectF(0, 0, 1, 1), sky)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(255, 255, 255, 170))
-    radius = 0.09 + 0.08 * dice[2]
-    painter.drawEllipse(QPointF(0.25 + 0.5 * dice[3], 0.28 + 0.14 * dice[4]), radius, radius)
-    for layer in range(3):
-        hill = QPainterPath(QPointF(0, 1))
-        for step in range(49):
-            swing = math.sin(step / 48 * (4 + 5 * dice[5 + layer]) + 40 * dice[layer])
-            hill.lineTo(step / 48, 0.56 + 0.14 * layer + 0.055 * swing)
-        hill.lineTo(1, 1)
-        painter.fillPath(hill, QColor.fromHsvF((hue - 0.03 * layer) % 1, 0.5 + 0.06 * layer, 0.66 - 0.17 * layer))
-    painter.end()
+    with QPainter(pixmap) as painter:
+        painter.fillRect(pixmap.rect(), ground)
+
+        def write(text: str, size: float, top: float, height: float, weight: QFont.Weight, lines: float = 1) -> None:
+            font = painter.font()
+            font.setPixelSize(round(size * side))
+            font.setWeight(weight)
+            painter.setFont(font)
+            area = QRectF(0.07 * side, top * side, 0.86 * side, height * side)
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(lines * area.width()))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, shown)
+
+        painter.setPen(QColor(255, 255, 255, 235))
+        if side < _WORDS_FROM_SIDE:
+            write(_initials(name), 0.42, 0, 1, QFont.Weight.Bold)
+        else:
+            write(name, 0.115, 0.1, 0.6, QFont.Weight.Bold, lines=2.6)
+            write(artist, 0.08, 0.72, 0.16, QFont.Weight.Normal)
     return pixmap
 
 
@@ -82,8 +90,9 @@ class Covers(QObject):
         if real is not None and not real.isNull():
             return real
         name = song.album or song.title
-        drawn = self._cache.get((f"\0{name}", side))
-        return self._keep((f"\0{name}", side), _drawn_cover(name, side)) if drawn is None else drawn
+        artist = song.album_artist or song.artist
+        drawn = self._cache.get(drawn_key := (f"\0{name}\n{artist}", side))
+        return self._keep(drawn_key, _drawn_cover(name, artist, side)) if drawn is None else drawn
 
     def paint(self, painter: QPainter, area: QRectF, song: Song, radius: float) -> None:
         pixmap = self.pixmap(song, area.width() * painter.device().devicePixelRatioF())

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from playlistgen.app.library import Library
 from playlistgen.app.map import SongMap
 from playlistgen.app.playback import Jukebox, PlayState
-from playlistgen.app.shelves import Shelves
 from playlistgen.app.stations import Station
 from playlistgen.domain import Topic
 from playlistgen.gui.hub.background import Background
@@ -39,7 +38,7 @@ class Hub(QObject):
         super().__init__()
         self.library = library
         self.song_map = SongMap(library)
-        self.shelves = Shelves(library)
+        self.shelves = self.song_map.shelves
         self.background = Background()
         self.background.failed.connect(self.notify)
         self.covers = Covers(self.background)
@@ -73,7 +72,12 @@ class Hub(QObject):
         """The window adds the entries, since they come from every feature."""
         self.song_menu_opening.emit(menu, song_ids)
 
-    def edit(self, change: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
+    def edit(
+        self,
+        change: Callable[[], Result],
+        then: Callable[[Result], object] | None = None,
+        on_error: Callable[[str], object] | None = None,
+    ) -> None:
         """Changes the library. `then` runs once the change is committed and the views know of it."""
 
         def done(result: Result) -> None:
@@ -81,7 +85,7 @@ class Hub(QObject):
             if then:
                 then(result)
 
-        self.background.run("edit", change, done)
+        self.background.run("edit", change, done, on_error=on_error)
 
     def setting(self, name: str, default: Result) -> Result:
         return self.library.preference(name, default)

@@ -15,14 +15,14 @@ class Carry:
 
 @dataclass(frozen=True)
 class Journey:
-    """Asks the map view for a journey. Without a goal, the listener is asked for one."""
+    """Asks the map view for a journey. Without a goal, the listener clicks one."""
 
     start: Song
     goal: Song | None = None
 
 
 @dataclass(frozen=True)
-class ShelfColours:
-    """Asks the map view to colour its cells by this shelf."""
+class ShowShelf:
+    """Asks the map view to show this shelf's territory or district."""
 
-    path: str
+    shelf: int

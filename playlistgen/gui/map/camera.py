@@ -5,7 +5,8 @@ import math
 from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
-from playlistgen.gui.map.scene import Point, Scene
+from playlistgen.gui.map.labels import Point
+from playlistgen.gui.map.scene import Scene
 
 _FLIGHT_MS = 240
 _LARGEST_FIT = 190

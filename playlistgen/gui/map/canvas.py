@@ -1,5 +1,7 @@
 """The map's surface: it turns the pointer and the keys into what the listener means."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -19,10 +21,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
+from playlistgen.app.shelves import TOP
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.drawing import Frame, Tiles
+from playlistgen.gui.map.labels import Label
 from playlistgen.gui.map.marks import Glide, Marks, Target
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.songs import SONGS, drag_songs, dragged_songs
@@ -31,7 +35,7 @@ from playlistgen.gui.widgets.labels import tip
 from playlistgen.learn import hexagons
 
 ZOOM_STEP = 1.6
-_MOST_GLIDES = 60
+_MOST_GLIDES, _MOST_LANDING = 60, 5
 Key = Qt.Key
 _ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),
@@ -45,7 +49,8 @@ _ZOOMS: dict[int, float] = {Key.Key_Plus: ZOOM_STEP, Key.Key_Equal: ZOOM_STEP, K
 class Canvas(QWidget):
     selected = Signal()  # see `marks`
     cell_activated = Signal()
-    rename_asked = Signal(int)
+    song_clicked = Signal(int)
+    rename_asked = Signal(Label)
     menu_asked = Signal(QPoint)
     dropped = Signal(list, Target)
     aim_changed = Signal()
@@ -62,7 +67,7 @@ class Canvas(QWidget):
         self.marks = Marks()
         self.advice = "Laying out the map…"
         self.carried: list[int] = []  # songs being moved without a drag
-        self.label_areas: dict[int, QRectF] = {}
+        self.label_areas: dict[Label, QRectF] = {}
         self._pressed: tuple[QPointF, int | None] | None = None  # where, and on which song
         self._panning = False
         self._tiles = Tiles()
@@ -74,17 +79,29 @@ class Canvas(QWidget):
     def show_scene(self, scene: Scene | None) -> None:
         earlier = self.scene
         self.scene = scene
+        landed = {glide.song_id: glide for glide in self.marks.landing}
+        self.marks.landing = ()
+        if self.marks.target:
+            self.marks.target = Target(self.marks.target.place)  # its label was the earlier scene's
         if scene:
             if earlier and earlier.snapshot.layout.id != scene.snapshot.layout.id:
-                self.marks.selected_cell = None
+                self.marks.selected_cells = []
                 self.camera.fitted = True
             self.camera.frame(scene)
-            if earlier and (moved := scene.moved_since(earlier, _MOST_GLIDES)):
-                spots = ((id_, earlier.spot(id_, self.camera.scale)) for id_ in moved)
-                self.marks.glides = [Glide(id_, spot[0]) for id_, spot in spots if spot]
+            if earlier and ((moved := scene.moved_since(earlier, _MOST_GLIDES)) or landed):
+                spots = ((id_, earlier.spot(id_, self.camera.scale)) for id_ in moved if id_ not in landed)
+                self.marks.glides = [*(Glide(id_, spot[0]) for id_, spot in spots if spot), *landed.values()]
                 self.marks.glided = 0.0
                 self._glide.stop()
                 self._glide.start()
+        self.update()
+
+    def land(self, song_ids: Sequence[int], place: hexagons.Place) -> None:
+        """Shows the songs where they were dropped, until the next scene. No songs take that back."""
+        x, y = hexagons.centre(place)
+        self.marks.landing = [
+            Glide(id_, (x + 0.07 * n, y + 0.05 * n)) for n, id_ in enumerate(song_ids[:_MOST_LANDING])
+        ]
         self.update()
 
     def carry(self, song_ids: list[int]) -> None:
@@ -95,27 +112,32 @@ class Canvas(QWidget):
         self.aim_changed.emit()
         self.setFocus()
 
-    def select(self, index: int | None, song_ids: set[int]) -> None:
-        cell = self.scene.snapshot.cells[index].number if self.scene and index is not None else None
-        self.marks.selected_cell = cell
+    def select(self, indices: Sequence[int], song_ids: set[int]) -> None:
+        scene = self.scene
+        self.marks.selected_cells = [scene.snapshot.cells[index].number for index in indices] if scene else []
         self.marks.selected_songs = song_ids
-        if self.scene and index is not None:
-            self.setAccessibleDescription(f"{self.scene.name_of(index)}, {counted(self.scene.sizes[index], 'song')}")
+        if scene and indices:
+            songs = sum(scene.sizes[index] for index in indices)
+            self.setAccessibleDescription(f"{scene.name_of(indices[-1])}, {counted(songs, 'song')}")
         self.selected.emit()
         self.update()
+
+    def selection(self) -> list[int]:
+        """The indices of the selected cells."""
+        return self.scene.indices_of(self.marks.selected_cells) if self.scene else []
 
     def _on_glide(self, done: float) -> None:
         self.marks.glided = done
         self.update()
 
-    def _region_at(self, point: QPointF) -> int | None:
-        return next((region for region, area in self.label_areas.items() if area.contains(point)), None)
+    def _label_at(self, point: QPointF) -> Label | None:
+        return next((label for label, area in self.label_areas.items() if area.contains(point)), None)
 
     def _index_at(self, point: QPointF) -> int | None:
         return self.scene.index_at.get(hexagons.place_at(*self.camera.to_map(point))) if self.scene else None
 
     def _song_at(self, point: QPointF) -> int | None:
-        if not self.scene or self._region_at(point) is not None:
+        if not self.scene or self._label_at(point):
             return None
         return self.scene.song_at(*self.camera.to_map(point), self.camera.scale)
 
@@ -124,7 +146,7 @@ class Canvas(QWidget):
             return None
         place = hexagons.place_at(*(at := self.camera.to_map(point)))
         place = place if place in self.scene.index_at else hexagons.nearest_place(self.scene.rim, *at)
-        return Target(place, self._region_at(point))
+        return Target(place, self._label_at(point))
 
     def _aim(self, target: Target | None) -> None:
         if target != self.marks.target:
@@ -137,16 +159,21 @@ class Canvas(QWidget):
         if target:
             self.dropped.emit(song_ids, target)
 
-    def _select_at(self, point: QPointF, adding: bool = False) -> None:
+    def _select_at(self, point: QPointF, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> None:
+        """Shift adds a cell, and Ctrl a song. A name stands for all its cells."""
         song = self._song_at(point)
-        self.select(
-            self._index_at(point), (self.marks.selected_songs if adding else set()) ^ ({song} if song else set())
-        )
+        index = self._index_at(point)
+        cells = list(label.cells) if (label := self._label_at(point)) else [] if index is None else [index]
+        if keys & Qt.KeyboardModifier.ShiftModifier:
+            self.select(sorted(set(self.selection()) ^ set(cells)), set())
+        else:
+            self.select(cells, (self.marks.selected_songs if keys else set()) ^ ({song} if song else set()))
 
-    def _step(self, across: int, down: int) -> None:
+    def _step(self, across: int, down: int, adding: bool) -> None:
         if not (scene := self.scene):
             return
-        index = scene.index_of(self.marks.selected_cell)
+        selection = self.selection()
+        index = selection[-1] if selection else None
         start = self.marks.target.place if self.marks.target else scene.snapshot.cells[index or 0].place
         q, r = start
         # Up and down zigzag, so that they keep to a column.
@@ -160,7 +187,8 @@ class Canvas(QWidget):
         if self.carried:
             self._aim(Target(place))
         else:
-            self.select(scene.index_at[place], set())
+            reached = scene.index_at[place]
+            self.select([*(other for other in selection if adding and other != reached), reached], set())
         self.camera.reveal(*hexagons.centre(place))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -189,8 +217,13 @@ class Canvas(QWidget):
         return True
 
     def _describe(self, point: QPointF) -> str:
-        if self._region_at(point) is not None:
-            return "Double-click to rename. Drop a song here to put it in this region’s best cell."
+        if label := self._label_at(point):
+            kind = (
+                "The map’s own grouping. Click to list it or make it a shelf"
+                if label.shelf == TOP
+                else "Your shelf. Click to list it"
+            )
+            return f"{label.name}\n{kind}; double-click to rename it."
         if not self.scene or (index := self._index_at(point)) is None:
             return ""
         song = self.scene.songs([song_id])[0] if (song_id := self._song_at(point)) else None
@@ -221,7 +254,7 @@ class Canvas(QWidget):
             self._pressed = None
             together = self.marks.selected_songs
             drag_songs(self, self._hub, sorted(together) if song in together else [song])
-        elif not self._panning and not self.carried and (cell := self._selected_cell_at(start)):
+        elif not self._panning and not self.carried and (cell := self._selection_at(start)):
             self._pressed = None
             drag_songs(self, self._hub, cell)
         else:
@@ -229,10 +262,10 @@ class Canvas(QWidget):
             self._panning = True
             self.camera.pan(point - start)
 
-    def _selected_cell_at(self, point: QPointF) -> list[int]:
-        """The songs of the cell there, if it is the selected one. Dragging any other moves the view."""
-        index = self.scene.index_of(self.marks.selected_cell) if self.scene else None
-        return self.scene.members(index) if self.scene and index is not None and index == self._index_at(point) else []
+    def _selection_at(self, point: QPointF) -> list[int]:
+        """The songs of the selected cells, if the point is in one. Dragging any other moves the view."""
+        selection = self.selection()
+        return self.scene.songs_in(selection) if self.scene and self._index_at(point) in selection else []
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = self._pressed and not self._panning and event.button() == Qt.MouseButton.LeftButton
@@ -241,11 +274,13 @@ class Canvas(QWidget):
         if clicked and self.carried:
             self._put_down(self.carried, self._target_at(event.position()))
         elif clicked:
-            self._select_at(event.position(), adding=bool(event.modifiers()))
+            self._select_at(event.position(), event.modifiers())
+            if song_id := self._song_at(event.position()):
+                self.song_clicked.emit(song_id)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (region := self._region_at(event.position())) is not None:
-            self.rename_asked.emit(region)
+        if label := self._label_at(event.position()):
+            self.rename_asked.emit(label)
         elif song_id := self._song_at(event.position()):
             self._hub.jukebox.play_now(self._hub.library.song(song_id))
         else:
@@ -253,20 +288,26 @@ class Canvas(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         point = QPointF(event.pos())
-        if event.reason() == QContextMenuEvent.Reason.Mouse and self._song_at(point) not in self.marks.selected_songs:
+        song = self._song_at(point)
+        among_cells = len(self.selection()) > 1 and self._index_at(point) in self.selection()
+        if (
+            event.reason() == QContextMenuEvent.Reason.Mouse
+            and not among_cells
+            and song not in self.marks.selected_songs
+        ):
             self._select_at(point)
         self.menu_asked.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
         if key in _ARROWS:
-            self._step(*_ARROWS[key])
+            self._step(*_ARROWS[key], adding=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif key in _ZOOMS:
             self.camera.zoom(_ZOOMS[key])
         elif key in (Key.Key_0, Key.Key_Home):
             self.camera.fit()
         elif key == Key.Key_Escape and not self.carried:
-            self.select(None, set())
+            self.select([], set())
         elif key in (Key.Key_Return, Key.Key_Enter) and not self.carried:
             self.cell_activated.emit()
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Escape):

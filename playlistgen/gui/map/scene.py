@@ -1,75 +1,69 @@
 """A snapshot made ready for drawing. It is built in the background, and reads songs as they come into sight."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from playlistgen.app.library import Library
 from playlistgen.app.map import MapSnapshot, name_regions
+from playlistgen.app.shelves import TOP
 from playlistgen.domain import Song
+from playlistgen.gui.map.labels import Lettering, Point, labels_of
 from playlistgen.gui.map.slots import slots, slots_shown
 from playlistgen.learn import hexagons
 
-Point = tuple[float, float]
 COVERS_FROM_SCALE = 66  # pixels across a cell
 _SMALLEST_COVER = 18
 _MOST_SONGS_HELD = 20_000
 
 
-@dataclass(frozen=True)
-class RegionLabel:
-    region: int
-    name: str
-    at: Point
-    songs: int
-
-
 class Scene:
-    def __init__(self, library: Library, snapshot: MapSnapshot, earlier: "Scene | None" = None) -> None:
+    def __init__(self, library: Library, snapshot: MapSnapshot) -> None:
         self._library = library
         self.snapshot = snapshot
         self.centres = hexagons.centres(snapshot.places)
-        self.index_at = {cell.place: index for index, cell in enumerate(snapshot.cells)}
+        self.index_at = snapshot.index_at
         self.rim = hexagons.rim(self.index_at)
         self.sizes: list[int] = snapshot.sizes.tolist()
-        # Naming reads a thousand songs, and a move seldom changes anything that it depends on.
-        self._named_from = (
-            snapshot.layout,
-            snapshot.names,
-            len(snapshot.cells),
-            set(snapshot.regions[snapshot.sizes > 0].tolist()),
-        )
-        same = (
-            earlier
-            and earlier.snapshot.catalog.table is snapshot.catalog.table
-            and earlier._named_from == self._named_from
-        )
-        self.names: dict[int, str] = earlier.names if earlier and same else name_regions(library, snapshot)
+        self.shelves: list[int] = snapshot.shelves.tolist()  # of each cell
+        self.names = name_regions(library, snapshot)
+        filed = snapshot.sorting.filed & snapshot.on_map
+        self.filed = set(snapshot.catalog.ids[filed].tolist())
         self.pinned = set(snapshot.catalog.ids[snapshot.pinned].tolist())
-        self.unexplained = set(snapshot.catalog.ids[snapshot.unexplained].tolist())
+        self.cells_with_filed = set(np.unique(snapshot.homes[filed]).tolist())
         self.cells_with_pins = set(snapshot.homes[snapshot.pinned].tolist())
-        labels = (self._label(region) for region in self.names if region in snapshot.regions)
-        self.labels = sorted(labels, key=lambda label: -label.songs)
+        self._labels = labels_of(snapshot, self.names, self.centres)
+        self._lettering: Lettering | None = None
         self.undo_steps, self.redo_steps = library.similarity.steps()
         self._members: dict[int, list[int]] = {}
         self._songs: dict[int, Song] = {}
 
-    def _label(self, region: int) -> RegionLabel:
-        """On a border between two of its cells where it can, so that it hides no cover."""
-        own = self.centres[inside := self.snapshot.regions == region]
-        first, second = np.nonzero(((own[:, None] - own) ** 2).sum(axis=2) < 1.5)
-        slanted = own[first, 1] < own[second, 1]
-        spots = (own[first] + own[second])[slanted] / 2 if slanted.any() else own + np.array([0, -0.46])
-        nearby = ((spots[:, None] - self.centres) ** 2).sum(axis=2) < 0.8
-        crowding = nearby @ np.minimum(self.snapshot.sizes, 7) / 20
-        x, y = spots[(np.linalg.norm(spots - own.mean(axis=0), axis=1) + crowding).argmin()].tolist()
-        return RegionLabel(region, self.names[region], (x, y), int(self.snapshot.sizes[inside].sum()))
+    def lettering(self, scale: float) -> Lettering:
+        if not self._lettering or self._lettering.scale != scale:
+            self._lettering = Lettering(self._labels, self.centres, scale)
+        return self._lettering
 
     def name_of(self, index: int) -> str:
+        if (shelf := self.shelves[index]) != TOP:
+            return self.snapshot.tree.path(shelf).replace("/", " / ")
         return self.names.get(self.snapshot.cells[index].region, "Empty cell")
 
-    def index_of(self, number: int | None) -> int | None:
-        return next((index for index, cell in enumerate(self.snapshot.cells) if cell.number == number), None)
+    def indices_of(self, numbers: Sequence[int]) -> list[int]:
+        """Of those of the cells that are still there."""
+        return [self.snapshot.index(number) for number in np.array(numbers)[np.isin(numbers, self.snapshot.numbers)]]
+
+    def is_suggested(self, song_id: int) -> bool:
+        home = self.home_of(song_id)
+        return home is not None and self.shelves[home] != TOP and song_id not in self.filed
+
+    def songs_in(self, indices: Sequence[int]) -> list[int]:
+        """Filed ones first."""
+        if len(indices) == 1:
+            return self.members(indices[0])
+        rows = self.snapshot.rows_in(np.array(indices))
+        return list(
+            self.snapshot.catalog.ids[rows[np.argsort(~self.snapshot.sorting.filed[rows], kind="stable")]].tolist()
+        )
 
     def home_of(self, song_id: int) -> int | None:
         return next((int(self.snapshot.homes[row]) for row in self.snapshot.rows([song_id])), None)
@@ -92,8 +86,9 @@ class Scene:
     def seating(self, index: int, scale: float) -> tuple[float, list[Point], int]:
         """The pitch and the slots of a cell at this zoom, and how many hold a song. A spare one counts the rest."""
         size = self.sizes[index]
-        count = slots_shown(size, _SMALLEST_COVER / scale) if scale >= COVERS_FROM_SCALE else 0
-        return (*slots(count), count - (1 < count < size)) if count else (0.0, [], 0)
+        room = self.lettering(scale).room(index)
+        count = slots_shown(size, _SMALLEST_COVER / scale, room) if scale >= COVERS_FROM_SCALE else 0
+        return (*slots(count, room), count - (1 < count < size)) if count else (0.0, [], 0)
 
     def spot(self, song_id: int, scale: float) -> tuple[Point, float] | None:
         """Where a song is drawn, and at what pitch; the middle of its cell, and 0, while it is not."""
@@ -116,8 +111,9 @@ class Scene:
         return None
 
     def moved_since(self, earlier: "Scene", most: int) -> list[int]:
-        """Songs that have changed cell, pinned ones first."""
+        """Songs that have changed cell: some of those that the listener moved, and some others."""
         if earlier.snapshot.layout.id != self.snapshot.layout.id:
             return []
         ids: list[int] = self.snapshot.moved_since(earlier.snapshot).tolist()
-        return [*(id_ for id_ in ids if id_ in self.pinned), *ids[:: len(ids) // most + 1]][:most]
+        chosen = [id_ for id_ in ids if id_ in self.pinned or (id_ in self.filed and id_ not in earlier.filed)]
+        return list(dict.fromkeys([*chosen[: most // 2], *ids[:: len(ids) // most + 1]]))[:most]

@@ -1,13 +1,12 @@
-"""Colouring the cells by something other than their region."""
+"""Colouring the cells by what a station likes."""
 
 import numpy as np
 
 from playlistgen.app.map import MapSnapshot
-from playlistgen.app.shelves import Shelves
 from playlistgen.app.stations import Station
 from playlistgen.domain import InputError
 
-Shading = dict[int, tuple[int | None, float]]
+Shading = dict[int, float]
 
 
 def station_shading(snapshot: MapSnapshot, station: Station) -> Shading:
@@ -21,14 +20,4 @@ def station_shading(snapshot: MapSnapshot, station: Station) -> Shading:
     means = (totals / np.maximum(snapshot.sizes, 1))[snapshot.sizes > 0]
     low = np.quantile(means, 0.25)
     strengths = np.clip((means - low) / (means.max() - low + 1e-9), 0, 1)
-    return {
-        n: (None, s) for n, s in zip(snapshot.numbers[snapshot.sizes > 0].tolist(), strengths.tolist(), strict=True)
-    }
-
-
-def shelf_shading(snapshot: MapSnapshot, shelves: Shelves, path: str) -> Shading:
-    """By the share of a cell's songs that are on the shelf, filed or suggested."""
-    suggestions = shelves.suggestions()
-    rows = snapshot.rows(suggestions.catalog.ids[suggestions.on(suggestions.tree.find(path))].tolist())
-    shares = np.bincount(snapshot.homes[rows], minlength=len(snapshot.cells)) / np.maximum(snapshot.sizes, 1)
-    return {n: (None, share) for n, share in zip(snapshot.numbers.tolist(), shares.tolist(), strict=True)}
+    return dict(zip(snapshot.numbers[snapshot.sizes > 0].tolist(), strengths.tolist(), strict=True))

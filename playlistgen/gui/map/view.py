@@ -1,53 +1,56 @@
 """The map with its tools and its side panel."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QComboBox, QMenu
 
-from playlistgen.app.playlists import plan_journey, playlist_from_cell
+from playlistgen.app.map import Outcome
+from playlistgen.app.playlists import playlist_from_cell
+from playlistgen.app.shelves import TOP
 from playlistgen.app.stations import Station
 from playlistgen.domain import Song, Topic, counted
-from playlistgen.gui.hub import Carry, Hub, Journey, ShelfColours, View
-from playlistgen.gui.map.actions import change_map
+from playlistgen.gui.hub import Carry, Hub, Journey, ShowShelf, View
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
-from playlistgen.gui.map.marks import Target
+from playlistgen.gui.map.gestures import Gestures, what_a_drop_does
+from playlistgen.gui.map.journeys import JourneyTool
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.map.shading import Shading, shelf_shading, station_shading
+from playlistgen.gui.map.shading import Shading, station_shading
 from playlistgen.gui.playlists import GenerateDialog
-from playlistgen.gui.songs import SongChooser
-from playlistgen.gui.widgets.buttons import add_action, icon_button, menu_button, popup_menu
-from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.shelves import redo_change, reject, report, undo_change
+from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu
 from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
 from playlistgen.gui.widgets.search_box import SearchBox
-from playlistgen.learn import hexagons
 
 _TRAIL = 7
-_BY_SHELF = 2  # its place among the ways to colour
+_NEXT_SONGS = 12
 _SCAN_PAUSE_MS = 6000
 _EMPTY = "The map appears once some songs are analysed.\nDrop a music folder on this window to add songs."
 _NO_PINS = (
-    "Click a cell to see its songs.\n\nIf a song is in the wrong company, drag it to where it belongs. "
-    "The map and your stations learn from it."
+    "Click a cell or a name to see its songs.\n\nTo start a shelf of your own, drag a song past the edge of the map. "
+    "Drag more songs to where they belong, and the rest follow."
 )
 
 
 class MapView(View):
-    topics: ClassVar = {Topic.MAP, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
+    topics: ClassVar = {Topic.MAP, Topic.SHELVES, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.canvas = Canvas(hub)
-        self.panel = MapPanel(hub)
+        self.gestures = Gestures(hub, self.canvas)
+        self.panel = MapPanel(hub, self.gestures.make_shelf)
         self._marks = self.canvas.marks
+        self.journey = JourneyTool(hub, self._marks, self.panel.length)
         camera = self.canvas.camera
         self._request: object = None  # waits for the first scene
-        self._journey: Journey | None = None
+        self._outcome: Outcome | None = None  # of the last judgement, while its followers are listed
+        self.next_button = button("File these next", self._toggle_next, kind="tab")
+        self.next_button.setCheckable(True)
         self._matches: list[int] = []
         self.search = SearchBox("Find on the map", self._find)
         self.search.setMaximumWidth(240)
@@ -61,7 +64,7 @@ class MapView(View):
         self.hint = Line(kind="small")
         tools = row(
             label("Map", "title"), 14, (self.search, 3), self.colours, None,
-            icon_button("map-marker-path", "Journey between two songs", self._choose_start),
+            self.next_button, self.journey.button,
             self.undo_button, self.redo_button, menu_button("More for the map", self._fill_menu), gap=6,
         )  # fmt: skip
         zoom = row(
@@ -75,13 +78,17 @@ class MapView(View):
         self.setLayout(column(6, tools, (body, 1), gap=10, margins=(22, 12)))
         self.canvas.selected.connect(self._on_selected)
         self.canvas.cell_activated.connect(self.panel.play)
-        self.canvas.rename_asked.connect(self._rename)
+        self.canvas.rename_asked.connect(lambda label: self.gestures.rename(label.region, label.shelf))
+        self.canvas.song_clicked.connect(self.journey.pick)
+        self.panel.list.clicked.connect(lambda index: self.journey.pick(self.panel.song_ids[index.row()]))
+        self.journey.changed.connect(self._list_songs)
+        self.journey.planned.connect(self._deselect)
+        self.gestures.judged.connect(self._on_judged)
         self.canvas.menu_asked.connect(self._open_menu)
-        self.canvas.dropped.connect(self._move)
+        self.canvas.dropped.connect(self.gestures.drop)
         self.canvas.aim_changed.connect(self._show_hint)
         self.panel.length.hide()
         self.setFocusProxy(self.canvas)
-        self.panel.length.changed.connect(self._plan_journey)
         self.panel.list.selectionModel().selectionChanged.connect(self._mark_listed)
         self.panel.more.menu().aboutToShow.connect(lambda: self._add_cell_actions(self.panel.more.menu()))
         # A scan changes the songs every moment, and the map should hold still in between.
@@ -96,25 +103,22 @@ class MapView(View):
 
     def refresh(self) -> None:
         def build() -> Scene | None:
-            return (
-                Scene(self.hub.library, snapshot, self.canvas.scene)
-                if (snapshot := self.hub.song_map.snapshot())
-                else None
-            )
+            return Scene(self.hub.library, snapshot) if (snapshot := self.hub.song_map.snapshot()) else None
 
         self.hub.background.run("map", build, self._show, key=self)
 
     def undo(self) -> bool:
-        self.hub.edit(self.hub.song_map.undo, lambda done: self.hub.notify("Undone." if done else "Nothing to undo."))
+        self._outcome = None
+        undo_change(self.hub)
         return True
 
     def redo(self) -> None:
-        self.hub.edit(self.hub.song_map.redo, lambda done: self.hub.notify("Redone." if done else "Nothing to redo."))
+        redo_change(self.hub)
 
     def _on_topics(self, topics: set[Topic]) -> None:
         if Topic.SONGS in topics and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.canvas.scene else 0)
-        if topics & {Topic.HISTORY, Topic.STATIONS, Topic.SHELVES} and self.isVisible():
+        if topics & {Topic.HISTORY, Topic.STATIONS} and self.isVisible():
             self._shade()
 
     def _show(self, scene: Scene | None) -> None:
@@ -126,7 +130,7 @@ class MapView(View):
         self.undo_button.setEnabled(bool(scene and scene.undo_steps))
         self.redo_button.setEnabled(bool(scene and scene.redo_steps))
         if scene:
-            self.panel.weights.show_snapshot(scene.snapshot)
+            self.panel.show_weights(scene)
             self._show_matches(self._matches)
             self._shade()
             self._mark_playing()
@@ -140,61 +144,93 @@ class MapView(View):
         if isinstance(request, Carry):
             self.canvas.carry(list(request.song_ids))
         elif isinstance(request, Journey):
-            self._start_journey(request)
-        elif isinstance(request, ShelfColours):
-            self.colours.removeItem(_BY_SHELF)
-            self.colours.addItem(f"Shelf: {request.path.rpartition('/')[2][:24]}", request.path)
-            self.colours.setCurrentIndex(_BY_SHELF)
+            self.journey.show_journey(request)
+        elif isinstance(request, ShowShelf):
+            self.canvas.select(scene.snapshot.cells_of_shelf(request.shelf).tolist(), set())
+            self.canvas.camera.fit()
         elif isinstance(request, Song):
             if (index := scene.home_of(request.id)) is None:
                 self.hub.notify(f"“{request.title}” is not on the map: it is kept out, or not analysed.")
             else:
-                self.canvas.select(index, {request.id})
+                self.canvas.select([index], {request.id})
                 self.canvas.camera.reveal(*scene.centres[index].tolist())
 
     def _show_hint(self) -> None:
         scene = self.canvas.scene
-        target = self._marks.target
-        carried = self.canvas.carried
         if not scene:
             text = ""
-        elif carried:
+        elif carried := self.canvas.carried:
             text = f"Moving {counted(len(carried), 'song')}: click a place, or use the arrows and Enter. Esc cancels."
-        elif target and target.region is not None:
-            text = f"Drop to pin in the best cell of “{scene.names[target.region]}”."
-        elif target:
-            text = "Drop to pin in this cell." if target.place in scene.index_at else "Drop to start a new cell."
-        elif self.colours.currentIndex() == _BY_SHELF:
-            text = f"The warmer a cell, the more of its songs are on “{self.colours.currentData()}”."
+        elif self._marks.target:
+            text = what_a_drop_does(scene, self._marks.target)
+        elif self.journey.advice:
+            text = self.journey.advice
         elif self.colours.currentIndex():
             text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
         elif scene.snapshot.layout.provisional:
             text = "The map will shift until the first scan has finished."
+        elif scene.filed:
+            text = "Ticked songs are filed, and faint ones suggested. Drag a song to where it belongs."
         else:
-            text = "Scroll to zoom. Drag a song to where it belongs."
+            text = "Scroll to zoom. Drag a song to where it belongs, or past the edge to start a shelf."
         self.hint.setText(text)
 
+    def _deselect(self) -> None:
+        self.canvas.select([], set())
+
     def _on_selected(self) -> None:
-        self._journey = None
-        self._marks.journey = ()
+        self._outcome = None
         self._list_songs()
+
+    def _on_judged(self, outcome: Outcome) -> None:
+        self._deselect()
+        self._outcome = outcome if outcome.followers else None
+        self.invalidate()
+
+    def _toggle_next(self) -> None:
+        self.search.clear()
+        self.journey.close()
+        self._deselect()
 
     def _list_songs(self) -> None:
         if not (scene := self.canvas.scene):
             return
+        self.hub.background.drop(self.next_button)
         show = partial(self.panel.show_songs, scene, selected=set(self._marks.selected_songs))
-        self.panel.length.setVisible(self._journey is not None)
-        if self._journey and self._journey.goal:
-            show(f"{self._journey.start.title} to {self._journey.goal.title}", self._marks.journey, "")
-        elif (index := scene.index_of(self._marks.selected_cell)) is not None:
-            show(scene.name_of(index), scene.members(index), "No song lies here yet. Drag one in.")
-        elif self._marks.matches is not None:
+        cells = self.canvas.selection()
+        searching = self._marks.matches is not None
+        self.panel.length.setVisible(bool(self.journey.title) and not cells and not searching)
+        self.panel.make_shelf.setVisible(any(scene.shelves[index] == TOP and scene.sizes[index] for index in cells))
+        if cells:
+            names = {
+                scene.name_of(index).partition(" / ")[0] if len(cells) > 1 else scene.name_of(index) for index in cells
+            }
+            title = names.pop() if len(names) == 1 else counted(len(cells), "cell")
+            show(title, scene.songs_in(cells), "No song lies here yet. Drag one in.")
+        elif searching:
             show(self.search.text().strip(), self._matches, "No song on the map matches.")
+        elif self.journey.title:
+            show(self.journey.title, self._marks.journey, "")
+        elif self.next_button.isChecked():
+            self._list_next(scene)
+        elif self._outcome:
+            show(f"Followed{self._outcome.whither}", self._outcome.followers, "")
         else:
             pinned = scene.snapshot.catalog.ids[scene.snapshot.pinned].tolist()
             show("Songs you moved" if pinned else "Your music by sound", pinned, _NO_PINS)
         self._show_hint()
         self.canvas.update()
+
+    def _list_next(self, scene: Scene) -> None:
+        def find() -> list[int]:
+            rows = scene.snapshot.sorting.suggestions.most_informative_rows(_NEXT_SONGS)
+            return list(scene.snapshot.catalog.ids[rows].tolist())
+
+        def show(song_ids: list[int]) -> None:
+            note = "Drag each to its shelf, or past the edge."
+            self.panel.show_songs(scene, "File these next", song_ids, "Nothing is left to file.", set(), note)
+
+        self.hub.background.run("think", find, show, key=self.next_button)
 
     def _mark_listed(self) -> None:
         elsewhere = self._marks.selected_songs.difference(self.panel.song_ids)
@@ -212,7 +248,7 @@ class MapView(View):
 
     def _find(self) -> None:
         text = self.search.text()
-        self.canvas.select(None, set())
+        self._deselect()
 
         def refuse(message: str) -> None:
             self._show_matches([])
@@ -241,78 +277,39 @@ class MapView(View):
             self.colours.setCurrentIndex(0)
             self.hub.notify(message)
 
-        if scene := self.canvas.scene:
-            station = Station(self.hub.library, self.hub.state.station_id)
-            ways: list[Callable[[], Shading | None]] = [
-                lambda: None,
-                partial(station_shading, scene.snapshot, station),
-                partial(shelf_shading, scene.snapshot, self.hub.shelves, self.colours.currentData()),
-            ]
-            self.hub.background.run("think", ways[self.colours.currentIndex()], show, key=self.colours, on_error=refuse)
-
-    def _move(self, song_ids: list[int], target: Target) -> None:
-        if not (scene := self.canvas.scene):
-            return
-        song_map = self.hub.song_map
-        index = scene.index_at.get(target.place)
-        if target.region is not None:
-            change_map(self.hub, song_ids, partial(song_map.move_to_region, region=target.region), "Pinned.")
-        elif index is None:
-            near = hexagons.centre(target.place)
-            change_map(self.hub, song_ids, partial(song_map.move_to_new_cell, near=near), "Pinned in a new cell.")
-        elif (scene.snapshot.homes[scene.snapshot.rows(song_ids)] != index).any() or scene.home_of(song_ids[0]) is None:
-            change_map(self.hub, song_ids, partial(song_map.move, cell=scene.snapshot.cells[index].number), "Pinned.")
-
-    def _choose_start(self) -> None:
-        def chosen(song_ids: list[int]) -> None:
-            self._start_journey(Journey(*self.hub.library.songs_by_id(song_ids[:2])))
-
-        SongChooser(self, self.hub, "Journey: choose the first song", "Start here", chosen).open()
-
-    def _start_journey(self, journey: Journey) -> None:
-        def chosen(song_ids: list[int]) -> None:
-            self._start_journey(Journey(journey.start, self.hub.library.song(song_ids[0])))
-
-        if journey.goal:
-            self.canvas.select(None, set())
-            self._journey = journey
-            self._plan_journey()
+        if (scene := self.canvas.scene) and self.colours.currentIndex():
+            shade = partial(station_shading, scene.snapshot, Station(self.hub.library, self.hub.state.station_id))
+            self.hub.background.run("think", shade, show, key=self.colours, on_error=refuse)
         else:
-            SongChooser(self, self.hub, "Journey: choose the last song", "End here", chosen).open()
-
-    def _plan_journey(self) -> None:
-        def show(songs: list[Song]) -> None:
-            self._marks.journey = [song.id for song in songs] if self._journey else ()
-            self._list_songs()
-
-        if (journey := self._journey) and journey.goal:
-            plan = partial(plan_journey, self.hub.library, journey.start, journey.goal, self.panel.length.value)
-            self.hub.background.run("think", plan, show, key=self.panel.length)
-
-    def _rename(self, region: int) -> None:
-        def rename(name: str) -> None:
-            self.hub.edit(lambda: self.hub.song_map.rename_region(region, name))
-
-        if scene := self.canvas.scene:
-            ask_name(self, "Rename region", scene.names.get(region, ""), rename)
+            self.hub.background.drop(self.colours)
+            show(None)
 
     def _add_cell_actions(self, menu: QMenu) -> None:
         scene = self.canvas.scene
-        if scene and (index := scene.index_of(self._marks.selected_cell)) is not None:
-            cell = scene.snapshot.cells[index]
+        if not scene or not (cells := self.canvas.selection()):
+            return
+        cell = scene.snapshot.cells[cells[-1]]
+        shelf = scene.shelves[cells[-1]]
+        if self.panel.song_ids:
+            add_action(menu, "Make this a shelf", self.gestures.make_shelf, "bookshelf")
+        if len(cells) == 1:
             make = partial(playlist_from_cell, self.hub.song_map, cell.number)
-            add_action(
-                menu, "Make a playlist…", lambda: GenerateDialog(self, self.hub, scene.name_of(index), make).open()
-            )
-            add_action(menu, "Rename this region…", partial(self._rename, cell.region), "pencil-outline")
+            name = scene.name_of(cells[0])
+            add_action(menu, "Make a playlist…", lambda: GenerateDialog(self, self.hub, name, make).open())
+        rename = partial(self.gestures.rename, cell.region, shelf)
+        add_action(menu, "Rename this region…" if shelf == TOP else "Rename this shelf…", rename, "pencil-outline")
 
     def _open_menu(self, at: QPoint) -> None:
         menu = popup_menu(self)
         song_ids = sorted(self._marks.selected_songs)
         if song_ids:
             add_action(menu, "Play", lambda: self.hub.jukebox.play_list("Map", song_ids), "play")
+            scene = self.canvas.scene
+            if scene and (suggested := list(filter(scene.is_suggested, song_ids))):
+                refuse = partial(reject, self.hub, scene.snapshot.sorting.suggestions, suggested)
+                add_action(menu, "Not this shelf", refuse, "cancel")
             self.hub.fill_song_menu(menu, song_ids)
-        elif self._marks.selected_cell is not None:
+        elif self._marks.selected_cells:
             if self.panel.song_ids:
                 self.panel.fill_menu(menu)
             self._add_cell_actions(menu)
@@ -325,7 +322,9 @@ class MapView(View):
 
         def show_pins() -> None:
             self.search.clear()
-            self.canvas.select(None, set())
+            self.journey.close()
+            self.next_button.setChecked(False)
+            self._deselect()
 
         def rebuild() -> None:
             hub.notify("Laying the map out afresh…")
@@ -333,7 +332,7 @@ class MapView(View):
 
         def done(message: str) -> None:
             hub.look_for_changes()
-            hub.notify(message, self.undo)
+            report(hub, message)
 
         add_action(menu, "Show the songs you moved", show_pins, "pin-outline")
         add_action(menu, "Rebuild the map", rebuild, "refresh")

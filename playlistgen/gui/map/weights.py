@@ -24,11 +24,11 @@ class WeightBars(QWidget):
         self._change.valueChanged.connect(lambda _: self.update())
 
     def show_snapshot(self, snapshot: MapSnapshot) -> None:
-        if snapshot.facet_weights != self.weights:
+        if snapshot.catalog.facet_weights != self.weights:
             self._before = self.weights
-            self.weights = snapshot.facet_weights
+            self.weights = snapshot.catalog.facet_weights
             self._meanings = [f"{facet.name}: {facet.meaning}" for facet in snapshot.catalog.facets]
-            self._usual = snapshot.usual_weights
+            self._usual = snapshot.catalog.usual_weights
             self.setFixedHeight(_LINE * self._lines())
             self.setAccessibleDescription(", ".join(f"{name} {weight:.1f}" for name, weight in self.weights.items()))
             self._change.stop()

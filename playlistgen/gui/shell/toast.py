@@ -25,7 +25,7 @@ class Toast(QFrame):
     def tell(self, text: str, undo: Action | None) -> None:
         self._undo = undo
         self.text.setText(text)
-        width = min(self.text.fontMetrics().horizontalAdvance(text) + 8, self._over.width() - 340)
+        width = min(self.text.fontMetrics().horizontalAdvance(text) + 8, max(self._over.width() - 560, 240))
         self.text.setFixedSize(width, self.text.fontMetrics().height())
         self.text.setFixedHeight(self.text.heightForWidth(width))
         self.undo_button.setVisible(undo is not None)

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.shelves import TOP, ShelfTree, names_in
+from playlistgen.app.shelves import TOP, ShelfTree, Suggestions, names_in
+from playlistgen.app.similarity import Outcome
 from playlistgen.domain import InputError, counted
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets.buttons import add_action, fill_on_opening, popup_menu
@@ -15,21 +16,39 @@ from playlistgen.gui.widgets.labels import literal
 
 
 def undo_change(hub: Hub) -> None:
-    hub.edit(
-        hub.shelves.undo,
-        lambda done: hub.notify("The last change to the shelves is undone." if done else "Nothing to undo."),
-    )
+    """Shelves and the map have one history."""
+    hub.edit(hub.shelves.undo, lambda done: hub.notify("Undone." if done else "Nothing to undo."))
+
+
+def redo_change(hub: Hub) -> None:
+    hub.edit(hub.shelves.redo, lambda done: hub.notify("Redone." if done else "Nothing to redo."))
+
+
+def report(hub: Hub, message: str) -> None:
+    hub.notify(message.strip(), partial(undo_change, hub))
 
 
 def change_shelves(hub: Hub, change: Callable[[], object], message: str) -> None:
-    hub.edit(change, lambda _: hub.notify(message, partial(undo_change, hub)))
+    hub.edit(change, lambda _: report(hub, message))
+
+
+def _judge(hub: Hub, change: Callable[[], int], done: str, if_none: str) -> None:
+    def tell(count: int, outcome: Outcome) -> None:
+        if count:
+            report(hub, f"{counted(count, 'song')} {done}. {outcome}")
+        else:
+            hub.notify(if_none)
+
+    hub.edit(partial(hub.shelves.observe, change), lambda result: tell(*result))
 
 
 def file_songs(hub: Hub, file: Callable[[], int], where: str = "") -> None:
-    def tell(count: int) -> None:
-        hub.notify(f"{counted(count, 'song')} filed{where}.", partial(undo_change, hub) if count else None)
+    _judge(hub, file, f"filed{where}", "0 songs filed.")
 
-    hub.edit(file, tell)
+
+def reject(hub: Hub, suggestions: Suggestions, song_ids: Sequence[int]) -> None:
+    change = partial(hub.shelves.reject_from, suggestions, song_ids)
+    _judge(hub, change, "will stay off that shelf", "No shelf holds or suggests those songs.")
 
 
 def put(hub: Hub, song_ids: Sequence[int], path: str) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.shelves import TOP
-from playlistgen.gui.hub import Hub, ShelfColours
+from playlistgen.gui.hub import Hub, ShowShelf
 from playlistgen.gui.playlists import fill_export_menu, save_playlist
 from playlistgen.gui.shelves.actions import change_shelves, list_shelves, new_shelf
 from playlistgen.gui.songs import SongTable
@@ -40,7 +40,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
         return lambda other: change_shelves(hub, partial(change, path, other), message)
 
-    add_action(menu, "Colour the map", lambda: hub.go("map", ShelfColours(path)), "hexagon-multiple-outline")
+    add_action(menu, "Show on the map", lambda: hub.go("map", ShowShelf(shelf)), "hexagon-multiple-outline")
     menu.addSeparator()
     add_action(menu, "New shelf inside…", partial(new_shelf, hub, (), path), "plus")
     rename = partial(ask_name, hub.window, "Rename shelf", name, changing(shelves.rename, "Renamed."))

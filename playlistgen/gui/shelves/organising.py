@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from playlistgen.app.shelves import NOTHING_FOUND, Proposed, adopt, organise_the_rest, shelf_name
+from playlistgen.app.map import organise_the_rest
+from playlistgen.app.shelves import NOTHING_FOUND, Proposed, adopt, shelf_name
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.shelves.actions import file_songs
 from playlistgen.gui.songs import SongTable
@@ -15,7 +16,7 @@ from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import column, row
 
-_READY = "These would hold your unfiled songs, suggested ones too. Untick any you do not want; double-click to rename."
+_READY = "These are the map’s regions of songs that fit no shelf. Untick any you do not want; double-click to rename."
 
 
 class OrganiseDialog(QDialog):
@@ -43,7 +44,7 @@ class OrganiseDialog(QDialog):
         self.finished.connect(lambda: hub.background.drop(self))
         self.finished.connect(self.deleteLater)
         hub.background.run(
-            "think", partial(organise_the_rest, hub.shelves), self._show, key=self, on_error=self.note.setText
+            "think", partial(organise_the_rest, hub.song_map), self._show, key=self, on_error=self.note.setText
         )
 
     def _show(self, proposal: list[Proposed]) -> None:

@@ -93,7 +93,7 @@ class ShelvesView(View):
         return True
 
     def redo(self) -> None:
-        self.hub.notify("Changes to shelves can be undone, but not redone.")
+        actions.redo_change(self.hub)
 
     def refresh(self) -> None:
         def sort() -> tuple[Suggestions, dict[int, tuple[int, int]]]:
@@ -179,7 +179,11 @@ class ShelvesView(View):
         if self.hub.shelves.filed_ids().intersection(song_ids):
             actions.take_off(self.hub, song_ids)
         elif song_ids:
-            self.hub.notify("To correct a suggestion, drag the song to the right shelf, or to a new one.")
+            self._reject()
+
+    def _reject(self) -> None:
+        if suggestions := self.songs.suggestions:
+            actions.reject(self.hub, suggestions, self.table.selected_ids())
 
     def _start(self, source: Callable[[Shelves], int]) -> None:
         actions.file_songs(self.hub, partial(source, self.hub.shelves))
@@ -188,6 +192,7 @@ class ShelvesView(View):
         menu.addSeparator()
         suggested = self._suggested()
         add_action(menu, "Accept the suggestion", self._accept, "check").setEnabled(bool(suggested))
+        add_action(menu, "Not this shelf", self._reject, "cancel").setEnabled(bool(suggested))
         can = self.tree.chosen not in LISTS and len(suggested) < len(self.table.selected_ids())
         add_action(menu, "Take off the shelf", self._take_off, "close").setEnabled(can)
 
@@ -195,6 +200,7 @@ class ShelvesView(View):
         add_action(menu, "File the rest by folder", partial(self._start, from_folders), "folder-outline")
         add_action(menu, "File the rest by genre tag", partial(self._start, from_genres), "tag-outline")
         add_action(menu, "Undo", self.undo, "undo")
+        add_action(menu, "Redo", self.redo, "redo")
 
     def _open_menu(self, point: QPoint) -> None:
         self._fill_shelf_menu(menu := popup_menu(self))

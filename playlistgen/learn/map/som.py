@@ -1,4 +1,4 @@
-"""The self-organising map: training, finding a song's cell, splitting a full cell, and regions."""
+"""The self-organising map: training, finding a song's cell, and splitting a full cell."""
 
 import numpy as np
 
@@ -10,7 +10,6 @@ TRAINING_SONGS = 20_000
 _EPOCHS = 24
 _FINAL_REACH = 0.42  # in cells; a neighbour then pulls on a prototype with a seventeenth of its own songs' force
 _CHUNK = 4096
-_MOST_REGIONS = 14
 
 
 def cells_for(songs: int) -> int:
@@ -70,16 +69,3 @@ def offshoot(vectors: Floats, prototype: Floats, weights: Floats) -> Floats:
         if (taken := best_cells(vectors, np.stack([prototype, shoot]), weights) == 1).any():
             shoot = vectors[taken].mean(axis=0)
     return np.asarray(shoot, np.float32)
-
-
-def find_regions(prototypes: Floats, weights: Floats, places: Ints) -> Ints:
-    """A region number for each cell: Ward's clustering, joining only cells that touch."""
-    from sklearn.cluster import AgglomerativeClustering  # slow to import
-
-    count = min(round(1.15 * len(places) ** 0.5), _MOST_REGIONS)
-    if count >= len(places):
-        return np.arange(len(places))
-    grid = centres(places)
-    touching = ((grid[:, None] - grid) ** 2).sum(axis=2) < 1.5
-    clustering = AgglomerativeClustering(count, connectivity=touching)
-    return np.asarray(clustering.fit_predict(prototypes * np.sqrt(weights)), np.int64)

@@ -1,15 +1,15 @@
 """Classifying and clustering songs in a hierarchy."""
 
 from playlistgen.learn.shelves.agglomerating import agglomerate, members
-from playlistgen.learn.shelves.classifying import CalibratedSvm, HeldOut
+from playlistgen.learn.shelves.classifying import CalibratedSvm, Examples, HeldOut
 from playlistgen.learn.shelves.hierarchy import Hierarchy
-from playlistgen.learn.shelves.organising import TRIPLES, organise
-from playlistgen.learn.shelves.triples import directions, learn_weights, sample_triples
+from playlistgen.learn.shelves.triples import TRIPLES, directions, learn_weights, sample_triples
 from playlistgen.learn.shelves.utility import Utility, tuned
 
 __all__ = [
     "TRIPLES",
     "CalibratedSvm",
+    "Examples",
     "HeldOut",
     "Hierarchy",
     "Utility",
@@ -17,7 +17,6 @@ __all__ = [
     "directions",
     "learn_weights",
     "members",
-    "organise",
     "sample_triples",
     "tuned",
 ]

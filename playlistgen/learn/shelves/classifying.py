@@ -4,18 +4,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import Floats, Ints
-from playlistgen.learn.similarity import GAMMA, squared_distances
+from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.learn.similarity import Metric
 
-_RIDGE = 0.1
+_GAMMA = 0.5  # half the stations': a shelf is broader than a taste
+_RIDGE = 0.03
 _FEW = 3
-_BACKGROUND_RIDGE = 10.0
-# The decision value of "none of these", for which the root stands, if there is one shelf. The more
-# shelves there are, the less of the music lies outside them all.
-_NOWHERE = 0.2
+_REFUSED, _REFUSED_RIDGE = -0.2, 0.1
+_BACKGROUND_RIDGES = (10.0, 3.0)  # as the root's claim goes from none to full
+_CENTRING = 0.5
+_USUAL_OWN, _USUAL_STRANGER = 0.35, 0.1  # decision values
+_OF_OWN, _OF_STRANGERS, _HIGHEST = 0.35, 0.75, 0.68
+_FEW_SHELVES = 3  # the more there are than this, the less music lies outside them all
 _USUAL_SHARPNESS = 10.0
 _SHARPNESSES = _USUAL_SHARPNESS * np.geomspace(0.3, 4, 24)
 _TRUST_IN_USUAL = 4.0
+# Songs × support vectors. Past this, a large library is judged by fewer support vectors that stand for them all.
+_MOST_KERNEL_VALUES = 16_000_000
+_FEWEST_SUPPORTS = 160
+
+
+class Examples(NamedTuple):
+    """Rows of a metric."""
+
+    filed: Ints
+    nodes: Ints  # of each filed song
+    groups: Ints  # the filed songs of one group are held out together
+    rejected: Ints
+    refusals: Mask  # (rejected, nodes)
+    background: Ints  # unfiled songs, which count faintly against every node, so that no shelf claims everything
 
 
 class HeldOut(NamedTuple):
@@ -25,51 +42,101 @@ class HeldOut(NamedTuple):
     nodes: Ints
 
 
-def _kernel(left: Floats, right: Floats) -> Floats:
-    values = squared_distances(left, right, np.full(left.shape[1], GAMMA, np.float32))
-    return np.exp(np.negative(values, out=values), out=values)
-
-
 def _softmax(values: Floats) -> Floats:
     odds = np.exp(values - values.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+
+
+def _held_out(targets: Floats, inverse: Floats, coefficients: Floats, groups: Ints) -> Floats:
+    """The decision values of the first support vectors, each from the model that lacks its group."""
+    values = targets[: len(groups)].astype(np.float32)
+    for group in np.unique(groups):
+        out = np.flatnonzero(groups == group)
+        values[out] -= np.linalg.solve(inverse[np.ix_(out, out)], coefficients[out])
+    return values
 
 
 class CalibratedSvm:
     """One least-squares RBF SVM for each node against the rest, and a softmax fitted to held-out decision values.
 
     Least squares (Suykens and Vandewalle, 1999), because one matrix inverse then trains every node and gives
-    every held-out value exactly, however small a shelf is. `background` are unfiled songs, which count faintly
-    against every node, so that a single shelf does not claim everything. The songs of one of `groups` are held
-    out together.
+    every held-out value exactly, however small a shelf is. Two songs with the same code in `artists` are more alike
+    by `kinship`. The root stands for "none of these", and `openness`, from 0 to 1, scales its claim.
     """
 
-    def __init__(self, vectors: Floats, nodes: Ints, groups: Ints, background: Floats, node_count: int) -> None:
-        sizes = np.bincount(nodes, minlength=node_count)
-        self._used = np.flatnonzero(sizes)
-        self._node_count = node_count
-        self._support = np.vstack([vectors, background])
+    def __init__(self, metric: Metric, examples: Examples, artists: Ints, kinship: float, openness: float) -> None:
+        filed, nodes, groups, rejected, refusals, background = examples
+        self._metric = metric
+        self._artists = artists
+        self._node_count = refusals.shape[1]
+        sizes = np.bincount(nodes, minlength=self._node_count)
+        self.used = np.flatnonzero(sizes)
         # A full shelf has some song near everything, and would otherwise draw the songs of the small ones.
-        usual = max(np.quantile(sizes[self._used], 0.5, method="lower"), _FEW)
-        heights = np.sqrt(usual / sizes[self._used].clip(_FEW)).clip(max=1.5)
-        targets = (np.append(nodes, np.zeros(len(background)))[:, None] == self._used) * heights
-        faintness = max(_BACKGROUND_RIDGE, len(background) / len(nodes))  # or it would drown a single filed song
-        ridge = np.append(np.full(len(nodes), _RIDGE), np.full(len(background), faintness))
-        inverse = np.linalg.inv(_kernel(self._support, self._support) + np.diag(ridge))
+        usual = max(np.quantile(sizes[self.used], 0.5, method="lower"), _FEW)
+        heights = np.sqrt(usual / sizes[self.used].clip(_FEW)).clip(max=1.5)
+        targets = heights * np.vstack(
+            [
+                nodes[:, None] == self.used,
+                _REFUSED * refusals[:, self.used],
+                np.zeros((len(background), len(heights))),
+            ]
+        )
+        # Together the background must not drown a single filed song.
+        faintness = max(np.interp(openness, (0, 1), _BACKGROUND_RIDGES), len(background) / len(nodes))
+        ridge = np.repeat([_RIDGE, _REFUSED_RIDGE, faintness], [len(filed), len(rejected), len(background)])
+        support = np.concatenate([filed, rejected, background])
+        alike = self._kernel(support, support)
+        kin = (artists[support, None] == artists[support]) & (artists[support] >= 0)
+        inverse = np.linalg.inv(alike + kinship * kin + np.diag(ridge))
         coefficients = inverse @ targets
-        self._coefficients = coefficients.astype(np.float32)
-        values = targets[: len(nodes)].astype(np.float32)
-        for group in np.unique(groups):
-            out = np.flatnonzero(groups == group)
-            values[out] -= np.linalg.solve(inverse[np.ix_(out, out)], coefficients[out])
+        self._support, self._coefficients = self._reduced(support, alike, coefficients)
+        self._known_artists, of_artist = np.unique(np.append(artists[support], -1), return_inverse=True)
+        self._artist_values = np.zeros((len(self._known_artists), len(heights)), np.float32)
+        np.add.at(self._artist_values, of_artist[:-1], kinship * coefficients * (artists[support, None] >= 0))
+
+        unseen = self._values(background)
+        # A shelf of middling songs is a little like everything, which says nothing for it.
+        self._offsets = _CENTRING * unseen.sum(axis=0) / max(len(unseen), 1)
+        values = _held_out(targets, inverse, coefficients, groups)
         telling = sizes[nodes] > 1  # without its only song, a shelf cannot be found
+        strangers = _held_out(targets, inverse, coefficients, nodes) if len(self.used) > 1 else unseen
+        self._nowhere = openness * self._threshold(values[telling], nodes[telling], strangers)
         self._sharpness = self._fitted_sharpness(values[telling], nodes[telling])
         self.held_out = HeldOut(self._calibrated(values[telling], self._sharpness), nodes[telling])
 
+    def _threshold(self, values: Floats, nodes: Ints, strangers: Floats) -> float:
+        """The decision value of "none of these": between what a shelf's own songs reach and what strangers do.
+
+        Filed songs serve as strangers, each judged by a model that lacks its whole shelf.
+        """
+        own = (values - self._offsets)[np.arange(len(nodes)), np.searchsorted(self.used, nodes)]
+        unknown = len(self.used) - len(np.unique(nodes))  # shelves of a single song
+        high = np.median(np.append(own, [_USUAL_OWN] * (2 * unknown + 1)))
+        low = np.median(np.append((strangers - self._offsets).max(axis=1), _USUAL_STRANGER))
+        threshold = max(min(_OF_OWN * high + _OF_STRANGERS * low, _HIGHEST * high), _USUAL_STRANGER)
+        return float(threshold * min(1, _FEW_SHELVES / len(self.used)))
+
+    def _kernel(self, rows: Ints, columns: Ints) -> Floats:
+        values = self._metric.between(rows, columns)
+        values *= -_GAMMA
+        return np.exp(values, out=values)
+
+    def _reduced(self, support: Ints, alike: Floats, coefficients: Floats) -> tuple[Ints, Floats]:
+        """The first support vectors, with the coefficients that come closest to what all of them say."""
+        kept = max(_MOST_KERNEL_VALUES // len(self._artists), _FEWEST_SUPPORTS, len(self.used))
+        if kept < len(support):
+            coefficients = np.linalg.solve(alike[:kept, :kept] + 1e-4 * np.eye(kept), alike[:kept] @ coefficients)
+        return support[:kept], coefficients.astype(np.float32)
+
+    def _values(self, rows: Ints) -> Floats:
+        artists = self._artists[rows]
+        known = np.searchsorted(self._known_artists, np.where(np.isin(artists, self._known_artists), artists, -1))
+        return np.asarray(self._kernel(self._support, rows).T @ self._coefficients + self._artist_values[known])
+
     def _calibrated(self, values: Floats, sharpness: float) -> Floats:
         probabilities = np.zeros((len(values), self._node_count), np.float32)
-        with_nowhere = np.hstack([np.full((len(values), 1), _NOWHERE / len(self._used), np.float32), values])
-        probabilities[:, [0, *self._used]] = _softmax(with_nowhere * np.float32(sharpness))
+        with_nowhere = np.pad(values - self._offsets, ((0, 0), (1, 0)), constant_values=self._nowhere)
+        probabilities[:, [0, *self.used]] = _softmax(with_nowhere * np.float32(sharpness))
         return probabilities
 
     def _fitted_sharpness(self, values: Floats, nodes: Ints) -> float:
@@ -81,5 +148,5 @@ class CalibratedSvm:
 
         return float(min(_SHARPNESSES, key=surprise))
 
-    def probabilities(self, vectors: Floats) -> Floats:
-        return self._calibrated(_kernel(vectors, self._support) @ self._coefficients, self._sharpness)
+    def probabilities(self, rows: Ints) -> Floats:
+        return self._calibrated(self._values(rows), self._sharpness)

@@ -8,6 +8,7 @@ import numpy as np
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.shelves.hierarchy import Hierarchy
 
+TRIPLES = 20_000
 _STEPS = 60
 _BATCH = 512
 _STEP_SIZE = 0.008

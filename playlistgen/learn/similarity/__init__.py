@@ -1,5 +1,6 @@
 """Distances between songs, and the weights in them."""
 
+from playlistgen.learn.similarity.filings import FiledPoints, fit_filings
 from playlistgen.learn.similarity.metric import GAMMA, Metric, squared_distances, weighted_norms
 from playlistgen.learn.similarity.neighbours import nearest
 from playlistgen.learn.similarity.paths import flowing_order, journey_stops
@@ -10,15 +11,18 @@ from playlistgen.learn.similarity.weighting import (
     facet_means,
     fit_weights,
     nearest_point,
+    weight_floor,
 )
 
 __all__ = [
     "GAMMA",
+    "FiledPoints",
     "JudgedPoints",
     "Metric",
     "constraint_rows",
     "facet_means",
     "facet_sums",
+    "fit_filings",
     "fit_scaling",
     "fit_weights",
     "flowing_order",
@@ -28,5 +32,6 @@ __all__ = [
     "project",
     "squared_distances",
     "standardise",
+    "weight_floor",
     "weighted_norms",
 ]

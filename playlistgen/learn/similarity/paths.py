@@ -1,5 +1,7 @@
 """Orders of songs in which neighbours sound alike."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from playlistgen.domain import Floats, Ints
@@ -7,40 +9,68 @@ from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity.metric import Metric, squared_distances
 
 _JOURNEY_CANDIDATES = 600
+_UNEVENNESS_COST = 30.0
+_SPACING, _SPACING_ROUNDS = 3, 6  # stops within which an artist or album should not return
 _FLOW_BLOCK = 1000
 _MOST_PASSES = 8
 # The squared distance between two songs taken at random.
 _SAME_ARTIST_COST = 2.0
 
 
-def journey_stops(metric: Metric, start: int, goal: int, candidates: Ints, stops: int) -> Ints:
-    """Up to `stops` candidates to play between two rows.
+def _cheapest_path(steps: Floats, stops: Floats) -> Ints:
+    """From the first node to the last by (nodes, nodes) costs of steps, and (stops, nodes) costs of each stop."""
+    best = steps[0]
+    came_from = []
+    for stop in stops:
+        totals = (best + stop)[:, None] + steps
+        came_from.append(totals.argmin(axis=0))
+        best = totals.min(axis=0)
+    path = [len(steps) - 1]
+    for step in reversed(came_from):
+        path.append(int(step[path[-1]]))
+    return np.array(path[:0:-1])
 
-    Every stop is farther along the line from start to goal than the one before, and among such paths this one
-    has the least sum of distances to the fourth power, which avoids any single leap.
+
+def journey_stops(
+    metric: Metric, start: int, goal: int, candidates: Ints, stops: int, kin: Sequence[Ints] = ()
+) -> Ints:
+    """Up to `stops` candidates to play between two rows. Each of `kin` has a code for every row, such as its artist.
+
+    Every stop is farther along the line from start to goal than the one before, and near its even share of the way.
+    Steps cost their distance to the fourth power, which avoids any single leap. Songs with one code are kept apart.
     """
     stops = min(stops, len(candidates))
     if not stops:
         return candidates[:0]
-    from_start, from_goal = metric.to_all(np.array([start, goal]))[:, candidates]
+    from_start, from_goal = metric.to_all(np.array([start, goal]))
+    progress = (from_start - from_goal) / (2 * from_start[goal] + 1e-9) + 0.5
     # Up to a constant, the distance to the point `share` of the way along is this mix of the two.
     each = _JOURNEY_CANDIDATES // stops + 1
     near = np.zeros(len(candidates), bool)
     for share in np.linspace(0, 1, stops + 2):
-        near[smallest(np.where(near, np.inf, (1 - share) * from_start + share * from_goal), each)] = True
-    ordered = candidates[near][np.argsort((from_start - from_goal)[near], kind="stable")]
+        mixed = (1 - share) * from_start[candidates] + share * from_goal[candidates]
+        near[smallest(np.where(near, np.inf, mixed), each)] = True
+    ordered = candidates[near][np.argsort(progress[candidates[near]], kind="stable")]
     rows = np.concatenate([[start], ordered, [goal]])
-    cost = np.where(np.tri(len(rows), dtype=bool), np.inf, metric.between(rows, rows) ** 2)
-    best = cost[0]
-    came_from = []
-    for _ in range(stops):
-        totals = best[:, None] + cost
-        came_from.append(totals.argmin(axis=0))
-        best = totals.min(axis=0)
-    path = [len(rows) - 1]
-    for step in reversed(came_from):
-        path.append(int(step[path[-1]]))
-    return rows[path[:0:-1]]
+    # The ends stand out from all other songs, so the even shares are taken of the stretch that songs cover.
+    low, high = progress[ordered[[0, -1]]].clip(0, 1)
+    shares = np.linspace(low, high, 2 * stops + 1)[1::2]
+    distances = metric.between(rows, rows) ** 2
+    unit = np.median(distances)
+    stop_costs = unit * _UNEVENNESS_COST * ((progress[rows] - shares[:, None]) / max(high - low, 1e-3)) ** 2
+    same = np.zeros(distances.shape, bool)
+    for codes in kin:
+        same |= (codes[rows, None] == codes[rows]) & (codes[rows] >= 0)
+    steps = np.where(np.tri(len(rows), dtype=bool), np.inf, distances + unit * same)
+    for _ in range(_SPACING_ROUNDS):
+        path = np.concatenate([[0], _cheapest_path(steps, stop_costs), [len(rows) - 1]])
+        close = np.tril(np.triu(same[np.ix_(path, path)], 2), _SPACING)
+        if not close.any():
+            break
+        for earlier, later in np.argwhere(close):
+            moving, staying = (later, earlier) if later <= stops else (earlier, later)
+            stop_costs[moving - 1] += unit * same[path[staying]] / 2
+    return np.asarray(rows[path[1:-1]])
 
 
 def _short_tour(cost: Floats) -> Ints:

@@ -4,8 +4,8 @@ After Nürnberger and Stober. A song x belongs to cell t rather than c when Σ w
 which is linear in w. Each weight is its start + its facet's change + its own, so that the objective is diagonal:
 
     minimise    Σ facets (change² / FACET_DISCOUNT + mean of own change²) + Σ cost · (slack + slack² / 10)
-    subject to  w ≥ 0,  the facets' mean weights sum to the number of facets,
-                each judgement nearer to its cell than to each rival by MARGIN, less its one slack ≥ 0.
+    subject to  w ≥ floor,  the facets' mean weights sum to the number of facets,
+                each judgement nearer to its group than to each rival by a margin, less its one slack ≥ 0.
 """
 
 import logging
@@ -20,7 +20,8 @@ from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.similarity.scaling import facet_sums
 
 FACET_DISCOUNT = 100.0
-MARGIN = 0.04
+MARGIN = 0.04  # between cells
+_FIRST_FLOOR, _LOWEST_FLOOR, _HANDFUL = 0.5, 0.01, 8
 _FIRST_COST, _TRUSTED_COST, _LEAST_TOTAL_COST = 2.0, 3.0, 0.005
 _NEAR_MISS = 0.02
 _CURVE = 0.1
@@ -41,6 +42,11 @@ class JudgedPoints(NamedTuple):
 
 def facet_means(weights: Floats, facet_sizes: Sequence[int]) -> Floats:
     return np.asarray(facet_sums(weights, facet_sizes) / np.array(facet_sizes), np.float32)
+
+
+def weight_floor(usual: Floats, judgements: int) -> Floats:
+    """The least weight of each value. A handful of judgements cannot show that a facet does not matter."""
+    return np.minimum(usual / 2, np.float32(max(_FIRST_FLOOR * np.exp(-((judgements / _HANDFUL) ** 2)), _LOWEST_FLOOR)))
 
 
 def constraint_rows(points: Floats, targets: Doubles, rivals: Doubles) -> Doubles:
@@ -64,10 +70,20 @@ def nearest_point(
     return (np.asarray(answer), details["lam"] != 0) if status > 0 else None
 
 
-class _QuadraticProgram:
+class WeightProgram:
     """Lists a constraint only once it is violated, since few of the judgements × cells ever matter."""
 
-    def __init__(self, judgements: JudgedPoints, prototypes: Floats, sizes: Sequence[int], start: Floats) -> None:
+    def __init__(
+        self,
+        judgements: JudgedPoints,
+        prototypes: Floats,
+        sizes: Sequence[int],
+        start: Floats,
+        floor: Floats,
+        margin: float = MARGIN,
+    ) -> None:
+        self._floor = floor
+        self._margin = margin
         self._judgements = judgements
         self._cells = prototypes.astype(np.float64)
         self._sizes = sizes
@@ -96,10 +112,12 @@ class _QuadraticProgram:
         everyone = np.arange(len(costs))[:, None]
         slacks = None
         for _ in range(_MOST_ROUNDS):
-            missing = np.where(self._listed, 0, MARGIN - self.leads() - (0 if slacks is None else slacks[:, None]))
+            missing = np.where(
+                self._listed, 0, self._margin - self.leads() - (0 if slacks is None else slacks[:, None])
+            )
             worst = np.argsort(-missing, axis=1)[:, :2]
             violated = missing[everyone, worst] > _TOLERANCE
-            negative = (self.weights < -_TOLERANCE) & ~self._floored
+            negative = (self.weights < self._floor - _TOLERANCE) & ~self._floored
             if slacks is not None and not violated.any() and not negative.any():
                 return
             if slacks is None:  # a first guess: the worst rival binds, or else the slack is zero
@@ -112,6 +130,11 @@ class _QuadraticProgram:
                 logging.getLogger(__name__).warning("The weight solver failed on %d judgements.", len(costs))
                 return
 
+    def solution(self) -> Floats:
+        """The weights, without the solver's rounding."""
+        valid = np.maximum(self.weights, self._floor).astype(np.float32)
+        return np.asarray(valid / facet_means(valid, self._sizes).mean(), np.float32)
+
     def _solve(self, costs: Doubles) -> Doubles | None:
         """Sets the weights and returns the slacks."""
         judged = self._judgements
@@ -122,7 +145,7 @@ class _QuadraticProgram:
         floors = np.eye(len(self._start))[self._floored]
         wanted = constraint_rows(judged.points[who], self._cells[judged.targets[who]], self._cells[rival])
         rows = np.vstack([share, wanted, floors])
-        bounds = np.concatenate([[len(sizes)], np.full(len(who), MARGIN), np.zeros(len(floors))])
+        bounds = np.concatenate([[len(sizes)], np.full(len(who), self._margin), self._floor[self._floored]])
         owners = np.concatenate([[-1], who, np.full(len(floors), -1)])
         # In units in which the quadratic part is the plain sum of squares.
         slack = (_CURVE * costs) ** -0.5
@@ -143,7 +166,9 @@ class _QuadraticProgram:
         return np.asarray(slacks * slack)
 
 
-def fit_weights(judgements: JudgedPoints, prototypes: Floats, facet_sizes: Sequence[int], start: Floats) -> Floats:
+def fit_weights(
+    judgements: JudgedPoints, prototypes: Floats, facet_sizes: Sequence[int], start: Floats, floor: Floats
+) -> Floats:
     """Finds out which judgements weights can explain, then solves again trusting those.
 
     Weights bent towards moves that no weights explain only scatter the other songs. So in the end a judgement costs
@@ -154,12 +179,11 @@ def fit_weights(judgements: JudgedPoints, prototypes: Floats, facet_sizes: Seque
         return start
     tried = slice(-_MOST_TRIED, None)
     latest = JudgedPoints(judgements.points[tried], judgements.targets[tried], judgements.rivals[tried])
-    trial, program = (_QuadraticProgram(some, prototypes, facet_sizes, start) for some in (latest, judgements))
+    trial, program = (WeightProgram(some, prototypes, facet_sizes, start, floor) for some in (latest, judgements))
     trial.fit(np.full(len(latest.targets), _FIRST_COST))
     # Again, so that one wild move does not make the others miss too.
     trial.fit(_FIRST_COST * trial.fitness() + _LEAST_TOTAL_COST / len(latest.targets))
     program.weights = trial.weights
     fit = program.fitness()
     program.fit(_TRUSTED_COST * fit * fit.mean() ** 3 + _LEAST_TOTAL_COST / len(fit))
-    valid = np.maximum(program.weights, 0).astype(np.float32)
-    return np.asarray(valid * len(facet_sizes) / facet_means(valid, facet_sizes).sum(), np.float32)
+    return program.solution()

@@ -15,7 +15,7 @@ from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, HistoryRow
 from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.songs import Identity
 
-_TABLES_WITH_SONG_ID = ("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "shelved")
+_TABLES_WITH_SONG_ID = ("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "shelved", "rejections")
 _ID_LISTS = {
     "judgements": ("song_ids", "companions", "held"),
     "map_cells": ("anchors",),
@@ -70,7 +70,7 @@ class AwaitedSongs:
             # These songs were on the restored map, so they do not make it grow.
             connection.execute("UPDATE map_layouts SET newest_song = max(newest_song, ?)", [max(found.values())])
             connection.executemany("DELETE FROM awaited_songs WHERE id = ?", [(-id_,) for id_ in found if id_ < 0])
-            for topic in (Topic.SIMILARITY, Topic.MAP, Topic.RESTS):
+            for topic in (Topic.SIMILARITY, Topic.MAP, Topic.SHELVES, Topic.RESTS):
                 self._db.announce(topic)
 
     def _replace_in_lists(self, table: str, column: str, new_ids: Mapping[int, int]) -> None:
@@ -81,9 +81,17 @@ class AwaitedSongs:
 
     def _replace_in_undo_steps(self, new_ids: Mapping[int, int]) -> None:
         with self._db.transaction() as connection:
-            for step, stored in self._db.rows("SELECT id, shelved FROM shelf_undo"):
-                origins = [(new_ids.get(song, song), shelf) for song, shelf in json.loads(stored)]
-                connection.execute("UPDATE shelf_undo SET shelved = ? WHERE id = ?", [json.dumps(origins), step])
+            for column in ("shelved", "rejections"):
+                for step, stored in self._db.rows(f"SELECT step_id, {column} FROM shelf_steps"):
+                    pairs = [(new_ids.get(song, song), shelf) for song, shelf in json.loads(stored)]
+                    sql = f"UPDATE shelf_steps SET {column} = ? WHERE step_id = ?"
+                    connection.execute(sql, [json.dumps(pairs), step])
+            for step, stored in self._db.rows("SELECT step_id, plots FROM map_states"):
+                plots = [
+                    (place, shelf, *([new_ids.get(id_, id_) for id_ in song_ids] for song_ids in lists))
+                    for place, shelf, *lists in json.loads(stored)
+                ]
+                connection.execute("UPDATE map_states SET plots = ? WHERE step_id = ?", [json.dumps(plots), step])
             settings = Settings(self._db)
             if evenings := settings.get(FORGOTTEN_EVENINGS):
                 taken = [[HistoryRow(*row) for row in evening] for evening in evenings]

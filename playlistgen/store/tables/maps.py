@@ -26,9 +26,20 @@ class Cell(NamedTuple):
     anchors_away: int = 0  # how many of them lacked a descriptor then
 
 
+class Plot(NamedTuple):
+    """A cell that a shelf holds. It lies over the layout's cell at its place, if there is one."""
+
+    place: tuple[int, int]
+    shelf: int  # a top-level one, or the sub-shelf whose district it is in
+    anchors: Sequence[int] = ()  # ids of some of its songs, whose mean is its prototype
+    seated: Sequence[int] = ()  # ids of filed songs that the listener put in this very cell
+
+
 class MapState(NamedTuple):
     layout_id: int
     names: Mapping[int, str]  # the listener's, by region
+    plots: Sequence[Plot] = ()
+    fitted_to: int = 0  # a checksum of what the plots were fitted to
 
 
 class Maps:
@@ -60,15 +71,27 @@ class Maps:
         return layout_id
 
     def state(self) -> MapState | None:
-        sql = """SELECT layout_id, names FROM map_states JOIN similarity_steps ON id = step_id
+        sql = """SELECT layout_id, names, plots, fitted_to FROM map_states JOIN similarity_steps ON id = step_id
             WHERE NOT undone ORDER BY id DESC LIMIT 1"""
-        for layout_id, names in self._db.rows(sql):
-            return MapState(layout_id, {int(region): name for region, name in json.loads(names).items()})
+        for layout_id, names, plots, fitted_to in self._db.rows(sql):
+            return MapState(
+                layout_id,
+                {int(region): name for region, name in json.loads(names).items()},
+                [Plot((q, r), *rest) for (q, r), *rest in json.loads(plots)],
+                fitted_to,
+            )
         return None
 
     def save_state(self, step_id: int, state: MapState) -> None:
         """Layouts that undo can no longer reach are deleted."""
         with self._db.transaction() as connection:
-            values = [step_id, state.layout_id, json.dumps(state.names)]
-            self._db.write(Topic.MAP, "INSERT INTO map_states VALUES (?, ?, ?)", values)
+            values = [step_id, state.layout_id, json.dumps(state.names), json.dumps(state.plots), state.fitted_to]
+            self._db.write(Topic.MAP, "REPLACE INTO map_states VALUES (?, ?, ?, ?, ?)", values)
             connection.execute("DELETE FROM map_layouts WHERE id NOT IN (SELECT layout_id FROM map_states)")
+
+    def save_first_state(self, state: MapState) -> None:
+        """For every step that has none, such as those that filed songs before there was a map."""
+        sql = "SELECT id FROM similarity_steps WHERE id NOT IN (SELECT step_id FROM map_states)"
+        with self._db.transaction():
+            for step_id in self._db.column(sql):
+                self.save_state(step_id, state)

@@ -15,7 +15,7 @@ JUDGEMENTS_IN_FORCE = f"""judgements
 
 def _row(judgement: Judgement) -> tuple[object, ...]:
     lists = (judgement.song_ids, judgement.companions, judgement.away_from, judgement.held)
-    return judgement.number, judgement.target, *(json.dumps(list(ids)) for ids in lists)
+    return judgement.number, judgement.target, judgement.apart, *(json.dumps(list(ids)) for ids in lists)
 
 
 class SimilaritySteps:
@@ -34,35 +34,61 @@ class SimilaritySteps:
 
     def _judgements(self) -> dict[int, Judgement]:
         """Those in force, oldest first, by the id of their row."""
-        sql = f"""SELECT id, number, target, song_ids, companions, away_from, held
+        sql = f"""SELECT id, number, target, apart, song_ids, companions, away_from, held
             FROM {JUDGEMENTS_IN_FORCE} ORDER BY number"""
         judgements = {}
-        for id_, number, target, *lists in self._db.rows(sql):
+        for id_, number, target, apart, *lists in self._db.rows(sql):
             song_ids, companions, away_from, held = map(json.loads, lists)
-            judgements[id_] = Judgement(song_ids, target, companions, away_from, held, number)
+            judgements[id_] = Judgement(song_ids, target, companions, away_from, held, bool(apart), number)
         return judgements
 
-    def push(self, state: SimilarityState, forget_earlier: bool = False) -> int:
+    def begin(self) -> None:
+        """Makes the first step, to which undo can lead back, if there is none."""
+        with self._db.transaction():
+            if not self._db.rows("SELECT 1 FROM similarity_steps LIMIT 1"):
+                self._db.write(Topic.SIMILARITY, "INSERT INTO similarity_steps (weights, start) VALUES ('{}', '{}')")
+
+    def in_force(self) -> int:
+        return int(self._db.column(f"SELECT {_STEP_IN_FORCE}")[0])
+
+    def push(self, state: SimilarityState) -> int:
         """Puts the state in force as a new step, and returns the step's id. What was undone can no longer be redone."""
         with self._db.transaction() as connection:
+            self.begin()
+            last = self.in_force()
             connection.execute("DELETE FROM similarity_steps WHERE undone")
-            connection.execute(f"DELETE FROM judgements WHERE since_step > {_STEP_IN_FORCE}")
-            connection.execute(f"UPDATE judgements SET until_step = NULL WHERE until_step > {_STEP_IN_FORCE}")
+            connection.execute("DELETE FROM judgements WHERE since_step > ?", [last])
+            connection.execute("UPDATE judgements SET until_step = NULL WHERE until_step > ?", [last])
             before = self._judgements()
             sql = "INSERT INTO similarity_steps (weights, start) VALUES (?, ?)"
             step = self._db.write(Topic.SIMILARITY, sql, [json.dumps(state.weights), json.dumps(state.start)])
             self._replace_judgements(step, before, state.judgements)
+            sql = (
+                "INSERT INTO map_states SELECT ?, layout_id, names, plots, fitted_to FROM map_states WHERE step_id = ?"
+            )
+            connection.execute(sql, [step, last])
             kept = "SELECT id FROM similarity_steps ORDER BY id DESC LIMIT ?"
-            steps_kept = 1 if forget_earlier else UNDO_STEPS + 1
-            connection.execute(f"DELETE FROM similarity_steps WHERE id NOT IN ({kept})", [steps_kept])
+            connection.execute(f"DELETE FROM similarity_steps WHERE id NOT IN ({kept})", [UNDO_STEPS + 1])
             connection.execute("DELETE FROM judgements WHERE until_step <= (SELECT min(id) FROM similarity_steps)")
         return step
+
+    def start_afresh(self, state: SimilarityState) -> None:
+        """Puts the state in force and forgets the map's earlier ones. Changes to shelves can still be undone."""
+        with self._db.transaction() as connection:
+            first = "SELECT min(id) FROM similarity_steps"
+            shelving = "SELECT step_id FROM shelf_steps"
+            connection.execute(f"DELETE FROM similarity_steps WHERE id > ({first}) AND id NOT IN ({shelving})")
+            connection.execute("DELETE FROM map_states")
+            connection.execute("DELETE FROM judgements")
+            self._replace_judgements(0, {}, state.judgements)
+            sql = "UPDATE similarity_steps SET weights = ?, start = ? WHERE id = ?"
+            self._db.write(Topic.SIMILARITY, sql, [json.dumps(state.weights), json.dumps(state.start), self.in_force()])
 
     def _replace_judgements(self, step: int, before: dict[int, Judgement], after: Sequence[Judgement]) -> None:
         ended = {_row(judgement): id_ for id_, judgement in before.items()}
         last_number = max((judgement.number for judgement in after), default=0)
-        sql = """INSERT INTO judgements (since_step, number, target, song_ids, companions, away_from, held)
-            VALUES (?, ?, ?, ?, ?, ?, ?)"""
+        sql = """INSERT INTO judgements (since_step, number, target, apart, song_ids, companions, away_from, held)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
         with self._db.transaction() as connection:
             for judgement in after:
                 if not judgement.number:
@@ -83,15 +109,15 @@ class SimilaritySteps:
         total, undone = self._db.rows("SELECT count(*), total(undone) FROM similarity_steps")[0]
         return max(0, total - int(undone) - 1), int(undone)
 
-    def undo(self) -> bool:
-        with self._db.transaction():
-            if possible := self.steps()[0] > 0:
-                self._db.write(Topic.SIMILARITY, f"UPDATE similarity_steps SET undone = 1 WHERE id = {_STEP_IN_FORCE}")
-        return possible
+    def undo(self) -> int | None:
+        """Returns the id of the step that it undid."""
+        return self._mark(_STEP_IN_FORCE, undone=True) if self.steps()[0] else None
 
-    def redo(self) -> bool:
-        sql = "UPDATE similarity_steps SET undone = 0 WHERE id = (SELECT min(id) FROM similarity_steps WHERE undone)"
-        with self._db.transaction():
-            if possible := self.steps()[1] > 0:
-                self._db.write(Topic.SIMILARITY, sql)
-        return possible
+    def redo(self) -> int | None:
+        first_undone = "(SELECT min(id) FROM similarity_steps WHERE undone)"
+        return self._mark(first_undone, undone=False) if self.steps()[1] else None
+
+    def _mark(self, which: str, undone: bool) -> int:
+        step = int(self._db.column(f"SELECT {which}")[0])
+        self._db.write(Topic.SIMILARITY, "UPDATE similarity_steps SET undone = ? WHERE id = ?", [undone, step])
+        return step

@@ -78,7 +78,7 @@ def test_everything_is_restored_where_the_music_lies_elsewhere(
 
 
 def anchors(library):
-    cells = SongMap(library).snapshot().cells
+    cells = SongMap(library).snapshot().ground.cells
     return [[song.title for song in library.songs_by_id(cell.anchors)] for cell in cells]
 
 
@@ -200,7 +200,8 @@ def test_what_is_done_between_a_restore_and_its_scan_can_be_undone(empty, export
     empty.scan([scanned / "music"], jobs=1)
     remember_again(empty)
     assert len(Station.open(empty, "Calm").history()) == 4
-    Shelves(empty).undo()
+    for _ in ("the map", "the shelves"):
+        assert Shelves(empty).undo()
     assert (Shelves(empty).paths(), empty.store.shelves.filed()) == ([], {})
 
 

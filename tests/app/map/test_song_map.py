@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from playlistgen import Library, PlaylistgenError, SongMap, Station
 from playlistgen.app.catalog import KeptOut, refit, refit_if_due
-from playlistgen.app.map import song_map as song_map_module
+from playlistgen.app.map import moves
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, library_from_vectors
 from playlistgen.learn import hexagons
@@ -154,7 +154,7 @@ def test_one_move_without_a_reason_in_the_sound_leaves_the_weights_nearly_even(p
     assert song_map.pins() == {library.song(1): False}
     assert all(0.7 < weight < 1.3 for weight in song_map.weights().values())
     assert outcome.followed < 30
-    assert str(outcome).startswith("The sound does not explain this move")
+    assert str(outcome).startswith("It stays, and draws the songs most like it.")
 
 
 def test_the_outcome_counts_the_songs_that_followed():
@@ -164,7 +164,7 @@ def test_the_outcome_counts_the_songs_that_followed():
             before, outcome = homes(song_map), song_map.move_out(song)
             followed = sum(cell != before[id_] for id_, cell in homes(song_map).items() if id_ != song.id)
             assert outcome.followed == followed
-            assert (f"{followed} song" if followed else "o other song moved") in str(outcome)
+            assert (f"{followed} song" in str(outcome)) == (followed > 0)
             total += followed
         assert total > 5
 
@@ -220,14 +220,14 @@ def test_two_processes_do_not_lose_each_others_moves(two_kinds):
 
 def test_a_move_that_is_overtaken_half_way_is_made_again(data_folder, monkeypatch):
     with Library(data_folder) as one, Library(data_folder) as two:
-        songs, learn, rivals = one.songs()[:2], song_map_module.learn_from, [SongMap(two)]
+        songs, learn, rivals = one.songs()[:2], moves.learn_from, [SongMap(two)]
 
         def overtaken_once(*arguments):
             if rivals:
                 rivals.pop().move_out(songs[1])
             return learn(*arguments)
 
-        monkeypatch.setattr(song_map_module, "learn_from", overtaken_once)
+        monkeypatch.setattr(moves, "learn_from", overtaken_once)
         SongMap(one).move_out(songs[0])
         assert set(SongMap(two).pins()) == set(songs)
 

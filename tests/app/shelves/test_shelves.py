@@ -3,12 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from playlistgen import Library, Shelves
-from playlistgen.app.shelves import adopt, from_folders, from_genres, organise_the_rest
+from playlistgen import Library, Shelves, SongMap
+from playlistgen.app.map import organise_the_rest
+from playlistgen.app.shelves import adopt, from_folders, from_genres
 from playlistgen.app.shelves.tree import DEEPEST
 from playlistgen.domain import InputError, NotFoundError, Tags
 from playlistgen.evaluation.libraries import fill
-from playlistgen.learn.shelves import organising
 
 from support import planted
 from support.music import calm, write
@@ -32,6 +32,7 @@ def contents(shelves):
 
 def test_the_rest_and_new_arrivals_are_suggested_where_their_kind_is(shelves):
     fill(shelves.library, planted.clusters(3, 21)[60:], planted.FACETS)
+    shelves.boldness = 0.75
     songs = shelves.library.songs()
     assert [shelves.suggest(song) for song in songs] == PATHS * 21
     assert (shelves.shelf_of(songs[0]), shelves.shelf_of(songs[9])) == ("Calm/Piano", None)
@@ -53,6 +54,7 @@ def test_a_song_between_two_siblings_goes_to_their_parent_and_is_asked_about(she
 
 def test_a_correction_retrains_and_accepting_files(shelves):
     metal = [song for song in shelves.library.songs() if kind(song, 3) == 2]
+    shelves.boldness = 0.75
     shelves.put(metal[:3], "Loud")  # songs may lie on an inner shelf, and its child is now empty
     assert shelves.suggest(metal[9]) == "Loud"
     assert shelves.accept(metal) == 17
@@ -67,7 +69,7 @@ def test_no_shelf_an_empty_one_and_a_single_song(plant, empty):
     assert shelves.suggest(songs[3]) == ""
     shelves.put(songs[0], "One")
     assert [shelves.suggest(song) for song in songs[3:6]] == ["One", "", ""]
-    assert (Shelves(empty).to_file_next(3), organise_the_rest(Shelves(empty))) == ([], [])
+    assert (Shelves(empty).to_file_next(3), organise_the_rest(SongMap(empty))) == ([], [])
 
 
 def test_every_change_is_undone_in_turn_even_after_a_restart(shelves):
@@ -130,11 +132,9 @@ def test_starting_from_folders_or_genres_spares_what_is_filed(two_kinds, plant):
     assert contents(tagged) == {"R\u2215B": [1, 2]}
 
 
-@pytest.mark.parametrize("items", [600, 40])  # the second clusters a summary
-def test_with_nothing_filed_the_kinds_are_proposed(plant, monkeypatch, items):
-    monkeypatch.setattr(organising, "_UNFILED_ITEMS", items)
+def test_with_nothing_filed_the_kinds_are_proposed(plant):
     shelves = Shelves(plant(4, 20))
-    proposal = organise_the_rest(shelves)
+    proposal = organise_the_rest(SongMap(shelves.library))
     assert sorted(sorted(new.song_ids) for new in proposal) == [list(range(first, 81, 4)) for first in (1, 2, 3, 4)]
     assert (len({new.names for new in proposal}), shelves.paths()) == (4, [])
     assert (adopt(shelves, proposal[:1]), len(shelves.paths())) == (20, 1)
@@ -145,7 +145,7 @@ def test_a_proposal_finds_the_unknown_kind_and_leaves_the_known_ones(plant):
     for song in shelves.library.songs()[:32]:
         if kind(song, 4) < 3:
             shelves.put(song, PATHS[kind(song, 4)])
-    proposal = organise_the_rest(shelves)
+    proposal = organise_the_rest(SongMap(shelves.library))
     kinds = [Counter((id_ - 1) % 4 for id_ in new.song_ids) for new in proposal]
     assert sum(kinds, Counter()) == {3: 20}
     assert not shelves.filed_ids() & {id_ for new in proposal for id_ in new.song_ids}

@@ -1,8 +1,13 @@
+from itertools import combinations
+
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 
+from playlistgen import SongMap
 from playlistgen.app.playlists import Playlist
+from playlistgen.gui.map.marks import Target
+from playlistgen.gui.map.scene import Scene
 from playlistgen.learn import hexagons
 
 from support.driver import LEFT
@@ -26,6 +31,25 @@ class MapDriver:
         x, y = hexagons.centre(scene.snapshot.cells[scene.home_of(self.song(title).id)].place)
         points = (self.canvas.camera.to_screen(x, y + down) for down in (0, 0.3, -0.3))
         return next(p for p in points if not any(a.contains(p) for a in self.canvas.label_areas.values())).toPoint()
+
+    def region(self, title):
+        return self.map.regions()[self.map.cells()[self.cell(title)]]
+
+    def label(self, region):
+        return next(a for label, a in self.canvas.label_areas.items() if label.region == region).center().toPoint()
+
+    def cover(self, title):
+        """Zooms in until it is drawn."""
+        camera, scene, song = self.canvas.camera, self.canvas.scene, self.song(title)
+        while not (spot := scene.spot(song.id, camera.scale))[1]:
+            camera.zoom(1.3, camera.to_screen(*spot[0]), smoothly=False)
+        self.canvas.repaint()
+        return camera.to_screen(*spot[0]).toPoint()
+
+    def start_shelf(self, name, *titles):
+        self.app.drop(self.canvas, QPoint(2, 2), [self.song(title).id for title in titles])
+        self.app.answer(name)
+        self.app.until(lambda: name in [label.name for label in self.canvas.label_areas])
 
     def drop(self, point, *titles):
         self.app.drop(self.canvas, point, [self.song(title).id for title in titles])
@@ -51,13 +75,14 @@ def test_a_dropped_song_is_pinned_reported_undone_and_remembered(app, on_map, la
     assert again.panel.song_ids == [again.song("calm 1").id]
 
 
-def test_drops_on_a_region_and_past_the_edge(on_map):
+def test_drops_on_a_region_and_past_the_edge(app, on_map):
     cells = on_map.map.cells()
     region = cells[on_map.cell("drums 1")]
-    on_map.drop(on_map.canvas.label_areas[region].center().toPoint(), "calm 1")
+    on_map.drop(on_map.label(region), "calm 1")
     assert cells[on_map.cell("calm 1")] == region
-    on_map.drop(QPoint(2, 2), "calm 2", "calm 3")
-    assert on_map.cell("calm 2") == on_map.cell("calm 3") not in cells
+    on_map.start_shelf("<i>Mine", "calm 2", "calm 3")
+    assert on_map.region("calm 2") == on_map.region("calm 3") == "<i>Mine"
+    assert set(on_map.map.cells()) > set(cells)
 
 
 def test_moving_by_menu_and_keys(app, on_map):
@@ -90,11 +115,11 @@ def test_search_shading_and_renaming(app, on_map):
     app.go("Map")
     on_map.view.colours.setCurrentIndex(1)
     shading = app.until(lambda: on_map.canvas.marks.shading)
-    assert shading[on_map.cell("calm 1")][1] > shading[on_map.cell("drums 1")][1]
-    region, area = next(iter(on_map.canvas.label_areas.items()))
+    assert shading[on_map.cell("calm 1")] > shading[on_map.cell("drums 1")]
+    label, area = next(iter(on_map.canvas.label_areas.items()))
     QTest.mouseDClick(on_map.canvas, LEFT, pos=area.center().toPoint())
     app.answer("<b>Mine</b>")
-    app.until(lambda: on_map.canvas.scene.names[region] == "<b>Mine</b>")
+    app.until(lambda: on_map.canvas.scene.names[label.region] == "<b>Mine</b>")
 
 
 def test_a_journey_is_drawn_and_listed(app):
@@ -107,3 +132,80 @@ def test_a_journey_is_drawn_and_listed(app):
     assert (drawn[0], drawn[-1], app.view.panel.song_ids) == (table.ids[0], table.ids[19], drawn)
     app.view.panel.length.amount.setValue(4)
     app.until(lambda: len(app.view.panel.song_ids) == 4)
+
+
+def test_a_journey_is_picked_by_two_clicks_and_stays_while_the_listener_looks_around(app, on_map):
+    app.click("Journey between two songs")
+    for title in ("calm 1", "drums 1"):
+        QTest.mouseClick(on_map.canvas, LEFT, pos=on_map.cover(title))
+    app.until(lambda: len(on_map.canvas.marks.journey) > 2)
+    drawn = on_map.canvas.marks.journey
+    assert (drawn[0], drawn[-1]) == (on_map.song("calm 1").id, on_map.song("drums 1").id)
+    QTest.mouseClick(on_map.canvas, LEFT, pos=on_map.cover("calm 2"))
+    assert on_map.canvas.marks.journey == drawn != on_map.panel.song_ids
+    QTest.keyClick(on_map.canvas, Qt.Key.Key_Escape)
+    assert on_map.panel.song_ids == drawn
+    app.click("Journey between two songs")
+    assert not on_map.canvas.marks.journey
+
+
+def test_a_drop_on_a_territory_shows_at_once_files_the_song_and_is_undone_in_shelves(app, on_map):
+    on_map.start_shelf("Soft", "calm 1", "calm 2")
+    assert "followed to Soft." in app.toast
+    app.until(lambda: on_map.panel.title.text() == "Followed to Soft")
+    assert {song.title[:4] for song in app.library.songs_by_id(on_map.panel.song_ids)} == {"calm"}
+    drums = on_map.song("drums 1")
+    on_map.view.gestures.drop(
+        [drums.id], Target(hexagons.place_at(*on_map.canvas.scene.spot(on_map.song("calm 1").id, 1)[0]))
+    )
+    assert [glide.song_id for glide in on_map.canvas.marks.landing] == [drums.id]
+    app.until(lambda: drums.id in on_map.canvas.scene.filed)
+    assert (app.hub.shelves.shelf_of(drums), on_map.region("drums 1"), on_map.canvas.marks.landing) == (
+        "Soft",
+        "Soft",
+        (),
+    )
+    app.go("Shelves").undo()
+    app.until(lambda: app.hub.shelves.shelf_of(drums) is None)
+
+
+def test_a_region_is_made_a_shelf_and_a_suggestion_rejected(app, on_map):
+    region = on_map.map.cells()[on_map.cell("drums 1")]
+    QTest.mouseClick(on_map.canvas, LEFT, pos=on_map.label(region))
+    listed = set(on_map.panel.song_ids)
+    app.click("Make this a shelf")
+    app.answer("Loud")
+    app.until(lambda: on_map.canvas.scene.filed == listed)
+    on_map.start_shelf("Soft", "calm 1", "calm 2")
+    app.until(lambda: on_map.panel.list.rows and on_map.panel.list.rows[0].actions)
+    row = on_map.panel.list.rows[0]
+    assert (row.badge, row.actions[0].name) == ("Suggested", "Not this shelf")
+    row.actions[0].run()
+    app.until(lambda: on_map.region(row.song.title) != "Soft")
+
+
+def test_file_these_next_goes_on_after_each_drop(app, on_map):
+    app.click("File these next")
+    app.until(lambda: on_map.panel.title.text() == "File these next")
+    first = app.library.song(on_map.panel.song_ids[0])
+    on_map.start_shelf("Mine", first.title)
+    app.until(lambda: first.id not in on_map.panel.song_ids)
+    assert (on_map.panel.title.text(), len(on_map.panel.song_ids)) == ("File these next", 12)
+
+
+def test_names_cover_neither_songs_nor_each_other_at_any_zoom(plant, qapp):
+    library = plant(6, 60)
+    song_map = SongMap(library)
+    for song, path in zip(
+        library.songs(), ("A name that is long/And its district", "A name that is long/B", "C"), strict=False
+    ):
+        song_map.shelves.put(song, path)
+    scene = Scene(library, song_map.snapshot())
+    for scale in (30, 66, 80, 120, 200, 320):
+        names = [area for _, area in scene.lettering(scale).placed.values()]
+        assert len(names) >= 4
+        assert not any(one.intersects(other) for one, other in combinations(names, 2))
+        for index, (x, y) in enumerate(scene.centres.tolist()):
+            pitch, points, _ = scene.seating(index, scale)
+            covers = [QRectF(x + across - pitch / 2, y + down - pitch / 2, pitch, pitch) for across, down in points]
+            assert not any(name.intersects(cover) for name in names for cover in covers)

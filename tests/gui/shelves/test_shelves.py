@@ -29,7 +29,7 @@ def test_a_drop_on_free_space_makes_a_shelf_and_one_on_a_shelf_files(app):
     app.answer("Calm/Piano")
     app.until(shelves.paths)
     app.drop(view.tree.viewport(), point_of(app, "Calm"), ids(app, "calm 2"))
-    app.until(lambda: app.toast == "1 song filed on “Calm”.")
+    app.until(lambda: app.toast.startswith("1 song filed on “Calm”."))
     assert [shelves.shelf_of(app.library.find_song(f"calm {n}")) for n in (1, 2)] == ["Calm/Piano", "Calm"]
     app.keys("Ctrl+Z")
     app.until(lambda: len(shelves.songs_on("Calm")) == 2)
@@ -47,17 +47,27 @@ def test_suggestions_look_different_and_are_corrected_or_accepted(app, view):
     app.until(lambda: app.hub.shelves.shelf_of(moved) == "Calm/<b>Chords")
 
 
-def test_a_shelf_is_played_made_a_station_and_colours_the_map(app, view):
+def test_a_shelf_is_played_made_a_station_and_shown_on_the_map(app, view):
     app.click("Play", view)
     assert app.until(lambda: app.playing) == "drums 0"
     app.button_menu("More for this shelf", "Start a station")
     assert [seed.title for seed in app.until(lambda: Station.all(app.library)[1:])[0].seeds] == ["drums 0"]
     app.until(lambda: app.view is not view)
     app.go("Shelves")
-    app.button_menu("More for this shelf", "Colour the map")
-    shading = app.until(lambda: app.view.canvas.marks.shading)
+    app.button_menu("More for this shelf", "Show on the map")
+    selected = app.until(lambda: app.view.canvas.marks.selected_cells)
     calm, drums = (app.hub.song_map.cell_of(app.library.find_song(title)) for title in ("calm 5", "drums 5"))
-    assert shading[drums][1] > shading.get(calm, (None, 0))[1]
+    assert (drums in selected, calm in selected) == (True, False)
+
+
+def test_a_suggestion_is_rejected_undone_and_redone(app, view):
+    song = app.library.song(view.table.ids[3])
+    app.row_menu(view.table, 3, "Not this shelf")
+    app.until(lambda: song.id not in view.table.ids)
+    app.keys("Ctrl+Z")
+    app.until(lambda: song.id in view.table.ids)
+    app.button_menu("More for the shelves", "Redo")
+    app.until(lambda: song.id not in view.table.ids)
 
 
 def test_shelves_are_rearranged_from_their_menu_and_boldness_is_kept(app, view):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from playlistgen.learn.shelves import (
     CalibratedSvm,
+    Examples,
     HeldOut,
     Hierarchy,
     Utility,
@@ -19,6 +20,7 @@ from playlistgen.learn.shelves import (
     tuned,
 )
 from playlistgen.learn.shelves.triples import cosine_and_gradient
+from playlistgen.learn.similarity import Metric
 
 SEEDS = st.integers(0, 10**6)
 # 1 and 2 are parents; 3 and 4 lie under 1, and 5 under 2.
@@ -129,8 +131,25 @@ def test_tuning_holds_back_an_overconfident_classifier_and_leaves_a_sound_one():
 def test_held_out_probabilities_are_those_of_retraining_without_the_group(monkeypatch):
     monkeypatch.setattr(classifying, "_SHARPNESSES", [10])
     monkeypatch.setattr(classifying, "_FEW", 6)  # so that the smaller shelf is not raised
-    vectors, background = np.split(unit_vectors(np.random.default_rng(0), 30), [18])
-    nodes, groups = np.repeat([3, 4, 5], 6), np.arange(18) // 2
-    without = CalibratedSvm(vectors[2:], nodes[2:], groups[2:], background, 6)
-    held_out = CalibratedSvm(vectors, nodes, groups, background, 6).held_out
-    np.testing.assert_allclose(held_out.probabilities[:2], without.probabilities(vectors[:2]), atol=1e-3)
+    monkeypatch.setattr(classifying, "_CENTRING", 0)  # which is taken from the whole model
+    held_out = trained_on(np.arange(18)).held_out
+    without = trained_on(np.arange(2, 18))
+    np.testing.assert_allclose(held_out.probabilities[:2], without.probabilities(np.arange(2)), atol=1e-3)
+
+
+def trained_on(filed):
+    """Three shelves of six, held out in pairs, with twelve more songs as the background."""
+    vectors = unit_vectors(np.random.default_rng(0), 30)
+    nobody = filed[:0]
+    examples = Examples(filed, 3 + filed // 6, filed // 2, nobody, np.zeros((0, 6), bool), np.arange(18, 30))
+    return CalibratedSvm(Metric(vectors, np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2, 0)
+
+
+def test_fewer_support_vectors_say_the_same_of_themselves(monkeypatch):
+    whole = trained_on(np.arange(18)).probabilities(np.arange(20))
+    monkeypatch.setattr(classifying, "_MOST_KERNEL_VALUES", 0)
+    monkeypatch.setattr(classifying, "_FEWEST_SUPPORTS", 20)
+    monkeypatch.setattr(classifying, "_CENTRING", 0)
+    reduced = trained_on(np.arange(18))
+    assert len(reduced._support) == 20
+    assert reduced.probabilities(np.arange(18)).argmax(axis=1).tolist() == whole[:18].argmax(axis=1).tolist()

@@ -1,0 +1,134 @@
+"""Names for groups of songs. Each is true of most of its group: a tag, words for the sound, or both."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations, count
+from typing import NamedTuple
+
+import numpy as np
+
+from playlistgen.app.catalog import NO_NAMES, Catalog, name_key
+from playlistgen.app.library import Library
+from playlistgen.domain import Ints, Song, facet_slices, fold, in_plain_words
+from playlistgen.learn.similarity import weighted_norms
+
+SAMPLE = 80  # songs are enough to name a group
+TRUE_OF = 0.6
+_STILL_TRUE_OF = 0.5  # for a name that the group has had, so that it does not flicker
+# How good a name each kind of fact makes.
+_WORTH = {"genre": 1.3, "artist": 1.2, "album": 0.8, "decade": 0.7, "style": 1.1, "heard": 0.7, "trait": 0.2}
+_KEPT_WORTH = 10
+_PAIR_WORTH = 0.9
+_LONE_WORD_WORTH = 0.6  # "Mellow" says less than "Mellow and sad"
+_CLEARLY = 0.25  # standard deviations
+
+
+class _Fact(NamedTuple):
+    kind: str
+    text: str
+
+
+def _facts_of(song: Song) -> Iterator[_Fact]:
+    for kind in ("genre", "artist", "album"):
+        if name_key(text := getattr(song, kind).split("; ")[0]) not in NO_NAMES:
+            yield _Fact(kind, text)
+    if song.year:
+        yield _Fact("decade", f"{song.year // 10 * 10}s")
+    for word in song.heard.split():
+        yield _Fact("style" if word.startswith("sounds:") else "heard", word)
+
+
+def _traits(catalog: Catalog, rows: Ints) -> Iterator[tuple[_Fact, Ints]]:
+    """Each with the positions in `rows` that have it, by comparison with the others."""
+    facets = facet_slices(catalog.facets)
+    # The tilt of the spectrum towards the bass, the flatness of the spectrum, and the energy.
+    for name, value, low, high in (
+        ("Tone", 1, "bright", "dark"),
+        ("Grit", 0, "smooth", "rough"),
+        ("Energy", 0, "gentle", "lively"),
+    ):
+        if name in facets:
+            values = catalog.metric.vectors[rows, facets[name].start + value]
+            margin = _CLEARLY * values.std()
+            yield _Fact("trait", low), np.flatnonzero(values < np.median(values) - margin)
+            yield _Fact("trait", high), np.flatnonzero(values > np.median(values) + margin)
+
+
+def _in_words(facts: Sequence[_Fact]) -> str:
+    """Of one fact or two. Empty if they make no phrase together."""
+    texts = defaultdict(list)
+    for kind, text in facts:
+        texts[kind].append(text)
+    heard = [*texts["heard"], *texts["style"]]
+    match sorted(kind for kind, _ in facts):
+        case ["heard"] | ["style"] | ["heard", "heard"] | ["heard", "style"]:
+            return in_plain_words(heard)
+        case ["genre", "heard"]:
+            return in_plain_words(heard, texts["genre"][0])
+        case ["decade", "genre"]:
+            return f"{texts['decade'][0]} {texts['genre'][0]}"
+        case ["genre", "trait"]:
+            return f"{texts['trait'][0].capitalize()} {texts['genre'][0]}"
+        case ["style", "trait"]:
+            return f"{texts['trait'][0].capitalize()} {in_plain_words(heard).lower()}"
+        case ["trait"] | ["trait", "trait"]:
+            return " and ".join(texts["trait"]).capitalize()
+        case [kind]:
+            return texts[kind][0]
+    return ""
+
+
+def _worth(facts: Sequence[_Fact]) -> float:
+    mean = sum(_WORTH[fact.kind] for fact in facts) / len(facts)
+    if len(facts) > 1:
+        return mean * _PAIR_WORTH
+    return mean * _LONE_WORD_WORTH if facts[0].kind in ("heard", "style") else mean
+
+
+def _offers(holders: Mapping[_Fact, set[int]], group: set[int], earlier: str) -> Iterator[tuple[float, str]]:
+    """Each with a score: a good name covers much of its group and little else."""
+    common = [fact for fact, songs in holders.items() if len(songs & group) > _STILL_TRUE_OF * len(group)]
+    for facts in (*combinations(common, 1), *combinations(sorted(common), 2)):
+        everywhere = set.intersection(*(holders[fact] for fact in facts))
+        inside = len(everywhere & group)
+        name = _in_words(facts)
+        kept = name == earlier and inside > _STILL_TRUE_OF * len(group)
+        if name and (kept or inside >= TRUE_OF * len(group)):
+            yield _KEPT_WORTH * kept + _worth(facts) * inside / len(group) * (inside / len(everywhere)) ** 0.7, name
+
+
+def _most_typical(catalog: Catalog, rows: Ints) -> int:
+    vectors = catalog.metric.vectors[rows]
+    return int(weighted_norms(vectors - vectors.mean(axis=0), catalog.metric.weights).argmin())
+
+
+def name_groups(
+    library: Library, catalog: Catalog, samples: Mapping[int, Ints], taken: Collection[str], earlier: Mapping[int, str]
+) -> dict[int, str]:
+    """A name unlike any other for each group, from some rows of it. It keeps its `earlier` one while that is true."""
+    songs = {key: own for key, rows in samples.items() if (own := library.songs_by_id(catalog.ids[rows]))}
+    if not (everyone := [song for own in songs.values() for song in own]):
+        return {}
+    rows = catalog.rows(song.id for song in everyone)
+    holders = defaultdict(set, {fact: set(catalog.ids[rows[at]].tolist()) for fact, at in _traits(catalog, rows)})
+    for song in everyone:
+        for fact in _facts_of(song):
+            holders[fact].add(song.id)
+    offers = [
+        (-score, name, key)
+        for key, own in songs.items()
+        for score, name in _offers(holders, {song.id for song in own}, earlier.get(key, ""))
+    ]
+    names: dict[int, str] = {}
+    used = set(map(fold, taken))
+    for _, name, key in sorted(offers):
+        words = set(fold(name).split())  # "Rock" would not be told from "Hard Rock"
+        if key not in names and not any(words <= set(other.split()) for other in used):
+            names[key] = name
+            used.add(fold(name))
+    for key in sorted(songs.keys() - names.keys()):
+        like = f"Like {songs[key][_most_typical(catalog, catalog.rows(song.id for song in songs[key]))].title[:60]}"
+        choices = (f"{like} {number}" if number > 1 else like for number in count(1))
+        names[key] = next(name for name in choices if fold(name) not in used)
+        used.add(fold(names[key]))
+    return names

@@ -1,0 +1,63 @@
+"""The shelves while they are being changed."""
+
+from collections.abc import Iterable, Mapping
+
+from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.app.similarity import Filings
+from playlistgen.store import TOP, Rejection, ShelfChange, Store
+
+
+class ShelfDraft:
+    def __init__(self, store: Store) -> None:
+        self._table = store.shelves
+        with store.snapshot():
+            self._stored_tree = self._table.tree()
+            self._stored_filed = self._table.filed()
+            self._stored_rejections = self._table.rejections()
+            self.tree = ShelfTree(self._stored_tree, self._table.last_id())
+        self.filed = dict(self._stored_filed)
+        self.rejections = set(self._stored_rejections)
+
+    def file(self, song_ids: Iterable[int], shelf: int) -> None:
+        """On TOP, they become unfiled. The listener has changed their mind if they had refused that shelf."""
+        lineage = self.tree.lineage(shelf)
+        for song_id in song_ids:
+            self.filed[song_id] = shelf
+            if shelf == TOP:
+                del self.filed[song_id]
+            self.rejections.difference_update(Rejection(song_id, above) for above in lineage)
+
+    def reject(self, song_id: int, shelf: int) -> None:
+        if shelf in self.tree.lineage(self.filed.get(song_id, TOP)):
+            del self.filed[song_id]
+        self.rejections.add(Rejection(song_id, shelf))
+
+    def hand_down(self, heirs: Mapping[int, int]) -> None:
+        """The songs of shelves that are gone go to their heirs. A refusal of a part says nothing of the whole."""
+        for song_id, shelf in list(self.filed.items()):
+            if shelf in heirs:
+                self.file([song_id], heirs[shelf])
+        self.rejections = {rejection for rejection in self.rejections if rejection.shelf not in heirs}
+
+    @property
+    def teaches(self) -> bool:
+        """A new name or an empty shelf does not."""
+        shelves = self.tree.shelves
+        moved = any(shelves.get(id_, old).parent != old.parent for id_, old in self._stored_tree.items())
+        return moved or self.filed != self._stored_filed or self.rejections != self._stored_rejections
+
+    @property
+    def changed(self) -> bool:
+        return self.tree.shelves != self._stored_tree or self.teaches
+
+    def filings(self) -> Filings:
+        return Filings(self.filed, self.rejections, {shelf: self.tree.lineage(shelf) for shelf in self.tree.shelves})
+
+    def save(self, step_id: int) -> None:
+        """As part of a step of the similarity."""
+        if self.changed:
+            self.tree.check()
+            differing = self.filed.items() ^ self._stored_filed.items()
+            moves = {song_id: self.filed.get(song_id, TOP) for song_id, _ in differing}
+            rejections = self.rejections ^ self._stored_rejections
+            self._table.save(step_id, ShelfChange(self.tree.shelves, moves, rejections))

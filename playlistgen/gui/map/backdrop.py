@@ -1,0 +1,118 @@
+"""The cells under the songs, and the names between them."""
+
+import math
+from collections.abc import Mapping
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from playlistgen.app.map import shelf_of_region
+from playlistgen.app.shelves import TOP
+from playlistgen.gui.map import colours
+from playlistgen.gui.map.camera import Camera
+from playlistgen.gui.map.labels import Label
+from playlistgen.gui.map.marks import Marks
+from playlistgen.gui.map.scene import Scene
+from playlistgen.gui.widgets import theme
+from playlistgen.learn import hexagons
+
+
+def _hexagon(width: float) -> QPainterPath:
+    """With rounded corners, around the origin."""
+    angles = [math.pi / 6 + turn * math.pi / 3 for turn in range(8)]
+    corners = [QPointF(math.cos(angle), math.sin(angle)) * width / math.sqrt(3) for angle in angles]
+    path = QPainterPath(corners[0] + (corners[1] - corners[0]) * 0.5)
+    for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
+        path.lineTo(corner + (before - corner) * 0.13)
+        path.quadTo(corner, corner + (after - corner) * 0.13)
+    path.closeSubpath()
+    return path
+
+
+class Backdrop:
+    def __init__(self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks) -> None:
+        self._painter = painter
+        self._scene = scene
+        self._camera = camera
+        self._marks = marks
+        self._cell = _hexagon(camera.scale - max(1.5, min(0.045 * camera.scale, 9)))
+        self._full = 1.6 * sum(scene.sizes) / len(scene.sizes)
+
+    def paint_cells(self, cells: Mapping[int, QPointF]) -> None:
+        """`cells` gives the middle of each one in sight. A territory's are joined by a border."""
+        slab = _hexagon(self._camera.scale + 1.5)
+        for index, middle in cells.items():
+            if (shelf := shelf_of_region(self._scene.snapshot.cells[index].region)) != TOP:
+                self._painter.fillPath(slab.translated(middle), colours.border_colour(shelf))
+        for index, middle in cells.items():
+            self._painter.fillPath(self._cell.translated(middle), self._colour(index))
+        self._outlines()
+
+    def _colour(self, index: int) -> QColor:
+        scene = self._scene
+        marks = self._marks
+        cell = scene.snapshot.cells[index]
+        if marks.matches is not None and cell.number not in marks.matches_in:
+            return colours.heat_colour(0)
+        if marks.shading is not None:
+            return colours.heat_colour(marks.shading.get(cell.number, 0))
+        strength = 0.4 + 0.6 * min(1.0, scene.sizes[index] / self._full) if scene.sizes[index] else 0.0
+        if scene.shelves[index] != TOP:
+            return colours.territory_colour(shelf_of_region(cell.region), scene.shelves[index], strength)
+        return colours.region_colour(cell.region, strength, muted=bool(scene.snapshot.plots))
+
+    def _outline(self, place: hexagons.Place, pen: QPen) -> QPointF:
+        middle = self._camera.to_screen(*hexagons.centre(place))
+        self._painter.strokePath(self._cell.translated(middle), pen)
+        return middle
+
+    def _outlines(self) -> None:
+        scene = self._scene
+        cells = scene.snapshot.cells
+        accent = theme.colour("accent")
+        for index in scene.indices_of(self._marks.selected_cells):
+            self._outline(cells[index].place, QPen(theme.colour("text"), 2))
+        if not (target := self._marks.target):
+            return
+        aimed_at = scene.index_at.get(target.place)
+        if target.label:
+            for index in target.label.cells:
+                self._outline(cells[index].place, QPen(accent, 2.5))
+        elif aimed_at is None:
+            middle = self._outline(target.place, QPen(accent, 2, Qt.PenStyle.DashLine))
+            half = min(18, self._camera.scale / 4)
+            area = QRectF(middle - QPointF(half, half), middle + QPointF(half, half))
+            theme.icon("plus", "accent").paint(self._painter, area.toRect())
+        elif scene.shelves[aimed_at] == TOP:
+            self._outline(target.place, QPen(accent, 3.5))
+        else:
+            for cell, shelf in zip(cells, scene.shelves, strict=True):
+                if shelf == scene.shelves[aimed_at]:
+                    self._outline(cell.place, QPen(accent, 2.5))
+
+    def paint_labels(self) -> dict[Label, QRectF]:
+        """Returns where each is on the screen."""
+        painter = self._painter
+        scale = self._camera.scale
+        areas = {}
+        for label, (text, area) in self._scene.lettering(scale).placed.items():
+            areas[label] = shown = QRectF(self._camera.to_screen(area.x(), area.y()), area.size() * scale)
+            edge, fill, letters = self._label_colours(label)
+            painter.setPen(QPen(edge, 1))
+            painter.setBrush(fill)
+            painter.drawRoundedRect(shown, shown.height() / 2, shown.height() / 2)
+            painter.setFont(label.font())
+            painter.setPen(letters)
+            painter.drawText(shown, Qt.AlignmentFlag.AlignCenter, text)
+        return areas
+
+    def _label_colours(self, label: Label) -> tuple[QColor, QColor, QColor]:
+        if self._marks.target and self._marks.target.label == label:
+            return theme.colour("accent"), theme.colour("accent"), theme.colour("on_accent")
+        if label.shelf == TOP:
+            edge = colours.region_colour(label.region, 1, bool(self._scene.snapshot.plots))
+            return edge.lighter(130 if theme.is_dark() else 88), theme.colour("card"), theme.colour("text")
+        territory = shelf_of_region(label.region)
+        if label.is_district:
+            return colours.border_colour(territory), theme.colour("card"), theme.colour("text")
+        return colours.border_colour(territory), colours.name_colour(territory), QColor("white")

@@ -1,0 +1,53 @@
+"""The colours of cells."""
+
+from PySide6.QtGui import QColor
+
+from playlistgen.gui.widgets import theme
+
+# Neighbours in this list are far apart in hue.
+_HUES = (200, 22, 150, 275, 46, 335, 178, 232, 95, 4, 300, 68, 128, 254)
+_DISTRICT_TURNS = (0, 14, -14, 7, -7)  # of the hue
+
+
+def _hue(number: int, turn: float = 0) -> float:
+    return (_HUES[number % len(_HUES)] + 11 * (number // len(_HUES)) + turn) % 360 / 360
+
+
+def region_colour(region: int, strength: float, muted: bool) -> QColor:
+    """`strength` goes from 0, for an empty cell, to 1. Beside territories, regions are `muted`."""
+    if theme.is_dark():
+        saturation, lightness = (
+            (0.07, 0.15 + 0.08 * strength) if muted else (0.22 + 0.2 * strength, 0.16 + 0.17 * strength)
+        )
+    else:
+        saturation, lightness = (
+            (0.16, 0.94 - 0.07 * strength) if muted else (0.5 + 0.18 * strength, 0.93 - 0.15 * strength)
+        )
+    return QColor.fromHslF(_hue(region), saturation, lightness)
+
+
+def territory_colour(shelf: int, district: int, strength: float) -> QColor:
+    turn = 0 if district == shelf else _DISTRICT_TURNS[1 + district % (len(_DISTRICT_TURNS) - 1)]
+    if theme.is_dark():
+        return QColor.fromHslF(_hue(shelf - 1, turn), 0.42, 0.2 + 0.1 * strength)
+    return QColor.fromHslF(_hue(shelf - 1, turn), 0.72, 0.9 - 0.09 * strength)
+
+
+def border_colour(shelf: int) -> QColor:
+    """Of a territory, behind and between its cells."""
+    return QColor.fromHslF(_hue(shelf - 1), 0.5, 0.42 if theme.is_dark() else 0.62)
+
+
+def name_colour(shelf: int) -> QColor:
+    """Dark enough for white letters."""
+    return QColor.fromHslF(_hue(shelf - 1), 0.6, 0.29)
+
+
+def heat_colour(strength: float) -> QColor:
+    cold = theme.colour("hover")
+    hot = theme.colour("accent")
+    mix = [
+        a + (b - a) * 0.9 * strength
+        for a, b in ((cold.red(), hot.red()), (cold.green(), hot.green()), (cold.blue(), hot.blue()))
+    ]
+    return QColor(*map(round, mix))

@@ -1,0 +1,43 @@
+"""A self-organising map within one patch of cells, which goes on from where the songs were."""
+
+import numpy as np
+
+from playlistgen.domain import Floats, Ints
+from playlistgen.learn.hexagons import centres
+from playlistgen.learn.map.som import best_cells, train_map
+from playlistgen.learn.similarity import squared_distances
+
+_REACHES = (0.7, 0.55, 0.42)
+# In units of how much a song's distances to the cells vary.
+_STICKINESS, _SOFTNESS = 1.0, 0.2
+_EMPTIEST, _FULLEST = 0.6, 1.5  # of the mean
+_BALANCING_ROUNDS = 40
+
+
+def _balanced(costs: Floats) -> Ints:
+    """The cheapest cell of each song, with cells that would be too full or empty made dearer or cheaper (Sinkhorn)."""
+    odds = np.exp((costs.min(axis=1, keepdims=True) - costs.astype(np.float64)).clip(-60))
+    mean = len(costs) / costs.shape[1]
+    pull = np.ones(costs.shape[1])
+    for _ in range(_BALANCING_ROUNDS):
+        counts = pull * ((1 / (odds @ pull)) @ odds)
+        pull *= counts.clip(_EMPTIEST * mean, _FULLEST * mean) / counts
+    return np.asarray((odds * pull).argmax(axis=1))
+
+
+def arrange(vectors: Floats, weights: Floats, places: Ints, earlier: Ints) -> Ints:
+    """The index of each vector's place. `earlier` gives the one that it had, or -1."""
+    if len(places) == 1 or len(vectors) < 2:
+        return earlier.clip(0)
+    homes = earlier if (earlier >= 0).any() else best_cells(vectors, train_map(vectors, weights, places, 0), weights)
+    grid = centres(places).astype(np.float64)
+    apart = ((grid[:, None] - grid) ** 2).sum(axis=2)
+    was_there = earlier[:, None] == np.arange(len(places))
+    for reach in _REACHES:
+        members = (homes == np.arange(len(places))[:, None]).astype(np.float32)
+        influence = np.exp(-apart / (2 * reach**2)) + 1e-30
+        influence /= (influence @ members.sum(axis=1))[:, None]
+        distances = squared_distances(vectors, (influence @ (members @ vectors)).astype(np.float32), weights)
+        spread = distances.std(axis=1).mean() + 1e-6
+        homes = _balanced((distances / spread - _STICKINESS * was_there) / _SOFTNESS)
+    return homes

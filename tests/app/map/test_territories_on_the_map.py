@@ -1,0 +1,233 @@
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from playlistgen import Library, PlaylistgenError, Shelves, SongMap
+from playlistgen.app.archive import export_library, restore_library
+from playlistgen.app.catalog import refit
+from playlistgen.app.map import organise_the_rest
+from playlistgen.domain import Tags
+from playlistgen.evaluation.libraries import fill, hear_tags
+from playlistgen.learn.map import pieces
+
+from support import planted
+from support.planted import kind
+
+PATHS = ["A", "A/x", "A/y/deep", "B", "B/x", "C"]
+
+
+def regions_of(song_map):
+    names, cells = song_map.regions(), song_map.cells()
+    return {song.id: names[cells[song_map.cell_of(song)]] for song in song_map.library.songs()}
+
+
+def picture(song_map):
+    snapshot, shelves = song_map.snapshot(), song_map.shelves
+    return (
+        [(cell.number, cell.place, cell.region) for cell in snapshot.cells],
+        snapshot.numbers[snapshot.homes].tolist(),
+        snapshot.weights.tolist(),
+        song_map.regions(),
+        song_map.pins(),
+        {path: shelves.songs_on(path) for path in shelves.paths()},
+        song_map.library.store.shelves.rejections(),
+    )
+
+
+def check(song_map):
+    snapshot, names = song_map.snapshot(), song_map.regions()
+    lies_in, suggestions = regions_of(song_map), song_map.shelves.suggestions()
+    tops = [path for path in song_map.shelves.paths() if "/" not in path]
+    for top in tops:
+        (region,) = (region for region, name in names.items() if name == top)
+        assert len(pieces([cell.place for cell in snapshot.cells if cell.region == region])) == 1
+    for shelf in set(snapshot.shelves.tolist()) - {0, *snapshot.tree.children(0)}:
+        assert len(pieces([snapshot.cells[index].place for index in snapshot.cells_of_shelf(shelf)])) == 1
+    for song_id, shelf in zip(suggestions.catalog.ids, suggestions.shelf_ids(suggestions.places.nodes), strict=True):
+        top = suggestions.tree.path(shelf).partition("/")[0]
+        assert lies_in[song_id] == top if top else lies_in[song_id] not in tops
+    assert set(snapshot.names) <= set(song_map.cells().values())
+    assert len({cell.place for cell in snapshot.cells}) == len(song_map.cells())
+
+
+def act(song_map, random):
+    shelves, cells = song_map.shelves, list(song_map.cells())
+    songs = song_map.library.songs_by_id(random.permutation(80)[: random.integers(1, 5)] + 1)
+    path, other = map(str, random.choice(PATHS, 2))
+    cell = int(random.choice(cells))
+
+    def move():
+        song_map.move(songs, cell)
+        assert {song_map.cell_of(song) for song in songs} == {cell}
+
+    actions = [
+        *[lambda: shelves.put(songs, path), move] * 3,
+        lambda: shelves.reject(songs),
+        lambda: shelves.take_off(songs),
+        lambda: shelves.delete(path),
+        lambda: shelves.merge(path, other),
+        lambda: shelves.move(path, other.partition("/")[2]),
+        lambda: song_map.move_to_new_shelf(songs, path, tuple(random.normal(0, 4, 2))),
+        lambda: song_map.move_to_new_cell(songs),
+        lambda: song_map.move_out(songs),
+        lambda: song_map.make_shelf([cell, int(random.choice(cells))], path),
+        lambda: song_map.rename_region(song_map.cells()[cell], f"Mine {random.random()}"),
+        song_map.rebuild,
+    ]
+    with suppress(PlaylistgenError):
+        actions[random.integers(len(actions))]()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_territories_stay_connected_hold_their_songs_and_are_undone_exactly(plant, seed):
+    random = np.random.default_rng(seed)
+    song_map = SongMap(library := plant(4, 20))
+    song_map.shelves.boldness = (0.5, 1)[seed % 2]
+    pictures = [picture(song_map)]
+    for _ in range(20):
+        act(song_map, random)
+        check(song_map)
+        if library.similarity.steps()[0] == len(pictures):
+            pictures.append(picture(song_map))
+    with Library(library.data_folder) as restarted:
+        again = SongMap(restarted)
+        for earlier in pictures[-2::-1]:
+            assert Shelves(restarted).undo()
+            assert picture(again) == earlier
+        assert not again.undo()
+        for later in pictures[1:]:
+            assert again.redo()
+            assert picture(again) == later
+
+
+@pytest.fixture
+def sorted_map(plant):
+    """Four kinds of forty, with five of each of the first three filed."""
+    song_map = SongMap(plant(4, 40))
+    song_map.snapshot()
+    for number, name in enumerate("ABC"):
+        song_map.shelves.put(song_map.library.songs()[number:20:4], name)
+    return song_map
+
+
+def test_songs_unlike_every_shelf_stay_unsorted_until_the_boldest(sorted_map):
+    songs, lies_in = sorted_map.library.songs(), regions_of(sorted_map)
+    assert np.mean([lies_in[song.id] == "ABC"[kind(song, 4)] for song in songs if kind(song, 4) < 3]) > 0.9
+    assert np.mean([lies_in[song.id] in "ABC" for song in songs[3::4]]) < 0.15
+    sorted_map.shelves.boldness = 1
+    assert set(regions_of(sorted_map).values()) == set("ABC")
+
+
+def test_one_more_filing_leaves_the_picture_familiar(sorted_map):
+    before = sorted_map.snapshot()
+    sorted_map.shelves.put(sorted_map.library.song(41), "A")
+    assert len(sorted_map.snapshot().moved_since(before)) < 0.15 * 160
+
+
+def test_renaming_a_territory_renames_its_shelf(sorted_map):
+    region = sorted_map.cells()[sorted_map.cell_of(sorted_map.library.song(1))]
+    sorted_map.rename_region(region, "AC/DC")
+    assert sorted_map.shelves.paths()[0] == sorted_map.regions()[region] == "AC\u2215DC"
+    with pytest.raises(PlaylistgenError, match="already a shelf"):
+        sorted_map.rename_region(region, "b")
+
+
+def test_a_pin_keeps_its_company_and_a_named_region_its_place_whatever_is_suggested(plant):
+    song_map = SongMap(library := plant(4, 40))
+    song_map.move(library.song(101), song_map.cell_of(library.song(102)))
+    song_map.rename_region(region := song_map.cells()[song_map.cell_of(library.song(103))], "Mine")
+    song_map.shelves.boldness = 1
+    for number, name in enumerate("ABCD"):
+        song_map.shelves.put(library.songs()[number:20:4], name)
+    assert song_map.cell_of(library.song(101)) == song_map.cell_of(library.song(102))
+    assert song_map.shelves.suggest(library.song(101)) == "B"
+    assert song_map.regions()[region] == "Mine"
+    assert "Mine" in regions_of(song_map).values()
+
+
+def test_a_rejection_holds_teaches_and_ends_when_the_song_is_filed_there(sorted_map):
+    shelves, library = sorted_map.shelves, sorted_map.library
+    refused, others = library.songs()[20:60:4], library.songs()[60::4]
+    sure, weights = np.mean([shelves.confidence(song) for song in others]), sorted_map.weights()
+    assert shelves.reject(refused) == 10
+    shelves.boldness = 1
+    assert "A" not in map(shelves.suggest, refused)
+    shelves.boldness = 0.5
+    assert np.mean([shelves.confidence(song) * (shelves.suggest(song) == "A") for song in others]) < sure - 0.2
+    assert sorted_map.weights() != weights
+    shelves.put(refused, "A")
+    assert not library.store.shelves.rejections()
+
+
+def test_a_listener_who_sorts_by_era_is_told_so_and_no_facet_drops_to_nothing(plant):
+    years = np.random.default_rng(0).choice([1972, 1978, 2005, 2011], 120).tolist()
+    hear_tags(library := plant(3, 40, [Tags(str(n), 200, year=year) for n, year in enumerate(years)]))
+    song_map, similar = SongMap(library), library.similar(library.song(120), 20)
+    old, new = ([song for song in library.songs() if (song.year < 1990) == early] for early in (True, False))
+    song_map.move_to_new_shelf(new[:5], "Recent")
+    outcome = song_map.move_to_new_shelf(old[:5], "Seventies")
+    assert str(outcome) == f"You seem to sort by era. {len(outcome.followers)} songs followed to Seventies."
+    assert len(set(outcome.followers) & {song.id for song in old}) > 0.8 * len(old)
+    assert min(song_map.weights().values()) > 0.09
+    assert library.similar(library.song(120), 20) != similar
+
+
+def test_one_song_of_each_artist_brings_the_rest(plant):
+    hear_tags(library := plant(3, 40, [Tags(str(n), 200, f"Artist {n // 6}") for n in range(120)]))
+    shelves, songs = Shelves(library), library.songs_by_id(range(1, 121))
+    shelves.boldness = 1
+    for number in range(3):
+        shelves.put(songs[6 * number :: 18], str(number))  # by sound, all of these are of one kind
+    assert np.mean([shelves.suggest(song) == str(n // 6 % 3) for n, song in enumerate(songs)]) > 0.95
+
+
+def test_a_proposed_region_becomes_a_shelf_where_it_lies(plant):
+    song_map = SongMap(plant(4, 40))
+    lies_in, proposal = regions_of(song_map), organise_the_rest(song_map)
+    assert {new.names[0]: len(new.song_ids) for new in proposal} == Counter(lies_in.values())
+    region = song_map.cells()[song_map.cell_of(song_map.library.song(1))]
+    cells = [cell for cell, own in song_map.cells().items() if own == region]
+    song_map.rename_region(region, "Mine")
+    song_map.make_shelf(cells, "Mine")
+    assert song_map.shelves.filed_ids() == {id_ for id_, name in lies_in.items() if name == lies_in[1]}
+    assert np.mean([song_map.regions().get(song_map.cells()[cell]) == "Mine" for cell in cells]) > 0.7
+    assert list(song_map.regions().values()).count("Mine") == 1
+
+
+def test_more_shelves_than_cells_all_get_a_territory(plant):
+    song_map = SongMap(plant(3, 8))
+    song_map.shelves.file({(f"Shelf {id_}",): [id_] for id_ in range(1, 31)})
+    check(song_map)
+    assert len(song_map.cells()) == 31
+
+
+def test_filings_can_be_undone_after_the_map_was_laid_out_again_by_itself(plant):
+    song_map = SongMap(library := plant(3, 3))
+    song_map.shelves.put(library.song(1), "A")
+    song_map.move_to_new_cell(library.song(2))
+    fill(library, planted.clusters(3, 40), planted.FACETS)
+    refit(library.store, library.sources, settled=True)
+    check(song_map)
+    assert song_map.undo()
+    assert (song_map.shelves.paths(), list(song_map.pins())) == ([], [library.song(2)])
+
+
+@pytest.mark.parametrize("with_map", [True, False])
+def test_a_backup_brings_back_rejections_seats_and_the_weights_of_filings(
+    two_kinds, empty, scanned, tmp_path, with_map
+):
+    song_map = SongMap(two_kinds)
+    song_map.shelves.put(two_kinds.songs("calm")[:3], "Calm")
+    song_map.shelves.put(two_kinds.songs("drums")[:3], "Loud")
+    song_map.shelves.reject(two_kinds.find_song("calm 5"))
+    if with_map:
+        song_map.move(two_kinds.find_song("drums 7"), song_map.cell_of(two_kinds.find_song("calm 1")))
+    export_library(two_kinds, tmp_path / "backup.json")
+    restore_library(empty, tmp_path / "backup.json")
+    empty.scan([scanned / "music"], jobs=1)
+    restored = SongMap(empty)
+    assert restored.weights() == pytest.approx(song_map.weights())
+    assert restored.shelves.suggest(empty.find_song("calm 5")) != "Calm"
+    assert [song.title for song in restored.pins()] == ["drums 7"] * with_map
