@@ -1,4 +1,4 @@
-"""Building the map, dropping a song with 200 pins in place, and panning, in the real window.
+"""Building the map, dropping songs with 200 pins in place and then with shelves, and panning, in the real window.
 
 Usage: python benchmarks/song_map.py FOLDER [SONGS...]     (needs a display; Xvfb will do)
 """
@@ -15,6 +15,7 @@ from playlistgen.gui.map.marks import Target
 from playlistgen.learn.similarity import squared_distances
 
 PINS, DROPS, FRAMES = 200, 15, 100
+SHELVES, FILED = 6, (5, 200)
 
 
 def next_move(snapshot, random):
@@ -36,26 +37,55 @@ def frame_rate(canvas):
     return FRAMES / (time.perf_counter() - began)
 
 
+def measure_drops(name, canvas, choose):
+    """`choose` gives a song and a cell."""
+    shown, settled = [], []
+    with Stalls() as stalls:
+        for _ in range(DROPS):
+            song_id, cell = choose((before := canvas.scene).snapshot)
+            began = time.perf_counter()
+            canvas.dropped.emit([song_id], Target(cell.place))
+            canvas.repaint()
+            shown.append(time.perf_counter() - began)
+            wait(lambda before=before: canvas.scene is not before)
+            settled.append(time.perf_counter() - began)
+            wait(lambda: canvas.marks.glided == 1)
+    print(
+        f"  {name}: shown in {max(shown) * 1000:.0f} ms at most, settled in {np.median(settled):.2f} s "
+        f"(slowest {max(settled):.2f} s), longest stall {stalls.longest * 1000:.0f} ms"
+    )
+
+
+def next_filing(snapshot, random):
+    """A song goes to a shelf that it is not on."""
+    row = int(random.integers(len(snapshot.vectors)))
+    others = np.flatnonzero((snapshot.shelves > 0) & (snapshot.shelves != snapshot.shelves[snapshot.homes[row]]))
+    return int(snapshot.catalog.ids[row]), snapshot.cells[random.choice(others)]
+
+
 def measure_window(window, library):
     random = np.random.default_rng(0)
     with Stalls() as stalls:
         window.hub.go("map")
         canvas = window.view.canvas
-        print(f"  first map, on screen: {wait(lambda: canvas.scene):.1f} s, {len(canvas.scene.snapshot.cells)} cells")
+        seconds = wait(lambda: canvas.scene)
+    print(f"  first map: {seconds:.1f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
     song_map = SongMap(library)
     for _ in range(PINS):
         song_id, cell = next_move(song_map.snapshot(), random)
         song_map.move(library.song(song_id), cell.number)
     wait(lambda: len(canvas.scene.snapshot.pins) == len(song_map.snapshot().pins))
-    drops = []
-    with stalls:
-        for _ in range(DROPS):
-            song_id, cell = next_move((before := canvas.scene).snapshot, random)
-            canvas.dropped.emit([song_id], Target(cell.place))
-            drops.append(wait(lambda before=before: canvas.scene is not before))
-            wait(lambda: canvas.marks.glided == 1)
-    print(f"  drop to settled map: median {np.median(drops):.2f} s, slowest {max(drops):.2f} s")
-    print(f"  longest stall of the window: {stalls.longest * 1000:.0f} ms")
+    measure_drops(f"with {PINS} pins", canvas, lambda snapshot: next_move(snapshot, random))
+    song_map.reset()
+    genres = list(dict.fromkeys(song.genre for song in library.songs_by_id(range(1, 2000))))[:SHELVES]
+    for count in FILED:
+        filed = {
+            (genre,): random.permutation(library.song_ids(f'genre:"{genre}"'))[:count].tolist() for genre in genres
+        }
+        least = song_map.shelves.file(filed)
+        wait(lambda least=least: len(canvas.scene.filed) >= least and canvas.marks.glided == 1)
+        name = f"with {len(genres)} shelves of {count}"
+        measure_drops(name, canvas, lambda snapshot: next_filing(snapshot, random))
     rates = []
     for _ in range(7):
         rates.append(frame_rate(canvas))

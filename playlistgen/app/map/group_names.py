@@ -94,7 +94,7 @@ def _offers(holders: Mapping[_Fact, set[int]], group: set[int], earlier: str) ->
         name = _in_words(facts)
         kept = name == earlier and inside > _STILL_TRUE_OF * len(group)
         if name and (kept or inside >= TRUE_OF * len(group)):
-            yield _KEPT_WORTH * kept + _worth(facts) * inside / len(group) * (inside / len(everywhere)) ** 0.7, name
+            yield _KEPT_WORTH * kept + _worth(facts) * inside / len(group) * inside / len(everywhere), name
 
 
 def _most_typical(catalog: Catalog, rows: Ints) -> int:

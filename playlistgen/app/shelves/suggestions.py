@@ -122,7 +122,8 @@ class Suggestions:
                 places.nodes[chunk] = nodes
                 places.confidence[chunk] = (probabilities * self.hierarchy.holds[nodes]).sum(axis=1).clip(max=1)
                 rivals = probabilities[:, int(len(svm.used) > 1) :]  # the root is the rival of a lone shelf only
-                places.margins[chunk] = np.diff(np.partition(rivals, -2, axis=1)[:, -2:])[:, 0]
+                second, first = np.partition(rivals, -2, axis=1)[:, -2:].T
+                places.margins[chunk] = (first - second) / (first + second + 1e-9)
         return places
 
     @cached_property

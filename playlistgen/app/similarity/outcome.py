@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from playlistgen.app.catalog import Catalog
 from playlistgen.domain import counted
@@ -9,6 +10,7 @@ from playlistgen.domain import counted
 _NOTICEABLE = 0.03
 # By how much a facet's weight must exceed its usual one to be called the way the listener sorts.
 _CLEAR_RISE = 0.8
+_CLEAR_LEAD = 1.5  # as a multiple of the next facet's rise
 _IN_WORDS = {
     "Texture": "instruments and voices",
     "Movement": "how quickly the sound changes",
@@ -27,7 +29,7 @@ class Outcome:
     explained: bool = True
     followers: Sequence[int] = ()  # their ids
     whither: str = ""  # " to Seventies"
-    sorts_by: str = ""  # a facet
+    sorts_by: Sequence[str] = ()  # facets
 
     def __str__(self) -> str:
         others = f"{counted(self.followed, 'song')} followed{self.whither}." if self.followed else ""
@@ -42,18 +44,19 @@ class Outcome:
         return f"{facet} matters more now." if self.weight_changes.get(facet, 0) > _NOTICEABLE else ""
 
 
-def sorting_in_words(facet: str) -> str:
-    return f"You seem to sort by {_IN_WORDS.get(facet, facet.lower())}."
+def sorting_in_words(facets: Sequence[str]) -> str:
+    return f"You seem to sort by {' and by '.join(_IN_WORDS.get(facet, facet.lower()) for facet in facets)}."
 
 
 def weight_changes(before: Catalog, after: Catalog) -> dict[str, float]:
     return {name: weight - before.facet_weights.get(name, 1) for name, weight in after.facet_weights.items()}
 
 
-def sorts_by(catalog: Catalog) -> str:
-    """The facet that the listener has clearly raised the most, if there is one."""
+def sorts_by(catalog: Catalog) -> list[str]:
+    """The facet or the two that the listener has raised clearly more than the rest, if there are such."""
     rises = {name: weight - catalog.usual_weights[name] for name, weight in catalog.facet_weights.items()}
     ranked = sorted(rises, key=rises.__getitem__, reverse=True)
-    if len(ranked) < 2 or rises[ranked[0]] < max(_CLEAR_RISE, 1.5 * rises[ranked[1]]):
-        return ""
-    return ranked[0]
+    for count, (last, following) in enumerate(pairwise(ranked[:3]), 1):
+        if rises[last] >= max(_CLEAR_RISE, _CLEAR_LEAD * rises[following]):
+            return ranked[:count]
+    return []

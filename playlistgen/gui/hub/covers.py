@@ -33,8 +33,8 @@ def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
     """The album's initials, or its name and artist where they can be read, on a colour of its own."""
     dice = [zlib.crc32(f"{turn}{name}{artist}".encode(errors="replace")) % 9973 / 9973 for turn in range(3)]
     ground = QLinearGradient(0, 0, 0.4 * side, side)
-    ground.setColorAt(0, QColor.fromHsvF(dice[0], 0.4 + 0.3 * dice[1], 0.5 + 0.16 * dice[2]))
-    ground.setColorAt(1, QColor.fromHsvF((dice[0] + 0.07) % 1, 0.5 + 0.3 * dice[1], 0.3 + 0.16 * dice[2]))
+    ground.setColorAt(0, QColor.fromHsvF(dice[0], 0.35 + 0.25 * dice[1], 0.6 + 0.14 * dice[2]))
+    ground.setColorAt(1, QColor.fromHsvF((dice[0] + 0.07) % 1, 0.45 + 0.25 * dice[1], 0.42 + 0.14 * dice[2]))
     pixmap = QPixmap(side, side)
     with QPainter(pixmap) as painter:
         painter.fillRect(pixmap.rect(), ground)
@@ -50,7 +50,7 @@ def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
 
         painter.setPen(QColor(255, 255, 255, 235))
         if side < _WORDS_FROM_SIDE:
-            write(_initials(name), 0.42, 0, 1, QFont.Weight.Bold)
+            write(_initials(name), 0.4, 0, 1, QFont.Weight.Bold, lines=2)
         else:
             write(name, 0.115, 0.1, 0.6, QFont.Weight.Bold, lines=2.6)
             write(artist, 0.08, 0.72, 0.16, QFont.Weight.Normal)

@@ -21,7 +21,7 @@ from playlistgen.gui.widgets import theme
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.
 _FETCH_SECONDS = 0.008
 _TITLES_FROM_PITCH = 72
-_SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.62
+_SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.7
 _TILES_UP_TO_SCALE = 260
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 

@@ -56,7 +56,13 @@ class Gestures(QObject):
         elif index is None:
             found = partial(song_map.move_to_new_shelf, near=hexagons.centre(target.place))
             prompt = f"A name for the new shelf, which starts with {counted(len(song_ids), 'song')}"
-            ask_name(self._canvas, "New shelf", "", lambda name: move(partial(found, path=name), "Filed."), prompt)
+            ask_name(
+                self._canvas,
+                "New shelf",
+                "",
+                lambda name: move(partial(found, path=name), f"Filed on “{name}”."),
+                prompt,
+            )
         elif (homes != index).any() or not len(homes):
             move(partial(song_map.move, cell=snapshot.cells[index].number), "Pinned.")
 

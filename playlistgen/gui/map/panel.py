@@ -80,9 +80,9 @@ class MapPanel(QWidget):
 
     def show_weights(self, scene: Scene) -> None:
         self.weights.show_snapshot(scene.snapshot)
-        facet = sorts_by(scene.snapshot.catalog)
-        self.lesson.setText(sorting_in_words(facet) if facet else "")
-        self.lesson.setVisible(bool(facet))
+        facets = sorts_by(scene.snapshot.catalog)
+        self.lesson.setText(sorting_in_words(facets) if facets else "")
+        self.lesson.setVisible(bool(facets))
 
     def _row(self, scene: Scene, song: Song) -> Row:
         hub = self._hub

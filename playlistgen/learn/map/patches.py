@@ -29,7 +29,9 @@ def arrange(vectors: Floats, weights: Floats, places: Ints, earlier: Ints) -> In
     """The index of each vector's place. `earlier` gives the one that it had, or -1."""
     if len(places) == 1 or len(vectors) < 2:
         return earlier.clip(0)
-    homes = earlier if (earlier >= 0).any() else best_cells(vectors, train_map(vectors, weights, places, 0), weights)
+    homes = earlier
+    if 2 * len(np.unique(earlier[earlier >= 0])) <= min(len(places), len(vectors)):  # too little to go on from
+        homes = best_cells(vectors, train_map(vectors, weights, places, 0), weights)
     grid = centres(places).astype(np.float64)
     apart = ((grid[:, None] - grid) ** 2).sum(axis=2)
     was_there = earlier[:, None] == np.arange(len(places))

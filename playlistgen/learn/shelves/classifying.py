@@ -15,6 +15,7 @@ _BACKGROUND_RIDGES = (10.0, 3.0)  # as the root's claim goes from none to full
 _CENTRING = 0.5
 _USUAL_OWN, _USUAL_STRANGER = 0.35, 0.1  # decision values
 _OF_OWN, _OF_STRANGERS, _HIGHEST = 0.35, 0.75, 0.68
+_NO_CLAIM = -1.0
 _FEW_SHELVES = 3  # the more there are than this, the less music lies outside them all
 _USUAL_SHARPNESS = 10.0
 _SHARPNESSES = _USUAL_SHARPNESS * np.geomspace(0.3, 4, 24)
@@ -100,7 +101,8 @@ class CalibratedSvm:
         values = _held_out(targets, inverse, coefficients, groups)
         telling = sizes[nodes] > 1  # without its only song, a shelf cannot be found
         strangers = _held_out(targets, inverse, coefficients, nodes) if len(self.used) > 1 else unseen
-        self._nowhere = openness * self._threshold(values[telling], nodes[telling], strangers)
+        claim = openness if len(self.used) > 1 else (1 + openness) / 2  # a lone shelf never takes everything
+        self._nowhere = claim * self._threshold(values[telling], nodes[telling], strangers) if claim else _NO_CLAIM
         self._sharpness = self._fitted_sharpness(values[telling], nodes[telling])
         self.held_out = HeldOut(self._calibrated(values[telling], self._sharpness), nodes[telling])
 
