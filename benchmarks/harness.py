@@ -1,5 +1,6 @@
 """What the benchmarks share: a large library, the real window, and a watch on its thread."""
 
+import gc
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -69,6 +70,7 @@ def open_window(library):
     with closing(Hub(library)) as hub, closing(Window(hub)) as window:
         window.resize(1280, 800)
         window.show()
+        gc.freeze()  # as at launch
         wait(lambda: window.windowHandle().isExposed())
         yield window
 

@@ -106,7 +106,7 @@ class Catalog:
         wanted = np.fromiter(song_ids, np.int64)
         if not len(self.ids):
             return np.full(len(wanted), -1)
-        rows = np.searchsorted(self.ids, wanted).clip(max=len(self.ids) - 1)
+        rows = self.ids[:-1].searchsorted(wanted)
         return np.where(self.ids[rows] == wanted, rows, -1)
 
     def rows(self, song_ids: Iterable[int]) -> Ints:

@@ -1,7 +1,6 @@
 """The map of the collection with the shelves on it, and moving songs there."""
 
 from playlistgen.app.map.proposals import organise_the_rest
-from playlistgen.app.map.region_names import name_regions
 from playlistgen.app.map.snapshot import MapSnapshot, region_of_shelf, shelf_of_region
 from playlistgen.app.map.song_map import SongMap
 from playlistgen.app.similarity import Outcome
@@ -10,7 +9,6 @@ __all__ = [
     "MapSnapshot",
     "Outcome",
     "SongMap",
-    "name_regions",
     "organise_the_rest",
     "region_of_shelf",
     "shelf_of_region",

@@ -6,6 +6,7 @@ from itertools import combinations, count
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
 from playlistgen.app.catalog import NO_NAMES, Catalog, name_key
 from playlistgen.app.library import Library
@@ -20,6 +21,7 @@ _WORTH = {"genre": 1.3, "artist": 1.2, "album": 0.8, "decade": 0.7, "style": 1.1
 _KEPT_WORTH = 10
 _PAIR_WORTH = 0.9
 _LONE_WORD_WORTH = 0.6  # "Mellow" says less than "Mellow and sad"
+_MOST_SONGS_HELD = 5000
 _CLEARLY = 0.25  # standard deviations
 
 
@@ -99,36 +101,54 @@ def _offers(holders: Mapping[_Fact, set[int]], group: set[int], earlier: str) ->
 
 def _most_typical(catalog: Catalog, rows: Ints) -> int:
     vectors = catalog.metric.vectors[rows]
-    return int(weighted_norms(vectors - vectors.mean(axis=0), catalog.metric.weights).argmin())
+    return int(catalog.ids[rows[weighted_norms(vectors - vectors.mean(axis=0), catalog.metric.weights).argmin()]])
 
 
-def name_groups(
-    library: Library, catalog: Catalog, samples: Mapping[int, Ints], taken: Collection[str], earlier: Mapping[int, str]
-) -> dict[int, str]:
-    """A name unlike any other for each group, from some rows of it. It keeps its `earlier` one while that is true."""
-    songs = {key: own for key, rows in samples.items() if (own := library.songs_by_id(catalog.ids[rows]))}
-    if not (everyone := [song for own in songs.values() for song in own]):
-        return {}
-    rows = catalog.rows(song.id for song in everyone)
-    holders = defaultdict(set, {fact: set(catalog.ids[rows[at]].tolist()) for fact, at in _traits(catalog, rows)})
-    for song in everyone:
-        for fact in _facts_of(song):
-            holders[fact].add(song.id)
-    offers = [
-        (-score, name, key)
-        for key, own in songs.items()
-        for score, name in _offers(holders, {song.id for song in own}, earlier.get(key, ""))
-    ]
-    names: dict[int, str] = {}
-    used = set(map(fold, taken))
-    for _, name, key in sorted(offers):
-        words = set(fold(name).split())  # "Rock" would not be told from "Hard Rock"
-        if key not in names and not any(words <= set(other.split()) for other in used):
-            names[key] = name
-            used.add(fold(name))
-    for key in sorted(songs.keys() - names.keys()):
-        like = f"Like {songs[key][_most_typical(catalog, catalog.rows(song.id for song in songs[key]))].title[:60]}"
-        choices = (f"{like} {number}" if number > 1 else like for number in count(1))
-        names[key] = next(name for name in choices if fold(name) not in used)
-        used.add(fold(names[key]))
-    return names
+class GroupNamer:
+    """It keeps the facts of the songs that it has read, since the same few are asked about after every move."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._facts = LRUCache[int, list[_Fact]](_MOST_SONGS_HELD)
+
+    def _holders(self, catalog: Catalog, rows: Ints) -> dict[_Fact, set[int]]:
+        """The ids of the songs that each fact is true of."""
+        ids = catalog.ids[rows]
+        facts = {id_: self._facts[id_] for id_ in ids.tolist() if id_ in self._facts}
+        unread = self._library.songs_by_id([id_ for id_ in ids.tolist() if id_ not in facts])
+        read = {song.id: list(_facts_of(song)) for song in unread}
+        self._facts.update(read)
+        holders = defaultdict(set, {fact: set(ids[at].tolist()) for fact, at in _traits(catalog, rows)})
+        for song_id, own in (facts | read).items():
+            for fact in own:
+                holders[fact].add(song_id)
+        return holders
+
+    def name(
+        self, catalog: Catalog, samples: Mapping[int, Ints], taken: Collection[str], earlier: Mapping[int, str]
+    ) -> dict[int, str]:
+        """A distinct name for each group, from some rows of it. It keeps its `earlier` one while that is true."""
+        if not (samples := {key: rows for key, rows in samples.items() if len(rows)}):
+            return {}
+        holders = self._holders(catalog, np.concatenate(list(samples.values())))
+        fewest = _STILL_TRUE_OF * min(map(len, samples.values()))
+        holders = {fact: song_ids for fact, song_ids in holders.items() if len(song_ids) > fewest}
+        offers = [
+            (-score, name, key)
+            for key, rows in samples.items()
+            for score, name in _offers(holders, set(catalog.ids[rows].tolist()), earlier.get(key, ""))
+        ]
+        names: dict[int, str] = {}
+        used = set(map(fold, taken))
+        for _, name, key in sorted(offers):
+            words = set(fold(name).split())  # "Rock" would not be told from "Hard Rock"
+            if key not in names and not any(words <= set(other.split()) for other in used):
+                names[key] = name
+                used.add(fold(name))
+        for key in sorted(samples.keys() - names.keys()):
+            typical = self._library.songs_by_id([_most_typical(catalog, samples[key])])
+            like = f"Like {typical[0].title[:60]}" if typical else "Untitled"
+            choices = (f"{like} {number}" if number > 1 else like for number in count(1))
+            names[key] = next(name for name in choices if fold(name) not in used)
+            used.add(fold(names[key]))
+        return names

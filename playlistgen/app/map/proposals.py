@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from playlistgen.app.map.group_names import name_groups
-from playlistgen.app.map.region_names import name_regions, sample_of
+from playlistgen.app.map.group_names import GroupNamer
+from playlistgen.app.map.region_names import sample_of
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.song_map import SongMap
 from playlistgen.app.shelves import Proposed, shelf_name
@@ -35,7 +35,7 @@ def organise_the_rest(song_map: SongMap) -> list[Proposed]:
     if not (snapshot := song_map.snapshot()):
         return []
     catalog = snapshot.catalog
-    names = name_regions(song_map.library, snapshot)
+    names = song_map.names.of(snapshot)
     taken = list(names.values())
     sizes = np.bincount(snapshot.regions[snapshot.free], snapshot.sizes[snapshot.free])
     proposal = []
@@ -45,7 +45,7 @@ def organise_the_rest(song_map: SongMap) -> list[Proposed]:
         proposal.append(Proposed((name,), catalog.ids[_typical_first(snapshot, indices)].tolist()))
         parts = _parts(snapshot, indices)
         samples = {number: sample_of(catalog, rows) for number, rows in enumerate(parts)}
-        for number, own in sorted(name_groups(song_map.library, catalog, samples, taken, {}).items()):
+        for number, own in sorted(GroupNamer(song_map.library).name(catalog, samples, taken, {}).items()):
             proposal.append(Proposed((name, shelf_name(own[:100])), catalog.ids[parts[number]].tolist()))
             taken.append(own)
     return proposal

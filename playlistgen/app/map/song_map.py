@@ -7,7 +7,7 @@ import numpy as np
 from playlistgen.app.library import Library, clean_name
 from playlistgen.app.map.layout import own_cell
 from playlistgen.app.map.moves import Move
-from playlistgen.app.map.region_names import name_regions
+from playlistgen.app.map.region_names import RegionNames
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
 from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
 from playlistgen.app.shelves import ShelfDraft, Shelves, outcome_of_filing
@@ -23,6 +23,7 @@ class SongMap:
     def __init__(self, library: Library) -> None:
         self.library = library
         self.shelves = Shelves(library)
+        self.names = RegionNames(library)
         self._upkeep = MapUpkeep(self.shelves)
 
     def cell_of(self, song: Song) -> int:
@@ -37,7 +38,7 @@ class SongMap:
     def regions(self) -> dict[int, str]:
         """The name of each region."""
         snapshot = self.snapshot()
-        return name_regions(self.library, snapshot) if snapshot else {}
+        return self.names.of(snapshot) if snapshot else {}
 
     def songs_in(self, cell: int) -> list[Song]:
         """Pinned songs first, then filed ones, then the most typical."""

@@ -15,7 +15,7 @@ from playlistgen.learn.map import REST, Division, arrange
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.store import TOP, Plot
 
-_ANCHORS = 16  # for each cell, on average
+_ANCHORS = 14  # for each cell, on average
 
 
 def territory_of(tree: ShelfTree, shelf: int) -> int:

@@ -18,6 +18,7 @@ from playlistgen.store import TOP
 
 # Shared evenly among the shelves. This bounds the cost of retraining.
 MOST_EXAMPLES = 1200
+_LARGE_LIBRARY, _MOST_EXAMPLES_IF_LARGE = 30_000, 500  # there, placing the songs takes most of the time
 _BACKGROUND_SONGS = 100
 _MOST_REJECTED = 200
 _KINSHIP = 0.1  # for each unit by which the Artist facet has risen
@@ -69,7 +70,8 @@ class Suggestions:
     def _examples(self) -> Ints:
         """Rows of the filed songs to train on: one from each shelf, then a second from each, and so on."""
         rows = self.catalog.one_copy_each(np.flatnonzero(self.catalog.teachable & (self.filed > 0)))
-        most = max(MOST_EXAMPLES, len(np.unique(self.filed[rows])))
+        most = MOST_EXAMPLES if len(self.filed) < _LARGE_LIBRARY else _MOST_EXAMPLES_IF_LARGE
+        most = max(most, len(np.unique(self.filed[rows])))
         return rows[in_turns(self.filed[rows], self._random_order[rows])[:most]]
 
     def _some(self, rows: Ints, count: int) -> Ints:
@@ -130,7 +132,7 @@ class Suggestions:
     def _with_company(self) -> Ints:
         """For each row, the node of its company, or -1 if it is in none."""
         decided = np.full(len(self.filed), -1)
-        for company in self.companies:
+        for company in self.companies if self.model else ():
             rows = self.catalog.teachable_rows(company.song_ids)
             votes = np.bincount(self._place(rows[:0] if company.apart else rows, decided).nodes, minlength=1)
             decided[rows] = votes.argmax()

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from playlistgen.app.map import shelf_of_region
 from playlistgen.app.shelves import TOP
@@ -16,7 +17,10 @@ from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.widgets import theme
 from playlistgen.learn import hexagons
 
+_STAMPS_UP_TO_WIDTH = 90
 
+
+@lru_cache(maxsize=8)
 def _hexagon(width: float) -> QPainterPath:
     """With rounded corners, around the origin."""
     angles = [math.pi / 6 + turn * math.pi / 3 for turn in range(8)]
@@ -29,24 +33,45 @@ def _hexagon(width: float) -> QPainterPath:
     return path
 
 
+@lru_cache(maxsize=256)
+def _stamp(width: int, rgb: int, ratio: float) -> QImage:
+    """Filling hundreds of smooth outlines would take several frames."""
+    side = 2 * math.ceil(0.6 * width * ratio)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(_hexagon(width).translated(side / ratio / 2, side / ratio / 2), QColor(rgb))
+    return image
+
+
 class Backdrop:
     def __init__(self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks) -> None:
         self._painter = painter
         self._scene = scene
         self._camera = camera
         self._marks = marks
-        self._cell = _hexagon(camera.scale - max(1.5, min(0.045 * camera.scale, 9)))
+        self._width = camera.scale - max(1.5, min(0.045 * camera.scale, 9))
+        self._cell = _hexagon(self._width)
+        self._ratio = painter.device().devicePixelRatioF()
         self._full = 1.6 * sum(scene.sizes) / len(scene.sizes)
 
     def paint_cells(self, cells: Mapping[int, QPointF]) -> None:
         """`cells` gives the middle of each one in sight. A territory's are joined by a border."""
-        slab = _hexagon(self._camera.scale + 1.5)
+        scale = self._camera.scale
         for index, middle in cells.items():
             if (shelf := shelf_of_region(self._scene.snapshot.cells[index].region)) != TOP:
-                self._painter.fillPath(slab.translated(middle), colours.border_colour(shelf))
+                self._fill(middle, scale + 2, colours.border_colour(shelf))
         for index, middle in cells.items():
-            self._painter.fillPath(self._cell.translated(middle), self._colour(index))
-        self._outlines()
+            self._fill(middle, self._width, self._colour(index))
+
+    def _fill(self, middle: QPointF, width: float, colour: QColor) -> None:
+        if width > _STAMPS_UP_TO_WIDTH:
+            self._painter.fillPath(_hexagon(width).translated(middle), colour)
+        else:
+            stamp = _stamp(round(width), colour.rgb(), self._ratio)
+            self._painter.drawImage((middle - QPointF(1, 1) * stamp.width() / self._ratio / 2).toPoint(), stamp)
 
     def _colour(self, index: int) -> QColor:
         scene = self._scene
@@ -55,8 +80,8 @@ class Backdrop:
         if marks.matches is not None and cell.number not in marks.matches_in:
             return colours.heat_colour(0)
         if marks.shading is not None:
-            return colours.heat_colour(marks.shading.get(cell.number, 0))
-        strength = 0.4 + 0.6 * min(1.0, scene.sizes[index] / self._full) if scene.sizes[index] else 0.0
+            return colours.heat_colour(round(marks.shading.get(cell.number, 0) * 20) / 20)
+        strength = 0.4 + 0.15 * min(4, round(4 * scene.sizes[index] / self._full)) if scene.sizes[index] else 0.0
         if scene.shelves[index] != TOP:
             return colours.territory_colour(shelf_of_region(cell.region), scene.shelves[index], strength)
         return colours.region_colour(cell.region, strength, muted=bool(scene.snapshot.plots))
@@ -66,7 +91,7 @@ class Backdrop:
         self._painter.strokePath(self._cell.translated(middle), pen)
         return middle
 
-    def _outlines(self) -> None:
+    def paint_outlines(self) -> None:
         scene = self._scene
         cells = scene.snapshot.cells
         accent = theme.colour("accent")

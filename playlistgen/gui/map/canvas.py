@@ -35,7 +35,7 @@ from playlistgen.gui.widgets.labels import tip
 from playlistgen.learn import hexagons
 
 ZOOM_STEP = 1.6
-_MOST_GLIDES, _MOST_LANDING = 60, 5
+_MOST_GLIDES, _MOST_LANDING = 40, 5
 Key = Qt.Key
 _ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),
@@ -197,7 +197,7 @@ class Canvas(QWidget):
                 painter.setPen(theme.colour("dim"))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.advice)
                 return
-            frame = Frame(painter, self.scene, self.camera, self.marks, self._hub.covers)
+            frame = Frame(painter, self.scene, self.camera, self.marks, self._hub.covers, QRectF(self.rect()))
             frame.paint(self._tiles)
         self.label_areas = frame.label_areas
         if not frame.complete:

@@ -23,6 +23,7 @@ _FETCH_SECONDS = 0.008
 _TITLES_FROM_PITCH = 72
 _SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.7
 _TILES_UP_TO_SCALE = 260
+_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -40,6 +41,8 @@ class Tiles(dict[int, QPixmap]):
     """The contents of cells, drawn already, so that panning need not draw a thousand covers in each frame."""
 
     _looks: object = None
+    still: QPixmap  # all the cells in sight
+    still_shows: object = None
 
     def hold_for(self, *looks: object) -> bool:
         """False, and emptied, if anything that they show has changed since the last frame."""
@@ -51,14 +54,16 @@ class Tiles(dict[int, QPixmap]):
 
 
 class Frame:
-    def __init__(self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks, covers: Covers) -> None:
+    def __init__(
+        self, painter: QPainter, scene: Scene, camera: Camera, marks: Marks, covers: Covers, bounds: QRectF
+    ) -> None:
         self._painter = painter
         self._scene = scene
         self._camera = camera
         self._marks = marks
         self._covers = covers
         self._scale = camera.scale
-        self._bounds = QRectF(painter.window())
+        self._bounds = bounds
         self._ratio = painter.device().devicePixelRatioF()
         self._deadline = 0.0
         self._icons: dict[tuple[str, str], QPixmap] = {}
@@ -66,19 +71,45 @@ class Frame:
         self.label_areas: dict[Label, QRectF] = {}
 
     def paint(self, tiles: Tiles) -> None:
-        scene = self._scene
         marks = self._marks
+        painter = self._painter
+        painter.setRenderHints(_SMOOTH)
+        self._lay_still(tiles)
+        backdrop = Backdrop(painter, self._scene, self._camera, marks)
+        backdrop.paint_outlines()
+        self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
+        self._journey()
+        self._playing()
+        self.label_areas = backdrop.paint_labels()
+        self._glides()
+
+    def _lay_still(self, tiles: Tiles) -> None:
+        """The cells and their songs. While a move is being learned, drawing them again would stall the window."""
+        marks = self._marks
+        aloft = self._aloft() if self._scale >= COVERS_FROM_SCALE else None
+        looks = self._scene, self._scale, self._ratio, theme.is_dark(), self._covers.arrivals, aloft
+        steady = tiles.hold_for(*looks, set(marks.selected_songs), marks.matches)
+        view = self._camera.to_screen(0, 0), self._bounds, marks.shading
+        if not steady or tiles.still_shows != view:
+            tiles.still = QPixmap((self._bounds.size() * self._ratio).toSize())
+            tiles.still.setDevicePixelRatio(self._ratio)
+            tiles.still.fill(Qt.GlobalColor.transparent)
+            with QPainter(tiles.still) as painter:
+                painter.setRenderHints(_SMOOTH)
+                frame = Frame(painter, self._scene, self._camera, marks, self._covers, self._bounds)
+                frame._cells(tiles, steady)
+            self.complete = frame.complete
+            tiles.still_shows = view if frame.complete else None
+        self._painter.drawPixmap(0, 0, tiles.still)
+
+    def _cells(self, tiles: Tiles, steady: bool) -> None:
+        scene = self._scene
         origin = self._camera.to_screen(0, 0)
-        self._painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         points = scene.centres * self._scale + np.array([origin.x(), origin.y()])
         half = np.array([self._bounds.width(), self._bounds.height()]) / 2
         in_sight = np.flatnonzero((np.abs(points - half) < half + 0.6 * self._scale).all(axis=1)).tolist()
         cells = {index: QPointF(*points[index].tolist()) for index in in_sight}
-        backdrop = Backdrop(self._painter, scene, self._camera, marks)
-        backdrop.paint_cells(cells)
-        self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
-        looks = scene, self._scale, self._ratio, theme.is_dark(), self._covers.arrivals, self._aloft()
-        steady = tiles.hold_for(*looks, set(marks.selected_songs), marks.matches)
+        Backdrop(self._painter, scene, self._camera, self._marks).paint_cells(cells)
         for index in tiles.keys() - cells.keys():
             del tiles[index]
         for index, middle in cells.items():
@@ -88,10 +119,6 @@ class Frame:
                 self._painter.drawPixmap((middle - QPointF(1, 1) * tile.width() / self._ratio / 2).toPoint(), tile)
             else:
                 self._contents(index, middle)
-        self._journey()
-        self._playing()
-        self.label_areas = backdrop.paint_labels()
-        self._glides()
 
     def _aloft(self) -> set[int]:
         """The songs that are drawn away from their seats."""
@@ -106,7 +133,7 @@ class Frame:
             tile.fill(Qt.GlobalColor.transparent)
             with QPainter(tile) as painter:
                 painter.setRenderHints(self._painter.renderHints())
-                frame = Frame(painter, self._scene, self._camera, self._marks, self._covers)
+                frame = Frame(painter, self._scene, self._camera, self._marks, self._covers, QRectF(tile.rect()))
                 frame._contents(index, QPointF(1, 1) * side / self._ratio / 2)
             self.complete = frame.complete
             if frame.complete:

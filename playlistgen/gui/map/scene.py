@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from cachetools import LRUCache
 
-from playlistgen.app.library import Library
-from playlistgen.app.map import MapSnapshot, name_regions
+from playlistgen.app.map import MapSnapshot, SongMap
 from playlistgen.app.shelves import TOP
 from playlistgen.domain import Song
 from playlistgen.gui.map.labels import Lettering, Point, labels_of
@@ -18,17 +18,18 @@ _MOST_SONGS_HELD = 20_000
 
 
 class Scene:
-    def __init__(self, library: Library, snapshot: MapSnapshot) -> None:
-        self._library = library
+    def __init__(self, song_map: SongMap, snapshot: MapSnapshot) -> None:
+        self._library = library = song_map.library
         self.snapshot = snapshot
         self.centres = hexagons.centres(snapshot.places)
         self.index_at = snapshot.index_at
         self.rim = hexagons.rim(self.index_at)
         self.sizes: list[int] = snapshot.sizes.tolist()
         self.shelves: list[int] = snapshot.shelves.tolist()  # of each cell
-        self.names = name_regions(library, snapshot)
+        self.names = song_map.names.of(snapshot)
         filed = snapshot.sorting.filed & snapshot.on_map
         self.filed = set(snapshot.catalog.ids[filed].tolist())
+        self._suggested = ~filed & (snapshot.sorting.territories != TOP)
         self.pinned = set(snapshot.catalog.ids[snapshot.pinned].tolist())
         self.cells_with_filed = set(np.unique(snapshot.homes[filed]).tolist())
         self.cells_with_pins = set(snapshot.homes[snapshot.pinned].tolist())
@@ -36,6 +37,7 @@ class Scene:
         self._lettering: Lettering | None = None
         self.undo_steps, self.redo_steps = library.similarity.steps()
         self._members: dict[int, list[int]] = {}
+        self._spots = LRUCache[tuple[int, float], tuple[Point, float] | None](512)  # a glide asks in every frame
         self._songs: dict[int, Song] = {}
 
     def lettering(self, scale: float) -> Lettering:
@@ -53,8 +55,8 @@ class Scene:
         return [self.snapshot.index(number) for number in np.array(numbers)[np.isin(numbers, self.snapshot.numbers)]]
 
     def is_suggested(self, song_id: int) -> bool:
-        home = self.home_of(song_id)
-        return home is not None and self.shelves[home] != TOP and song_id not in self.filed
+        row = int(self.snapshot.catalog.ids[:-1].searchsorted(song_id))
+        return bool(self._suggested[row] and self.snapshot.catalog.ids[row] == song_id)
 
     def songs_in(self, indices: Sequence[int]) -> list[int]:
         """Filed ones first."""
@@ -92,6 +94,11 @@ class Scene:
 
     def spot(self, song_id: int, scale: float) -> tuple[Point, float] | None:
         """Where a song is drawn, and at what pitch; the middle of its cell, and 0, while it is not."""
+        if (song_id, scale) not in self._spots:
+            self._spots[song_id, scale] = self._find_spot(song_id, scale)
+        return self._spots[song_id, scale]
+
+    def _find_spot(self, song_id: int, scale: float) -> tuple[Point, float] | None:
         if (index := self.home_of(song_id)) is None:
             return None
         x, y = self.centres[index].tolist()

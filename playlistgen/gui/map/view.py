@@ -27,7 +27,7 @@ from playlistgen.gui.widgets.layout import column, row
 from playlistgen.gui.widgets.search_box import SearchBox
 
 _TRAIL = 7
-_NEXT_SONGS = 12
+_NEXT_SONGS, _MOST_FOLLOWERS = 12, 200
 _SCAN_PAUSE_MS = 6000
 _EMPTY = "The map appears once some songs are analysed.\nDrop a music folder on this window to add songs."
 _NO_PINS = (
@@ -103,7 +103,7 @@ class MapView(View):
 
     def refresh(self) -> None:
         def build() -> Scene | None:
-            return Scene(self.hub.library, snapshot) if (snapshot := self.hub.song_map.snapshot()) else None
+            return Scene(self.hub.song_map, snapshot) if (snapshot := self.hub.song_map.snapshot()) else None
 
         self.hub.background.run("map", build, self._show, key=self)
 
@@ -183,7 +183,8 @@ class MapView(View):
         self._list_songs()
 
     def _on_judged(self, outcome: Outcome) -> None:
-        self._deselect()
+        self._marks.selected_cells = []
+        self._marks.selected_songs = set()
         self._outcome = outcome if outcome.followers else None
         self.invalidate()
 
@@ -214,7 +215,12 @@ class MapView(View):
         elif self.next_button.isChecked():
             self._list_next(scene)
         elif self._outcome:
-            show(f"Followed{self._outcome.whither}", self._outcome.followers, "")
+            show(
+                f"Followed{self._outcome.whither}",
+                self._outcome.followers[:_MOST_FOLLOWERS],
+                "",
+                note=counted(self._outcome.followed, "song"),
+            )
         else:
             pinned = scene.snapshot.catalog.ids[scene.snapshot.pinned].tolist()
             show("Songs you moved" if pinned else "Your music by sound", pinned, _NO_PINS)

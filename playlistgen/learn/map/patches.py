@@ -5,23 +5,26 @@ import numpy as np
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.hexagons import centres
 from playlistgen.learn.map.som import best_cells, train_map
-from playlistgen.learn.similarity import squared_distances
+from playlistgen.learn.similarity import weighted_norms
 
-_REACHES = (0.7, 0.55, 0.42)
+_REACHES = (0.65, 0.45)
 # In units of how much a song's distances to the cells vary.
 _STICKINESS, _SOFTNESS = 1.0, 0.2
 _EMPTIEST, _FULLEST = 0.6, 1.5  # of the mean
-_BALANCING_ROUNDS = 40
+_BALANCING_ROUNDS, _NEAR_ENOUGH = 40, 0.02
 
 
 def _balanced(costs: Floats) -> Ints:
     """The cheapest cell of each song, with cells that would be too full or empty made dearer or cheaper (Sinkhorn)."""
-    odds = np.exp((costs.min(axis=1, keepdims=True) - costs.astype(np.float64)).clip(-60))
+    odds = np.exp((costs.min(axis=1, keepdims=True) - costs).clip(-30))
     mean = len(costs) / costs.shape[1]
-    pull = np.ones(costs.shape[1])
+    pull = np.ones(costs.shape[1], np.float32)
     for _ in range(_BALANCING_ROUNDS):
         counts = pull * ((1 / (odds @ pull)) @ odds)
-        pull *= counts.clip(_EMPTIEST * mean, _FULLEST * mean) / counts
+        factors = counts.clip(_EMPTIEST * mean, _FULLEST * mean) / counts
+        if np.abs(factors - 1).max() < _NEAR_ENOUGH:
+            break
+        pull *= factors
     return np.asarray((odds * pull).argmax(axis=1))
 
 
@@ -39,7 +42,9 @@ def arrange(vectors: Floats, weights: Floats, places: Ints, earlier: Ints) -> In
         members = (homes == np.arange(len(places))[:, None]).astype(np.float32)
         influence = np.exp(-apart / (2 * reach**2)) + 1e-30
         influence /= (influence @ members.sum(axis=1))[:, None]
-        distances = squared_distances(vectors, (influence @ (members @ vectors)).astype(np.float32), weights)
+        prototypes = (influence @ (members @ vectors)).astype(np.float32)
+        # Less the song's own length, which is the same for every cell.
+        distances = weighted_norms(prototypes, weights) - vectors @ (2 * prototypes * weights).T
         spread = distances.std(axis=1).mean() + 1e-6
-        homes = _balanced((distances / spread - _STICKINESS * was_there) / _SOFTNESS)
+        homes = _balanced((distances / spread - np.float32(_STICKINESS) * was_there) / _SOFTNESS)
     return homes

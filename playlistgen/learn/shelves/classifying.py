@@ -21,8 +21,8 @@ _USUAL_SHARPNESS = 10.0
 _SHARPNESSES = _USUAL_SHARPNESS * np.geomspace(0.3, 4, 24)
 _TRUST_IN_USUAL = 4.0
 # Songs × support vectors. Past this, a large library is judged by fewer support vectors that stand for them all.
-_MOST_KERNEL_VALUES = 16_000_000
-_FEWEST_SUPPORTS = 160
+_MOST_KERNEL_VALUES = 12_000_000
+_FEWEST_SUPPORTS = 120
 
 
 class Examples(NamedTuple):
@@ -51,7 +51,10 @@ def _softmax(values: Floats) -> Floats:
 def _held_out(targets: Floats, inverse: Floats, coefficients: Floats, groups: Ints) -> Floats:
     """The decision values of the first support vectors, each from the model that lacks its group."""
     values = targets[: len(groups)].astype(np.float32)
-    for group in np.unique(groups):
+    names, sizes = np.unique(groups, return_counts=True)
+    alone = np.flatnonzero(np.isin(groups, names[sizes == 1]))
+    values[alone] -= coefficients[alone] / inverse[alone, alone, None]
+    for group in names[sizes > 1]:
         out = np.flatnonzero(groups == group)
         values[out] -= np.linalg.solve(inverse[np.ix_(out, out)], coefficients[out])
     return values

@@ -15,13 +15,15 @@ GAMMA = 1.0
 _CACHED_ROWS = 450
 _CACHED_RESULTS = 10
 _CHUNK = 64
+_BLOCK = 128
 _UNKNOWN_COLUMNS = 32
 
 Result = TypeVar("Result")
 
 
 def weighted_norms(vectors: Floats, weights: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ij,j->i", vectors, vectors, weights), np.float32)
+    blocks = range(0, max(len(vectors), 1), _BLOCK)  # that fit the processor's cache
+    return np.concatenate([np.square(vectors[start : start + _BLOCK]) @ weights for start in blocks], dtype=np.float32)
 
 
 def squared_distances(left: Floats, right: Floats, weights: Floats, right_norms: Floats | None = None) -> Floats:

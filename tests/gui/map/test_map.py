@@ -200,7 +200,7 @@ def test_names_cover_neither_songs_nor_each_other_at_any_zoom(plant, qapp):
         library.songs(), ("A name that is long/And its district", "A name that is long/B", "C"), strict=False
     ):
         song_map.shelves.put(song, path)
-    scene = Scene(library, song_map.snapshot())
+    scene = Scene(song_map, song_map.snapshot())
     for scale in (30, 66, 80, 120, 200, 320):
         names = [area for _, area in scene.lettering(scale).placed.values()]
         assert len(names) >= 4
