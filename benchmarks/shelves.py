@@ -25,7 +25,7 @@ def measure(library):
         window.hub.edit(lambda: window.hub.shelves.put(library.song(view.table.ids[0]), "0"))
         print(f"  again after a correction: {wait(lambda: view.songs.suggestions is not before):.2f} s")
         (dialog := OrganiseDialog(view, window.hub)).open()
-        print(f"  a proposal: {wait(lambda: dialog.offers):.2f} s, {len(dialog.offers)} shelves")
+        print(f"  a proposal: {wait(lambda: not dialog.note.text().endswith('…')):.2f} s, {len(dialog.offers)} shelves")
     print(f"  peak memory: {megabytes(field='VmHWM'):.0f} MB; longest stall: {stalls.longest * 1000:.0f} ms")
 
 

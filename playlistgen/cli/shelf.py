@@ -188,7 +188,7 @@ def delete(shelves: "Shelves", options: Namespace) -> None:
 @_on_shelves
 def undo(shelves: "Shelves", options: Namespace) -> None:
     if not shelves.undo():
-        raise InputError("There is nothing to undo on the shelves.")
+        raise InputError("There is nothing to undo.")
 
 
 @_on_shelves

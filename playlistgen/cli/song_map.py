@@ -134,13 +134,13 @@ def rename(song_map: "SongMap", options: Namespace) -> None:
 @_on_map
 def undo(song_map: "SongMap", options: Namespace) -> None:
     if not song_map.undo():
-        raise InputError("There is nothing to undo on the map.")
+        raise InputError("There is nothing to undo.")
 
 
 @_on_map
 def redo(song_map: "SongMap", options: Namespace) -> None:
     if not song_map.redo():
-        raise InputError("There is nothing to redo on the map.")
+        raise InputError("There is nothing to redo.")
 
 
 @_on_map

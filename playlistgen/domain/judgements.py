@@ -15,7 +15,7 @@ class Judgement:
     companions: Sequence[int]  # the songs that they were put with
     away_from: Sequence[int] = ()  # for "doesn't belong here": the only groups that it speaks against
     held: Sequence[int] = ()  # companions that stay in the group although it was laid out or scaled again
-    apart: bool = False  # made beside shelves, so that its songs are suggested for none
+    apart_from: int = 0  # the id of the newest shelf in use then; its songs are suggested only for later ones
     number: int = field(default=0, compare=False)  # rises with each new judgement; 0 until it is stored
 
 

@@ -12,6 +12,7 @@ from playlistgen.evaluation.listeners import LARGE_LIBRARY, Listener, listeners_
 from playlistgen.evaluation.picks import LISTENERS, Method, measure_picks
 from playlistgen.evaluation.results import Estimate
 from playlistgen.evaluation.shelving import hierarchical_measures, measure_shelves
+from playlistgen.evaluation.sorting import measure_sorting
 from playlistgen.learn.shelves import Hierarchy
 
 from support import planted
@@ -75,3 +76,11 @@ def test_every_listener_finds_a_shuffle_three_quarters_unwanted(title):
     listen = listeners_for(LARGE_LIBRARY)[title]
     unwanted = [listen(Listener(sittings.Shuffle(400, seed), labels, seed))["unwanted"] for seed in range(20)]
     assert np.mean(unwanted) == pytest.approx(0.9 if "tenth" in title else 0.75, abs=0.07)
+
+
+def test_sorting_places_planted_kinds_and_corrections_leave_fewer_misplaced():
+    placing, few, correcting = measure_sorting(labelled(["a", "b", "c"], 16, 2), range(1)).values()
+    assert placing["labels, tags removed"]["in their own territory"].mean > 0.5
+    assert list(few) == ["2 shelves"]
+    curve = correcting["territories from 1 filed each"]
+    assert curve["5"].mean < curve["0"].mean

@@ -115,7 +115,7 @@ def _map(store: Store) -> format.MapRecord | None:
                 list(map(_in_file, pin.companions)),
                 list(pin.away_from),
                 list(map(_in_file, pin.held)),
-                pin.apart,
+                pin.apart_from > 0,
             )
             for pin in similarity.judgements
         ],

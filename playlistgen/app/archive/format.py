@@ -96,7 +96,7 @@ class PinRecord(Struct):
     companions: list[Number]
     away_from: list[Number]
     held: list[Number]
-    apart: bool = False
+    apart: bool = False  # made beside shelves
 
 
 class PlotRecord(Struct):

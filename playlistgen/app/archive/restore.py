@@ -90,10 +90,11 @@ def restore_library(library: Library, path: Path) -> Restored:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
+        had_filings = bool(store.shelves.filed())
         shelves = restore_collections(library, archive, ids, shares_history=bool(known_stations))
         pairs = [(song, found[song.id]) for song in theirs if song.id in found]
         folders_not_found = _restore_kept_out(library, archive.kept_out, pairs)
-        map_replaced = bool(archive.map and restore_map(library, archive.map, ids, shelves))
+        map_replaced = bool(archive.map and restore_map(library, archive.map, ids, shelves, had_filings))
     return Restored(len(found), len(taught - found.keys()), map_replaced, folders_not_found)
 
 

@@ -16,7 +16,7 @@ Made = dict[str, int]  # our id, by the name in the file
 def restore_collections(
     library: Library, archive: format.Archive, ids: Mapping[int, int], shares_history: bool
 ) -> Made:
-    """Returns the shelves that it has made, now or when it restored this file before.
+    """Returns our shelf for each of the file's, as far as there is one.
 
     `shares_history` says that the file comes from this library, or from one that it was restored to.
     """
@@ -24,11 +24,11 @@ def restore_collections(
     key = f"restored {hashlib.sha256(format.encode(archive)).hexdigest()}"
     made = settings.get(key, {"playlists": {}, "shelves": {}})
     _restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history)
-    _restore_shelves(library, archive, ids, made["shelves"])
+    shelves = _restore_shelves(library, archive, ids, made["shelves"])
     settings.set(key, made)
     if archive.boldness is not None and settings.get("boldness") is None:
         settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
-    return dict(made["shelves"])
+    return shelves
 
 
 def _restore_playlists(
@@ -62,7 +62,7 @@ def _with_those_above(path: tuple[str, ...]) -> list[tuple[str, ...]]:
     return [path[:depth] for depth in range(len(path), 0, -1)]
 
 
-def _restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int, int], made: Made) -> None:
+def _restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int, int], made: Made) -> Made:
     """A shelf whose songs are all filed here is there under another name, and is not made again."""
     draft = ShelfDraft(library.store)
     tree = draft.tree
@@ -78,11 +78,14 @@ def _restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int
         if holder is None or holder in has_unfiled:
             made[name] = tree.make(path)
             draft.file(unfiled[name], made[name])
+    by_path = {tree.path(shelf): shelf for shelf in tree.shelves}
+    ours = by_path | {name: shelf for name, shelf in made.items() if shelf in tree.shelves}
     for saved in archive.rejections:
-        if saved.name in paths and made.get(saved.name) in tree.shelves:
+        if saved.name in paths and saved.name in ours:
             for song_id in {ids[id_] for id_ in saved.songs} - filed.keys():
-                draft.reject(song_id, made[saved.name])
+                draft.reject(song_id, ours[saved.name])
     if draft.changed:
         similarity = library.similarity.state()
         weights = similarity.weights or archive.weights
         draft.save(library.similarity.save(replace(similarity, weights=weights)))
+    return ours

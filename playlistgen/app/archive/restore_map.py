@@ -70,29 +70,33 @@ def _restore_space(library: Library, saved: format.MapRecord) -> int:
     return space_id
 
 
-def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int], shelves: Mapping[str, int]) -> bool:
-    """Only if something was taught on it. Returns whether it has replaced pins or names that were made here.
+def restore_map(
+    library: Library, saved: format.MapRecord, ids: Mapping[int, int], shelves: Mapping[str, int], had_filings: bool
+) -> bool:
+    """Only if something was taught on it. Returns whether it has replaced what was taught here.
 
-    `shelves` gives our id for the path of each shelf that was restored.
+    `shelves` gives our id for each of the file's shelves. `had_filings` says whether the library had filed songs.
     """
 
     def ours(song_ids: list[int]) -> list[int]:
         return [ids[id_] for id_ in song_ids if id_ in ids]
 
-    def without_held(pins: Sequence[Judgement]) -> list[Judgement]:
-        return [replace(pin, held=[]) for pin in pins]
+    def as_made(pins: Sequence[Judgement]) -> list[Judgement]:
+        return [replace(pin, held=[], apart_from=0) for pin in pins]
 
     maps = library.store.maps
+    newest_shelf = max(shelves.values(), default=0)
     pins = [
-        Judgement(ours(p.songs), p.cell, ours(p.companions), p.away_from, ours(p.held), p.apart) for p in saved.pins
+        Judgement(ours(p.songs), p.cell, ours(p.companions), p.away_from, ours(p.held), newest_shelf * p.apart)
+        for p in saved.pins
     ]
     names = {region: one_line(name) for region, name in saved.region_names.items()}
     own_pins = library.similarity.state().judgements
-    same_pins = without_held(own_pins) == without_held(pins)
+    same_pins = as_made(own_pins) == as_made(pins)
     state = maps.state()
     plots = [Plot(p.place, shelves[p.shelf], ours(p.songs), ours(p.seated)) for p in saved.plots if p.shelf in shelves]
     brings_pins = (pins or names) and not (same_pins and state and state.names.keys() >= names.keys())
-    taught_here = own_pins or (state and (state.names or state.plots))
+    taught_here = own_pins or had_filings or (state and state.names)
     brings_filings = shelves and saved.weights and not taught_here
     if not brings_pins and not brings_filings:
         return False
@@ -103,4 +107,4 @@ def restore_map(library: Library, saved: format.MapRecord, ids: Mapping[int, int
     layout = Layout(0, _restore_space(library, saved), False, max([0, *ids.values()]))
     step = library.similarity.save(SimilarityState(pins, named_weights(saved.weights), named_weights(saved.start)))
     maps.save_state(step, MapState(maps.save_layout(layout, cells), names, plots))
-    return bool(own_pins and not same_pins) or bool(state and state.names)
+    return bool(own_pins and not same_pins) or bool(state and state.names) or had_filings

@@ -45,7 +45,10 @@ class Move:
         if (shelf := int(self.snapshot.shelves[index])) == TOP:
             self._pin(cell, self._nearest_in(index))
             return
-        self.to_shelf(shelf)
+        snapshot = self.snapshot
+        there = snapshot.sorting.filed[self.rows] & (snapshot.districts_shown[self.rows] == shelf)
+        self.unpin()
+        self._shelves.file(snapshot.catalog.ids[self.rows[~there]].tolist(), shelf)
         plot = self._plots[cell.place]
         self._plots[cell.place] = plot._replace(seated=[*plot.seated, *self._ids])
 
@@ -108,5 +111,5 @@ class Move:
         """A pinned song leaves its shelf."""
         self.unpin()
         self._shelves.file(self._ids, TOP)
-        apart = bool(self.snapshot.tree.shelves)
-        self._pins.append(Judgement(self._ids, cell.number, companions, away_from, apart=apart))
+        apart = max(self._shelves.filed.values(), default=0)
+        self._pins.append(Judgement(self._ids, cell.number, companions, away_from, apart_from=apart))

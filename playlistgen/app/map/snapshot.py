@@ -58,7 +58,7 @@ class MapSnapshot(Ground):
         homes = self._homes_among(self.on_map & (self.sorting.territories == TOP), self.free)
         for plot in self.plots:
             homes[self.rows(plot.anchors)] = self.index_at[plot.place]
-        districts = self._districts_shown
+        districts = self.districts_shown
         unplaced = np.flatnonzero(self.on_map & (homes < 0))
         for district in np.unique(districts[unplaced]):
             indices = np.array([index for index in self._cells_of(district) if self.cells[index].anchors])
@@ -70,7 +70,8 @@ class MapSnapshot(Ground):
         return homes
 
     @cached_property
-    def _districts_shown(self) -> Ints:
+    def districts_shown(self) -> Ints:
+        """For each row. A sub-shelf for which there is no room lies in its parent's cells."""
         districts = self.sorting.districts
         return np.where(np.isin(districts, self.shelves), districts, self.sorting.territories)
 
@@ -82,8 +83,8 @@ class MapSnapshot(Ground):
         for company in self.sorting.suggestions.companies:
             together = self.rows(company.song_ids)
             old = self.index(company.cell)
-            for district in set(self._districts_shown[together].tolist()) - {TOP}:
-                rows = together[self._districts_shown[together] == district]
+            for district in set(self.districts_shown[together].tolist()) - {TOP}:
+                rows = together[self.districts_shown[together] == district]
                 homes[rows] = old if self.shelves[old] == district else np.bincount(homes[rows]).argmax()
 
     @cached_property

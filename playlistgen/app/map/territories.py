@@ -67,7 +67,8 @@ class Sorting:
         held = {cell.place: cell.anchors for cell in ground.cells} | {plot.place: plot.anchors for plot in earlier}
         lying = {place: ground.rows(anchors) for place, anchors in held.items()}
         standing = [plot for plot in earlier if plot.shelf in tree.shelves and plot.place not in self._kept_free]
-        seats = {plot.place: seated for plot in standing if (seated := self._still_seated(plot))}
+        shown = np.where(np.isin(self.districts, [plot.shelf for plot in standing]), self.districts, self.territories)
+        seats = {plot.place: seated for plot in standing if (seated := self._still_seated(plot, shown))}
         owners = Division(
             [cell.place for cell in ground.cells],
             {plot.place: territory_of(tree, plot.shelf) for plot in standing},
@@ -99,9 +100,9 @@ class Sorting:
                     plots.append(Plot(place, district, ground.catalog.ids[sample[homes == index]].tolist(), seated))
         return plots
 
-    def _still_seated(self, plot: Plot) -> list[int]:
+    def _still_seated(self, plot: Plot, shown: Ints) -> list[int]:
         rows = self._ground.catalog.rows(plot.seated)
-        gone = set(self._ground.catalog.ids[rows[~self.filed[rows] | (self.districts[rows] != plot.shelf)]].tolist())
+        gone = set(self._ground.catalog.ids[rows[~self.filed[rows] | (shown[rows] != plot.shelf)]].tolist())
         return [id_ for id_ in plot.seated if id_ not in gone]
 
     def _districts(

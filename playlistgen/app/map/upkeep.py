@@ -73,7 +73,9 @@ class MapUpkeep:
         cells = lay_out(old.catalog, old.weights, self._library.random_seed + old.layout.id)
         cells, pins, names = carry_over(old, cells)
         weights = old.similarity.weights
-        return MapEdit(SimilarityState(pins, weights, weights if pins else {}), names, cells, True, plots=())
+        # Filings teach their part again each time, and would count twice if it were in the start.
+        start = old.similarity.start if self._store.shelves.filed() else weights
+        return MapEdit(SimilarityState(pins, weights, start), names, cells, True, plots=())
 
     def _stored_revision(self) -> list[int]:
         revisions = self._store.revisions()

@@ -33,11 +33,17 @@ class ShelfDraft:
         self.rejections.add(Rejection(song_id, shelf))
 
     def hand_down(self, heirs: Mapping[int, int]) -> None:
-        """The songs of shelves that are gone go to their heirs. A refusal of a part says nothing of the whole."""
+        """The songs of shelves that are gone go to their heirs. So do refusals, if the heir had no songs."""
+        in_use = {
+            TOP,
+            *(above for shelf in set(self.filed.values()) - heirs.keys() for above in self.tree.lineage(shelf)),
+        }
+        gone = {rejection for rejection in self.rejections if rejection.shelf in heirs}
+        self.rejections -= gone
+        self.rejections |= {Rejection(song_id, heirs[shelf]) for song_id, shelf in gone if heirs[shelf] not in in_use}
         for song_id, shelf in list(self.filed.items()):
             if shelf in heirs:
                 self.file([song_id], heirs[shelf])
-        self.rejections = {rejection for rejection in self.rejections if rejection.shelf not in heirs}
 
     @property
     def teaches(self) -> bool:

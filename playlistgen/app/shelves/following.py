@@ -16,10 +16,10 @@ def outcome_of_filing(before: Suggestions, after: Suggestions) -> Outcome:
     shelves = after.shelf_ids(after.places.nodes[rows])
     moved = shelves != before.shelf_ids(before.places.nodes[earlier_rows])
     followed = moved & ~was_filed & ~is_filed
-    whither = ""
+    name = ""
     if len(chosen := np.unique(shelves[is_filed & (moved | ~was_filed)])) == 1:
         followed &= shelves == chosen[0]
-        whither = f" to {after.tree.shelves[chosen[0]].name}"
+        name = after.tree.shelves[chosen[0]].name
     followers = after.catalog.ids[rows[followed]].tolist()
     changes = weight_changes(before.catalog, after.catalog)
-    return Outcome(len(followers), changes, True, followers, whither, sorts_by(after.catalog))
+    return Outcome(len(followers), changes, True, followers, name, sorts_by(after.catalog))

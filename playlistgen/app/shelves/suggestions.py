@@ -134,8 +134,8 @@ class Suggestions:
         decided = np.full(len(self.filed), -1)
         for company in self.companies if self.model else ():
             rows = self.catalog.teachable_rows(company.song_ids)
-            votes = np.bincount(self._place(rows[:0] if company.apart else rows, decided).nodes, minlength=1)
-            decided[rows] = votes.argmax()
+            node = int(np.bincount(self._place(rows, decided).nodes, minlength=1).argmax())
+            decided[rows] = node if self.shelves[node] > company.apart_from else 0
         return decided
 
     @cached_property

@@ -9,12 +9,12 @@ import numpy as np
 from playlistgen.app.catalog import Catalog, weight_vector
 from playlistgen.domain import Floats, Ints, facet_slices
 from playlistgen.learn.sampling import in_turns, smallest, stable_random
-from playlistgen.learn.similarity import FiledPoints, fit_filings
+from playlistgen.learn.similarity import FiledPoints, fit_filings, weight_floor
 from playlistgen.store import Rejection
 
 # These bound the cost of a judgement.
 _MOST_FILED, _MOST_SHELVES, _MOST_REJECTED = 160, 32, 40
-_FLOOR = 0.1  # of any weight, since one drag can file hundreds of songs
+_MOST_FOR_THE_FLOOR = 10  # since one drag can file hundreds of songs
 ARTIST = "Artist"
 
 
@@ -66,6 +66,6 @@ def weights_for_filings(catalog: Catalog, filings: Filings, start: Floats) -> Fl
     if not filings.filed:
         return start
     points = _filed_points(catalog, filings)
-    floor = np.minimum(weight_vector({}, catalog.facets) / 2, np.float32(_FLOOR))
+    floor = weight_floor(weight_vector({}, catalog.facets), min(len(points.groups), _MOST_FOR_THE_FLOOR))
     artist_values = facet_slices(catalog.facets).get(ARTIST)
     return fit_filings(points, catalog.facet_sizes, start, np.minimum(floor, start), artist_values)

@@ -28,11 +28,12 @@ class Outcome:
     weight_changes: dict[str, float]
     explained: bool = True
     followers: Sequence[int] = ()  # their ids
-    whither: str = ""  # " to Seventies"
+    shelf: str = ""  # the name of the one that they followed to
     sorts_by: Sequence[str] = ()  # facets
 
     def __str__(self) -> str:
-        others = f"{counted(self.followed, 'song')} followed{self.whither}." if self.followed else ""
+        whither = f"followed to {self.shelf}" if self.shelf else "moved too"
+        others = f"{counted(self.followed, 'song')} {whither}." if self.followed else ""
         return " ".join(filter(None, [self._lesson(), others]))
 
     def _lesson(self) -> str:

@@ -139,5 +139,9 @@ class Backdrop:
             return edge.lighter(130 if theme.is_dark() else 88), theme.colour("card"), theme.colour("text")
         territory = shelf_of_region(label.region)
         if label.is_district:
-            return colours.border_colour(territory), theme.colour("card"), theme.colour("text")
+            return (
+                colours.name_colour(territory),
+                colours.territory_colour(territory, label.shelf, 1),
+                theme.colour("text"),
+            )
         return colours.border_colour(territory), colours.name_colour(territory), QColor("white")

@@ -6,7 +6,7 @@ from playlistgen.gui.widgets import theme
 
 # Neighbours in this list are far apart in hue.
 _HUES = (200, 22, 150, 275, 46, 335, 178, 232, 95, 4, 300, 68, 128, 254)
-_DISTRICT_TURNS = (0, 14, -14, 7, -7)  # of the hue
+_DISTRICT_TURNS = (0, 26, -26, 14, -14)  # of the hue
 
 
 def _hue(number: int, turn: float = 0) -> float:

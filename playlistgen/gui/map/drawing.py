@@ -21,7 +21,7 @@ from playlistgen.gui.widgets import theme
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.
 _FETCH_SECONDS = 0.008
 _TITLES_FROM_PITCH = 72
-_SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.7
+_SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.76
 _TILES_UP_TO_SCALE = 260
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -195,7 +195,7 @@ class Frame:
         if song.id in self._marks.selected_songs:
             self._ring(area, theme.colour("text"))
         if (filed := song.id in self._scene.filed) or song.id in self._scene.pinned:
-            badge = _square(area.topRight() + QPointF(-3, 3), min(20, max(11, 0.36 * pitch)))
+            badge = _square(area.topRight() + QPointF(-3, 3), min(20, max(9, 0.36 * pitch)))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("text" if filed else "accent"))
             painter.drawEllipse(badge)

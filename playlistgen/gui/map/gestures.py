@@ -49,22 +49,30 @@ class Gestures(QObject):
         homes = snapshot.homes[snapshot.rows(song_ids)]
         move = partial(self._move, song_ids, target.place)
         rearranging = not target.label and scene.filed.issuperset(song_ids) and (snapshot.shelves[homes] == shelf).all()
+        pinned = "Pinned." if shelf != TOP or scene.filed.isdisjoint(song_ids) else "Taken off the shelf, and pinned."
         if shelf != TOP and not rearranging:
             move(partial(song_map.move_to_shelf, shelf=shelf), f"Filed on “{snapshot.tree.shelves[shelf].name}”.")
         elif target.label:
-            move(partial(song_map.move_to_region, region=target.label.region), "Pinned.")
+            move(partial(song_map.move_to_region, region=target.label.region), pinned)
         elif index is None:
             found = partial(song_map.move_to_new_shelf, near=hexagons.centre(target.place))
+
+            def start(name: str) -> None:
+                if name.strip():
+                    move(partial(found, path=name), f"Filed on “{name}”.")
+                else:
+                    self.drop(song_ids, target)
+
             prompt = f"A name for the new shelf, which starts with {counted(len(song_ids), 'song')}"
             ask_name(
                 self._canvas,
                 "New shelf",
                 "",
-                lambda name: move(partial(found, path=name), f"Filed on “{name}”."),
+                start,
                 prompt,
             )
         elif (homes != index).any() or not len(homes):
-            move(partial(song_map.move, cell=snapshot.cells[index].number), "Pinned.")
+            move(partial(song_map.move, cell=snapshot.cells[index].number), pinned)
 
     def make_shelf(self) -> None:
         """Of the selected cells."""
@@ -72,11 +80,11 @@ class Gestures(QObject):
         if not scene or not (indices := self._canvas.selection()):
             return
         cells = [scene.snapshot.cells[index].number for index in indices]
-        done = f"{counted(sum(scene.sizes[index] for index in indices), 'song')} filed."
+        done = f"{counted(sum(scene.sizes[index] for index in indices), 'song')} filed"
 
         def make(name: str) -> None:
             self._canvas.select([], set())
-            self._judge(partial(self._hub.song_map.make_shelf, cells, name), done)
+            self._judge(partial(self._hub.song_map.make_shelf, cells, name), f"{done} on “{name}”.")
 
         suggestion = scene.name_of(indices[0]).replace("/", "\u2215") if scene.shelves[indices[0]] == TOP else ""
         ask_name(self._canvas, "Make this a shelf", suggestion, make)

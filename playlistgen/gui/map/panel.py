@@ -90,7 +90,13 @@ class MapPanel(QWidget):
             return Row(song, "", "Filed", "good")
         if scene.is_suggested(song.id):
             refuse = partial(reject, hub, scene.snapshot.sorting.suggestions, [song.id])
-            return Row(song, "", "Suggested", "dim", (RowAction("cancel", "Not this shelf", refuse, removes=True),))
+            return Row(
+                song,
+                "",
+                f"{scene.shelf_name_of(song.id)[:10]}?",
+                "dim",
+                (RowAction("cancel", "Not this shelf", refuse, removes=True),),
+            )
         if song.id in scene.pinned:
             unpin = partial(change_map, hub, [song.id], hub.song_map.unpin, "Unpinned.")
             return Row(song, "", "Pinned", "accent", (RowAction("pin-off-outline", "Unpin", unpin, removes=True),))

@@ -58,6 +58,12 @@ class Scene:
         row = int(self.snapshot.catalog.ids[:-1].searchsorted(song_id))
         return bool(self._suggested[row] and self.snapshot.catalog.ids[row] == song_id)
 
+    def shelf_name_of(self, song_id: int) -> str:
+        """Of a song that is filed or suggested."""
+        suggestions = self.snapshot.sorting.suggestions
+        (shelf,) = suggestions.shelf_ids(suggestions.places.nodes[self.snapshot.rows([song_id])])
+        return self.snapshot.tree.shelves[shelf].name
+
     def songs_in(self, indices: Sequence[int]) -> list[int]:
         """Filed ones first."""
         if len(indices) == 1:

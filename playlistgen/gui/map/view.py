@@ -28,7 +28,7 @@ from playlistgen.gui.widgets.search_box import SearchBox
 
 _TRAIL = 7
 _NEXT_SONGS, _MOST_FOLLOWERS = 12, 200
-_SCAN_PAUSE_MS = 6000
+_SCAN_PAUSE_MS, _TOAST_MS = 6000, 11_000
 _EMPTY = "The map appears once some songs are analysed.\nDrop a music folder on this window to add songs."
 _NO_PINS = (
     "Click a cell or a name to see its songs.\n\nTo start a shelf of your own, drag a song past the edge of the map. "
@@ -52,6 +52,7 @@ class MapView(View):
         self.next_button = button("File these next", self._toggle_next, kind="tab")
         self.next_button.setCheckable(True)
         self._matches: list[int] = []
+        self._to_file: list[int] = []
         self.search = SearchBox("Find on the map", self._find)
         self.search.setMaximumWidth(240)
         self.colours = QComboBox()
@@ -94,6 +95,9 @@ class MapView(View):
         # A scan changes the songs every moment, and the map should hold still in between.
         self._scan_pause = QTimer(self, singleShot=True, interval=_SCAN_PAUSE_MS)
         self._scan_pause.timeout.connect(self.invalidate)
+        self._toast_showing = QTimer(self, singleShot=True, interval=_TOAST_MS)  # it would hide half of a hint
+        self._toast_showing.timeout.connect(self._show_hint)
+        hub.noticed.connect(self._on_notice)
         hub.changed.connect(self._on_topics)
         hub.state_changed.connect(self._mark_playing)
 
@@ -108,12 +112,15 @@ class MapView(View):
         self.hub.background.run("map", build, self._show, key=self)
 
     def undo(self) -> bool:
-        self._outcome = None
         undo_change(self.hub)
         return True
 
     def redo(self) -> None:
         redo_change(self.hub)
+
+    def _on_notice(self) -> None:
+        self._toast_showing.start()
+        self._show_hint()
 
     def _on_topics(self, topics: set[Topic]) -> None:
         if Topic.SONGS in topics and not self._scan_pause.isActive():
@@ -165,6 +172,10 @@ class MapView(View):
             text = what_a_drop_does(scene, self._marks.target)
         elif self.journey.advice:
             text = self.journey.advice
+        elif self._toast_showing.isActive():
+            text = ""
+        elif self.journey.title and self._marks.selected_cells:
+            text = "Esc lists the journey again."
         elif self.colours.currentIndex():
             text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
         elif scene.snapshot.layout.provisional:
@@ -189,6 +200,7 @@ class MapView(View):
         self.invalidate()
 
     def _toggle_next(self) -> None:
+        self._to_file = []
         self.search.clear()
         self.journey.close()
         self._deselect()
@@ -214,9 +226,10 @@ class MapView(View):
             show(self.journey.title, self._marks.journey, "")
         elif self.next_button.isChecked():
             self._list_next(scene)
-        elif self._outcome:
+        elif self._outcome and not scene.redo_steps:
+            title = f"Followed to {self._outcome.shelf}" if self._outcome.shelf else "Songs that moved too"
             show(
-                f"Followed{self._outcome.whither}",
+                title,
                 self._outcome.followers[:_MOST_FOLLOWERS],
                 "",
                 note=counted(self._outcome.followed, "song"),
@@ -230,9 +243,12 @@ class MapView(View):
     def _list_next(self, scene: Scene) -> None:
         def find() -> list[int]:
             rows = scene.snapshot.sorting.suggestions.most_informative_rows(_NEXT_SONGS)
-            return list(scene.snapshot.catalog.ids[rows].tolist())
+            # Those that are listed stay, or the song that the listener meant to drag next would be gone.
+            left = [id_ for id_ in self._to_file if id_ not in scene.filed and scene.home_of(id_) is not None]
+            return list(dict.fromkeys([*left, *scene.snapshot.catalog.ids[rows].tolist()]))[:_NEXT_SONGS]
 
         def show(song_ids: list[int]) -> None:
+            self._to_file = song_ids
             note = "Drag each to its shelf, or past the edge."
             self.panel.show_songs(scene, "File these next", song_ids, "Nothing is left to file.", set(), note)
 

@@ -9,14 +9,14 @@ from playlistgen.learn.similarity import weighted_norms
 
 _REACHES = (0.65, 0.45)
 # In units of how much a song's distances to the cells vary.
-_STICKINESS, _SOFTNESS = 1.0, 0.2
+_STICKINESS, _SOFTNESS = 1.0, 0.05
 _EMPTIEST, _FULLEST = 0.6, 1.5  # of the mean
-_BALANCING_ROUNDS, _NEAR_ENOUGH = 40, 0.02
+_BALANCING_ROUNDS, _NEAR_ENOUGH = 60, 0.02
 
 
 def _balanced(costs: Floats) -> Ints:
     """The cheapest cell of each song, with cells that would be too full or empty made dearer or cheaper (Sinkhorn)."""
-    odds = np.exp((costs.min(axis=1, keepdims=True) - costs).clip(-30))
+    odds = np.exp((costs.min(axis=1, keepdims=True) - costs).clip(-60))
     mean = len(costs) / costs.shape[1]
     pull = np.ones(costs.shape[1], np.float32)
     for _ in range(_BALANCING_ROUNDS):
@@ -35,6 +35,7 @@ def arrange(vectors: Floats, weights: Floats, places: Ints, earlier: Ints) -> In
     homes = earlier
     if 2 * len(np.unique(earlier[earlier >= 0])) <= min(len(places), len(vectors)):  # too little to go on from
         homes = best_cells(vectors, train_map(vectors, weights, places, 0), weights)
+        earlier = np.full_like(earlier, -1)
     grid = centres(places).astype(np.float64)
     apart = ((grid[:, None] - grid) ** 2).sum(axis=2)
     was_there = earlier[:, None] == np.arange(len(places))

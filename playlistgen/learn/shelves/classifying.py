@@ -7,14 +7,14 @@ import numpy as np
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.similarity import Metric
 
-_GAMMA = 0.5  # half the stations': a shelf is broader than a taste
-_RIDGE = 0.03
+# As shelves fill, their examples show finer borders, and more of them are corrections that lie on those borders.
+_SHELF_SIZES, _GAMMAS, _RIDGES = (5, 15), (0.5, 1.1), (0.03, 0.18)
 _FEW = 3
 _REFUSED, _REFUSED_RIDGE = -0.2, 0.1
 _BACKGROUND_RIDGES = (10.0, 3.0)  # as the root's claim goes from none to full
 _CENTRING = 0.5
 _USUAL_OWN, _USUAL_STRANGER = 0.35, 0.1  # decision values
-_OF_OWN, _OF_STRANGERS, _HIGHEST = 0.35, 0.75, 0.68
+_OF_OWN, _OF_STRANGERS, _HIGHEST = 0.45, 0.75, 0.7
 _NO_CLAIM = -1.0
 _FEW_SHELVES = 3  # the more there are than this, the less music lies outside them all
 _USUAL_SHARPNESS = 10.0
@@ -87,7 +87,9 @@ class CalibratedSvm:
         )
         # Together the background must not drown a single filed song.
         faintness = max(np.interp(openness, (0, 1), _BACKGROUND_RIDGES), len(background) / len(nodes))
-        ridge = np.repeat([_RIDGE, _REFUSED_RIDGE, faintness], [len(filed), len(rejected), len(background)])
+        self._gamma = float(np.interp(usual, _SHELF_SIZES, _GAMMAS))
+        ridges = [np.interp(usual, _SHELF_SIZES, _RIDGES), _REFUSED_RIDGE, faintness]
+        ridge = np.repeat(ridges, [len(filed), len(rejected), len(background)])
         support = np.concatenate([filed, rejected, background])
         alike = self._kernel(support, support)
         kin = (artists[support, None] == artists[support]) & (artists[support] >= 0)
@@ -123,7 +125,7 @@ class CalibratedSvm:
 
     def _kernel(self, rows: Ints, columns: Ints) -> Floats:
         values = self._metric.between(rows, columns)
-        values *= -_GAMMA
+        values *= -self._gamma
         return np.exp(values, out=values)
 
     def _reduced(self, support: Ints, alike: Floats, coefficients: Floats) -> tuple[Ints, Floats]:

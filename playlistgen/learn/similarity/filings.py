@@ -11,8 +11,9 @@ from playlistgen.learn.similarity.weighting import JudgedPoints, WeightProgram, 
 # Groups lie much farther apart than the map's cells.
 _MARGIN = 0.6
 _COST = 0.6
-# More songs than this pull no harder together, or a large shelf would leave a single facet standing.
-_FULL_VOICE = 20
+# A few songs agree in some facet by chance, so they pull less. Very many pull no harder together than twenty,
+# or a large shelf would leave a single facet standing.
+_ENOUGH, _FULL_VOICE = 10, 20
 _CLEAR_LEAD = 0.15
 _MOST_FOR_ARTIST = 5.0
 
@@ -66,13 +67,14 @@ def fit_filings(
     if not (count := len(judged.points)):
         return start
     program = WeightProgram(judged, prototypes, facet_sizes, start, floor, _MARGIN)
-    program.fit(np.full(count, _COST * min(1, _FULL_VOICE / count)))
+    trust = min(1, count / _ENOUGH) ** 2
+    program.fit(np.full(count, _COST * trust * min(1, _FULL_VOICE / count)))
     weights = program.solution()
     if artist_values is None:
         return weights
     unexplained = np.clip(1 - program.leads().min(axis=1) / _CLEAR_LEAD, 0, 1)
     evidence = float((unexplained * (filed.artists >= 0).mean()).mean()) * _artists_stay_together(filed)
-    share = evidence * _MOST_FOR_ARTIST / len(facet_sizes)
+    share = trust * evidence * _MOST_FOR_ARTIST / len(facet_sizes)
     weights = floor + (1 - share) * (weights - floor)
     weights[artist_values] += len(facet_sizes) - facet_means(weights, facet_sizes).sum()
     return np.asarray(weights, np.float32)

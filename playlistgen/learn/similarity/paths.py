@@ -9,8 +9,8 @@ from playlistgen.learn.sampling import smallest
 from playlistgen.learn.similarity.metric import Metric, squared_distances
 
 _JOURNEY_CANDIDATES = 600
-_UNEVENNESS_COST = 30.0
-_SPACING, _SPACING_ROUNDS = 3, 6  # stops within which an artist or album should not return
+_UNEVENNESS_COST = 10.0
+_SPACING, _SPACING_ROUNDS = 2, 8  # stops within which an artist or album should not return
 _FLOW_BLOCK = 1000
 _MOST_PASSES = 8
 # The squared distance between two songs taken at random.
@@ -62,15 +62,17 @@ def journey_stops(
     for codes in kin:
         same |= (codes[rows, None] == codes[rows]) & (codes[rows] >= 0)
     steps = np.where(np.tri(len(rows), dtype=bool), np.inf, distances + unit * same)
+    tried: list[tuple[int, int, Ints]] = []
     for _ in range(_SPACING_ROUNDS):
         path = np.concatenate([[0], _cheapest_path(steps, stop_costs), [len(rows) - 1]])
         close = np.tril(np.triu(same[np.ix_(path, path)], 2), _SPACING)
+        tried.append((int(close.sum()), len(tried), path))
         if not close.any():
             break
         for earlier, later in np.argwhere(close):
             moving, staying = (later, earlier) if later <= stops else (earlier, later)
-            stop_costs[moving - 1] += unit * same[path[staying]] / 2
-    return np.asarray(rows[path[1:-1]])
+            stop_costs[moving - 1] += unit * same[path[staying]]
+    return np.asarray(rows[min(tried)[2][1:-1]])
 
 
 def _short_tour(cost: Floats) -> Ints:

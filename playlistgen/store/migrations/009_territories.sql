@@ -5,8 +5,8 @@ CREATE TABLE rejections (
     PRIMARY KEY (song_id, shelf_id)
 ) WITHOUT ROWID;
 
--- A pin made beside shelves: its songs are suggested for none.
-ALTER TABLE judgements ADD COLUMN apart INTEGER NOT NULL DEFAULT 0;
+-- The newest shelf in use when a pin was made. Its songs are suggested only for later ones.
+ALTER TABLE judgements ADD COLUMN apart_from INTEGER NOT NULL DEFAULT 0;
 
 -- JSON: [[[q, r], shelf_id, anchors, seated], ...] for the cells that shelves hold.
 ALTER TABLE map_states ADD COLUMN plots TEXT NOT NULL DEFAULT '[]';

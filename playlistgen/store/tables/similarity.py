@@ -15,7 +15,7 @@ JUDGEMENTS_IN_FORCE = f"""judgements
 
 def _row(judgement: Judgement) -> tuple[object, ...]:
     lists = (judgement.song_ids, judgement.companions, judgement.away_from, judgement.held)
-    return judgement.number, judgement.target, judgement.apart, *(json.dumps(list(ids)) for ids in lists)
+    return judgement.number, judgement.target, judgement.apart_from, *(json.dumps(list(ids)) for ids in lists)
 
 
 class SimilaritySteps:
@@ -34,12 +34,12 @@ class SimilaritySteps:
 
     def _judgements(self) -> dict[int, Judgement]:
         """Those in force, oldest first, by the id of their row."""
-        sql = f"""SELECT id, number, target, apart, song_ids, companions, away_from, held
+        sql = f"""SELECT id, number, target, apart_from, song_ids, companions, away_from, held
             FROM {JUDGEMENTS_IN_FORCE} ORDER BY number"""
         judgements = {}
-        for id_, number, target, apart, *lists in self._db.rows(sql):
+        for id_, number, target, apart_from, *lists in self._db.rows(sql):
             song_ids, companions, away_from, held = map(json.loads, lists)
-            judgements[id_] = Judgement(song_ids, target, companions, away_from, held, bool(apart), number)
+            judgements[id_] = Judgement(song_ids, target, companions, away_from, held, apart_from, number)
         return judgements
 
     def begin(self) -> None:
@@ -87,7 +87,7 @@ class SimilaritySteps:
     def _replace_judgements(self, step: int, before: dict[int, Judgement], after: Sequence[Judgement]) -> None:
         ended = {_row(judgement): id_ for id_, judgement in before.items()}
         last_number = max((judgement.number for judgement in after), default=0)
-        sql = """INSERT INTO judgements (since_step, number, target, apart, song_ids, companions, away_from, held)
+        sql = """INSERT INTO judgements (since_step, number, target, apart_from, song_ids, companions, away_from, held)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
         with self._db.transaction() as connection:
             for judgement in after:

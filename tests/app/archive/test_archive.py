@@ -40,13 +40,15 @@ def exported(two_kinds, scanned, tmp_path):
 
 def taught(library):
     station, song_map = Station.open(library, "Calm"), SongMap(library)
+    ground = song_map.snapshot().ground  # a song that was encoded again can tip a close suggestion
     return (
         station.options,
         [seed.title for seed in station.seeds],
         [(library.song(listen.song_id).title, listen.label, listen.at) for listen in station.history()],
         [song.title for song in library.songs_by_id(library.banned())],
         [(playlist.name, [song.title for song in playlist.songs]) for playlist in Playlist.all(library)],
-        {song.title: song_map.cell_of(song) for song in library.songs("calm")},
+        {song.title: ground.homes[ground.rows([song.id])[0]] for song in library.songs("calm")},
+        {song_map.regions().get(cell.region): cell.place for cell in song_map.snapshot().cells if cell.region > 99},
         [song.title for song in song_map.pins()],
         song_map.weights(),
         {path: [song.title for song in Shelves(library).songs_on(path)] for path in Shelves(library).paths()},

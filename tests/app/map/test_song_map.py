@@ -326,3 +326,21 @@ def test_one_file_opened_first_does_not_freeze_the_scaling_or_the_map(plant):
     assert library.catalog().space.scalings[0].fitted_on == 201
     assert song_map.snapshot().layout.provisional
     assert len(song_map.cells()) == len(SongMap(plant(201, 1)).cells())
+
+
+def test_a_name_is_true_of_most_of_its_region_and_never_joins_two_tags(plant):
+    genres = [("Jazz", "Jazz", "Jazz", "Folk"), ("Rock", "Pop", "Rock", "Pop"), ("A", "B", "C", "D")]
+    library = plant(3, 40, [Tags(f"Song {i}", 200, genre=genres[i % 3][i // 3 % 4]) for i in range(120)])
+    song_map = SongMap(library)
+    names, cells = song_map.regions(), song_map.cells()
+    assert any("Jazz" in name for name in names.values())
+    for region, name in names.items():
+        own = [song.genre for song in library.songs() if cells[song_map.cell_of(song)] == region]
+        for genre in {"Jazz", "Folk", "Rock", "Pop", *"ABCD"} & set(name.split()):
+            assert own.count(genre) > len(own) / 2
+
+
+def test_no_facet_drops_to_nothing_after_a_handful_of_moves():
+    with library_from_vectors(two_aspects(), FACETS) as library:
+        sort_by_rhythm(library, 8)
+        assert min(SongMap(library).weights().values()) > 0.15

@@ -231,3 +231,46 @@ def test_a_backup_brings_back_rejections_seats_and_the_weights_of_filings(
     assert restored.weights() == pytest.approx(song_map.weights())
     assert restored.shelves.suggest(empty.find_song("calm 5")) != "Calm"
     assert [song.title for song in restored.pins()] == ["drums 7"] * with_map
+
+
+def test_a_song_moved_within_its_territory_stays_on_a_sub_shelf_that_has_no_district(plant):
+    song_map = SongMap(library := plant(2, 20))
+    song_map.shelves.file({("A", f"{id_}"): [id_] for id_ in range(1, 21)})
+    for song in library.songs()[:20:3]:
+        song_map.move(song, cell := song_map.cell_of(song))
+        assert (song_map.shelves.shelf_of(song), song_map.cell_of(song)) == (f"A/{song.id}", cell)
+
+
+def test_a_pin_keeps_its_company_off_the_shelves_of_its_time_only(sorted_map):
+    song, mate = sorted_map.library.songs_by_id([101, 104])
+    sorted_map.move(song, sorted_map.cell_of(mate))
+    sorted_map.shelves.boldness = 1
+    assert regions_of(sorted_map)[101] not in "ABC"
+    sorted_map.shelves.put(sorted_map.library.songs()[3:20:4], "D")
+    assert (sorted_map.cell_of(song), regions_of(sorted_map)[101]) == (sorted_map.cell_of(mate), "D")
+
+
+def test_what_filings_taught_goes_with_them_even_after_a_rebuild(sorted_map):
+    sorted_map.move(song := sorted_map.library.song(104), sorted_map.cell_of(song))
+    sorted_map.rebuild()
+    assert not sorted_map.snapshot().similarity.start
+
+
+def test_a_refusal_follows_its_shelf_into_an_empty_one(sorted_map):
+    shelves, song = sorted_map.shelves, sorted_map.library.song(101)
+    shelves.reject(song)
+    shelves.create("Z")
+    shelves.merge("A", "Z")
+    assert (shelves.suggest(song) == "Z", shelves.suggest(sorted_map.library.song(105))) == (False, "Z")
+
+
+def test_a_backup_leaves_the_weights_of_a_library_with_shelves_of_its_own(two_kinds, empty, scanned, tmp_path):
+    song_map = SongMap(two_kinds)
+    song_map.snapshot()
+    song_map.shelves.put(two_kinds.songs("calm")[:3], "Calm")
+    export_library(two_kinds, tmp_path / "backup.json")
+    empty.scan([scanned / "music"], jobs=1)
+    Shelves(empty).put(empty.songs("drums")[:3], "Loud")
+    weights = empty.similarity.state().weights
+    assert not restore_library(empty, tmp_path / "backup.json").map_replaced
+    assert (empty.similarity.state().weights, Shelves(empty).paths()) == (weights, ["Calm", "Loud"])

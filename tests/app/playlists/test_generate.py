@@ -75,3 +75,16 @@ def test_a_journey_in_three_songs_uses_what_there_is(plant):
 def test_a_station_with_many_seeds_gives_mostly_other_songs(library):
     station = Station.create(library, "Imported", seeds := library.songs_by_id(range(1, 60, 3)))
     assert len(set(playlist_from_station(station, Length(10))) - set(seeds)) == 7
+
+
+def test_a_journey_takes_even_steps_through_a_thin_stretch_and_spaces_artists_out():
+    random = np.random.default_rng(0)
+    along = np.concatenate([np.linspace(0, 0.1, 100), np.linspace(0.1, 1, 60)])  # a crowd around the start
+    along = np.append(along, 1 + along[:-1] * 3)  # the rest of the ring, so that scaling keeps its shape
+    ring = np.column_stack([np.cos(along * np.pi / 2), np.sin(along * np.pi / 2)])
+    vectors = ring @ random.normal(size=(2, 24)) + random.normal(0, 0.02, (len(ring), 24))
+    tags = [Tags(str(n), 200, f"Artist {n % 5}") for n in range(len(ring))]
+    with library_from_vectors(vectors.astype(np.float32), FACETS, tags) as library:
+        songs = plan_journey(library, *library.songs_by_id([1, 160]), Length(10))
+    assert np.diff(along[[song.id - 1 for song in songs]]).max() < 0.2
+    assert all(len({song.artist for song in songs[first : first + 3]}) == 3 for first in range(8))

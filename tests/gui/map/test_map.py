@@ -179,7 +179,7 @@ def test_a_region_is_made_a_shelf_and_a_suggestion_rejected(app, on_map):
     on_map.start_shelf("Soft", "calm 1", "calm 2")
     app.until(lambda: on_map.panel.list.rows and on_map.panel.list.rows[0].actions)
     row = on_map.panel.list.rows[0]
-    assert (row.badge, row.actions[0].name) == ("Suggested", "Not this shelf")
+    assert (row.badge, row.actions[0].name) == ("Soft?", "Not this shelf")
     row.actions[0].run()
     app.until(lambda: on_map.region(row.song.title) != "Soft")
 

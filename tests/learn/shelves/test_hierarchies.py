@@ -130,6 +130,7 @@ def test_tuning_holds_back_an_overconfident_classifier_and_leaves_a_sound_one():
 
 def test_held_out_probabilities_are_those_of_retraining_without_the_group(monkeypatch):
     monkeypatch.setattr(classifying, "_SHARPNESSES", [10])
+    monkeypatch.setattr(classifying, "_SHELF_SIZES", (6, 15))  # so that both have the same kernel
     monkeypatch.setattr(classifying, "_FEW", 6)  # so that the smaller shelf is not raised
     monkeypatch.setattr(classifying, "_CENTRING", 0)  # which is taken from the whole model
     held_out = trained_on(np.arange(18)).held_out
