@@ -18,7 +18,8 @@ def teach(data_folder, seed):
     songs, song_map = library.songs(), SongMap(library)
     for step in count():
         song, kind, name = random.choice(songs), random.choice(["label", "move", "file", "playlist"]), f"{seed}.{step}"
-        cell = random.choice(list(song_map.cells()))
+        snapshot = song_map.snapshot()
+        cell = int(random.choice(snapshot.numbers[snapshot.free]))
         print(json.dumps([kind, song.id, cell, name]), flush=True)
         if kind == "label":
             Station.my_mix(library).record(song, "liked")
@@ -45,7 +46,7 @@ def state(data_folder):
         song_map = SongMap(library)
         return {
             "label": [listen.song_id for listen in Station.my_mix(library).history(10**6) if listen.label == "liked"],
-            "move": {song.id: song_map.cell_of(song) for song in song_map.pins()},
+            "move": {id_: pin.target for pin in song_map.snapshot().pins for id_ in pin.song_ids},
             "file": {song.id: Shelves(library).shelf_of(song) for song in library.songs()},
             "playlist": {playlist.name: playlist.song_ids for playlist in Playlist.all(library)},
         }
@@ -55,6 +56,8 @@ def after(before, line):
     kind, song_id, cell, name = json.loads(line)
     if kind == "label":
         return before | {kind: [song_id, *before[kind]]}
+    if kind == "move":  # which takes the song off its shelf in the same step
+        before = before | {"file": before["file"] | {song_id: None}}
     changes = {"move": {song_id: cell}, "file": {song_id: f"Shelf/{cell}"}, "playlist": {name: [song_id] * 3}}
     return before | {kind: before[kind] | changes[kind]}
 

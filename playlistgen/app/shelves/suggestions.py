@@ -12,7 +12,7 @@ from playlistgen.app.shelves.draft import ShelfDraft
 from playlistgen.app.similarity import ARTIST
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.sampling import in_turns, smallest, stable_random
-from playlistgen.learn.shelves import CalibratedSvm, Examples, Hierarchy, Utility, tuned
+from playlistgen.learn.shelves import CalibratedSvm, Hierarchy, ShelfExamples, Utility, tuned
 from playlistgen.learn.stations import most_informative
 from playlistgen.store import TOP
 
@@ -97,7 +97,7 @@ class Suggestions:
         rejected = self._some(np.unique(self._rejected[self.open[self._rejected]]), _MOST_REJECTED)
         background = self._some(np.setdiff1d(np.flatnonzero(self.open), rejected, True), _BACKGROUND_SONGS)
         groups = self._held_out_together(rows)
-        examples = Examples(rows, self.filed[rows], groups, rejected, self.refusals(rejected), background)
+        examples = ShelfExamples(rows, self.filed[rows], groups, rejected, self.refusals(rejected), background)
         artist_rise = catalog.facet_weights.get(ARTIST, 0) - catalog.usual_weights.get(ARTIST, 0)
         openness = min(1.0, 2 * (1 - self.boldness))
         svm = CalibratedSvm(catalog.metric, examples, catalog.keys.artist, _KINSHIP * max(artist_rise, 0), openness)

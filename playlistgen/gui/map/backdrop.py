@@ -11,7 +11,7 @@ from playlistgen.app.map import shelf_of_region
 from playlistgen.app.shelves import TOP
 from playlistgen.gui.map import colours
 from playlistgen.gui.map.camera import Camera
-from playlistgen.gui.map.labels import Label
+from playlistgen.gui.map.labels import MapLabel
 from playlistgen.gui.map.marks import Marks
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.widgets import theme
@@ -115,7 +115,7 @@ class Backdrop:
                 if shelf == scene.shelves[aimed_at]:
                     self._outline(cell.place, QPen(accent, 2.5))
 
-    def paint_labels(self) -> dict[Label, QRectF]:
+    def paint_labels(self) -> dict[MapLabel, QRectF]:
         """Returns where each is on the screen."""
         painter = self._painter
         scale = self._camera.scale
@@ -131,7 +131,7 @@ class Backdrop:
             painter.drawText(shown, Qt.AlignmentFlag.AlignCenter, text)
         return areas
 
-    def _label_colours(self, label: Label) -> tuple[QColor, QColor, QColor]:
+    def _label_colours(self, label: MapLabel) -> tuple[QColor, QColor, QColor]:
         if self._marks.target and self._marks.target.label == label:
             return theme.colour("accent"), theme.colour("accent"), theme.colour("on_accent")
         if label.shelf == TOP:

@@ -26,7 +26,7 @@ from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.drawing import Frame, Tiles
-from playlistgen.gui.map.labels import Label
+from playlistgen.gui.map.labels import MapLabel
 from playlistgen.gui.map.marks import Glide, Marks, Target
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.songs import SONGS, drag_songs, dragged_songs
@@ -50,7 +50,7 @@ class Canvas(QWidget):
     selected = Signal()  # see `marks`
     cell_activated = Signal()
     song_clicked = Signal(int)
-    rename_asked = Signal(Label)
+    rename_asked = Signal(MapLabel)
     menu_asked = Signal(QPoint)
     dropped = Signal(list, Target)
     aim_changed = Signal()
@@ -67,7 +67,7 @@ class Canvas(QWidget):
         self.marks = Marks()
         self.advice = "Laying out the map…"
         self.carried: list[int] = []  # songs being moved without a drag
-        self.label_areas: dict[Label, QRectF] = {}
+        self.label_areas: dict[MapLabel, QRectF] = {}
         self._pressed: tuple[QPointF, int | None] | None = None  # where, and on which song
         self._panning = False
         self._tiles = Tiles()
@@ -130,7 +130,7 @@ class Canvas(QWidget):
         self.marks.glided = done
         self.update()
 
-    def _label_at(self, point: QPointF) -> Label | None:
+    def _label_at(self, point: QPointF) -> MapLabel | None:
         return next((label for label, area in self.label_areas.items() if area.contains(point)), None)
 
     def _index_at(self, point: QPointF) -> int | None:

@@ -1,8 +1,14 @@
 """The colours of cells."""
 
+import numpy as np
 from PySide6.QtGui import QColor
 
+from playlistgen.app.map import MapSnapshot
+from playlistgen.app.stations import Station
+from playlistgen.domain import InputError
 from playlistgen.gui.widgets import theme
+
+Shading = dict[int, float]  # how warm each cell is, by its number
 
 # Neighbours in this list are far apart in hue.
 _HUES = (200, 22, 150, 275, 46, 335, 178, 232, 95, 4, 300, 68, 128, 254)
@@ -51,3 +57,17 @@ def heat_colour(strength: float) -> QColor:
         for a, b in ((cold.red(), hot.red()), (cold.green(), hot.green()), (cold.blue(), hot.blue()))
     ]
     return QColor(*map(round, mix))
+
+
+def station_shading(snapshot: MapSnapshot, station: Station) -> Shading:
+    """By the mean score of a cell's songs, from the middling cell up to the favourite."""
+    picker = station.lasting_picker()
+    if not picker.taste.trained:
+        raise InputError(f"{station.name} has not learned anything yet. Play or skip a few songs.")
+    rows = picker.catalog.locate(snapshot.catalog.ids)
+    placed = (rows >= 0) & (snapshot.homes >= 0)
+    totals = np.bincount(snapshot.homes[placed], picker.taste.scores[rows[placed]], len(snapshot.cells))
+    means = (totals / np.maximum(snapshot.sizes, 1))[snapshot.sizes > 0]
+    low = np.quantile(means, 0.25)
+    strengths = np.clip((means - low) / (means.max() - low + 1e-9), 0, 1)
+    return dict(zip(snapshot.numbers[snapshot.sizes > 0].tolist(), strengths.tolist(), strict=True))

@@ -13,7 +13,7 @@ from playlistgen.domain import Song
 from playlistgen.gui.hub import Covers
 from playlistgen.gui.map.backdrop import Backdrop
 from playlistgen.gui.map.camera import Camera
-from playlistgen.gui.map.labels import Label
+from playlistgen.gui.map.labels import MapLabel
 from playlistgen.gui.map.marks import Marks
 from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Scene
 from playlistgen.gui.widgets import theme
@@ -68,7 +68,7 @@ class Frame:
         self._deadline = 0.0
         self._icons: dict[tuple[str, str], QPixmap] = {}
         self.complete = True
-        self.label_areas: dict[Label, QRectF] = {}
+        self.label_areas: dict[MapLabel, QRectF] = {}
 
     def paint(self, tiles: Tiles) -> None:
         marks = self._marks

@@ -21,7 +21,7 @@ _SHOWN_UP_TO_SCALE = 330
 
 
 @dataclass(frozen=True)
-class Label:
+class MapLabel:
     name: str
     region: int
     shelf: int  # TOP for a region that the map proposes
@@ -47,7 +47,7 @@ def _spots(own: Floats) -> tuple[Point, ...]:
     return tuple((x, y) for x, y in spots[costs.argsort(kind="stable")[:_MOST_SPOTS]].tolist())
 
 
-def labels_of(snapshot: MapSnapshot, names: Mapping[int, str], centres: Floats) -> list[Label]:
+def labels_of(snapshot: MapSnapshot, names: Mapping[int, str], centres: Floats) -> list[MapLabel]:
     """Those that matter most first: territories, then regions, then districts, each by size."""
     wanted: list[tuple[str, int, int, bool, Ints]] = [
         (name, region, shelf_of_region(region), False, snapshot.cells_of_region(region))
@@ -59,7 +59,7 @@ def labels_of(snapshot: MapSnapshot, names: Mapping[int, str], centres: Floats) 
             wanted.append((snapshot.tree.shelves[shelf].name, int(snapshot.regions[cells[0]]), shelf, True, cells))
     wanted.sort(key=lambda label: (label[3], label[2] == TOP, -snapshot.sizes[label[4]].sum()))
     return [
-        Label(name, region, shelf, is_district, tuple(cells.tolist()), _spots(centres[cells]))
+        MapLabel(name, region, shelf, is_district, tuple(cells.tolist()), _spots(centres[cells]))
         for name, region, shelf, is_district, cells in wanted[:_MOST_LABELS]
         if len(cells)
     ]
@@ -68,9 +68,9 @@ def labels_of(snapshot: MapSnapshot, names: Mapping[int, str], centres: Floats) 
 class Lettering:
     """The labels that have room at one zoom, with their text and area in the map's units."""
 
-    def __init__(self, labels: Sequence[Label], centres: Floats, scale: float) -> None:
+    def __init__(self, labels: Sequence[MapLabel], centres: Floats, scale: float) -> None:
         self.scale = scale
-        self.placed: dict[Label, tuple[str, QRectF]] = {}
+        self.placed: dict[MapLabel, tuple[str, QRectF]] = {}
         self._rooms: dict[int, Room] = {}
         leftmost, rightmost = float(centres[:, 0].min()) - 0.65, float(centres[:, 0].max()) + 0.65
         height = _HEIGHT / scale

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from playlistgen.gui.map.labels import Label, Point
+from playlistgen.gui.map.labels import MapLabel, Point
 from playlistgen.learn.hexagons import Place
 
 
@@ -12,7 +12,7 @@ class Target:
     """Where songs would go: what a label names, or else the cell at a place, which may lie past the edge."""
 
     place: Place
-    label: Label | None = None
+    label: MapLabel | None = None
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from playlistgen.app.stations import Station
 from playlistgen.domain import Song, Topic, counted
 from playlistgen.gui.hub import Carry, Hub, Journey, ShowShelf, View
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
+from playlistgen.gui.map.colours import Shading, station_shading
 from playlistgen.gui.map.gestures import Gestures, what_a_drop_does
 from playlistgen.gui.map.journeys import JourneyTool
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.map.shading import Shading, station_shading
 from playlistgen.gui.playlists import GenerateDialog
 from playlistgen.gui.shelves import redo_change, reject, report, undo_change
 from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu

@@ -1,7 +1,7 @@
 """Classifying and clustering songs in a hierarchy."""
 
 from playlistgen.learn.shelves.agglomerating import agglomerate, members
-from playlistgen.learn.shelves.classifying import CalibratedSvm, Examples, HeldOut
+from playlistgen.learn.shelves.classifying import CalibratedSvm, HeldOut, ShelfExamples
 from playlistgen.learn.shelves.hierarchy import Hierarchy
 from playlistgen.learn.shelves.triples import TRIPLES, directions, learn_weights, sample_triples
 from playlistgen.learn.shelves.utility import Utility, tuned
@@ -9,9 +9,9 @@ from playlistgen.learn.shelves.utility import Utility, tuned
 __all__ = [
     "TRIPLES",
     "CalibratedSvm",
-    "Examples",
     "HeldOut",
     "Hierarchy",
+    "ShelfExamples",
     "Utility",
     "agglomerate",
     "directions",

@@ -25,7 +25,7 @@ _MOST_KERNEL_VALUES = 12_000_000
 _FEWEST_SUPPORTS = 120
 
 
-class Examples(NamedTuple):
+class ShelfExamples(NamedTuple):
     """Rows of a metric."""
 
     filed: Ints
@@ -68,7 +68,7 @@ class CalibratedSvm:
     by `kinship`. The root stands for "none of these", and `openness`, from 0 to 1, scales its claim.
     """
 
-    def __init__(self, metric: Metric, examples: Examples, artists: Ints, kinship: float, openness: float) -> None:
+    def __init__(self, metric: Metric, examples: ShelfExamples, artists: Ints, kinship: float, openness: float) -> None:
         filed, nodes, groups, rejected, refusals, background = examples
         self._metric = metric
         self._artists = artists

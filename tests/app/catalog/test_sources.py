@@ -64,10 +64,10 @@ def test_a_facet_of_weight_0_has_no_effect():
     for seed in (1, 2):
         vectors[:, :6] = np.random.default_rng(seed).standard_cauchy((80, 6))
         with library_from_vectors(vectors, planted.FACETS) as library:
-            library.similarity.save(SimilarityState(weights={"Tone": [0.0], "Texture": [2.0]}))
             songs, shelves = library.songs(), Shelves(library)
             shelves.put(songs[:12:4], "A")
             shelves.put(songs[1:13:4], "B")
+            library.similarity.save(SimilarityState(weights={"Tone": [0.0], "Texture": [2.0]}))
             picks = Station.create(library, "A", songs[:1]).upcoming(20)
             lists = [[song.id for song in found] for found in (library.similar(songs[0], 20), picks)]
             answers.append((lists, [shelves.suggest(song) for song in songs]))

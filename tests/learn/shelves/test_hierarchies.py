@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from playlistgen.learn.shelves import (
     CalibratedSvm,
-    Examples,
     HeldOut,
     Hierarchy,
+    ShelfExamples,
     Utility,
     agglomerate,
     classifying,
@@ -142,7 +142,7 @@ def trained_on(filed):
     """Three shelves of six, held out in pairs, with twelve more songs as the background."""
     vectors = unit_vectors(np.random.default_rng(0), 30)
     nobody = filed[:0]
-    examples = Examples(filed, 3 + filed // 6, filed // 2, nobody, np.zeros((0, 6), bool), np.arange(18, 30))
+    examples = ShelfExamples(filed, 3 + filed // 6, filed // 2, nobody, np.zeros((0, 6), bool), np.arange(18, 30))
     return CalibratedSvm(Metric(vectors, np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2, 0)
 
 
