@@ -103,3 +103,10 @@ class Stalls:
     def _tick(self):
         now = time.perf_counter()
         self.longest, self._last = max(self.longest, now - self._last), now
+
+
+def rest(seconds):
+    """Runs the event loop, at no cost of its own."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()

@@ -3,11 +3,13 @@
 import ctypes
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import platformdirs
 
 BUNDLE = Path(__file__).parent
+SERVERS = ("playlistgen.files.worker", "playlistgen.audio.decoder")
 
 
 def use_bundled_libvlc() -> None:
@@ -28,10 +30,8 @@ def spare_other_programs() -> None:
 
 
 def run() -> int:
-    if sys.argv[1:] == ["--worker"]:
-        from playlistgen.files.worker import serve
-
-        serve()
+    if sys.argv[1:2] == ["--serve"] and sys.argv[-1] in SERVERS:
+        import_module(sys.argv[-1]).serve()
         return 0
     use_bundled_libvlc()
     spare_other_programs()

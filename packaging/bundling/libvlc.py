@@ -1,4 +1,4 @@
-"""The parts of the installed VLC 3 that play music files. No plug-in that reaches the network is among them."""
+"""The parts of the installed VLC 3 that play raw samples. No plug-in that reaches the network is among them."""
 
 import os
 import sys
@@ -6,12 +6,11 @@ from pathlib import Path
 
 from bundling import run
 
-_NEEDED = "filesystem avcodec es ogg mp4 wav flacsys equalizer audio_format float_mixer adummy"
+_NEEDED = "access_imem prefetch rawaud araw audio_format float_mixer adummy"
 _OUTPUTS = {"linux": "pulse alsa", "win32": "mmdevice wasapi", "darwin": "auhal"}
 # Builds differ in which of these they have.
-_WANTED = """avformat aiff asf mkv mpc araw adpcm faad flac mpg123 opus vorbis lpcm g711 cache_read prefetch skiptags
-    packetizer_copy packetizer_flac packetizer_mpeg4audio packetizer_mpegaudio integer_mixer samplerate
-    speex_resampler ugly_resampler simple_channel_mixer trivial_channel_mixer remap directsound"""
+_WANTED = """packetizer_copy integer_mixer soxr samplerate speex_resampler ugly_resampler simple_channel_mixer
+    trivial_channel_mixer remap directsound"""
 
 
 def home() -> Path:

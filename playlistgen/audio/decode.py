@@ -3,8 +3,8 @@
 Sound is (2, samples) at RATE: the middle, which is the mean of the channels, and the side, half of left less right.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +14,7 @@ import soundfile
 import soxr
 from av.container import InputContainer
 
+from playlistgen.audio.container import NOT_MUSIC, FrameReader, explain, open_container, tame
 from playlistgen.domain import AudioError, Floats, UnanalysableError
 
 RATE = 22_050
@@ -23,20 +24,6 @@ SHORTEST_SECONDS = 2.0
 SILENCE = 10 ** (-70 / 20)
 # Tried in turn when excerpts fall into silence, such as the gap before a hidden track.
 _SEARCH_OFFSETS = (0.5, 0.0, 0.25, 0.75)
-_MOST_BAD_PACKETS = 2000
-_LOUDEST = 8
-_NOT_MUSIC = "not a music file, or damaged beyond decoding"
-
-
-@contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
-    # The whitelist keeps a playlist disguised as a song from reaching the network.
-    # Without fastseek, FFmpeg reads every MP3 frame up to the target.
-    options = {"protocol_whitelist": "file", "fflags": "+fastseek"}
-    with av.open(f"file:{path}", options=options, metadata_errors="ignore") as container:
-        if not container.streams.audio:
-            raise AudioError("the file holds no audio")
-        yield container
 
 
 class _Reader(Protocol):
@@ -51,31 +38,27 @@ def _middle_and_side(channels: Floats, rate: int) -> Floats:
     mixing = np.zeros((2, len(channels)), np.float32)
     mixing[0] = 1 / len(channels)
     mixing[1, :2] = (0.5, -0.5) if len(channels) > 1 else 0
-    sound = mixing @ channels
-    if sound.size and not -_LOUDEST < sound.min() <= sound.max() < _LOUDEST:  # float files can hold anything
-        sound = np.nan_to_num(sound).clip(-_LOUDEST, _LOUDEST)
+    sound = tame(mixing @ channels)
     return sound if rate == RATE else np.asarray(soxr.resample(sound.T, rate, RATE, "MQ").T, np.float32)
 
 
-class _FFmpegReader:
+class _FFmpegReader(FrameReader):
     def __init__(self, container: InputContainer) -> None:
-        self._container = container
-        self._stream = container.streams.audio[0]
+        super().__init__(container)
         self._unread = True
-        self.damaged = not self._stream.sample_rate
         self.duration = (container.duration or 0) / av.time_base
 
     def read(self, start: float, seconds: float) -> Floats:
         if start > 0 or not self._unread:
             try:
-                self._container.seek(round(start * av.time_base) + (self._container.start_time or 0))
+                self.container.seek(round(start * av.time_base) + (self.container.start_time or 0))
             except av.FFmpegError:
                 if self._unread and start < self.duration:
                     start = 0.0  # not seekable: take what comes, in order
         self._unread = False
         runs: list[av.AudioFifo] = []
         kind, wanted = None, seconds
-        with closing(self._frames()) as frames:
+        with closing(self.frames()) as frames:
             for frame in frames:
                 length = frame.samples / frame.sample_rate
                 if not runs and frame.time is not None and start - 60 < frame.time + length < start:
@@ -90,21 +73,6 @@ class _FFmpegReader:
                     break
         parts = [self._samples(joined) for run in runs if (joined := run.read())]
         return np.hstack(parts)[:, : round(seconds * RATE)] if parts else np.empty((2, 0), np.float32)
-
-    def _frames(self) -> Generator[av.AudioFrame, None, None]:
-        """Whatever decodes from here on; a damaged stretch is passed over."""
-        bad = 0
-        try:
-            for packet in self._container.demux(self._stream):
-                try:
-                    yield from self._stream.decode(packet)
-                except av.FFmpegError:
-                    bad += 1
-                    self.damaged = True
-                    if bad > _MOST_BAD_PACKETS:
-                        return
-        except av.FFmpegError:
-            return
 
     @staticmethod
     def _samples(frame: av.AudioFrame) -> Floats:
@@ -159,7 +127,7 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
         if audible.shape[1] >= shortest:
             return np.array_split(audible, max(1, round(audible.shape[1] / RATE / EXCERPT_SECONDS)), axis=1)
         if decoded == 0 and (reader.damaged or reader.duration > SHORTEST_SECONDS):
-            raise AudioError(_NOT_MUSIC)
+            raise AudioError(NOT_MUSIC)
         raise UnanalysableError("too short to analyse" if decoded < shortest or audible.shape[1] else "silent")
     return found
 
@@ -176,7 +144,7 @@ def _with_reader(path: Path, use: Callable[[_Reader], list[Floats]]) -> list[Flo
             with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
                 return use(_SndfileReader(file))
         except soundfile.SoundFileError:
-            raise AudioError(_explain(refusal)) from refusal
+            raise AudioError(explain(refusal)) from refusal
 
 
 def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
@@ -189,19 +157,13 @@ def read_stretches(path: Path, starts: Sequence[float], seconds: float) -> list[
     return _with_reader(path, lambda reader: [reader.read(start, seconds)[0] for start in starts])
 
 
-def _explain(refusal: Exception) -> str:
-    if isinstance(refusal, AudioError):
-        return str(refusal)
-    return _NOT_MUSIC
-
-
 def read_duration(path: Path) -> float:
     """The length in seconds according to the decoder, for files whose tags cannot be read."""
     try:
         with open_container(path) as container:
             return (container.duration or 0) / av.time_base
     except av.FFmpegError as refusal:
-        raise AudioError(_explain(refusal)) from refusal
+        raise AudioError(explain(refusal)) from refusal
 
 
 def describe_decoders() -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import soundfile
 
-from playlistgen.audio.decode import open_container
+from playlistgen.audio.container import open_container
 
 _BYTES = 512 * 1024
 _MOST_PACKETS = 20_000

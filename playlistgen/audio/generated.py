@@ -42,7 +42,14 @@ def drums(seed: int, seconds: float = 3.0, rate: int = RATE, bpm: float | None =
     return np.asarray(random.normal(0, 0.2, len(decay)) * (decay + 0.01), np.float32)
 
 
-def encode(path: Path, samples: Floats, rate: int = RATE, layout: str = "mono", codec: str | None = None) -> None:
+def encode(
+    path: Path,
+    samples: Floats,
+    rate: int = RATE,
+    layout: str = "mono",
+    codec: str | None = None,
+    bit_rate: int = 128_000,
+) -> None:
     """`samples` is (samples,) or (channels, samples)."""
     path.parent.mkdir(parents=True, exist_ok=True)
     samples = np.atleast_2d(samples)
@@ -57,7 +64,7 @@ def encode(path: Path, samples: Floats, rate: int = RATE, layout: str = "mono", 
                 codec or ENCODERS[suffix], 48_000 if suffix == ".opus" else rate, layout=layout
             )
             assert isinstance(stream, av.AudioStream)
-            stream.bit_rate = 128_000
+            stream.bit_rate = bit_rate
             for start in range(0, samples.shape[1], 65_536):
                 packed = np.ascontiguousarray(samples[:, start : start + 65_536].T).reshape(1, -1)
                 frame = av.AudioFrame.from_ndarray(packed, "flt", layout)

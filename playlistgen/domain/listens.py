@@ -68,6 +68,7 @@ class Excuse(StrEnum):
     PASSED_OVER = "passed over"  # the listener sought past much of it
     RESUMED = "resumed"  # it was counted when the listener quit
     TAKEN_BACK = "taken back"
+    SLEEP_TIMER = "sleep timer"
 
 
 _WHY_NOT_COUNTED: dict[Excuse | Ending | None, str] = {
@@ -78,6 +79,7 @@ _WHY_NOT_COUNTED: dict[Excuse | Ending | None, str] = {
     Excuse.PASSED_OVER: "you jumped ahead",
     Excuse.RESUMED: "only its end, after a restart",
     Excuse.TAKEN_BACK: "you took it back",
+    Excuse.SLEEP_TIMER: "the sleep timer was on",
     Ending.PREVIOUS: "you went back",
     Ending.OTHER_SONG: "you chose another",
     Ending.NOT_NOW: "not now",

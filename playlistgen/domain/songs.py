@@ -68,6 +68,10 @@ class Song:
         """The name of the folder that its file lies in."""
         return shown_path(self.path.parent.name)
 
+    def shares_album_with(self, other: "Song") -> bool:
+        same_people = self.album_artist == other.album_artist and bool(self.album and self.album_artist)
+        return self.album == other.album and (same_people or self.path.parent == other.path.parent)
+
     @property
     def playable(self) -> bool:
         return self.status not in (Status.FAILED, Status.OFFLINE)

@@ -1,5 +1,6 @@
 """The worker process: one JSON request a line on stdin, one JSON answer a line on stdout."""
 
+import io
 import json
 import os
 import sys
@@ -13,6 +14,7 @@ from playlistgen.audio.decode import read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.features.model_folder import model_error
 from playlistgen.audio.fingerprint import fingerprint
+from playlistgen.audio.processes import claim_stdout
 from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError
 from playlistgen.files.cue import split
 from playlistgen.files.tags import read_tags
@@ -98,9 +100,7 @@ def _answer(job: str, path: str, arguments: list[Any]) -> dict[str, Any]:
 
 
 def serve() -> None:
-    # A decoder that prints must not corrupt the answers.
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
+    answers = io.TextIOWrapper(claim_stdout())
     if hasattr(os, "nice"):
         os.nice(15)
     print("{}", file=answers, flush=True)

@@ -4,7 +4,6 @@ import json
 import os
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,13 +14,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from playlistgen.audio.processes import launch
 from playlistgen.domain import AudioError, Floats, Song, Tags
 
 TIME_LIMIT_SECONDS = 90.0
-# One process for each core is faster than threads inside each.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-# glibc otherwise hands each excerpt's memory back to the system and faults it in again, a fifth of the work.
-_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 @dataclass(frozen=True)
@@ -47,33 +43,9 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _command() -> list[str]:
-    """Not multiprocessing: spawning would run the caller's main script again in every worker."""
-    if getattr(sys, "frozen", False):  # see packaging/entry.py; on Windows this is the console program
-        return [str(Path(sys.executable).with_stem("playlistgen")), "--worker"]
-    return [sys.executable, "-P", "-m", "playlistgen.files.worker"]
-
-
-def _launch() -> "subprocess.Popen[str]":
-    detached: dict[str, Any]
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW}
-    else:
-        detached = {"process_group": 0}  # so that Ctrl-C is not mistaken for a crashed decoder
-    return subprocess.Popen(
-        _command(),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-        env=os.environ | _ONE_THREAD | _KEEP_MEMORY | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        **detached,
-    )
-
-
 class _Worker:
     def __init__(self) -> None:
-        self._process: subprocess.Popen[str] | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._retired = False
 
     def ask(self, request: list[Any], time_limit: float) -> dict[str, Any]:
@@ -92,11 +64,12 @@ class _Worker:
         timer.start()
         try:
             with suppress(OSError):  # a dead worker shows as an empty answer below
-                print(json.dumps(request), file=self._process.stdin, flush=True)
+                self._process.stdin.write(json.dumps(request).encode() + b"\n")
+                self._process.stdin.flush()
             line = self._process.stdout.readline()
         finally:
             timer.cancel()
-        if line.endswith("\n"):
+        if line.endswith(b"\n"):
             return dict(json.loads(line))
         self.reap()
         cause = f"took more than {time_limit:.0f} seconds" if overdue.is_set() else "crashed the decoder"
@@ -104,7 +77,7 @@ class _Worker:
 
     def _start(self) -> None:
         self.reap()
-        self._process = _launch()
+        self._process = launch("playlistgen.files.worker", idle_priority=True)
         assert self._process.stdout
         if self._retired or not self._process.stdout.readline():
             self.reap()

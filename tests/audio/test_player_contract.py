@@ -1,22 +1,23 @@
 """What the playback rules rely on, from the real player and the fake one alike."""
 
-import queue
 import time
 from contextlib import closing
 
 import pytest
 
-from playlistgen.audio.playback import Hearing, Output, Track, VlcPlayer
+from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlayer
 
 from support.fake_player import FakePlayer
 from support.music import tone, write
+from support.player_events import Events
 from support.speakers import wait_until
 
 
 class Rig:
     def __init__(self, kind, folder):
-        self.ends = queue.Queue()
-        self.player = kind(lambda *hearings: self.ends.put(hearings))
+        self.events = Events()
+        self.ends = self.events.ends
+        self.player = kind(self.events)
         self.fake = kind is FakePlayer
         self._folder = folder
 
@@ -48,7 +49,7 @@ def rig(request, tmp_path):
 def test_a_track_is_heard_to_its_end_and_the_follower_starts_by_itself(rig):
     first, second = rig.hearing(1.5), rig.hearing(1.5)
     rig.player.play(first)
-    rig.player.prepare(first, second, None)
+    rig.player.prepare(first, [Follower(second)], None)
     assert [rig.end(), rig.end()] == [(first, second), (second, None)]
     assert [(each.problem, each.audible, each.heard > 1) for each in (first, second)] == [(None, True, True)] * 2
 
@@ -56,7 +57,7 @@ def test_a_track_is_heard_to_its_end_and_the_follower_starts_by_itself(rig):
 def test_a_follower_prepared_for_another_track_is_ignored(rig):
     first = rig.hearing(1)
     rig.player.play(first)
-    rig.player.prepare(rig.hearing(1), rig.hearing(1), None)
+    rig.player.prepare(rig.hearing(1), [Follower(rig.hearing(1))], None)
     assert rig.end() == (first, None)
 
 
@@ -100,16 +101,19 @@ def test_an_unplayable_track_ends_with_a_problem_and_without_its_follower(rig):
     if rig.fake:
         rig.player.unplayable.add(broken.track.path)
     rig.player.play(broken)
-    rig.player.prepare(broken, rig.hearing(1), None)
+    rig.player.prepare(broken, [Follower(rig.hearing(1))], None)
     assert rig.end() == (broken, None)
     assert (broken.problem, broken.heard) == ("unplayable", 0)
 
 
 @pytest.mark.parametrize("kind", [FakePlayer, VlcPlayer])
-def test_without_a_device_nothing_is_heard(kind, tmp_path):
+def test_without_a_device_the_track_holds_its_place(kind, tmp_path):
     rig = Rig(kind, tmp_path)
     rig.player.has_device = False  # the real one has none without the `speakers` fixture
     with closing(rig.player):
-        rig.player.play(hearing := rig.hearing(20))
-        assert rig.end() == (hearing, None)
-    assert (hearing.problem, hearing.heard, hearing.audible) == ("no output", 0, False)
+        rig.player.play(hearing := rig.hearing(20, position=5))
+        rig.until(lambda: rig.events.missing)
+        rig.linger()
+        assert (hearing.position, hearing.heard, hearing.audible, rig.ends.empty()) == (5, 0, False, True)
+        rig.player.pause(True)
+        rig.until(lambda: not rig.events.missing)

@@ -1,97 +1,189 @@
 """Real libVLC, heard through a private PulseAudio."""
 
+import itertools
 import os
-import queue
+import socket
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from playlistgen.audio.decode import read_excerpts
-from playlistgen.audio.features.descriptor import describe
-from playlistgen.audio.playback import Hearing, Output, Track, VlcPlayer
-from playlistgen.files.tags import read_tags
+from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlayer, decoders
 
-from support.music import ENCODERS, drums, tone, write, write_ape
+from support.music import ENCODERS, RATE, drums, tone, write, write_ape
+from support.player_events import Events
 from support.speakers import Recording, wait_until
 
-
-@pytest.fixture
-def ends():
-    return queue.Queue()
+STEP = 2 / 2**15  # of the files' and the sink's 16 bits
 
 
 @pytest.fixture
-def player(ends):
-    with closing(VlcPlayer(lambda hearing, follower: ends.put(hearing))) as player:
+def events():
+    return Events()
+
+
+@pytest.fixture
+def player(speakers, events):
+    with closing(VlcPlayer(events)) as player:
         yield player
 
 
-def play_out(player, ends, track):
-    player.play(Hearing(track))
-    return ends.get(timeout=30)
+@pytest.fixture
+def record(player, events):
+    """Plays tracks in a row, and returns their hearings and the recording."""
+
+    def record(*tracks):
+        hearings = [Hearing(Track(track) if isinstance(track, Path) else track) for track in tracks]
+        with Recording() as recording:
+            player.play(hearings[0])
+            player.prepare(hearings[0], [Follower(hearing) for hearing in hearings[1:]], None)
+            events.last_end()
+            recording.linger()
+        return hearings, recording
+
+    return record
 
 
-@pytest.mark.parametrize("suffix", [*ENCODERS, ".ogg", ".ape"])
-def test_every_format_is_analysed_and_heard(speakers, player, ends, tmp_path, suffix):
-    path = tmp_path / f"song{suffix}"
-    write_ape(path) if suffix == ".ape" else write(path, tone(440, 3))
-    assert read_tags(path).duration == pytest.approx(3, abs=0.3)
-    assert describe(read_excerpts(path)).loudness > -40
+def raised_tone(seconds):
+    """No sample of it is silent."""
+    return tone(441.7, seconds) + np.float32(0.4)
+
+
+def test_a_tone_cut_at_odd_places_comes_out_whole_to_its_last_sample(record, tmp_path):
+    whole = raised_tone(3)
+    parts = np.split(whole, [44_017, 51_230, 51_999, 100_003])
+    hearings, recording = record(*(write(tmp_path / f"{n}.flac", part) for n, part in enumerate(parts)))
+    np.testing.assert_allclose(recording.sound, whole, atol=STEP)
+    assert [hearing.heard for hearing in hearings] == pytest.approx([len(part) / RATE for part in parts])
+
+
+def test_the_tracks_of_a_cue_sheet_are_joined_and_end_where_they_should(record, tmp_path):
+    whole = raised_tone(4)
+    path = write(tmp_path / "album.flac", whole)
+    _, recording = record(*(Track(path, *times) for times in itertools.pairwise([1, 1.52, 2.04, 2.6])))
+    np.testing.assert_allclose(recording.sound[-RATE:], whole[round(1.6 * RATE) : round(2.6 * RATE)], atol=STEP)
+    assert len(recording.sound) == pytest.approx(1.6 * RATE, abs=3)
+
+
+def test_every_format_is_heard(record, tmp_path):
+    paths = [write(tmp_path / f"song{suffix}", tone(440, 0.4)) for suffix in (*ENCODERS, ".ogg")]
+    hearings, recording = record(write_ape(tmp_path / "song.ape", seconds=1), *paths)
+    assert [(hearing.problem, hearing.heard > 0.3) for hearing in hearings] == [(None, True)] * 12
+    assert recording.seconds_of_sound == pytest.approx(1 + 0.4 * 11, abs=0.3)
+
+
+def test_other_rates_and_channels_keep_their_pitch_and_what_follows_is_not_resampled(record, tmp_path):
+    surround = write(tmp_path / "a.flac", np.tile(tone(900, 1, 96_000), (6, 1)), 96_000, "5.1")
+    _, recording = record(surround, write(tmp_path / "b.flac", raised_tone(1)))
+    assert np.abs(np.fft.rfft(recording.sound[: RATE // 2])).argmax() * 2 == 900
+    np.testing.assert_allclose(recording.sound[-RATE:], raised_tone(1), atol=STEP)
+
+
+def test_a_follower_that_is_replaced_at_the_last_moment_gives_way(player, events, tmp_path):
+    first, dropped, chosen = (Hearing(Track(write(tmp_path / f"{n}.flac", tone(440, 2 / n)))) for n in (1, 2, 3))
+    player.play(first)
+    player.prepare(first, [Follower(dropped)], None)
+    wait_until(lambda: first.position > 0.5)
+    player.prepare(first, [Follower(chosen)], None)
+    assert (events.last_end(), dropped.heard) == (chosen, 0)
+
+
+def test_pause_and_seek_fade_and_a_seek_lands_on_its_sample(player, tmp_path):
+    ramp = np.linspace(0.3, 0.9, 6 * RATE, dtype=np.float32)  # each sample tells its time
+    hearing = Hearing(Track(write(tmp_path / "a.flac", ramp)), 1.0)
     with Recording() as recording:
-        hearing = play_out(player, ends, Track(path))
-    assert (hearing.problem, hearing.heard > 2.7) == (None, True)
-    assert recording.seconds_of_sound > 2
-    assert suffix == ".ape" or recording.pitch == pytest.approx(440, abs=5)
+        player.play(hearing)
+        wait_until(lambda: hearing.heard)
+        player.seek(4.0)
+        wait_until(lambda: hearing.position > 4.3)
+        player.pause(True)
+        recording.linger(0.4)
+    samples = recording.samples
+    # In each of the two stretches, the first sample at full level that follows the fade in.
+    onsets = np.flatnonzero((samples[:-1] == 0) & (samples[1:] > 0))
+    assert (samples[onsets + RATE // 50] - 0.3) * 10 == pytest.approx([1.02, 4.02], abs=0.005)
+    assert np.diff(samples).max() < 0.01
+    assert samples[-1] == 0
+    assert recording.sound[-1] < 0.7
 
 
 @pytest.mark.parametrize("name", ["Live: 1999 #2 %20 é.wav", os.fsdecode(b"caf\xe9.wav")])
-def test_awkward_names_play(speakers, player, ends, tmp_path, name):
-    path = write(tmp_path / "plain.wav", tone(440, 3)).rename(tmp_path / name)
-    assert play_out(player, ends, Track(path)).heard > 2
+def test_awkward_names_play(record, tmp_path, name):
+    (hearing,), _ = record(write(tmp_path / "plain.wav", tone(440, 0.5)).rename(tmp_path / name))
+    assert hearing.heard == pytest.approx(0.5)
 
 
-def test_a_stretch_of_a_file_plays_alone(speakers, player, ends, tmp_path):
-    path = write(tmp_path / "album.flac", np.concatenate([tone(300, 4), tone(700, 2), tone(300, 4)]))
-    with Recording() as recording:
-        hearing = play_out(player, ends, Track(path, 4, 6))
-    assert recording.pitch == pytest.approx(700, abs=5)
-    assert hearing.heard < 4
-
-
-@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 400, None], ids=["empty", "garbage", "missing"])
-def test_a_broken_file_is_unplayable(speakers, player, ends, tmp_path, content):
+@pytest.mark.parametrize(
+    ("content", "problem", "reason"),
+    [
+        (b"", "unplayable", "empty"),
+        (bytes(range(256)) * 400, "unplayable", "not a music"),
+        (None, "unreachable", "no such"),
+    ],
+    ids=["empty", "garbage", "missing"],
+)
+def test_a_broken_file_is_refused_with_its_reason(record, tmp_path, content, problem, reason):
     if content is not None:
         (tmp_path / "a.mp3").write_bytes(content)
-    hearing = play_out(player, ends, Track(tmp_path / "a.mp3"))
-    assert (hearing.problem, hearing.heard) == ("unplayable", 0)
+    (hearing,), _ = record(tmp_path / "a.mp3")
+    assert (hearing.problem, reason in hearing.reason, hearing.heard) == (problem, True, 0)
 
 
-def test_a_truncated_file_is_heard_only_as_far_as_it_goes(speakers, player, ends, tmp_path):
-    path = write(tmp_path / "a.flac", drums(0, 20))
+def test_a_playlist_disguised_as_a_song_leads_nowhere(player, events, tmp_path):
+    write(tmp_path / "other.mp3", tone(440, 1))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.mp3"
+        texts = [
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:10\n#EXTINF:10,\n{address}\n#EXT-X-ENDLIST\n",
+            f"[playlist]\nFile1={address}\nNumberOfEntries=1\n",
+            "ffconcat version 1.0\nfile other.mp3\n",
+        ]
+        for text, suffix in itertools.product(texts, (".mp3", ".flac", ".m4a")):
+            (path := tmp_path / f"song{suffix}").write_text(text)
+            player.play(Hearing(Track(path)))
+            assert events.last_end().problem == "unplayable"
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_a_truncated_file_is_heard_only_as_far_as_it_goes(record, tmp_path):
+    path = write(tmp_path / "a.flac", drums(0, 10))
     os.truncate(path, path.stat().st_size // 12)
-    assert play_out(player, ends, Track(path)).heard < 10
+    assert 0.3 < record(path)[0][0].heard < 1.5
+
+
+def test_a_song_longer_than_it_claims_is_not_cut_short(record, tmp_path):
+    track = Track(write(tmp_path / "a.wav", tone(440, 1.2)), seconds=0.2)
+    assert record(track)[0][0].heard == pytest.approx(1.2)
+
+
+def test_a_file_that_hangs_holds_up_no_other(record, player, events, tmp_path, monkeypatch):
+    monkeypatch.setattr(decoders, "TIME_LIMIT_SECONDS", 2)
+    hanging = tmp_path / "hangs.wav"
+    os.mkfifo(hanging)
+    (before, stuck), recording = record(write(tmp_path / "a.flac", tone(440, 1)), hanging)
+    assert (before.problem, recording.seconds_of_sound) == (None, pytest.approx(1, abs=0.03))
+    assert (stuck.problem, stuck.heard) == ("unreachable", 0)
+
+
+def test_a_decoder_that_is_killed_is_replaced_unheard(player, events, tmp_path):
+    hearing = Hearing(Track(write(tmp_path / "a.flac", tone(440, 60, 8000), 8000)))
+    player.play(hearing)
+    wait_until(lambda: hearing.heard)
+    subprocess.run(["pkill", "-KILL", "-P", str(os.getpid()), "-f", "audio.decoder"], check=True)
+    player.seek(59.5)
+    assert (events.last_end().problem, hearing.position) == (None, pytest.approx(60))
 
 
 @pytest.mark.parametrize("output", [Output(muted=True), Output(volume=0)])
-def test_muted_from_the_start_is_silent_and_unheard(speakers, player, ends, tmp_path, output):
+def test_muted_from_the_start_is_silent_and_unheard(record, player, tmp_path, output):
     player.set_output(output)
-    with Recording() as recording:
-        hearing = play_out(player, ends, Track(write(tmp_path / "a.flac", tone(440, 1.5))))
+    (hearing,), recording = record(write(tmp_path / "a.flac", tone(440, 0.6)))
     assert (hearing.problem, hearing.heard, recording.seconds_of_sound) == (None, 0, 0)
-
-
-def test_muting_in_the_system_mixer_is_noticed(speakers, player, tmp_path):
-    player.play(hearing := Hearing(Track(write(tmp_path / "a.flac", tone(440, 40)))))
-    wait_until(lambda: hearing.audible)
-    for line in subprocess.check_output(["pactl", "list", "short", "sink-inputs"], text=True).splitlines():
-        subprocess.run(["pactl", "set-sink-input-mute", line.split()[0], "1"])
-    wait_until(lambda: not hearing.audible)
-    heard, position = hearing.heard, hearing.position
-    wait_until(lambda: hearing.position > position + 0.5)
-    assert hearing.heard == heard
 
 
 def test_missing_libvlc_is_explained(tmp_path):
@@ -102,35 +194,3 @@ def test_missing_libvlc_is_explained(tmp_path):
     assert done.returncode == 1
     assert "Install" in done.stdout
     assert "ok      Analyser" in done.stdout
-
-
-@pytest.mark.parametrize(("suffix", "seconds"), [*((suffix, 2.6) for suffix in (*ENCODERS, ".ogg")), (".wav", 0.9)])
-def test_a_song_opened_ahead_is_silent_until_its_turn_and_then_heard(speakers, player, ends, tmp_path, suffix, seconds):
-    first = Hearing(Track(write(tmp_path / "silence.wav", np.zeros(66_150, np.float32)), seconds=1.5))
-    second = Hearing(Track(write(tmp_path / f"tone{suffix}", tone(440, seconds)), seconds=seconds))
-    with Recording() as recording:
-        player.play(first)
-        player.prepare(first, second, None)
-        wait_until(lambda: first.position > 1)
-        silent_until = recording.seconds
-        assert [ends.get(timeout=30), ends.get(timeout=30)] == [first, second]
-    assert recording.levels()[: int(80 * silent_until)].max() < 1e-3
-    assert recording.seconds_of_sound > 0.7 * seconds
-
-
-def test_a_song_longer_than_it_claims_is_not_cut_short(speakers, player, ends, tmp_path):
-    first = Hearing(Track(write(tmp_path / "a.wav", tone(440, 4)), seconds=1))
-    player.play(first)
-    player.prepare(first, Hearing(first.track), None)
-    assert ends.get(timeout=30).heard > 3.5
-
-
-def test_the_next_stretch_of_a_file_follows_without_a_break(speakers, player, ends, tmp_path):
-    path = write(tmp_path / "album.flac", tone(440, 4))
-    first, second = Hearing(Track(path, 0, 2, 2)), Hearing(Track(path, 2, None, 2))
-    player.play(first)
-    player.prepare(first, second, None)
-    deck = wait_until(lambda: player._deck)
-    assert ends.get(timeout=30) is first
-    assert player._deck is deck
-    assert ends.get(timeout=30).heard == pytest.approx(2, abs=0.5)

@@ -4,14 +4,16 @@ from playlistgen.audio.playback import Output
 
 
 class FakePlayer:
-    def __init__(self, on_end):
-        self._on_end = on_end
-        self._follower = None
+    def __init__(self, events):
+        self.events = events
+        self.followers = []
         self.output = Output()
         self.hearing = None
         self.paused = False
+        self.silent_by = None
         self.has_device = True
         self.unplayable = set()  # paths
+        self._missing = False
 
     @property
     def sounding(self):
@@ -19,14 +21,16 @@ class FakePlayer:
         return self.hearing.track.path if self.hearing and not self.paused else None
 
     def play(self, hearing, paused=False):
-        self.hearing, self.paused, self._follower = hearing, paused, None
+        self.hearing, self.paused, self.followers = hearing, paused, []
 
-    def prepare(self, playing, follower, alternative):
+    def prepare(self, playing, followers, alternative):
         if playing is self.hearing:
-            self._follower = follower
+            self.followers = list(followers)
 
     def pause(self, paused):
         self.paused = paused
+        if paused:
+            self._report(missing=False)
 
     def seek(self, position):
         if self.hearing:
@@ -35,23 +39,33 @@ class FakePlayer:
     def set_output(self, output):
         self.output = output
 
+    def fade_out(self, by):
+        self.silent_by = by
+
     def stop(self):
-        self.hearing = self._follower = None
+        self.play(None)
+        self._report(missing=False)
 
     close = stop
+
+    def _report(self, missing):
+        if missing != self._missing:
+            self._missing = missing
+            self.events.output_missing(missing)
 
     def advance(self, seconds):
         """Plays for that long, or to the end of the track."""
         if not self.sounding:
             return
         hearing = self.hearing
-        if hearing.track.path in self.unplayable or not self.has_device:
-            hearing.problem = "unplayable" if self.has_device else "no output"
-        else:
+        self._report(missing=not self.has_device)
+        hearing.audible = self.has_device and self.output.audible
+        if hearing.track.path in self.unplayable:
+            hearing.problem, hearing.reason, hearing.audible = "unplayable", "it is noise", False
+        elif self.has_device:
             seconds = min(seconds, hearing.track.seconds - hearing.position)
-            hearing.audible = self.output.volume > 0 and not self.output.muted
             hearing.position += seconds
             hearing.heard += seconds * hearing.audible
         if hearing.problem or hearing.position >= hearing.track.seconds - 1e-9:
-            self.hearing, self._follower = None if hearing.problem else self._follower, None
-            self._on_end(hearing, self.hearing)
+            self.hearing = self.followers.pop(0).hearing if self.followers and not hearing.problem else None
+            self.events.ended(hearing, self.hearing)

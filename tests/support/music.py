@@ -10,8 +10,8 @@ from playlistgen.audio.generated import ENCODERS, RATE, calm, drums, encode, ton
 __all__ = ["ENCODERS", "RATE", "calm", "drums", "retag", "tone", "write", "write_ape"]
 
 
-def write(path, samples, rate=RATE, layout="mono", codec=None, **tags):
-    encode(path, samples, rate, layout, codec)
+def write(path, samples, rate=RATE, layout="mono", codec=None, bit_rate=128_000, **tags):
+    encode(path, samples, rate, layout, codec, bit_rate)
     if tags:
         retag(path, **tags)
     return path

@@ -19,22 +19,61 @@ def wait_until(condition, seconds=30):
     return result
 
 
+class SoundServer:
+    """It has two silent outputs, `first` (the default) and `second`."""
+
+    def __init__(self, home):
+        self._home = home
+        self._environment = {"PATH": os.environ["PATH"], "HOME": home, "XDG_RUNTIME_DIR": home}
+        self.address = f"unix:{home}/socket"
+
+    def start(self):
+        modules = [f"module-null-sink {sink_options(name)}" for name in ("first", "second")]
+        modules.append(f"module-native-protocol-unix socket={self._home}/socket auth-anonymous=1")
+        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", *(f"--load={m}" for m in modules)]
+        self._process = subprocess.Popen(command, env=self._environment, stderr=subprocess.DEVNULL)
+        wait_until(lambda: "second" in self.pactl("list", "short", "sinks"))
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+    def pactl(self, *words):
+        command = ["pactl", f"--server={self.address}", *words]
+        return subprocess.run(command, capture_output=True, env=self._environment, text=True).stdout
+
+    def plug_in(self, sink):
+        self.pactl("load-module", "module-null-sink", sink_options(sink))
+
+    def unplug(self, sink):
+        (line,) = (line for line in self.pactl("list", "short", "modules").splitlines() if f"={sink} " in line)
+        self.pactl("unload-module", line.split()[0])
+
+    def streams(self):
+        return [line.split()[0] for line in self.pactl("list", "short", "sink-inputs").splitlines()]
+
+
+def sink_options(name):
+    # Without norewinds a null sink works in blocks of two seconds.
+    return f"sink_name={name} norewinds=1 rate={RATE}"
+
+
+@contextmanager
+def sound_server():
+    with tempfile.TemporaryDirectory() as home:
+        server = SoundServer(home)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.kill()
+
+
 @contextmanager
 def private_pulseaudio():
-    """Yields its address. It has two silent outputs, `first` (the default) and `second`."""
-    with tempfile.TemporaryDirectory() as home:
-        modules = [f"module-native-protocol-unix socket={home}/socket auth-anonymous=1"]
-        # Without norewinds a null sink works in blocks of two seconds.
-        modules += [f"module-null-sink sink_name={name} norewinds=1 rate={RATE}" for name in ("first", "second")]
-        command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", *(f"--load={m}" for m in modules)]
-        private = {"PATH": os.environ["PATH"], "HOME": home, "XDG_RUNTIME_DIR": home}
-        with subprocess.Popen(command, env=private, stderr=subprocess.DEVNULL) as server:
-            try:
-                ask = ["pactl", f"--server=unix:{home}/socket", "list", "short", "sinks"]
-                wait_until(lambda: b"second" in subprocess.run(ask, capture_output=True, env=private).stdout)
-                yield f"unix:{home}/socket"
-            finally:
-                server.kill()
+    """Yields its address."""
+    with sound_server() as server:
+        yield server.address
 
 
 class Recording:
@@ -69,6 +108,15 @@ class Recording:
     @property
     def seconds_of_sound(self):
         return (self.levels() > 1e-3).sum() / 100
+
+    @property
+    def sound(self):
+        """From the first sample that is not silent to the last."""
+        return np.trim_zeros(self.samples)
+
+    def linger(self, seconds=0.2):
+        until = self.seconds + seconds
+        wait_until(lambda: self.seconds > until)
 
     @property
     def pitch(self):

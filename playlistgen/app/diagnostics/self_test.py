@@ -1,6 +1,7 @@
 """Using every part of the product once, on generated songs in a library of its own."""
 
-import time
+import threading
+from contextlib import closing
 from pathlib import Path
 
 from playlistgen.app.diagnostics.doctor import Checks
@@ -8,15 +9,30 @@ from playlistgen.app.library import Library
 from playlistgen.app.map import SongMap
 from playlistgen.app.shelves import Shelves
 from playlistgen.app.stations import Station
-from playlistgen.audio.playback import Deck, Hearing, Output, Track, open_libvlc
+from playlistgen.audio.playback import PRESETS, Follower, Hearing, Output, Track, VlcPlayer
 from playlistgen.domain import PlaylistgenError, Status
 
-_PLAYING_SECONDS = 15
+_PLAYING_SECONDS = 40
 
 
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise PlaylistgenError(otherwise)
+
+
+class _Listener:
+    def __init__(self) -> None:
+        self.done = threading.Event()
+
+    def ended(self, hearing: Hearing, follower: Hearing | None) -> None:
+        if not follower:
+            self.done.set()
+
+    def output_missing(self, missing: bool) -> None:
+        self.done.set()
+
+    def mixer_changed(self, volume: int, muted: bool) -> None:
+        """A silent output has no mixer."""
 
 
 class SelfTest:
@@ -74,23 +90,20 @@ class SelfTest:
         return "an unfiled song was placed"
 
     def _play(self) -> str:
-        instance = open_libvlc("--aout=adummy")
-        deadline = time.monotonic() + _PLAYING_SECONDS
-        decks = [
-            Deck(instance, Track(song.path, seconds=song.duration), Output()) for song in self._library.songs("calm")
-        ]
-        require(decks, "there is no song to play")
-        for deck in decks:
-            deck.begin(Hearing(deck.track), Output(levelling="track"), paused=False)
-        while (silent := [deck for deck in decks if not deck.sounded]) and time.monotonic() < deadline:
-            for deck in decks:
-                deck.poll()
-            time.sleep(0.05)
-        for deck in decks:
-            deck.release()
-        instance.release()
-        require(not silent, f"libVLC got no sound from {', '.join(deck.track.path.name for deck in silent)}")
-        return f"libVLC played {len(decks)} formats to a silent output"
+        """The end of a song in each format, each joined to the next."""
+        hearings = [Hearing(Track(song.path), song.duration - 0.5) for song in self._library.songs("calm")]
+        require(hearings, "there is no song to play")
+        listener = _Listener()
+        with closing(VlcPlayer(listener, "--aout=adummy")) as player:
+            player.set_output(Output(levelling="track", equaliser=PRESETS["More bass"]))
+            player.play(hearings[0])
+            player.prepare(hearings[0], [Follower(hearing) for hearing in hearings[1:]], None)
+            listener.done.wait(_PLAYING_SECONDS)
+        for hearing in hearings:
+            require(
+                hearing.heard, f"no sound came from {hearing.track.path.name}: {hearing.reason or 'libVLC is silent'}"
+            )
+        return f"{len(hearings)} formats were decoded, joined and played to a silent output"
 
     def _librosa(self) -> str:
         from playlistgen.audio.features.mfcc import read_mfccs

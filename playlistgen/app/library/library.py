@@ -12,7 +12,7 @@ import platformdirs
 
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
 from playlistgen.app.library.song_order import SongOrder
-from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport
+from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport, welcome_back
 from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
 from playlistgen.audio.features.facets import SOURCES
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem, read_model
@@ -203,6 +203,10 @@ class Library:
 
     def offline_among(self, song_ids: Iterable[int]) -> set[int]:
         return set(song_ids).intersection(self.store.songs.with_status(Status.OFFLINE))
+
+    def welcome_back(self) -> bool:
+        """Looks whether offline songs are there again, as when a drive is plugged in, and returns whether any is."""
+        return welcome_back(self.store)
 
     def is_empty(self) -> bool:
         return not self.store.songs.any()

@@ -5,6 +5,22 @@ from playlistgen.app.playback.lineup import Lineup
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.preview import Preview
-from playlistgen.audio.playback import output_devices
+from playlistgen.app.playback.sleep_timer import SleepAfter, SleepTimer
+from playlistgen.audio.playback import BANDS, LONGEST_CROSSFADE_SECONDS, MOST_DECIBELS, PRESETS, output_devices
 
-__all__ = ["Jukebox", "Lineup", "LineupEntry", "Origin", "PlayState", "Preview", "Repeat", "output_devices"]
+__all__ = [
+    "BANDS",
+    "LONGEST_CROSSFADE_SECONDS",
+    "MOST_DECIBELS",
+    "PRESETS",
+    "Jukebox",
+    "Lineup",
+    "LineupEntry",
+    "Origin",
+    "PlayState",
+    "Preview",
+    "Repeat",
+    "SleepAfter",
+    "SleepTimer",
+    "output_devices",
+]

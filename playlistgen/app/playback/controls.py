@@ -6,6 +6,8 @@ from typing import Any
 from playlistgen.app.playback.listen_log import Playing
 from playlistgen.audio.playback import Hearing, Output, Player
 
+_AT_THE_START_SECONDS = 0.3
+
 
 class Controls:
     def __init__(self, player: Player, output: Output) -> None:
@@ -14,17 +16,18 @@ class Controls:
         self.output = output
         self.paused = False
         self.held = False  # while set, a new song starts paused
-        self.seeks = 0
+        self.seeks = 0  # jumps in position, whoever caused them
+        self.output_missing = False
         player.set_output(output)
 
     @property
     def playing(self) -> bool:
         current = self.current
-        return current is not None and current.started_at is not None and not self.paused
+        return current is not None and current.started_at is not None and not self.paused and not self.output_missing
 
     @property
     def audible(self) -> bool:
-        return self.output.volume > 0 and not self.output.muted
+        return self.output.audible and not self.output_missing
 
     @property
     def position(self) -> float:
@@ -37,6 +40,15 @@ class Controls:
         if held or self.held:  # Pause or Play from another thread may have reached the player before the song did
             self.pause(self.held)
 
+    def take_up(self, playing: Playing) -> None:
+        """A new song is expected to begin at its start. Anything else is a jump."""
+        before = self.current
+        self.current = playing
+        if before and before.song.id == playing.song.id:
+            self.seeks += before.hearing is not playing.hearing
+        else:
+            self.seeks += playing.hearing.position > _AT_THE_START_SECONDS
+
     def pause(self, paused: bool) -> None:
         self.paused = paused
         self._player.pause(paused)
@@ -48,14 +60,23 @@ class Controls:
         self.touch()
         if current := self.current:
             position = max(0.0, min(position, current.song.duration))
-            current.hearing.position = position
             self._player.seek(position)
+            current.hearing.position = position
             self.seeks += 1
 
     def set_output(self, **changes: Any) -> None:
         self.touch()
         self.output = replace(self.output, **changes)
         self._player.set_output(self.output)
+
+    def follow_mixer(self, volume: int, muted: bool) -> None:
+        """The player has them already."""
+        self.touch()
+        self.output = replace(self.output, volume=volume, muted=muted)
+
+    def note_output(self, missing: bool) -> None:
+        self.output_missing = missing
+        self.seeks += missing  # the song goes back to what was last heard
 
     def touch(self) -> None:
         """A sign that somebody is there, which ends an unattended run."""

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,8 +14,9 @@ from playlistgen.app.playback.listen_log import Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.rules import PlaybackRules
+from playlistgen.app.playback.sleep_timer import SleepAfter, SleepTimer
 from playlistgen.app.stations import Station
-from playlistgen.audio.playback import OnEnd, Player, VlcPlayer
+from playlistgen.audio.playback import Hearing, Player, PlayerEvents, VlcPlayer
 from playlistgen.domain import PlaylistgenError, Song
 
 
@@ -26,11 +28,11 @@ class Jukebox:
         library: Library,
         on_state: Callable[[PlayState], None] = lambda state: None,
         on_notice: Callable[[str], None] = lambda text: None,
-        make_player: Callable[[OnEnd], Player] = VlcPlayer,
+        make_player: Callable[[PlayerEvents], Player] = VlcPlayer,
     ) -> None:
         self._on_state = on_state
         self._on_notice = on_notice
-        self._player = make_player(lambda *hearings: self._command(lambda: self._rules.on_end(*hearings)))
+        self._player = make_player(self)
         self._rules = PlaybackRules(library, self._player, on_notice)
         self._controls = self._rules.controls
         self._thread = ThreadPoolExecutor(1, "jukebox")
@@ -38,6 +40,7 @@ class Jukebox:
         self._holds: set[object] = set()  # reasons for which a new song must start paused
         self._commands_run = 0
         self._closed = False
+        self._alarm: threading.Timer | None = None
         self.state = PlayState(output=self._controls.output)
         self._command(self._rules.restore)
 
@@ -124,6 +127,23 @@ class Jukebox:
         """Changes fields of `state.output`."""
         self._controls.set_output(**changes)
         self._publish()
+        if "crossfade" in changes:
+            self.refresh()
+
+    def set_sleep_timer(self, when: float | SleepAfter | None) -> None:
+        """After so many seconds, or after the song or album that is playing then. None calls it off."""
+        self._controls.touch()
+        if self._alarm:
+            self._alarm.cancel()
+        if when is None or isinstance(when, SleepAfter):
+            timer = SleepTimer(after=when)
+        else:
+            timer = SleepTimer(deadline=time.monotonic() + when)
+            # A moment late, since timers and clocks do not tick together everywhere.
+            self._alarm = threading.Timer(when + 0.05, self._command, [self._rules.sleep_if_due])
+            self._alarm.daemon = True
+            self._alarm.start()
+        self._command(lambda: setattr(self._rules, "sleep", timer))
 
     def save(self) -> None:
         self._post(self._rules.save)
@@ -134,11 +154,26 @@ class Jukebox:
             self._thread.submit(lambda: None).result()
 
     def close(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
         self._hold()
         self._controls.pause(True)
         self._post(self._quit)
         self._thread.shutdown()
         self._player.close()
+
+    # These three are the player's events.
+
+    def ended(self, hearing: Hearing, follower: Hearing | None) -> None:
+        self._command(lambda: self._rules.on_end(hearing, follower))
+
+    def output_missing(self, missing: bool) -> None:
+        self._controls.note_output(missing)
+        self._publish()
+
+    def mixer_changed(self, volume: int, muted: bool) -> None:
+        self._controls.follow_mixer(volume, muted)
+        self._publish()
 
     def _hold(self) -> object:
         with self._lock:
@@ -155,7 +190,11 @@ class Jukebox:
         controls = self._controls
         with self._lock:
             self.state = replace(
-                state or self.state, playing=controls.playing, output=controls.output, seeks=controls.seeks
+                state or self.state,
+                playing=controls.playing,
+                output=controls.output,
+                seeks=controls.seeks,
+                output_missing=controls.output_missing,
             )
         self._on_state(self.state)
 

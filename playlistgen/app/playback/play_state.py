@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from playlistgen.app.playback.lineup import Lineup
 from playlistgen.app.playback.play_queue import LineupEntry, Repeat
+from playlistgen.app.playback.sleep_timer import SleepTimer
 from playlistgen.audio.playback import Output
 from playlistgen.domain import Song
 
@@ -22,7 +23,9 @@ class PlayState:
     repeat: Repeat = Repeat.OFF
     carry_on: bool = True
     stopped: bool = True  # as opposed to paused
-    seeks: int = 0  # rises with every seek
+    seeks: int = 0  # rises with every jump in position
+    output_missing: bool = False  # the song waits for it
+    sleep: SleepTimer = field(default_factory=SleepTimer)
 
     @property
     def song(self) -> Song | None:

@@ -15,7 +15,7 @@ class Preview:
     def __init__(self, jukebox: Jukebox, on_change: Callable[[], object]) -> None:
         self._jukebox = jukebox
         self._on_change = on_change
-        self._player = VlcPlayer(self._ended)
+        self._player = VlcPlayer(self)
         self._hearing: Hearing | None = None
         self._interrupted = False
         self.song_id: int | None = None
@@ -60,6 +60,15 @@ class Preview:
         self._interrupted = False
         self._player.close()
 
-    def _ended(self, hearing: Hearing, _: Hearing | None) -> None:
+    # These three are the player's events.
+
+    def ended(self, hearing: Hearing, follower: Hearing | None) -> None:
         if hearing is self._hearing:
             self.stop()
+
+    def output_missing(self, missing: bool) -> None:
+        if missing:
+            self.stop()
+
+    def mixer_changed(self, volume: int, muted: bool) -> None:
+        self._jukebox.set_output(volume=volume, muted=muted)

@@ -1,7 +1,9 @@
 """Keeping the song, position, queue and volume across a restart."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
+
+import msgspec
 
 from playlistgen.app.library import Library
 from playlistgen.app.playback.play_queue import PlayingList, PlayQueue, Repeat
@@ -25,7 +27,7 @@ class Resume:
 
     def output(self) -> Output:
         saved = self._store.settings.get("output", {})
-        return Output(**{field.name: saved[field.name] for field in fields(Output) if field.name in saved})
+        return msgspec.convert(saved, Output)
 
     def load(self) -> tuple[ResumePoint, PlayQueue]:
         settings = self._store.settings

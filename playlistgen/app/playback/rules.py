@@ -11,11 +11,13 @@ from dataclasses import replace
 
 from playlistgen.app.library import Library
 from playlistgen.app.playback.controls import Controls
+from playlistgen.app.playback.followers import Followers
 from playlistgen.app.playback.lineup import Lineup, chosen_lineup, station_entries, with_station_picks
 from playlistgen.app.playback.listen_log import ListenLog, Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.resume import Resume, ResumePoint
+from playlistgen.app.playback.sleep_timer import SleepTimer
 from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
 from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present
 from playlistgen.audio.playback import Hearing, Player
@@ -23,7 +25,6 @@ from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_f
 
 TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
-NO_OUTPUT = "No sound can be played: there is no audio device. Connect one and press Play."
 _THE_END_SECONDS = 5.0
 _MOST_FAILURES_IN_A_ROW = 5
 _REMEMBERED = 50
@@ -44,10 +45,11 @@ class PlaybackRules:
         self._past: deque[Playing] = deque(maxlen=_REMEMBERED)
         self._lineup = Lineup()
         self._lineup_is_fresh = False
-        self._followers: dict[Hearing, LineupEntry] = {}  # those that the player may start by itself
+        self._followers = Followers(self._store, player)
         self._failures = 0
         self._sound_worked = False
         self.queue = PlayQueue()
+        self.sleep = SleepTimer()
         self.controls = Controls(player, self._resume.output())
 
     def play_station(self, station: Station, first: Song | None = None) -> None:
@@ -99,7 +101,6 @@ class PlaybackRules:
     def stop(self) -> None:
         current = self.controls.current
         self._end(Ending.STOPPED)
-        self._stop_player()
         if current:
             self._cue(current.entry)
 
@@ -159,12 +160,10 @@ class PlaybackRules:
         current = self.controls.current
         if current is None or current.hearing is not hearing:
             return  # the listener moved on first
-        following = self._followers.get(follower) if follower else None
+        following = self._followers.entry_of(follower)
         paused_at_the_last_moment = self.controls.paused
         self._end(Ending.FAILED if hearing.problem else Ending.FINISHED)
-        if hearing.problem == "no output":
-            self._notify(NO_OUTPUT)
-            self._cue(current.entry, max(0.0, hearing.position - 2), hearing.heard)
+        if self.sleep.after and not hearing.problem and not follower and self._sleep_after(current):
             return
         self._failures = self._failures + 1 if hearing.problem else 0
         if hearing.problem:
@@ -181,6 +180,14 @@ class PlaybackRules:
             self._start_or_stop(self._line_up().after_play, attended=False)
         if paused_at_the_last_moment:
             self.controls.pause(True)
+
+    def sleep_if_due(self) -> None:
+        """The song keeps its place for the morning."""
+        if self.sleep.seconds_left == 0:
+            if (current := self.controls.current) and current.under_way:
+                self._end(Ending.STOPPED)
+                self._cue(current.entry, current.hearing.position)
+            self.sleep = SleepTimer()
 
     def distrust_lineup(self) -> None:
         """Until the next `plan`, since something has changed that may alter what comes next."""
@@ -200,16 +207,7 @@ class PlaybackRules:
         self._lineup = self._line_up()
         self._lineup_is_fresh = True
         if (current := self.controls.current) and current.under_way:
-            repeating = self.queue.repeat is Repeat.ONE
-            following = current.entry.as_chosen() if repeating else self._lineup.after_play
-            follower = None
-            if following:
-                follower = new_hearing(self._store, following.song, from_start=repeating)
-                self._followers[follower] = following
-            if_skipped = self._lineup.after_skip
-            self._player.prepare(
-                current.hearing, follower, track_of(self._store, if_skipped.song) if if_skipped else None
-            )
+            self._followers.prepare(current, self._lineup, self.queue, self.controls.output.crossfade, self.sleep)
 
     def mend_after_failure(self) -> None:
         """A song whose listen was ended by the command that failed must not play on."""
@@ -231,6 +229,7 @@ class PlaybackRules:
             shuffle=queue.shuffle,
             repeat=queue.repeat,
             carry_on=queue.carry_on,
+            sleep=self.sleep,
         )
 
     def save(self) -> None:
@@ -262,6 +261,18 @@ class PlaybackRules:
     def quit(self) -> None:
         self._end(Ending.QUIT)
         self.save()
+
+    def _sleep_after(self, ended: Playing) -> bool:
+        """If the sleep timer falls here, it cues what comes next."""
+        following = self._line_up().after_play
+        if not self.sleep.falls_between(ended.song, following.song if following else None):
+            return False
+        self.sleep = SleepTimer()
+        self._stop_player()
+        if following:
+            self.queue.take(following)
+            self._cue(following)
+        return True
 
     def _line_up(self) -> Lineup:
         self.store_listens()
@@ -320,6 +331,8 @@ class PlaybackRules:
         self._start(last.entry if in_list else last.entry.as_chosen())
 
     def _start_or_stop(self, entry: LineupEntry | None, attended: bool = True) -> None:
+        if entry is None and self._library.welcome_back():
+            entry = self._line_up().after_play
         if entry is None and not self.queue.playing_list:
             entry = self._last_resort()
         if entry:
@@ -352,22 +365,20 @@ class PlaybackRules:
             self.controls.put_on(hearing)
         self.queue.take(entry)
         started_at = self._library.now()
-        self.controls.current = Playing(
-            entry, self._station, self.queue.playing_list, hearing, started_at, attended, resumed
-        )
-        self._log.note(self.controls.current)
+        playing = Playing(entry, self._station, self.queue.playing_list, hearing, started_at, attended, resumed)
+        self.controls.take_up(playing)
+        self._log.note(playing)
         later = tuple(other for other in self._lineup.later if other.song.id != entry.song.id)
         self._lineup = replace(self._lineup, queued=(), later=later, if_skipped=None)
-        self._followers.clear()
 
     def _stop_player(self) -> None:
         self._player.stop()
         self.controls.current = None
 
     def _cue(self, entry: LineupEntry, position: float = 0.0, heard: float = 0.0, resumed: bool = False) -> None:
-        self._stop_player()
         hearing = Hearing(track_of(self._store, entry.song), position, heard)
-        self.controls.current = Playing(entry, self._station, self.queue.playing_list, hearing, resumed=resumed)
+        self._player.stop()
+        self.controls.take_up(Playing(entry, self._station, self.queue.playing_list, hearing, resumed=resumed))
 
     def _end(self, ending: Ending) -> None:
         """Ends the listen. The song stays on the player until it is replaced or stopped."""
@@ -387,5 +398,6 @@ class PlaybackRules:
         duration = current.song.duration
         at_its_end = hearing.position > duration - _THE_END_SECONDS and is_full_play(hearing.position, duration)
         audible = self._sound_worked and self.controls.audible
-        current.end = ListenEnd(ending, hearing.heard, audible, current.attended, at_its_end, current.resumed)
+        asleep = bool(self.sleep) and ending in (Ending.FINISHED, Ending.STOPPED)
+        current.end = ListenEnd(ending, hearing.heard, audible, current.attended, at_its_end, current.resumed, asleep)
         self._log.note(current)

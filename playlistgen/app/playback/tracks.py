@@ -43,9 +43,11 @@ def leave_bookmark(store: Store, song: Song, position: float) -> None:
 
 
 def note_unplayable(store: Store, song: Song, hearing: Hearing) -> str:
-    """Stores why the song made no sound, and returns what to tell the listener."""
-    if hearing.problem != "stalled" and within_reach(song.path):
-        store.songs.set_status(song.id, Status.FAILED, "unplayable: libVLC gets no sound from it", ANALYSER)
-        return f"“{song.title}” cannot be played."
+    """Stores why the song could not be played, and returns what to tell the listener."""
+    if hearing.problem == "no decoder":
+        return "Nothing can be played: the decoder could not be started. `playlistgen doctor` shows what is missing."
+    if hearing.problem == "unplayable" and within_reach(song.path):
+        store.songs.set_status(song.id, Status.FAILED, f"unplayable: {hearing.reason}", ANALYSER)
+        return f"“{song.title}” cannot be played: {hearing.reason}."
     store.files.set_online(store.files.of_songs([song.id]), False)
-    return f"“{song.title}” is not there at the moment."
+    return f"“{song.title}” cannot be read at the moment: {hearing.reason}."

@@ -2,6 +2,7 @@
 
 from playlistgen.app.scanning.awaited import await_songs, find_awaited_songs
 from playlistgen.app.scanning.matching import match, relocated_folder
+from playlistgen.app.scanning.returned import welcome_back
 from playlistgen.app.scanning.scan import OnScanProgress, Scan, ScanCancelledError, ScanProgress, ScanReport
 from playlistgen.files.walk import is_music
 
@@ -16,4 +17,5 @@ __all__ = [
     "is_music",
     "match",
     "relocated_folder",
+    "welcome_back",
 ]

@@ -24,6 +24,7 @@ class ListenEnd:
     attended: bool = True  # whether there was any sign of a listener
     at_its_end: bool = False  # whether the position was, however little was heard
     resumed: bool = False  # after a quit that counted as a full play
+    asleep: bool = False  # it ended by itself while the sleep timer was set
 
 
 def lesson_of(end: ListenEnd, duration: float, learning: Learning, guests: bool = False) -> Label | Excuse | None:
@@ -32,6 +33,8 @@ def lesson_of(end: ListenEnd, duration: float, learning: Learning, guests: bool 
         return None
     if guests:
         return Excuse.GUESTS
+    if end.asleep:
+        return Excuse.SLEEP_TIMER
     if learning is Learning.PAUSED:
         return Excuse.PAUSED
     if is_full_play(end.heard, duration):

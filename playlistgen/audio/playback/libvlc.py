@@ -12,8 +12,8 @@ _HOW_TO_GET = {
     sys.platform,
     "Install VLC 3 with your package manager (Debian and Ubuntu: sudo apt install libvlc5 vlc-plugin-base)",
 )
-# The app never uses the network, and a file that is really a playlist must not lead libVLC there.
-_OPTIONS = ("--quiet", "--no-video", "--no-lua", "--no-metadata-network-access", "--no-sub-autodetect-file")
+# Of libVLC's good resamplers, only SoX's leaves the samples alone while there is nothing to convert.
+_OPTIONS = ("--quiet", "--no-video", "--no-audio-time-stretch", "--audio-resampler=soxr", "--no-sub-autodetect-file")
 
 
 def open_libvlc(*options: str) -> Any:

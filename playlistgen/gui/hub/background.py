@@ -12,7 +12,7 @@ from playlistgen.domain import PlaylistgenError, shown_path
 
 Result = TypeVar("Result")
 # "edit" keeps the listener's changes in order, "read" answers searches, and "think" is for models.
-Lane = Literal["edit", "read", "think", "map", "shelves", "covers", "scan", "files", "export"]
+Lane = Literal["edit", "read", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"]
 
 
 class Background(QObject):

@@ -16,6 +16,7 @@ _CLOSE_SECONDS = 1.5
 # Folders are looked through again and again, because network shares give no word of changes.
 SHORTEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 60.0, 3600.0
 _WAIT_PER_SECOND_OF_WORK = 300
+_LOOK_OUT_MS = 2000
 
 
 class Scanner(QObject):
@@ -36,10 +37,13 @@ class Scanner(QObject):
         self._watch = QTimer(self, singleShot=True)
         self._watch.timeout.connect(self.keep_watch)
         self._watching = False
+        self._look_out = QTimer(self, singleShot=True, interval=_LOOK_OUT_MS)
+        self._look_out.timeout.connect(self._look_for_drives)
 
     def keep_watch(self) -> None:
         """Scans now, and from then on whenever some time has passed."""
         self._watching = True
+        self._look_out.start()
         if self._library.folders() or not self._library.is_empty():
             self.scan(quietly=True)
 
@@ -75,6 +79,14 @@ class Scanner(QObject):
         self.paused = paused
         if self._scan:
             self._scan.pause(paused)
+
+    def _look_for_drives(self) -> None:
+        def done(returned: bool) -> None:
+            self._look_out.start()
+            if returned:
+                self.finished.emit()
+
+        self._background.run("drives", self._library.welcome_back, done, on_error=lambda _: done(False))
 
     def _start_next(self) -> None:
         request = self._requests[0]
@@ -120,6 +132,7 @@ class Scanner(QObject):
 
     def close(self) -> None:
         self._watch.stop()
+        self._look_out.stop()
         if self._scan:
             self._scan.cancel()
             self._idle.wait(_CLOSE_SECONDS)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 from playlistgen.app.playback import PlayState, Repeat
 from playlistgen.domain import clock_time
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.playback.sleep_button import sleep_button
 from playlistgen.gui.songs import Cover
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import icon_button, name_button
@@ -55,6 +56,7 @@ class PlayerBar(QFrame):
         for time in (self._elapsed, self._length):
             time.setFixedWidth(52)
         self.mute = icon_button("volume-high", "Mute", lambda: jukebox.set_output(muted=not hub.state.output.muted))
+        self.sleep = sleep_button(hub)
         self.volume = Slider("Volume", 100)
         self.volume.setFixedWidth(110)
         self.volume.setSingleStep(5)
@@ -65,7 +67,9 @@ class PlayerBar(QFrame):
         )
         transport = row(None, self.shuffle, self.previous, self.play, self.skip, self.repeat, None, gap=10)
         middle = column(transport, row(self._elapsed, (self.seek, 1), self._length), gap=0)
-        self.setLayout(row((song, 3), (middle, 4), (row(None, self.mute, self.volume), 3), gap=16, margins=(18, 9)))
+        self.setLayout(
+            row((song, 3), (middle, 4), (row(None, self.sleep, self.mute, self.volume), 3), gap=16, margins=(18, 9))
+        )
         self._ticker = QTimer(self, interval=250)
         self._ticker.timeout.connect(self._show_position)
         hub.state_changed.connect(self._show)

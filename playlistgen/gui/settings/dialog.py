@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.settings.equaliser import EqualiserPage
 from playlistgen.gui.settings.library import LibraryPage
 from playlistgen.gui.settings.playback import PlaybackPage
 from playlistgen.gui.settings.steering import KeptOutPage, RestingPage
@@ -18,6 +19,7 @@ class SettingsDialog(QDialog):
         for title, page in (
             ("Library", LibraryPage),
             ("Playback", PlaybackPage),
+            ("Equaliser", EqualiserPage),
             ("Kept out", KeptOutPage),
             ("Resting songs", RestingPage),
         ):

@@ -3,9 +3,9 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSystemTrayIcon
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSystemTrayIcon
 
-from playlistgen.app.playback import output_devices
+from playlistgen.app.playback import LONGEST_CROSSFADE_SECONDS, output_devices
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import Form, column
@@ -25,6 +25,11 @@ class PlaybackPage(View):
         self.levelling.setCurrentIndex(self.levelling.findData(hub.state.output.levelling))
         self.levelling.activated.connect(lambda: hub.jukebox.set_output(levelling=self.levelling.currentData()))
         self.device.activated.connect(lambda: hub.jukebox.set_output(device=self.device.currentData()))
+        self.crossfade = QSpinBox(maximum=LONGEST_CROSSFADE_SECONDS, suffix=" s", value=hub.state.output.crossfade)
+        self.crossfade.setSpecialValueText("Off")
+        self.crossfade.setAccessibleName("Crossfade")
+        self.crossfade.setMaximumWidth(140)
+        self.crossfade.valueChanged.connect(lambda seconds: hub.jukebox.set_output(crossfade=seconds))
         self.carry_on = QCheckBox("When an album, playlist or the queue ends, carry on with similar songs")
         self.carry_on.setChecked(hub.state.carry_on)
         self.carry_on.toggled.connect(lambda on: hub.jukebox.set_order(carry_on=on))
@@ -34,8 +39,10 @@ class PlaybackPage(View):
         form = Form()
         form.addRow("Play through", self.device)
         form.addRow("Even out loudness", self.levelling)
-        about = label("It uses ReplayGain tags, or the measured loudness of a song that has none.", "small", True)
-        self.setLayout(column(form, about, 8, self.carry_on, self.notify, self.stay, None, gap=12, margins=(0, 14)))
+        form.addRow("", label("By ReplayGain tags, or the measured loudness of a song that has none.", "small"))
+        form.addRow("Crossfade", self.crossfade)
+        form.addRow("", label("In stations and shuffle. An album in order plays without gaps or fades.", "small"))
+        self.setLayout(column(form, 8, self.carry_on, self.notify, self.stay, None, gap=12, margins=(0, 14)))
 
     def _switch(self, text: str, setting: str) -> QCheckBox:
         box = QCheckBox(text)

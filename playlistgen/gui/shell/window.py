@@ -13,7 +13,7 @@ from playlistgen.gui.desktop import DesktopIntegration
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.library import AlbumView, LibraryView, SimilarView
 from playlistgen.gui.map import MapView
-from playlistgen.gui.playback import NowPlaying, PlayerBar
+from playlistgen.gui.playback import NowPlaying, OutputNotice, PlayerBar
 from playlistgen.gui.playlists import PlaylistView, choose_playlist
 from playlistgen.gui.scanning import ModelNotice, ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
 from playlistgen.gui.settings import SettingsDialog
@@ -62,6 +62,7 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(hub)
         self.scan_status = ScanStatus(hub)
         self.model_notice = ModelNotice(hub)
+        self.output_notice = OutputNotice(hub)
         self.player_bar = PlayerBar(hub)
         logo = label()
         logo.setPixmap(theme.app_icon().pixmap(26, 26))
@@ -70,7 +71,8 @@ class Window(QMainWindow):
             column(brand, (self.sidebar, 1), self.model_notice, self.scan_status, gap=12, margins=(10, 14)), "sidebar"
         )
         side.setFixedWidth(224)
-        self.setCentralWidget(panel(column((row(side, (self._stack, 1), gap=0), 1), self.player_bar, gap=0)))
+        above = row(side, (self._stack, 1), gap=0)
+        self.setCentralWidget(panel(column((above, 1), self.output_notice, self.player_bar, gap=0)))
         self.setMinimumSize(960, 600)
         self.resize(QSize(1240, 780).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # room for its frame
         self.restoreGeometry(QByteArray.fromHex(hub.setting("window", "").encode()))

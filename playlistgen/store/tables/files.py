@@ -153,6 +153,11 @@ class Files:
     def online_in(self, folder_id: int) -> list[int]:
         return self._db.column("SELECT id FROM files WHERE folder_id = ? AND online", [folder_id])
 
+    def offline_in(self, folder_id: int, most: int = -1) -> dict[int, str]:
+        """Paths from the folder by file id, in a random order."""
+        sql = "SELECT id, relative FROM files WHERE folder_id = ? AND NOT online ORDER BY random() LIMIT ?"
+        return {id_: os.fsdecode(relative) for id_, relative in self._db.rows(sql, [folder_id, most])}
+
     def set_fingerprint(self, song_id: int, fingerprint: str) -> None:
         sql = "UPDATE files SET fingerprint = ? WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
         self._db.write(Topic.FILES, sql, [fingerprint, song_id])

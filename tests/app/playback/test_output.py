@@ -28,7 +28,7 @@ def decibels(jukebox, song, sink="first"):
     with Recording(sink) as recording:
         jukebox.play_now(song)
         jukebox.wait()
-        wait_until(lambda: jukebox.position > 1.2)
+        wait_until(lambda: jukebox.position > 0.5)
         jukebox.stop()
         jukebox.wait()
     levels = recording.levels()
@@ -70,9 +70,8 @@ def test_untagged_songs_are_levelled_by_their_sound(jukebox, empty, tmp_path):
         assert decibels(jukebox, song) == pytest.approx(-21.3, abs=0.7)
 
 
-@pytest.mark.parametrize("suffix", [".flac", ".ogg"])
-def test_the_chosen_device_plays_and_a_missing_one_gives_way(jukebox, empty, tmp_path, suffix):
-    song = listed(empty, write(tmp_path / f"a{suffix}", tone(400, 3)))
+def test_the_chosen_device_plays_and_a_missing_one_gives_way(jukebox, empty, tmp_path):
+    song = listed(empty, write(tmp_path / "a.flac", tone(400, 3)))
     jukebox.set_output(device="second")
     assert decibels(jukebox, song, "first") < -100
     assert decibels(jukebox, song, "second") == pytest.approx(TONE, abs=1)
@@ -80,11 +79,10 @@ def test_the_chosen_device_plays_and_a_missing_one_gives_way(jukebox, empty, tmp
     assert decibels(jukebox, song, "first") == pytest.approx(TONE, abs=1)
 
 
-@pytest.mark.parametrize("suffix", [".flac", ".ogg"])
-def test_only_a_long_file_resumes_where_it_was_left(jukebox, empty, tmp_path, monkeypatch, suffix):
+def test_only_a_long_file_resumes_where_it_was_left(jukebox, empty, tmp_path, monkeypatch):
     monkeypatch.setattr(tracks, "LONG_SECONDS", 70)
     samples = np.concatenate([tone(300, 30, 8000), tone(700, 50, 8000)])
-    long, short = (listed(empty, write(tmp_path / f"{n}{suffix}", samples[: n * 8000], 8000)) for n in (80, 60))
+    long, short = (listed(empty, write(tmp_path / f"{n}.flac", samples[: n * 8000], 8000)) for n in (80, 60))
     for song in (long, short):
         jukebox.play_now(song)
         jukebox.wait()
@@ -96,5 +94,5 @@ def test_only_a_long_file_resumes_where_it_was_left(jukebox, empty, tmp_path, mo
         with Recording() as recording:
             jukebox.play_now(song)
             jukebox.wait()
-            wait_until(lambda start=start: start + 1.5 < jukebox.position < start + 20)
+            wait_until(lambda start=start: start + 0.7 < jukebox.position < start + 20)
         assert recording.pitch == pytest.approx(pitch, abs=5)

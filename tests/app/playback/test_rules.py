@@ -8,53 +8,15 @@ import pytest
 from sklearn.svm import SVC
 
 from playlistgen import Station
-from playlistgen.app.playback import Jukebox, Repeat
-from playlistgen.app.playback.rules import NO_OUTPUT
+from playlistgen.app.playback import Repeat
 from playlistgen.app.stations import NOTHING_LEARNED, Steer, set_guests, steer_station
 from playlistgen.domain import StorageError
 from playlistgen.store import database
 
-from support.fake_player import FakePlayer
+from support.listener import Listener
 from support.planted import kind
 
 SONGS = [1, 2, 3, 4]
-
-
-class Listener:
-    def __init__(self, library):
-        self.library, self.notices, self.states = library, [], []
-        self.jukebox = Jukebox(library, self.states.append, self.notices.append, self._make_player)
-        self.jukebox.wait()
-
-    def _make_player(self, on_end):
-        self.player = FakePlayer(on_end)
-        return self.player
-
-    def __getattr__(self, command):
-        """Gives the jukebox a command, and waits until it is carried out."""
-
-        def run(*arguments, **keywords):
-            getattr(self.jukebox, command)(*arguments, **keywords)
-            self.jukebox.wait()
-
-        return run
-
-    @property
-    def state(self):
-        return self.jukebox.state
-
-    @property
-    def sounding(self):
-        """The id of the song that is being heard, if any."""
-        return self.player.sounding and int(self.player.sounding.name) + 1
-
-    def hear(self, seconds=200):
-        self.player.advance(seconds)
-        self.jukebox.wait()
-
-    def lessons(self, station=None):
-        history = (station or Station.my_mix(self.library)).history()
-        return [(entry.listen.ending, entry.label) for entry in reversed(history) if entry.listen.ending]
 
 
 @pytest.fixture
@@ -142,12 +104,15 @@ def test_muted_playback_teaches_nothing(me):
     assert me.lessons() == [("finished", None), ("next", None)]
 
 
-def test_without_a_device_it_stops_says_so_and_learns_nothing(me, library):
-    me.player.has_device = False
+def test_without_a_device_the_song_waits_and_then_goes_on(me, library):
     me.play_station(Station.my_mix(library))
+    me.hear(30)
+    me.player.has_device = False
     me.hear()
-    assert (me.lessons(), me.notices, me.state.playing) == ([("failed", None)], [NO_OUTPUT], False)
-    assert library.problems() == []
+    assert (me.lessons(), me.state.output_missing, me.state.playing, me.jukebox.position) == ([], True, False, 30)
+    me.player.has_device = True
+    me.hear()
+    assert (me.lessons(), me.state.playing, library.problems()) == ([("finished", "played")], True, [])
 
 
 def test_it_gives_up_after_five_songs_in_a_row_fail(me, library):
