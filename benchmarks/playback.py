@@ -90,7 +90,7 @@ def commands(folder):
         library.scan([folder / "tones"])
         with open_window(library) as window:
             hub = window.hub
-            tones = {suffix: library.song_ids(f"-drums {suffix}", "title") for suffix in SUFFIXES}
+            tones = {suffix: library.song_ids(f"-title:drums {suffix}", "title") for suffix in SUFFIXES}
             for suffix, song_ids in tones.items():
                 print(f"{suffix}: {responses(hub.jukebox, song_ids)}", flush=True)
             hub.jukebox.play_now(library.songs_at(real)[0])

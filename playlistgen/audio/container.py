@@ -62,3 +62,22 @@ class FrameReader:
                         return
         except av.FFmpegError:
             self.broke_off = True
+
+
+def read_metadata(path: Path) -> dict[str, str]:
+    try:
+        with open_container(path) as container:
+            own = container.streams.audio[0].metadata
+            # A Matroska or MP4 stream has a title of its own, such as "Stereo".
+            return own | container.metadata if "ogg" in container.format.name else dict(container.metadata)
+    except av.FFmpegError as refusal:
+        raise AudioError(explain(refusal)) from refusal
+
+
+def holds_video(path: Path) -> bool:
+    """A cover is a stream of pictures too, but is marked as one."""
+    try:
+        with av.open(f"file:{path}", options=_LOCAL_ONLY, metadata_errors="ignore") as container:
+            return any(not stream.disposition & stream.disposition.attached_pic for stream in container.streams.video)
+    except av.FFmpegError:
+        return False

@@ -158,10 +158,13 @@ def read_stretches(path: Path, starts: Sequence[float], seconds: float) -> list[
 
 
 def read_duration(path: Path) -> float:
-    """The length in seconds according to the decoder, for files whose tags cannot be read."""
+    """In seconds, for a file whose header cannot be trusted. Where there is none, the packets are added up."""
     try:
         with open_container(path) as container:
-            return (container.duration or 0) / av.time_base
+            stream = container.streams.audio[0]
+            if container.duration and container.format.name != "aac":  # that one's is a guess from the bit rate
+                return container.duration / av.time_base
+            return float(sum(packet.duration or 0 for packet in container.demux(stream)) * (stream.time_base or 0))
     except av.FFmpegError as refusal:
         raise AudioError(explain(refusal)) from refusal
 

@@ -58,6 +58,10 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")
 
 
+def add_encoding(parser: ArgumentParser, about: str) -> None:
+    parser.add_argument("--encoding", metavar="NAME", help=f"“Text in old files”: the encoding {about}")
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=whole_number(1, 64), metavar="N", help="worker processes (default: all cores)")
 

@@ -2,22 +2,35 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playlistgen.app.playlists import (
+    MEGABYTE,
+    Export,
     Length,
+    Playlist,
+    Shape,
+    SongSource,
+    curve_from,
+    export_songs,
     plan_journey,
     playlist_from_cell,
     playlist_from_seeds,
     playlist_from_station,
+    render,
+    shaped_playlist,
+    size_of,
 )
 from playlistgen.cli.common import MOST_SONGS, Commands, ProgressLine, number, open_library, say, whole_number
 from playlistgen.cli.song_map import CELL
-from playlistgen.domain import Song, clock_time, counted, shown_path
+from playlistgen.domain import Song, clock_time, counted, fold, shown_path
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
+
+_USUAL_MINUTES = 60
 
 
 def register(commands: Commands) -> None:
@@ -30,6 +43,9 @@ def register(commands: Commands) -> None:
     source.add_argument("--from", dest="saved", metavar="NAME", help="a saved playlist, as it is")
     parser.add_argument("--to", metavar="SONG", help="make a journey from the one seed to this song")
     parser.add_argument("--search", default="", metavar="QUERY", help="use only songs that match")
+    shape = parser.add_argument_group("to follow a curve, with --minutes, from a station, a shelf or a search")
+    shape.add_argument("--shape", help="run, dinner, wind-down, party, or levels from 0 to 100 such as 20,90,40")
+    shape.add_argument("--by", type=str.lower, choices=["energy", "tempo"], help="default: energy")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("-n", type=whole_number(1, MOST_SONGS), help="how many songs, seeds included (default 25)")
     length.add_argument("--minutes", type=number(0.01, 30_000), metavar="M", help="how long, instead")
@@ -40,23 +56,32 @@ def register(commands: Commands) -> None:
     result.add_argument("--save", metavar="NAME", help="keep it in the library")
     result.add_argument("--folder", type=Path, metavar="DIR", help="copy the songs there, with an M3U8")
     result.add_argument("--max-mb", type=number(0.001, 10**8), metavar="MB", help="copy no more than this")
+    result.add_argument("--numbered", action="store_true", help="number the copies in playing order")
 
 
 def _check_usage(options: Namespace) -> None:
     sources = [options.seeds or None, options.station, options.cell, options.shelf, options.saved]
+    if options.max_mb and not options.folder:
+        options.usage_error("--max-mb needs --folder")
+    if options.numbered and not options.folder:
+        options.usage_error("--numbered needs --folder")
+    if options.shape is not None:
+        others = (options.seeds or None, options.cell, options.saved, options.to, options.n)
+        if any(other is not None for other in others) or (options.station and options.shelf):
+            options.usage_error("--shape takes --minutes, --search, and --station or --shelf")
+        return
+    if options.by:
+        options.usage_error("--by needs --shape")
     if sum(source is not None for source in sources) != 1:
         options.usage_error("give exactly one of: seed songs, --station, --cell, --shelf, --from")
     if options.to is not None and len(options.seeds) != 1:
         options.usage_error("--to needs exactly one seed to start from")
     if (options.saved, options.shelf) != (None, None) and (options.n or options.minutes or options.search):
         options.usage_error("--from and --shelf export songs as they are, so -n, --minutes and --search do not apply")
-    if options.max_mb and not options.folder:
-        options.usage_error("--max-mb needs --folder")
 
 
 def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     from playlistgen.app.map import SongMap
-    from playlistgen.app.playlists import Playlist
     from playlistgen.app.shelves import Shelves
     from playlistgen.app.stations import Station
 
@@ -80,34 +105,68 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     return f"Like {seeds[0].title}", playlist_from_seeds(library, seeds, length, search)
 
 
-def playlist(options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist, copy_to_folder, render, write_playlist
+def _shaped(library: "Library", options: Namespace) -> tuple[Shape, list[Song]]:
+    source = SongSource(options.search, options.station or "", options.shelf or "")
+    shape = Shape(curve_from(options.shape), options.minutes or _USUAL_MINUTES, options.by or "energy", source)
+    shape, songs = shaped_playlist(library, shape)
+    if abs(sum(song.duration for song in songs) - 60 * shape.minutes) > 60:
+        say("These songs come no nearer to that length.")
+    return shape, songs
 
+
+def _subject(library: "Library", options: Namespace, name: str) -> str:
+    """What is exported, as the window would call it."""
+    if options.saved is not None or options.save is not None:
+        return Playlist.open(library, name).subject
+    seeds = [library.find_song(seed).id for seed in (*options.seeds, *filter(None, [options.to]))]
+    sources = {
+        "shelf": options.shelf,
+        "station": options.station,
+        "cell": options.cell,
+        "seeds": seeds,
+        "shape": options.shape,
+    }
+    return fold(" ".join(f"{kind} {value}" for kind, value in sources.items() if value not in (None, [])))
+
+
+def _size(songs: Sequence[Song]) -> str:
+    return f"{counted(len(songs), 'song')} ({clock_time(sum(song.duration for song in songs))})"
+
+
+def export(library: "Library", subject: str, name: str, songs: Sequence[Song], how: Export) -> None:
+    line = ProgressLine()
+    if how.to_folder:
+        say(f"The files are {size_of(songs) / MEGABYTE:,.1f} MB in all.")
+    report = export_songs(library, subject, name, songs, how, lambda done, of: line.show(f"Copying: {done / of:.0%}"))
+    line.clear()
+    for song, cause in report.left_out if report else ():
+        say(f"Left out {song.caption}: {cause}.")
+    say(f"{report} The playlist is {shown_path(report.playlist_file)}" if report else f"Wrote {_size(songs)}.")
+
+
+def playlist(options: Namespace) -> None:
     _check_usage(options)
     with open_library(options) as library:
-        name, songs = _make(library, options)
-        size = f"{counted(len(songs), 'song')} ({clock_time(sum(song.duration for song in songs))})"
+        shape = None
+        if options.shape is None:
+            name, songs = _make(library, options)
+        else:
+            name = options.shape.replace("-", " ").capitalize()
+            shape, songs = _shaped(library, options)
         if options.n and len(songs) < options.n:
             say(f"Only {counted(len(songs), 'song')} could be used.")
-        if options.output:
-            write_playlist(options.output, songs, options.relative, options.format)
-            say(f"Wrote {size}.")
+        with library.batch():  # so that nothing is saved if the file cannot be written
+            if options.save is not None:
+                name = Playlist.create(library, options.save, [song.id for song in songs], recipe=shape).name
+            subject = _subject(library, options, name) if options.output or options.folder else ""
+            if options.output:
+                export(
+                    library, subject, name, songs, Export(str(options.output), False, options.relative, options.format)
+                )
         if options.save is not None:
-            name = Playlist.create(library, options.save, [song.id for song in songs]).name
-            say(f"Saved “{name}” with {size}.")
+            say(f"Saved “{name}” with {_size(songs)}.")
         if options.folder:
-            line = ProgressLine()
-            report = copy_to_folder(
-                library,
-                options.folder,
-                name,
-                songs,
-                options.max_mb,
-                lambda done, of: line.show(f"Copying: {done / of:.0%}"),
-            )
-            line.clear()
-            for song, cause in report.left_out:
-                say(f"Left out {song.caption}: {cause}.")
-            say(f"{report} The playlist is {shown_path(report.playlist_file)}")
+            how = Export(str(options.folder), True, megabytes=options.max_mb or 0, numbered=options.numbered)
+            export(library, subject, name, songs, how)
     if not (options.output or options.folder or options.save):
         sys.stdout.write(render(songs, options.format or "m3u8", Path.cwd() if options.relative else None))

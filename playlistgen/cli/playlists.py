@@ -1,25 +1,37 @@
-"""import and playlists: the playlists kept in the library."""
+"""playlists: the playlists kept in the library."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from playlistgen.cli.common import Commands, Run, add_json, open_library, print_songs, say, whole_number
-from playlistgen.domain import InputError, counted, shown_path
-
-if TYPE_CHECKING:
-    from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists import (
+    ORDERS,
+    READY_RULES,
+    Length,
+    LiveRule,
+    Playlist,
+    fit_playlist,
+    last_export,
+    replace_in,
+    topped_up,
+)
+from playlistgen.cli.common import (
+    MOST_SONGS,
+    Commands,
+    Run,
+    add_json,
+    number,
+    open_library,
+    print_songs,
+    say,
+    whole_number,
+)
+from playlistgen.cli.make_playlist import export
+from playlistgen.domain import InputError, clock_time, counted, fold
 
 _PLACE = whole_number(1, 10**6)
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("import", import_file, "save an M3U, M3U8, PLS or XSPF playlist in the library")
-    parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument("--name", help="default: the file's name")
-    parser.add_argument("--station", action="store_true", help="make its songs the seeds of a new station instead")
-
     actions = Commands(commands.add("playlists", list_all, "list and change the saved playlists"), required=False)
     actions.add("list", list_all, "list the playlists")
 
@@ -36,62 +48,64 @@ def register(commands: Commands) -> None:
     named("move", move, "move a song from one place to another").add_argument(
         "places", nargs=2, type=_PLACE, metavar="PLACE"
     )
+    parser = actions.add("live", live, "create or change a playlist that is a saved search")
+    parser.add_argument("name", metavar="NAME", help=f"these need no query: {', '.join(READY_RULES)}")
+    parser.add_argument("query", nargs="?", metavar="QUERY", help='such as "rating:4-5 -played:90d"')
+    parser.add_argument("--order", type=str.lower, choices=ORDERS, help="default: artist")
+    parser.add_argument("--descending", action="store_true", help="the highest or newest first")
+    parser.add_argument("--limit", type=whole_number(0, 10**6), metavar="N", help="the most songs; 0 for all")
+    named("replace", replace_song, "replace a song with a similar one, or one that fits the shape").add_argument(
+        "places", nargs=1, type=_PLACE, metavar="PLACE"
+    )
+    for action, run, summary in (("top-up", top_up, "add similar songs"), ("fit", fit, "shorten or fill to a length")):
+        length = named(action, run, summary).add_mutually_exclusive_group(required=True)
+        length.add_argument("-n", type=whole_number(1, MOST_SONGS), help="songs")
+        length.add_argument("--minutes", type=number(0.01, 30_000), metavar="M")
+    named("export", export_again, "export a playlist again, as it was last time")
     named("rename", rename, "rename a playlist").add_argument("new_name", metavar="NEW")
     named("delete", delete, "delete a playlist")
     actions.add("undo", undo, "undo the last change to any playlist")
 
 
-def import_file(options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist, resolve
-    from playlistgen.app.stations import Station, usable_seeds
-
-    with open_library(options) as library:
-        found = resolve(library, options.file)
-        for entry, cause in found.unresolved:
-            say(f"Not imported: {entry}: {cause}.")
-        if not found.song_ids:
-            cause = "none of its songs was found" if found.unresolved else "it lists no songs"
-            raise InputError(f"Nothing was imported from {shown_path(options.file)}: {cause}.")
-        name = options.name or found.name
-        if options.station:
-            seeds = usable_seeds(library, found.song_ids)
-            station = Station.create(library, name, seeds) if options.name else Station.start_from(library, seeds, name)
-            say(f"The station “{station.name}” has {counted(len(station.seeds), 'seed')}.")
-        else:
-            name = Playlist.create(library, name, found.song_ids, renumber=not options.name).name
-            missing = f"; {len(found.unresolved):,} not found" if found.unresolved else ""
-            say(f"Imported “{name}” with {counted(len(found.song_ids), 'song')}{missing}.")
-        if found.added:
-            say(f"Added {counted(len(found.added), 'file')} to the library. To analyse them, run: playlistgen scan")
-
-
 def list_all(options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist
-
     with open_library(options) as library:
         for playlist in Playlist.all(library):
             print(f"{playlist.name}\t{counted(len(playlist.song_ids), 'song')}")
 
 
 def create(options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist
-
     with open_library(options) as library:
         made = Playlist.create(library, options.name, [library.find_song(song).id for song in options.songs])
         say(f"Created “{made.name}”.")
 
 
-def undo(options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist
+def live(options: Namespace) -> None:
+    with open_library(options) as library:
+        playlist = next((each for each in Playlist.all(library) if fold(each.name) == fold(options.name.strip())), None)
+        if playlist and not playlist.is_live:
+            raise InputError(f"There is already a playlist called “{playlist.name}”, and it is not a live one.")
+        ready = {fold(name): rule for name, rule in READY_RULES.items()}.get(fold(options.name.strip()))
+        before = playlist.recipe if playlist else ready if options.query is None else LiveRule()
+        if not isinstance(before, LiveRule):
+            raise InputError(f"Give a search for “{options.name}”. These need none: {', '.join(READY_RULES)}.")
+        rule = LiveRule(
+            before.search if options.query is None else options.query,
+            options.order or before.order,
+            options.descending or (before.descending and not options.order),
+            before.limit if options.limit is None else options.limit,
+        )
+        if playlist:
+            playlist.set_recipe(rule)
+        _say_size(playlist or Playlist.create(library, options.name, recipe=rule))
 
+
+def undo(options: Namespace) -> None:
     with open_library(options) as library:
         Playlist.undo(library)
 
 
-def _on_playlist(run: Callable[["Playlist", Namespace], None]) -> Run:
+def _on_playlist(run: Callable[[Playlist, Namespace], None]) -> Run:
     def opened(options: Namespace) -> None:
-        from playlistgen.app.playlists import Playlist
-
         with open_library(options) as library:
             playlist = Playlist.open(library, options.name)
             if (last := max(getattr(options, "places", [0]))) > (size := len(playlist.song_ids)):
@@ -102,31 +116,66 @@ def _on_playlist(run: Callable[["Playlist", Namespace], None]) -> Run:
 
 
 @_on_playlist
-def show(playlist: "Playlist", options: Namespace) -> None:
+def show(playlist: Playlist, options: Namespace) -> None:
     print_songs(playlist.songs, options.json)
 
 
 @_on_playlist
-def add(playlist: "Playlist", options: Namespace) -> None:
-    playlist.add([playlist.library.find_song(song).id for song in options.songs])
+def add(playlist: Playlist, options: Namespace) -> None:
+    songs = [playlist.library.find_song(song) for song in options.songs]
+    there = set(playlist.song_ids)
+    playlist.add([song.id for song in songs])
+    for song in songs:
+        if song.id in there:
+            say(f"“{song.title}” was in the playlist already, and is now in it again.")
+
+
+def _say_size(playlist: Playlist) -> None:
+    song_ids = playlist.song_ids
+    length = clock_time(playlist.library.total_duration(song_ids))
+    say(f"“{playlist.name}” has {counted(len(song_ids), 'song')} ({length}).")
 
 
 @_on_playlist
-def remove(playlist: "Playlist", options: Namespace) -> None:
+def replace_song(playlist: Playlist, options: Namespace) -> None:
+    say(f"Replaced with {replace_in(playlist, options.places[0] - 1).caption}.")
+
+
+@_on_playlist
+def top_up(playlist: Playlist, options: Namespace) -> None:
+    playlist.set_songs(topped_up(playlist.library, playlist.song_ids, Length(options.n, options.minutes)))
+    _say_size(playlist)
+
+
+@_on_playlist
+def fit(playlist: Playlist, options: Namespace) -> None:
+    fit_playlist(playlist, Length(options.n, options.minutes))
+    _say_size(playlist)
+
+
+@_on_playlist
+def export_again(playlist: Playlist, options: Namespace) -> None:
+    if not (last := last_export(playlist.library, playlist.subject)):
+        raise InputError(f"“{playlist.name}” has not been exported yet. Run: playlistgen playlist --from NAME -o FILE")
+    export(playlist.library, playlist.subject, playlist.name, playlist.songs, last)
+
+
+@_on_playlist
+def remove(playlist: Playlist, options: Namespace) -> None:
     playlist.remove(place - 1 for place in options.places)
 
 
 @_on_playlist
-def move(playlist: "Playlist", options: Namespace) -> None:
+def move(playlist: Playlist, options: Namespace) -> None:
     old, new = options.places
     playlist.rearrange([old - 1], new if new > old else new - 1)
 
 
 @_on_playlist
-def rename(playlist: "Playlist", options: Namespace) -> None:
+def rename(playlist: Playlist, options: Namespace) -> None:
     playlist.rename(options.new_name)
 
 
 @_on_playlist
-def delete(playlist: "Playlist", options: Namespace) -> None:
+def delete(playlist: Playlist, options: Namespace) -> None:
     playlist.delete()

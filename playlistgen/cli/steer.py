@@ -8,7 +8,7 @@ from datetime import datetime
 
 from playlistgen.app.stations import guests_present, set_guests
 from playlistgen.cli.common import Commands, number, open_library, say
-from playlistgen.domain import NotFoundError, counted, fold, one_line, shown_path
+from playlistgen.domain import NotFoundError, counted, fold, one_line, search_key, shown_path, split_genres
 
 
 def register(commands: Commands) -> None:
@@ -18,6 +18,7 @@ def register(commands: Commands) -> None:
         parser = actions.add(name, change_rules, summary)
         parser.add_argument("--folder", action="append", default=[], metavar="DIR")
         parser.add_argument("--genre", action="append", default=[])
+        parser.add_argument("--speech", action="store_true", help="audiobooks and podcasts, as their tags tell")
         parser.set_defaults(keep_out=name == "keep-out", longer_than=None)
         if name == "keep-out":
             parser.add_argument("--longer-than", type=number(0, 1440), metavar="MINUTES", help="0 for no limit")
@@ -42,6 +43,7 @@ def show(options: Namespace) -> None:
         lines = [f"Folder\t{shown_path(folder)}" for folder in rules.folders]
         lines += [f"Genre\t{genre}" for genre in rules.genres]
         lines += [f"Longer than\t{rules.longer_than_minutes:g} minutes"] if rules.longer_than_minutes else []
+        lines += ["Speech\taudiobooks and podcasts"] if rules.speech else []
         lines += ["Guests\tnothing is learned until the sitting ends"] if guests_present(library) else []
         for song in library.songs_by_id(resting):
             until = resting[song.id]
@@ -52,8 +54,10 @@ def show(options: Namespace) -> None:
 
 
 def change_rules(options: Namespace) -> None:
-    if not options.folder and not options.genre and options.longer_than is None:
-        options.usage_error("say what: --folder or --genre" + (" or --longer-than" if options.keep_out else ""))
+    if not options.folder and not options.genre and not options.speech and options.longer_than is None:
+        options.usage_error(
+            "say what: --folder or --genre or --speech" + (" or --longer-than" if options.keep_out else "")
+        )
     with open_library(options) as library:
         rules = library.kept_out
         folders = [os.path.realpath(path) for path in options.folder]
@@ -69,9 +73,10 @@ def change_rules(options: Namespace) -> None:
                 *(genres if options.keep_out else ()),
             ),
             longer_than_minutes=rules.longer_than_minutes if options.longer_than is None else options.longer_than,
+            speech=options.keep_out if options.speech else rules.speech,
         )
         for genre in genres:
-            if fold(genre) not in map(fold, library.genres()):
+            if not set(split_genres(search_key(genre))) <= set(map(search_key, library.genres())):
                 say(f"No song has the genre “{genre}” at present.")
         library.keep_out(rules)
         say(f"Kept out now: {counted(len(library.kept_out_ids()), 'song')}, long files included.")

@@ -14,7 +14,15 @@ from playlistgen.domain.errors import (
     UnknownWordError,
 )
 from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, facet_slices
-from playlistgen.domain.fields import COLUMN_FIELDS, SONG_FIELDS, STORED_FIELDS, FieldKind, SongField, song_json
+from playlistgen.domain.fields import (
+    COLUMN_FIELDS,
+    SONG_FIELDS,
+    STORED_FIELDS,
+    FieldKind,
+    SongField,
+    describe_song,
+    song_json,
+)
 from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
 from playlistgen.domain.judgements import Judgement, SimilarityState
 from playlistgen.domain.listens import (
@@ -31,8 +39,27 @@ from playlistgen.domain.listens import (
     is_full_play,
 )
 from playlistgen.domain.lists import rearranged
-from playlistgen.domain.songs import OneOrMoreSongs, Song, Status, Tags, song_list
+from playlistgen.domain.other_players import (
+    MOST_FOREIGN_SONGS,
+    ForeignLibrary,
+    ForeignSong,
+    PastUse,
+    sane_count,
+    sane_time,
+)
+from playlistgen.domain.songs import (
+    CORRECTABLE,
+    MOST_STARS,
+    Lyrics,
+    OneOrMoreSongs,
+    Song,
+    Status,
+    Tags,
+    song_list,
+    stars_of,
+)
 from playlistgen.domain.text import (
+    calendar_day,
     clock_time,
     counted,
     fold,
@@ -40,14 +67,19 @@ from playlistgen.domain.text import (
     long_time,
     one_line,
     printable,
+    search_key,
     shown_path,
+    split_genres,
     unquoted_path,
 )
 
 __all__ = [
     "COLUMN_FIELDS",
+    "CORRECTABLE",
     "HEARD_WORDS",
     "MEANINGS",
+    "MOST_FOREIGN_SONGS",
+    "MOST_STARS",
     "SEARCHABLE",
     "SONG_FIELDS",
     "STORED_FIELDS",
@@ -61,6 +93,8 @@ __all__ = [
     "FeatureSource",
     "FieldKind",
     "Floats",
+    "ForeignLibrary",
+    "ForeignSong",
     "HistoryEntry",
     "InputError",
     "Ints",
@@ -68,11 +102,13 @@ __all__ = [
     "Label",
     "Learning",
     "Listen",
+    "Lyrics",
     "Mask",
     "ModelError",
     "NotFoundError",
     "Occasion",
     "OneOrMoreSongs",
+    "PastUse",
     "PlaylistgenError",
     "SimilarityState",
     "Song",
@@ -84,8 +120,10 @@ __all__ = [
     "UnanalysableError",
     "UnknownWordError",
     "Verdict",
+    "calendar_day",
     "clock_time",
     "counted",
+    "describe_song",
     "facet_slices",
     "fold",
     "full_play_progress",
@@ -96,8 +134,13 @@ __all__ = [
     "one_line",
     "printable",
     "rearranged",
+    "sane_count",
+    "sane_time",
+    "search_key",
     "shown_path",
     "song_json",
     "song_list",
+    "split_genres",
+    "stars_of",
     "unquoted_path",
 ]

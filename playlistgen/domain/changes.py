@@ -16,6 +16,7 @@ class Topic(StrEnum):
     RESTS = "rests"
     STATIONS = "stations"
     HISTORY = "listens"  # listens and verdicts
+    RATINGS = "ratings"  # stars, and what other players had counted
     SIMILARITY = "weights"  # judgements, and the weights learned from them
     MAP = "map"
     SHELVES = "shelves"

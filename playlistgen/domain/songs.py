@@ -1,11 +1,27 @@
 """Songs, and what their files say about them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from playlistgen.domain.text import shown_path
+
+MOST_STARS = 5
+# The tags that the listener can correct in the library.
+CORRECTABLE = (
+    "title",
+    "artist",
+    "album",
+    "album_artist",
+    "composer",
+    "genre",
+    "year",
+    "disc",
+    "track",
+    "work",
+    "movement",
+)
 
 
 class Status(StrEnum):
@@ -36,6 +52,22 @@ class Tags:
     start: float = 0.0  # these two are for a track of a CUE sheet
     end: float | None = None
     bpm: float | None = None
+    rating: int | None = None  # stars
+    plays: int = 0
+    work: str = ""
+    movement: str = ""
+    speech: bool = False  # an audiobook or a podcast
+    release: str = ""  # MusicBrainz's id for the album
+    title_sort: str = ""
+    artist_sort: str = ""
+    album_sort: str = ""
+    album_artist_sort: str = ""
+    composer_sort: str = ""
+    old_text: bool = False  # whether any of it was read in the encoding for old files
+
+    @property
+    def garbled(self) -> bool:
+        return self.old_text and "\ufffd" in self.title + self.artist + self.album
 
 
 @dataclass(frozen=True)
@@ -62,6 +94,14 @@ class Song:
     end: float | None = None
     energy: int | None = None  # from 1 to 100
     heard: str = ""  # words such as "mood:calm sounds:jazz"
+    work: str = ""
+    movement: str = ""
+    # A song stays the same song when it is played or rated.
+    rating: int | None = field(default=None, compare=False)  # from 1 to 5
+    plays: int = field(default=0, compare=False)  # here and in other players
+    skips: int = field(default=0, compare=False)
+    added: float | None = field(default=None, compare=False)  # Unix seconds
+    played: float | None = field(default=None, compare=False)  # when it last was
 
     @property
     def folder(self) -> str:
@@ -79,6 +119,17 @@ class Song:
     @property
     def caption(self) -> str:
         return f"{self.artist} – {self.title}" if self.artist else self.title
+
+
+@dataclass(frozen=True)
+class Lyrics:
+    lines: tuple[str, ...] = ()
+    times: tuple[float, ...] = ()  # when each begins; none if they are not timed
+
+
+def stars_of(share: float) -> int | None:
+    """From a rating out of 1. Half stars are rounded up, and 0 is unrated."""
+    return max(1, int(share * MOST_STARS + 0.501)) if 0 < share <= 1 else None
 
 
 OneOrMoreSongs = Song | Iterable[Song]

@@ -2,11 +2,18 @@
 
 import os
 import re
+import time
 import unicodedata
 from urllib.parse import unquote
 
 # Letters that Unicode does not decompose, but that people type without the stroke.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})
+_TYPED_MARKS = str.maketrans(
+    dict.fromkeys("\u2018\u201a\u201b\u2032\u02b9\u02bb\u02bc", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u00ad\u200b")
+)
 # Accents, Hebrew and Arabic points, and undecodable bytes. The marks of Japanese, Thai or Hindi make another word.
 _ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ud800-\udfff\ufe00-\ufe0f]")
 # Control characters but for tab and newline, direction overrides and isolates, and undecodable bytes.
@@ -18,6 +25,17 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
+
+
+def search_key(text: str) -> str:
+    """Like `fold`, and with typographic marks as a keyboard types them."""
+    return text.lower() if text.isascii() else fold(text.replace("\u00b4", "'")).translate(_TYPED_MARKS)
+
+
+def split_genres(tag: str) -> list[str]:
+    """Taggers join them in many ways. "R&B/Soul" is two."""
+    parts = (part.strip().removeprefix("& ") for part in re.split(r"[;,/|\\]", tag))
+    return list(dict.fromkeys(filter(None, parts)))
 
 
 def one_line(text: str) -> str:
@@ -50,6 +68,10 @@ def unquoted_path(text: str) -> str:
 def clock_time(seconds: float) -> str:
     minutes, rest = divmod(max(0, int(seconds)), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def calendar_day(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(seconds))
 
 
 def long_time(seconds: float) -> str:

@@ -37,7 +37,7 @@ def fill(library: Library, descriptors: Floats, facets: Sequence[Facet], tags: S
         for index, descriptor in enumerate(descriptors):
             name = f"{first + index:06}"
             file_id = store.files.save(None, folder.id, name, 0, 0, "")
-            song_id = store.songs.save(
+            song_id = store.tags.save(
                 None, file_id, folder.path / name, name, tags[index] if tags else Tags(name, 200.0)
             )
             store.descriptors.save(song_id, source, descriptor)

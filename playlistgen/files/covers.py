@@ -2,35 +2,71 @@
 
 import io
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import mediafile
 from PIL import Image, ImageOps
 
+from playlistgen.domain import search_key
+from playlistgen.files.walk import DISC_FOLDER
+
 LARGEST_PICTURE_BYTES = 32 * 2**20
 LARGEST_SIDE = 8000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
-_NAMES = ("cover", "folder", "front", "album", "albumart")
-_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
+_FRONT_WORDS = ("front", "cover", "folder", "album", "albumart", "frontcover", "art", "artwork")
+_OTHER_SIDES = re.compile(r"back|rear|inlay|inside|inner|tray|booklet|spine|obi|matrix|^(cd|dis[ck]|artist|media)$")
+_PICTURE_FOLDERS = ("cover", "covers", "art", "artwork", "scans", "images")
+_FRONT, _UNSTATED = mediafile.ImageType.front, (None, mediafile.ImageType.other)
 
 
-def _embedded(path: Path) -> bytes | None:
+def _embedded(path: Path) -> tuple[list[bytes], list[bytes]]:
+    """Those that may be the front, the surest first, and the others."""
     try:
-        picture = mediafile.MediaFile(path).art
-    except (mediafile.UnreadableFileError, ValueError):
+        pictures = [each for each in mediafile.MediaFile(path).images or () if len(each.data) <= LARGEST_PICTURE_BYTES]
+    except Exception:  # its parsers raise anything for a picture that they do not know
+        return [], []
+    fronts = [each for each in pictures if each.type is _FRONT] + [each for each in pictures if each.type in _UNSTATED]
+    return [bytes(each.data) for each in fronts], [bytes(each.data) for each in pictures if each not in fronts]
+
+
+def _rank(name: str, album: str) -> tuple[int, int] | None:
+    """Lower is likelier to be the front. None for a picture of something else."""
+    stem = search_key(os.path.splitext(name)[0])
+    words = re.findall(r"[a-z]+", stem.replace(album, " album ", 1) if len(album) > 3 else stem)
+    if "front" not in words and any(map(_OTHER_SIDES.search, words)):
         return None
-    return bytes(picture) if picture and len(picture) <= LARGEST_PICTURE_BYTES else None
+    known = [place for place, word in enumerate(_FRONT_WORDS) if any(each.startswith(word) for each in words)]
+    return min(known, default=len(_FRONT_WORDS)), len(stem) + 20 * ("small" in stem)
 
 
-def _beside(path: Path) -> bytes | None:
-    pictures = sorted(name for name in os.listdir(path.parent) if name.lower().endswith(_SUFFIXES))
-    pictures = [name for name in pictures if not name.startswith(".")]
-    named = [name for wanted in _NAMES for name in pictures if name.lower().startswith(wanted)]
-    for name in named or (pictures if len(pictures) == 1 else []):
-        picture = path.parent / name
-        if picture.is_file() and picture.stat().st_size <= LARGEST_PICTURE_BYTES:
-            return picture.read_bytes()
-    return None
+def _pictures_in(folder: Path, album: str) -> list[Path]:
+    """Those that are named as a front, or else the only one."""
+    names = [name for name in sorted(os.listdir(folder)) if name.lower().endswith(_SUFFIXES)]
+    ranks = {name: rank for name in names if not name.startswith("._") and (rank := _rank(name, album))}
+    named = [
+        name for name in sorted(ranks, key=ranks.__getitem__) if ranks[name][0] < len(_FRONT_WORDS) or len(ranks) == 1
+    ]
+    return [
+        path for name in named if (path := folder / name).is_file() and path.stat().st_size <= LARGEST_PICTURE_BYTES
+    ]
+
+
+def cover_files(path: Path, album: str = "") -> Iterator[Path]:
+    """The likeliest first: beside the song, in a folder of scans, and above the folder of one disc."""
+    album = search_key(album)
+    own, above = (search_key(folder.name) for folder in (path.parent, path.parent.parent))
+    is_a_disc = DISC_FOLDER.search(own) or (album and album in above and album not in own)
+    for folder in (path.parent, path.parent.parent)[: 2 if is_a_disc else 1]:
+        with suppress(OSError):
+            yield from _pictures_in(folder, album)
+            for name in sorted(os.listdir(folder)):
+                if name.lower() in _PICTURE_FOLDERS:
+                    yield from _pictures_in(folder / name, album)
 
 
 def _thumbnail(picture: bytes | None, side: int) -> bytes | None:
@@ -45,9 +81,11 @@ def _thumbnail(picture: bytes | None, side: int) -> bytes | None:
         return None
 
 
-def read_cover(path: Path, side: int) -> bytes | None:
-    """The embedded front cover, or else the folder's, as a square of RGBA pixels."""
+def read_cover(path: Path, side: int, album: str = "") -> bytes | None:
+    """The embedded front cover, or else the folder's, or else any embedded picture, as a square of RGBA pixels."""
+    fronts, others = _embedded(path)
+    pictures = chain(fronts, (file.read_bytes() for file in cover_files(path, album)), others)
     try:
-        return _thumbnail(_embedded(path), side) or _thumbnail(_beside(path), side)
+        return next(filter(None, (_thumbnail(picture, side) for picture in pictures)), None)
     except OSError:
         return None

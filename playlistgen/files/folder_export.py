@@ -35,11 +35,11 @@ def safe_stem(text: str) -> str:
 @dataclass
 class _Written:
     name: str
-    source: str  # a song's path, or the playlist's name
+    source: str  # a song's path, with the export if the copy is numbered for it; or the export, for its playlist
     version: str  # the source's size and time
     size: int
     sha256: str
-    playlists: list[str]
+    playlists: list[str]  # the exports that use it
     modified: float = 0.0
 
 
@@ -80,11 +80,38 @@ class _Folder:
         if path.is_symlink() or not path.is_file() or (status := path.stat()).st_size != file.size:
             return False
         if status.st_mtime != file.modified:  # FAT's times shift with the time zone
-            with path.open("rb") as content:
-                if hashlib.file_digest(content, "sha256").hexdigest() != file.sha256:
-                    return False
+            if not self._untouched(file):
+                return False
             file.modified = status.st_mtime
         return True
+
+    def _untouched(self, file: _Written) -> bool:
+        """By its contents, since a tagger can keep a file's size and time."""
+        with (self.path / file.name).open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
+
+    def take_over(self, name: str, sources: set[str]) -> None:
+        """Exports were once known by their name alone. One that shares most of its songs is this one."""
+        files = [file for file in self.ours.values() if name in file.playlists]
+        if files and 2 * sum(file.source in sources for file in files) >= len(files) - 1:
+            for file in files:
+                file.playlists = [self._playlist if each == name else each for each in file.playlists]
+            if listing := self.ours.pop(f"playlist:{name}", None):
+                listing.source = f"playlist:{self._playlist}"
+                self.ours[listing.source] = listing
+
+    def renumber(self, source: str, stem: str) -> None:
+        file = self.ours[source]
+        old = self.path / file.name
+        if not old.stem.startswith(safe_stem(stem)):
+            file.name = self._free_name(safe_stem(stem), old.suffix)
+            self._record(file)
+            old.rename(self.path / file.name)
+            self._taken.discard(old.name.casefold())
+
+    def _record(self, file: _Written) -> None:
+        with (self.path / LEDGER).open("a", encoding="ascii") as ledger:
+            ledger.write(f"\n{json.dumps(asdict(file))}")
 
     def _free_name(self, stem: str, suffix: str) -> str:
         name = stem + suffix
@@ -98,7 +125,7 @@ class _Folder:
     def write(self, source: str, version: str, stem: str, suffix: str, blocks: Iterable[bytes]) -> None:
         old = self.ours.get(source)
         digest = hashlib.sha256()
-        name = old.name if old else self._free_name(safe_stem(stem), suffix)
+        name = old.name if old and self._untouched(old) else self._free_name(safe_stem(stem), suffix)
         with replacing(self.path / name) as file:
             for block in blocks:
                 file.write(block)
@@ -106,22 +133,23 @@ class _Folder:
             new = _Written(
                 name, source, version, file.tell(), digest.hexdigest(), old.playlists if old else [self._playlist]
             )
-            with (self.path / LEDGER).open("a", encoding="ascii") as ledger:
-                ledger.write(f"\n{json.dumps(asdict(new))}")
+            self._record(new)
         self.ours[source] = replace(new, modified=(self.path / name).stat().st_mtime)
 
     def keep_only(self, sources: set[str], spared: set[Path]) -> int:
         """Removes the files that no playlist uses any more, and returns how many."""
-        before = len(self.ours)
+        removed = 0
         for file in list(self.ours.values()):
             file.playlists = sorted(
                 set(file.playlists) - {self._playlist} | ({self._playlist} if file.source in sources else set())
             )
             if not file.playlists and self.path / file.name not in spared:
-                (self.path / file.name).unlink()
-                self._taken.discard(file.name.casefold())
                 del self.ours[file.source]
-        return before - len(self.ours)
+                if self._untouched(file):
+                    (self.path / file.name).unlink()
+                    self._taken.discard(file.name.casefold())
+                    removed += 1
+        return removed
 
     def tidy_ledger(self) -> None:
         with replacing(self.path / LEDGER) as ledger:
@@ -144,10 +172,28 @@ def _choose(songs: Sequence[Song], limit: int | None, report: ExportReport) -> d
     return chosen
 
 
+def size_of(songs: Sequence[Song]) -> int:
+    """In bytes, of the files that can be copied."""
+    return sum(status.st_size for _, status in _choose(songs, None, ExportReport()).values())
+
+
+def _stem(song: Song) -> str:
+    return " - ".join(filter(None, [song.artist, song.album if song.start or song.end else song.title]))
+
+
 def export_folder(
-    path: Path, name: str, songs: Sequence[Song], limit: int | None = None, on_progress: OnProgress = lambda *_: None
+    path: Path,
+    name: str,
+    songs: Sequence[Song],
+    limit: int | None = None,
+    on_progress: OnProgress = lambda *_: None,
+    owner: str = "",
+    numbered: bool = False,
 ) -> ExportReport:
-    """`limit` is in bytes, for this playlist's songs. Those that come first have the first claim."""
+    """`limit` is in bytes, for this playlist's songs. Those that come first have the first claim.
+
+    `owner` tells this export from others of the same name.
+    """
     report = ExportReport()
     if not (chosen := _choose(songs, limit, report)):
         causes = [f"For “{song.title}”, {cause}." for song, cause in report.left_out] or ["The playlist is empty."]
@@ -155,14 +201,20 @@ def export_folder(
     if path.exists() and not path.is_dir():
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
     path.mkdir(exist_ok=True)
-    folder = _Folder(Path(os.path.realpath(path)), name)
-    listing = f"playlist:{name}"
+    owner = owner or name
+    folder = _Folder(Path(os.path.realpath(path)), owner)
+    folder.take_over(name, {str(song.path) for song in songs})
+    listing = f"playlist:{owner}"
+    keys = {song.path: f"{song.path}\n{owner}" if numbered else str(song.path) for song in songs}
     # A song that is only out of reach keeps its copy.
-    away = {song.path for song in songs if str(song.path) in folder.ours and not os.path.isfile(song.path)}
+    away = {source for source, key in keys.items() if key in folder.ours and not os.path.isfile(source)}
+    there = {song.path: song for song in songs if song.path in chosen or song.path in away}
+    digits = max(2, len(str(len(there))))
+    stems = {source: f"{n:0{digits}} " * numbered + _stem(song) for n, (source, song) in enumerate(there.items(), 1)}
     report.left_out = [(song, cause) for song, cause in report.left_out if song.path not in away]
-    report.removed = folder.keep_only({listing, *map(str, away), *map(str, chosen)}, set(chosen))
+    report.removed = folder.keep_only({listing, *(keys[source] for source in there)}, set(chosen))
     versions = {source: f"{status.st_size} {status.st_mtime_ns}" for source, (_, status) in chosen.items()}
-    due = [s for s in chosen if str(s) not in folder.ours or folder.ours[str(s)].version != versions[s]]
+    due = [s for s in chosen if keys[s] not in folder.ours or folder.ours[keys[s]].version != versions[s]]
     done = 0
     total = sum(chosen[source][1].st_size for source in due)
 
@@ -174,14 +226,15 @@ def export_folder(
                 yield block
 
     for source in due:
-        song = chosen[source][0]
-        stem = " - ".join(filter(None, [song.artist, song.album if song.start or song.end else song.title]))
-        folder.write(str(source), versions[source], stem, source.suffix.lower(), blocks(source))
-    there = (song for song in songs if song.path in chosen or song.path in away)
-    copies = [replace(song, path=folder.path / folder.ours[str(song.path)].name) for song in there]
+        folder.write(keys[source], versions[source], stems[source], source.suffix.lower(), blocks(source))
+    for source in there if numbered else ():
+        folder.renumber(keys[source], stems[source])
+    copies = [
+        replace(song, path=folder.path / folder.ours[keys[song.path]].name) for song in songs if song.path in there
+    ]
     folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", folder.path).encode()])
     folder.tidy_ledger()
     report.playlist_file = folder.path / folder.ours[listing].name
     report.copied = len(due)
-    report.unchanged = len(chosen) + len(away) - len(due)
+    report.unchanged = len(there) - len(due)
     return report

@@ -1,6 +1,7 @@
 """Reading the entries of M3U, PLS and XSPF files. Nothing that they name is opened here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,7 +10,7 @@ from urllib.parse import urljoin
 from xml.parsers import expat
 
 from playlistgen.domain import InputError, NotFoundError, shown_path
-from playlistgen.files.text import read_text
+from playlistgen.files.text import USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music
 
 SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf")
@@ -18,15 +19,15 @@ MOST_ENTRIES = 200_000
 DEEPEST_XML = 64
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n]*")
-_EXTINF = re.compile(r"#\s*extinf\s*:\s*(\d{1,9})", re.IGNORECASE)
+_EXTINF = re.compile(r"#\s*extinf\s*:\s*(?:(\d{1,9})|-1)[^,]*,?(.*)", re.IGNORECASE)
 _START = re.compile(r"(?:#\s*extvlcopt\s*:\s*)?start-time=(\d{1,9}(?:\.\d+)?)", re.IGNORECASE)
-_PLS_FIELD = re.compile(r"(file|length)\s*(\d{1,9})\s*=(.*)", re.IGNORECASE)
+_PLS_FIELD = re.compile(r"(file|length|title)\s*(\d{1,9})\s*=(.*)", re.IGNORECASE)
 
 
 class PlaylistEntry(NamedTuple):
     location: str
     seconds: int | None = None
-    title: str = ""  # only for an entry that has no location
+    title: str = ""
     is_uri: bool = False  # so that a percent sign is surely an escape
     start: float | None = None  # for one track of an album in one file
 
@@ -41,31 +42,40 @@ def _lines(text: str) -> Iterator[str]:
 
 def _m3u(text: str) -> Iterator[PlaylistEntry]:
     seconds = start = None
+    title = ""
     for line in _lines(text):
         # A comment, unless it is the name of a song such as "#1 Crush.mp3".
         if not line.startswith("#") or (is_music(line) and not re.match(r"(?i)#(\s|#|ext|playlist)", line)):
-            yield PlaylistEntry(line, seconds, start=start)
+            yield PlaylistEntry(line, seconds, title, start=start)
             seconds = start = None
+            title = ""
         elif option := _START.match(line):
             start = float(option[1])
         elif info := _EXTINF.match(line):
-            seconds = int(info[1])
+            seconds = int(info[1]) if info[1] else None
+            title = info[2].strip()
 
 
 def _pls(text: str) -> Iterator[PlaylistEntry]:
     files: list[tuple[int, str]] = []
     lengths: dict[int, int] = {}
+    titles: dict[int, str] = {}
     for field in filter(None, map(_PLS_FIELD.match, _lines(text))):
         number = int(field[2])
         value = field[3].strip()
         if field[1].lower() == "file" and value:
             files.append((number, value))
+        elif field[1].lower() == "title":
+            titles[number] = value
         elif re.fullmatch(r"\d{1,9}", value):
             lengths[number] = int(value)
-        if max(len(files), len(lengths)) > MOST_ENTRIES:
+        if max(len(files), len(lengths), len(titles)) > MOST_ENTRIES:
             break
+    # A file that is named once stands for all its tracks, whatever its title.
+    times = Counter(location for _, location in files)
     return (
-        PlaylistEntry(location, lengths.get(number)) for number, location in sorted(files, key=lambda file: file[0])
+        PlaylistEntry(location, lengths.get(number), titles.get(number, "") if times[location] > 1 else "")
+        for number, location in sorted(files, key=lambda file: file[0])
     )
 
 
@@ -120,7 +130,7 @@ class _Xspf:
                 self._refuse(f"it has more than {MOST_ENTRIES:,} entries")
 
 
-def read_playlist(path: Path) -> list[PlaylistEntry]:
+def read_playlist(path: Path, encoding: str = USUAL_ENCODING) -> list[PlaylistEntry]:
     """The format is told from the contents, since files are often misnamed."""
     name = shown_path(path)
     if not path.is_file():
@@ -129,7 +139,9 @@ def read_playlist(path: Path) -> list[PlaylistEntry]:
         raise InputError(f"{name} is larger than a playlist can be ({LARGEST_BYTES // 2**20} MB).")
     if is_music(path.name):
         raise InputError(f"{name} is a music file, not a playlist.")
-    text = read_text(path)
+    if path.suffix.lower() == ".cue":
+        return [PlaylistEntry(path.name)]
+    text = read_text(path, encoding)
     if "\0" in text:
         raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")
     if text.startswith("<"):

@@ -1,7 +1,9 @@
 """Finding the music files under a folder."""
 
 import os
+import re
 import stat
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,19 +12,40 @@ from typing import NamedTuple
 from playlistgen.domain import shown_path
 from playlistgen.files.timeouts import StalledError, unless_stalled
 
-MUSIC_SUFFIXES = frozenset(
-    {".aac", ".aif", ".aifc", ".aiff", ".ape", ".dsf", ".flac", ".m4a", ".m4b", ".mka", ".mp2", ".mp3"}
-    | {".mpc", ".oga", ".ogg", ".opus", ".wav", ".wma", ".wv"}
+_AUDIO = """3ga aa3 aac ac3 adts aif aifc aiff alac amr ape au awb bwf caf dff dsf dts eac3 ec3 flac gsm m4a m4b m4p
+    m4r mka mlp mp+ mp1 mp2 mp3 mpa mpc mpp oga ogg oma opus qoa ra rf64 shn snd spx tak thd tta voc w64 wav wave weba
+    wma wv"""
+# These are songs unless they turn out to hold a film.
+MAYBE_VIDEO = frozenset({".3gp", ".asf", ".mkv", ".mov", ".mp4", ".ogx", ".rm", ".webm"})
+MUSIC_SUFFIXES = frozenset(f".{suffix}" for suffix in _AUDIO.split()) | MAYBE_VIDEO
+DISC_FOLDER = re.compile(r"(?i)(?<![a-z])(?:cd|dis[ck]|disque|disco)[ _.-]*(\d{1,3})(?!\d)")
+
+# Reasons for leaving something out.
+VIDEO = "videos"
+_COMPANION = "pictures, texts and playlists"
+_LITTER = "folders of the system, such as wastebaskets"
+_ENDINGS = {
+    VIDEO: "avi flv m4v mpeg mpg ogv ts vob wmv",
+    _COMPANION: """accurip bmp db ffp gif htm html ini jpeg jpg log lrc m3u m3u8 md5 nfo pdf pls png sfv tif tiff txt
+        url webp xml xspf""",
+}
+_LEFT_OUT = {f".{ending}": reason for reason, endings in _ENDINGS.items() for ending in endings.split()}
+_LITTER_FOLDERS = re.compile(
+    r"\$recycle\.bin|#recycle|#snapshot|@eadir|@recycle|__macosx|system volume information"
+    r"|\.(appledouble|backups?|bzr|cache|config|documentrevisions.*|dropbox.*|fseventsd|git|hg|hidden|local|recycle.*"
+    r"|snapshots?|spotlight.*|stfolder|stversions|svn|sync|te?mp|temporaryitems|thumbnails|trash.*|zfs|@__thumb|_.*)"
 )
 _MOST_SHEETS = 30
-_LITTER_FOLDERS = frozenset({"$recycle.bin", "#recycle", "@eadir", "__macosx", "system volume information"})
+_SHEETS_REACH = 2  # folders below their own
+
+Sheets = dict[str, int]  # the times of CUE sheets, by their paths from a folder
 
 
 class FoundFile(NamedTuple):
     relative: str  # with forward slashes on every system
     size: int
     modified_ns: int  # with the times of its sheets mixed in, so that a changed sheet is noticed
-    sheets: tuple[str, ...] = ()  # names of the CUE sheets beside it that may be about it
+    sheets: tuple[str, ...] = ()  # paths from its folder to the CUE sheets that may be about it
 
 
 def is_music(name: str) -> bool:
@@ -33,77 +56,102 @@ def title_from_name(path: Path) -> str:
     return shown_path(path.stem).replace("_", " ").strip() or shown_path(path.name)
 
 
-def _is_litter(folder_name: str) -> bool:
-    # Hidden folders hold wastebaskets and backups, but "...And Justice for All" is an album.
-    hidden = folder_name.startswith(".") and not folder_name.startswith("..")
-    return hidden or folder_name.lower() in _LITTER_FOLDERS
+def _is_litter(folder: Path) -> bool:
+    """A dot proves nothing, as in "...And Justice for All", but at home it marks the settings of a program."""
+    at_home = folder.name.startswith(".") and str(folder.parent) == os.path.expanduser("~")
+    return at_home or bool(_LITTER_FOLDERS.fullmatch(folder.name.lower()))
 
 
-def _with_sheets(files: list[FoundFile], sheets: dict[str, int]) -> Iterator[FoundFile]:
-    """A file takes the sheets that are named after it, or else those that are named after no file."""
+def _with_sheets(files: list[FoundFile], sheets: Sheets) -> tuple[list[FoundFile], Sheets]:
+    """A file takes the sheets that are named after it, or else those that are named after none, which are returned."""
     by_stem: dict[str, list[str]] = {}
     for name in sheets:
         by_stem.setdefault(name[: -len(".cue")].lower(), []).append(name)
     names = [file.relative.rpartition("/")[2].lower() for file in files]
     stems = [(name, os.path.splitext(name)[0]) for name in names]
     own = [[sheet for stem in pair for sheet in by_stem.get(stem, ())] for pair in stems]
-    others = sorted(sheets.keys() - {sheet for named in own for sheet in named})[:_MOST_SHEETS]
-    for file, named in zip(files, own, strict=True):
-        stamp = (file.modified_ns + sum(sheets[sheet] for sheet in named or others)) % 2**63
-        yield FoundFile(file.relative, file.size, stamp, tuple(named or others))
+    claimed = {sheet for named in own for sheet in named}
+    others = [name for name in sheets if name not in claimed][:_MOST_SHEETS]
+    stamped = [
+        file._replace(
+            modified_ns=(file.modified_ns + sum(sheets[sheet] for sheet in named or others)) % 2**63,
+            sheets=tuple(named or others),
+        )
+        for file, named in zip(files, own, strict=True)
+    ]
+    return stamped, {name: sheets[name] for name in others}
 
 
 class _Folder:
     """One folder's contents. `looked_at` rises for as long as the file system answers."""
 
-    def __init__(self, root: Path, prefix: str) -> None:
+    def __init__(self, root: Path, prefix: str, from_above: Sheets) -> None:
         self._path = root / prefix
         self._prefix = prefix
+        self._from_above = from_above
         self.looked_at = 0
         self.files: list[FoundFile] = []
         self.below: list[str] = []
         self.linked: list[str] = []
         self.errors: list[tuple[str, OSError]] = []
+        self.left_out = Counter[str]()
+        self.sheets: Sheets = {}
+        self.for_below: Sheets = {}
 
     def read(self, visited: set[str]) -> None:
         if (real := os.path.normcase(os.path.realpath(self._path))) in visited:
             return
         visited.add(real)
-        sheets: dict[str, int] = {}
         for entry in sorted(os.scandir(self._path), key=lambda entry: entry.name):
             self.looked_at += 1
-            name = entry.name
-            is_sheet = name.lower().endswith(".cue") and not name.startswith("._")
             try:
-                if entry.is_dir():
-                    if not _is_litter(name):
-                        (self.linked if entry.is_symlink() else self.below).append(f"{self._prefix}{name}/")
-                elif (is_sheet or is_music(name)) and stat.S_ISREG((facts := entry.stat()).st_mode):
-                    if is_sheet:
-                        sheets[name] = facts.st_mtime_ns
-                    else:
-                        self.files.append(FoundFile(self._prefix + name, facts.st_size, facts.st_mtime_ns))
+                self._note(entry)
             except OSError as error:
-                self.errors.append((self._prefix + name, error))
-        if sheets:
-            self.files = list(_with_sheets(self.files, sheets))
+                self.errors.append((self._prefix + entry.name, error))
+        if self.sheets or self._from_above:
+            self.files, spare = _with_sheets(self.files, self.sheets | self._from_above)
+            self.for_below = {f"../{name}": time for name, time in spare.items() if name.count("/") < _SHEETS_REACH}
+
+    def _note(self, entry: os.DirEntry[str]) -> None:
+        name = entry.name
+        if entry.is_dir():
+            if _is_litter(self._path / name):
+                self.left_out[_LITTER] += 1
+            else:
+                (self.linked if entry.is_symlink() else self.below).append(f"{self._prefix}{name}/")
+        elif is_music(name):
+            if stat.S_ISREG((facts := entry.stat()).st_mode):
+                self.files.append(FoundFile(self._prefix + name, facts.st_size, facts.st_mtime_ns))
+        elif name.lower().endswith(".cue") and not name.startswith("._"):
+            if stat.S_ISREG((facts := entry.stat()).st_mode):
+                self.sheets[name] = facts.st_mtime_ns
+        elif not name.startswith(("._", ".DS_Store")):
+            suffix = os.path.splitext(name)[1].lower()
+            self.left_out[
+                _LEFT_OUT.get(suffix) or f"of a kind that cannot be played ({shown_path(suffix[:9]) or 'no ending'})"
+            ] += 1
 
 
 def files_in(root: Path, prefix: str) -> list[FoundFile]:
     """Those of one folder alone."""
-    folder = _Folder(root, prefix)
+    folder = _Folder(root, prefix, {})
     unless_stalled(partial(folder.read, set()), lambda: folder.looked_at)
     return folder.files
 
 
-def walk(root: Path, start: str, visited: set[str], on_error: Callable[[str, OSError], None]) -> Iterator[FoundFile]:
-    """Regular music files, in name order. `visited` collects real folder paths, so links cannot loop."""
-    folders = [start]
-    linked = list[str]()
+def walk(
+    root: Path, start: str, visited: set[str], on_error: Callable[[str, OSError], None], left_out: Counter[str]
+) -> Iterator[FoundFile]:
+    """Regular music files, in name order. `visited` collects real folder paths, so links cannot loop.
+
+    `left_out` counts all else by reason.
+    """
+    folders: list[tuple[str, Sheets]] = [(start, {})]
+    linked: list[tuple[str, Sheets]] = []
     while folders or linked:
         # Links come last, so that a folder is listed under its real name when it has one.
-        prefix = (folders or linked).pop()
-        folder = _Folder(root, prefix)
+        prefix, from_above = (folders or linked).pop()
+        folder = _Folder(root, prefix, from_above)
         try:
             unless_stalled(partial(folder.read, visited), partial(getattr, folder, "looked_at"))
         except OSError as error:
@@ -113,6 +161,9 @@ def walk(root: Path, start: str, visited: set[str], on_error: Callable[[str, OSE
             continue
         for relative, cause in folder.errors:
             on_error(relative, cause)
+        for name in () if folder.files or folder.below or folder.linked else folder.sheets:
+            on_error(prefix + name, OSError(0, "this sheet is not used, because no music file is beside it"))
+        left_out.update(folder.left_out)
         yield from folder.files
-        folders += reversed(folder.below)
-        linked += folder.linked
+        folders += [(below, folder.for_below) for below in reversed(folder.below)]
+        linked += [(below, folder.for_below) for below in folder.linked]

@@ -10,21 +10,24 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from playlistgen.audio.container import holds_video
 from playlistgen.audio.decode import read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.features.model_folder import model_error
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.audio.processes import claim_stdout
 from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError
-from playlistgen.files.cue import split
-from playlistgen.files.tags import read_tags
+from playlistgen.files.cue import songs_in
+from playlistgen.files.walk import MAYBE_VIDEO
 
 if TYPE_CHECKING:
     from playlistgen.audio.features.tagger import Tagger
 
 
-def _list(path: Path, identify: bool, sheets: list[str]) -> dict[str, Any]:
-    songs, refusals = split(path, read_tags(path), sheets)
+def _list(path: Path, identify: bool, sheets: list[str], encoding: str) -> dict[str, Any]:
+    if path.suffix.lower() in MAYBE_VIDEO and holds_video(path):
+        return {"is_video": True}
+    songs, refusals = songs_in(path, sheets, encoding)
     return {
         "tags": list(map(asdict, songs)),
         "refusals": refusals,
@@ -70,11 +73,7 @@ def _analyse(path: Path, start: float, end: float | None, model_folder: str | No
     description = describe(sounds)
     vectors, heard = _style(model_folder, sounds) if model_folder else ({}, {})
     vectors[SOUND.name] = description.vector.tolist()
-    # Here too, for songs that were listed before the BPM tag was read. A CUE sheet's tracks do not share their file's.
-    bpm = read_tags(path).bpm if not start and end is None else None
-    return (
-        answer | heard | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness, "bpm": bpm}
-    )
+    return answer | heard | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness}
 
 
 _JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}

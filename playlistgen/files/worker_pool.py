@@ -16,6 +16,7 @@ import numpy as np
 
 from playlistgen.audio.processes import launch
 from playlistgen.domain import AudioError, Floats, Song, Tags
+from playlistgen.files.text import USUAL_ENCODING
 
 TIME_LIMIT_SECONDS = 90.0
 
@@ -29,11 +30,11 @@ class Answer:
     fingerprint: str = ""
     tags: Sequence[Tags] = ()  # of each song in the file
     refusals: dict[str, str] = field(default_factory=dict)  # why CUE sheets were not used, by name
+    is_video: bool = False
     same: bool = False
     vectors: dict[str, Floats] = field(default_factory=dict)  # by the name of their source
     tempo: float | None = None
     loudness: float | None = None
-    bpm: float | None = None  # the tag
     heard: Sequence[str] = ()
     energy: int | None = None
     model_problem: str = ""
@@ -107,9 +108,11 @@ class WorkerPool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size, "worker")
 
-    def list_file(self, path: Path, identify: bool, sheets: Sequence[str] = ()) -> Future[Answer]:
+    def list_file(
+        self, path: Path, identify: bool, sheets: Sequence[str] = (), encoding: str = USUAL_ENCODING
+    ) -> Future[Answer]:
         """Tags, and the fingerprint if `identify`."""
-        return self._threads.submit(self._ask, ["list", str(path), [identify, sheets]])
+        return self._threads.submit(self._ask, ["list", str(path), [identify, sheets, encoding]])
 
     def analyse(self, path: Path, start: float, end: float | None, model_folder: Path | None = None) -> Future[Answer]:
         arguments = [start, end, model_folder and str(model_folder)]

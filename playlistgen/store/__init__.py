@@ -1,14 +1,19 @@
 """The only SQL: schema, migrations and queries."""
 
 from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
+from playlistgen.store.collection.finder import BrowsedSong
+from playlistgen.store.collection.ratings import ImportRow
+from playlistgen.store.collection.song_tags import Correction, TagValue
 from playlistgen.store.search import asks_for_sound
 from playlistgen.store.store import Store
+from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import Folder, KnownFile
 from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
+from playlistgen.store.tables.playlists import PlaylistState
 from playlistgen.store.tables.shelves import TOP, Rejection, Shelf, ShelfChange
-from playlistgen.store.tables.songs import BrowsedSong, Identity, SongLocation
+from playlistgen.store.tables.songs import Identity, SongLocation
 from playlistgen.store.tables.stations import MY_MIX_ID
 from playlistgen.store.tables.steering import FOR_EVER
 
@@ -19,13 +24,16 @@ __all__ = [
     "TOP",
     "BrowsedSong",
     "Cell",
+    "Correction",
     "Folder",
     "Heard",
     "HistoryRow",
     "Identity",
+    "ImportRow",
     "KnownFile",
     "Layout",
     "MapState",
+    "PlaylistState",
     "Plot",
     "Rejection",
     "Scaling",
@@ -34,8 +42,10 @@ __all__ = [
     "SongLocation",
     "Space",
     "Store",
+    "TagValue",
     "asks_for_sound",
     "back_up_if_due",
     "newest_whole_backup",
+    "read_strawberry",
     "start_again",
 ]

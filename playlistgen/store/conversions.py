@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from playlistgen.domain import search_key
+
 
 def _by_name(values: Sequence[float], layouts: Sequence[Any]) -> dict[str, list[float]]:
     """Cuts weights by the first layout of facets that fits them. Weights that fit none were ignored before too."""
@@ -57,5 +59,13 @@ def _to_format_6(connection: sqlite3.Connection) -> None:
     _convert_station_options(connection, layouts)
 
 
+def _to_format_11(connection: sqlite3.Connection) -> None:
+    """Searching ignores typographic marks from now on."""
+    connection.create_function("search_key", 1, search_key, deterministic=True)
+    columns = ("title_key", "artist_key", "album_key", "album_artist_key", "composer_key", "genre_key", "words")
+    assignments = ", ".join(f"{column} = search_key({column})" for column in columns)
+    connection.execute(f"UPDATE songs SET {assignments} WHERE length(words) != length(CAST(words AS BLOB))")
+
+
 # Each runs after the migration with its number, in the same transaction.
-CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6}
+CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6, 11: _to_format_11}

@@ -1,13 +1,15 @@
 """Connections and transactions. Any thread may use a Database."""
 
+import math
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from playlistgen.domain import DamagedError, StorageError, Topic, shown_path
+from playlistgen.domain import DamagedError, InputError, StorageError, Topic, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
 from playlistgen.store.schema import migrate
 
@@ -34,6 +36,7 @@ def damage_note(path: Path) -> Path:
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.clock: Callable[[], float] = time.time
         self._idle: list[sqlite3.Connection] = []
         self._local = threading.local()
         # SQLite's own waiting polls, and would let a busy scan starve a label.
@@ -153,6 +156,12 @@ class Database:
         """A number for each topic that rises with every change to it, by any process."""
         stored = dict(self.rows("SELECT topic, number FROM revisions"))
         return {topic: stored.get(topic, 0) for topic in Topic}
+
+    def now(self) -> float:
+        """By `clock`, which may give any kind of number."""
+        if not math.isfinite(now := float(self.clock())):
+            raise InputError(f"The clock must give Unix seconds, not {now}.")
+        return now
 
     def check_length(self) -> None:
         with self._borrowed() as connection:

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from playlistgen.store.collection.finder import SongFinder
+from playlistgen.store.collection.ratings import Ratings
+from playlistgen.store.collection.song_tags import SongTags
 from playlistgen.store.database import Database
 from playlistgen.store.tables.awaited import AwaitedSongs
 from playlistgen.store.tables.descriptors import Descriptors
@@ -26,6 +29,9 @@ class Store(Database):
         self.settings = Settings(self)
         self.files = Files(self)
         self.songs = Songs(self)
+        self.tags = SongTags(self)
+        self.finder = SongFinder(self)
+        self.ratings = Ratings(self)
         self.descriptors = Descriptors(self)
         self.stations = Stations(self)
         self.listens = Listens(self)

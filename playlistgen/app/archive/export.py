@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from playlistgen.app.archive import format
 from playlistgen.app.library import Library
+from playlistgen.app.playlists import Playlist
 from playlistgen.app.shelves import ShelfTree
 from playlistgen.app.stations import Station
 from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
@@ -49,8 +50,11 @@ def _songs(store: Store) -> list[format.SongRecord]:
     """A stand-in is written as the song that it waits for. Awaited songs without one follow."""
     awaited = {song.identity.id: song.identity for song in store.awaited.all()}
     songs = [awaited.pop(song.id, song) for song in store.songs.identities()]
+    added = store.finder.values("added")
     return [
-        format.SongRecord(_in_file(song.id), _quoted(song.folder), _quoted(song.relative), *song[3:])
+        format.SongRecord(
+            _in_file(song.id), _quoted(song.folder), _quoted(song.relative), *song[3:], added=added.get(song.id)
+        )
         for song in (*songs, *awaited.values())
     ]
 
@@ -71,6 +75,26 @@ def _listens(store: Store) -> list[format.ListenRecord]:
             Excuse(row.excuse) if row.excuse else None,
         )
         for row in store.history.everything()
+    ]
+
+
+def _corrections(store: Store) -> list[format.CorrectionRecord]:
+    return [
+        format.CorrectionRecord(song_id, {name: str(each.value or "") for name, each in own.items()})
+        for song_id, own in store.tags.corrections().items()
+    ]
+
+
+def _imports(store: Store) -> list[format.ImportRecord]:
+    """What holds of each source."""
+    players = {row.source: row.player for row in store.ratings.imports()}
+    return [
+        format.ImportRecord(
+            source,
+            player,
+            [format.ImportedRecord(id_, *use) for id_, use in store.ratings.imported_from(source).items()],
+        )
+        for source, player in players.items()
     ]
 
 
@@ -148,17 +172,24 @@ def gather(library: Library) -> format.Archive:
             listens=_listens(store),
             rests=[format.RestRecord(id_, None if math.isinf(until) else until) for id_, until in rests.items()],
             bookmarks=[format.BookmarkRecord(*mark) for mark in store.playback.bookmarks().items()],
-            playlists=[format.CollectionRecord(name, store.playlists.song_ids(id_)) for id_, name in playlists.items()],
+            playlists=[
+                format.PlaylistRecord(name, store.playlists.song_ids(id_), Playlist(library, id_).recipe)
+                for id_, name in playlists.items()
+            ],
             shelves=_shelves(store),
             boldness=store.settings.get("boldness"),
             kept_out=format.KeptOutRecord(
                 [_quoted(folder) for folder in kept_out.folders],
                 [one_line(genre) for genre in kept_out.genres],
                 kept_out.longer_than_minutes,
+                kept_out.speech,
             ),
             map=_map(store),
             rejections=_rejections(store),
             weights={} if store.maps.state() else store.similarity.weights(),
+            ratings=[format.RatingRecord(*rating) for rating in store.ratings.own().items()],
+            corrections=_corrections(store),
+            imports=_imports(store),
         )
 
 

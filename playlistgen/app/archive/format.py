@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from playlistgen.app.playlists import Recipe
 from playlistgen.domain import Ending, Excuse, InputError, Label, Learning, NotFoundError, Occasion, shown_path
 
 VERSION = 2
@@ -15,6 +16,7 @@ HIGHEST_NUMBER = 2**31
 Number = Annotated[int, Meta(ge=0, le=HIGHEST_NUMBER)]
 Offset = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Seconds = Annotated[float, Meta(ge=0, le=1e10)]
+Time = Annotated[float, Meta(ge=0, le=1e11)]
 Values = list[Annotated[float, Meta(ge=-1e30, le=1e30)]]
 Spreads = list[Annotated[float, Meta(gt=0, le=1e30)]]
 Weights = list[Annotated[float, Meta(ge=0, le=1e6)]]
@@ -32,6 +34,7 @@ class SongRecord(Struct):
     duration: Seconds
     start: Seconds = 0
     end: Seconds | None = None
+    added: Time | None = None
 
 
 class SeedRecord(Struct):
@@ -84,10 +87,41 @@ class CollectionRecord(Struct):
     songs: list[Number]
 
 
+class PlaylistRecord(CollectionRecord):
+    recipe: Recipe | None = None
+
+
+class RatingRecord(Struct):
+    song: Number
+    stars: Annotated[int, Meta(ge=0, le=5)]  # 0 takes away those of a tag or an import
+
+
+class CorrectionRecord(Struct):
+    song: Number
+    tags: dict[str, str]  # as they would be typed
+
+
+class ImportedRecord(Struct):
+    song: Number
+    rating: Annotated[int, Meta(ge=1, le=5)] | None
+    loved: Annotated[int, Meta(ge=-1, le=1)]
+    plays: Number
+    skips: Number
+    added: Time | None
+    played: Time | None
+
+
+class ImportRecord(Struct):
+    source: str
+    player: str
+    songs: list[ImportedRecord]
+
+
 class KeptOutRecord(Struct):
     folders: list[str]
     genres: list[str]
     longer_than_minutes: Seconds
+    speech: bool = True
 
 
 class PinRecord(Struct):
@@ -161,13 +195,16 @@ class Archive(_Heading):
     listens: list[ListenRecord]
     rests: list[RestRecord]
     bookmarks: list[BookmarkRecord]
-    playlists: list[CollectionRecord]
+    playlists: list[PlaylistRecord]
     shelves: list[CollectionRecord]
     boldness: Annotated[float, Meta(ge=0, le=1)] | None
     kept_out: KeptOutRecord
     map: MapRecord | None
     rejections: list[CollectionRecord] = []  # the songs refused for each shelf
     weights: NamedWeights = {}  # if there is no map to hold them
+    ratings: list[RatingRecord] = []
+    corrections: list[CorrectionRecord] = []
+    imports: list[ImportRecord] = []
 
 
 def encode(archive: Archive) -> bytes:

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from playlistgen.app.archive import format
 from playlistgen.app.archive.restore_collections import restore_collections
+from playlistgen.app.archive.restore_history import restore_history
 from playlistgen.app.archive.restore_map import named_weights, restore_map
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
@@ -52,7 +54,10 @@ def _identity(song: format.SongRecord) -> Identity:
 
 def _taught(archive: format.Archive) -> set[int]:
     """The ids of the songs that have a history."""
-    singles: Iterable[format.ListenRecord | format.RestRecord | format.BookmarkRecord | format.SeedRecord] = (
+    singles: Iterable[Any] = (
+        *archive.ratings,
+        *archive.corrections,
+        *(song for record in archive.imports for song in record.songs),
         *archive.listens,
         *archive.rests,
         *archive.bookmarks,
@@ -90,6 +95,7 @@ def restore_library(library: Library, path: Path) -> Restored:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
+        restore_history(library, archive, ids)
         had_filings = bool(store.shelves.filed())
         shelves = restore_collections(library, archive, ids, shares_history=bool(known_stations))
         pairs = [(song, found[song.id]) for song in theirs if song.id in found]
@@ -157,5 +163,5 @@ def _restore_kept_out(
     genres = dict.fromkeys([*own.genres, *map(one_line, saved.genres)])
     limit_was_set_here = own.longer_than_minutes != KeptOut().longer_than_minutes
     limit = own.longer_than_minutes if limit_was_set_here else saved.longer_than_minutes
-    library.keep_out(KeptOut(tuple(folders), tuple(genres), limit))
+    library.keep_out(KeptOut(tuple(folders), tuple(genres), limit, own.speech and saved.speech))
     return [old for old, new in places.items() if new is None]

@@ -33,7 +33,7 @@ def restore_collections(
 
 def _restore_playlists(
     library: Library,
-    playlists: Sequence[format.CollectionRecord],
+    playlists: Sequence[format.PlaylistRecord],
     ids: Mapping[int, int],
     made: Made,
     shares_history: bool,
@@ -44,11 +44,15 @@ def _restore_playlists(
         if unclaimed.pop(made.get(saved.name, 0), None):
             continue
         song_ids = [ids[id_] for id_ in saved.songs]
-        same_songs = [playlist for playlist in unclaimed.values() if playlist.song_ids == song_ids]
+        same_songs = [
+            playlist
+            for playlist in unclaimed.values()
+            if playlist.recipe == saved.recipe and (playlist.is_live or playlist.song_ids == song_ids)
+        ]
         twins = [playlist for playlist in same_songs if saved.name in (playlist.name, _unnumbered(playlist.name))]
-        if not twins and song_ids and shares_history:
+        if not twins and (song_ids or saved.recipe) and shares_history:
             twins = same_songs  # renamed since
-        playlist = twins[0] if twins else Playlist.create(library, saved.name, song_ids, renumber=True)
+        playlist = twins[0] if twins else Playlist.create(library, saved.name, song_ids, True, saved.recipe)
         unclaimed.pop(playlist.id, None)
         made[saved.name] = playlist.id
 

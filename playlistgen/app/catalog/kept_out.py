@@ -2,6 +2,8 @@
 
 from dataclasses import asdict, dataclass
 
+import msgspec
+
 from playlistgen.domain import Topic
 from playlistgen.store import Store
 
@@ -13,14 +15,14 @@ class KeptOut:
     folders: tuple[str, ...] = ()
     genres: tuple[str, ...] = ()
     longer_than_minutes: float = 20  # 0 for no limit
+    speech: bool = True  # audiobooks and podcasts, as their tags tell
 
     @classmethod
     def load(cls, store: Store) -> "KeptOut":
-        saved = store.settings.get("kept out")
-        return cls(tuple(saved["folders"]), tuple(saved["genres"]), saved["longer_than_minutes"]) if saved else cls()
+        return msgspec.convert(store.settings.get("kept out", {}), cls)
 
     def save(self, store: Store) -> None:
         store.settings.set("kept out", asdict(self), topic=Topic.KEPT_OUT)
 
     def song_ids(self, store: Store) -> list[int]:
-        return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60)
+        return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60, self.speech)

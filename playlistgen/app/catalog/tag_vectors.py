@@ -7,11 +7,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from playlistgen.audio.features.facets import ARTIST, ERA, GENRE
-from playlistgen.domain import FeatureSource, Floats, Song, fold
+from playlistgen.domain import FeatureSource, Floats, Song, fold, split_genres
 
 _ERA_PERIODS = np.array([240, 120, 60])  # years. Songs grow apart for forty years, and are then simply far.
 _FIRST_YEAR = 1000
-_SEPARATE_GENRES = re.compile(r"[;,/|]")
 _SEPARATE_ARTISTS = re.compile(r";|[ (\[](?:feat|ft|featuring)\b\.?")
 # Spellings that still differ once case, accents, spaces and punctuation are gone.
 _SAME_GENRE = {
@@ -45,7 +44,7 @@ def name_key(name: str) -> str:
 
 
 def genre_keys(tag: str) -> set[str]:
-    keys = (name_key(genre) for genre in _SEPARATE_GENRES.split(tag))
+    keys = (name_key(genre) for genre in split_genres(tag))
     return {_SAME_GENRE.get(key, key) for key in keys} - NO_NAMES
 
 

@@ -1,26 +1,45 @@
 """The library: its songs, and finding, sorting and browsing them."""
 
+from playlistgen.app.library.albums import Album
 from playlistgen.app.library.browsing import (
-    Album,
-    cover_pixels,
+    ALBUM_ORDERS,
+    album_of,
+    albums_by,
     list_albums,
     list_artists,
     list_composers,
     list_folders,
+    list_genres,
 )
+from playlistgen.app.library.corrections import correct_tags, corrections_of, set_corrections, take_back_corrections
 from playlistgen.app.library.library import Library, library_file
 from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
+from playlistgen.app.library.song_files import cover_file, cover_pixels, file_facts, lyrics_of, preview_encoding
+from playlistgen.files.text import ENCODINGS
 
 __all__ = [
+    "ALBUM_ORDERS",
+    "ENCODINGS",
     "LONGEST_NAME",
     "Album",
     "Library",
+    "album_of",
+    "albums_by",
     "clean_name",
+    "correct_tags",
+    "corrections_of",
+    "cover_file",
     "cover_pixels",
+    "file_facts",
     "library_file",
     "list_albums",
     "list_artists",
     "list_composers",
     "list_folders",
+    "list_genres",
+    "lyrics_of",
+    "preview_encoding",
+    "set_corrections",
+    "take_back_corrections",
     "unused_name",
 ]

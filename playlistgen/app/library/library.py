@@ -1,8 +1,6 @@
 """The library: the listener's songs and everything learned about them, in one folder."""
 
-import math
 import os
-import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Self, TypeVar
 import platformdirs
 
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
+from playlistgen.app.library.opinions import Opinions
 from playlistgen.app.library.song_order import SongOrder
 from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport, welcome_back
 from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
@@ -33,6 +32,7 @@ from playlistgen.domain import (
     shown_path,
     song_list,
 )
+from playlistgen.files.text import USUAL_ENCODING, known_encoding
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
 Value = TypeVar("Value")
@@ -60,12 +60,21 @@ class Library:
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
         self.store = Store(library_file(data_folder))
         self.similarity = PersonalSimilarity(self.store)
-        self.clock: Callable[[], float] = time.time  # Unix seconds; a program may replace it
         # Tests and evaluation replace these two.
         self.sources: Sequence[FeatureSource] = SOURCES
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
         self._order = SongOrder(self.store)
+        self.opinions = Opinions(self.store)
+
+    @property
+    def clock(self) -> Callable[[], float]:
+        """It gives Unix seconds. A program may replace it."""
+        return self.store.clock
+
+    @clock.setter
+    def clock(self, clock: Callable[[], float]) -> None:
+        self.store.clock = clock
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +94,19 @@ class Library:
         self, paths: Sequence[Path] = (), jobs: int | None = None, on_progress: OnScanProgress = lambda progress: None
     ) -> Scan:
         """A scan that has yet to be run, for callers that pause or cancel it."""
-        return Scan(self.store, self.sources, paths, jobs, on_progress, self.model_folder)
+        return Scan(self.store, self.sources, paths, jobs, on_progress, self.model_folder, self.encoding)
+
+    @property
+    def encoding(self) -> str:
+        """The setting "Text in old files"."""
+        return self.preference("old encoding", USUAL_ENCODING)
+
+    def choose_encoding(self, name: str) -> None:
+        """The next scan reads the tags that depend on it again."""
+        with self.batch():
+            if (encoding := known_encoding(name)) != self.encoding:
+                self.set_preference("old encoding", encoding)
+                self.store.files.mark_stale(self.store.tags.with_old_text())
 
     @property
     def model_folder(self) -> Path:
@@ -155,7 +176,7 @@ class Library:
     def scope(self, catalog: Catalog, search: str = "") -> Mask:
         """The songs that match and that the listener has not put to rest."""
         awake = ~catalog.copies(self.resting())
-        return awake & catalog.mask(self.store.songs.matching(search)) if search.strip() else awake
+        return awake & catalog.mask(self.store.finder.matching(search)) if search.strip() else awake
 
     def song(self, song_id: int) -> Song:
         for song in self.store.songs.get([song_id]):
@@ -167,6 +188,10 @@ class Library:
 
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
         return self._order.find(search, COLUMN_FIELDS[order], descending)
+
+    def best_matches(self, search: str) -> list[int]:
+        """Like `song_ids`, with the songs that the words fit best first."""
+        return self._order.best_first(search)
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""
@@ -196,7 +221,7 @@ class Library:
         raise InputError("\n".join([heading, *lines]))
 
     def genres(self) -> list[str]:
-        return self.store.songs.genres()
+        return self.store.finder.genres()
 
     def total_duration(self, song_ids: Sequence[int]) -> float:
         return self.store.songs.total_duration(song_ids)
@@ -277,10 +302,7 @@ class Library:
         return set(self.store.steering.banned())
 
     def now(self) -> float:
-        """By `clock`, which may give any kind of number."""
-        if not math.isfinite(now := float(self.clock())):
-            raise InputError(f"The clock must give Unix seconds, not {now}.")
-        return now
+        return self.store.now()
 
     def resting(self) -> dict[int, float]:
         return self.store.steering.resting(self.now())

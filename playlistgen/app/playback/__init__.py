@@ -6,6 +6,7 @@ from playlistgen.app.playback.play_queue import LineupEntry, Origin, Repeat
 from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.preview import Preview
 from playlistgen.app.playback.sleep_timer import SleepAfter, SleepTimer
+from playlistgen.app.playback.works import WHOLE_WORKS
 from playlistgen.audio.playback import BANDS, LONGEST_CROSSFADE_SECONDS, MOST_DECIBELS, PRESETS, output_devices
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "LONGEST_CROSSFADE_SECONDS",
     "MOST_DECIBELS",
     "PRESETS",
+    "WHOLE_WORKS",
     "Jukebox",
     "Lineup",
     "LineupEntry",

@@ -1,6 +1,6 @@
 """What is lined up: songs queued by hand, then the rest of a list such as an album."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from random import Random
@@ -44,13 +44,20 @@ class PlayingList:
     order: list[int]
     cursor: int = -1
 
-    def shuffle(self, on: bool, random: Random) -> None:
-        """The playing song stays the playing song."""
+    def shuffle(self, on: bool, random: Random, works: Sequence[Sequence[int]] = ()) -> None:
+        """The playing song stays the playing song. The movements of each of the `works` stay together."""
         playing = self.order[self.cursor] if self.cursor >= 0 else None
         self.order = list(range(len(self.song_ids)))
         if on:
-            random.shuffle(self.order)
-            self.order.sort(key=lambda place: place != playing)
+            movements = {id_: (work[0], number) for work in works for number, id_ in enumerate(work)}
+            pieces: dict[object, list[int]] = {}
+            for place in sorted(self.order, key=lambda place: movements.get(self.song_ids[place], (0, 0))[1]):
+                work = movements.get(self.song_ids[place])
+                pieces.setdefault(("work", work[0]) if work else place, []).append(place)
+            shuffled = random.sample(list(pieces.values()), len(pieces))
+            self.order = [
+                place for piece in sorted(shuffled, key=lambda piece: playing not in piece) for place in piece
+            ]
         self.cursor = -1 if playing is None else self.order.index(playing)
 
     def ahead(self, count: int, wrap: bool) -> list[tuple[int, int]]:
@@ -70,6 +77,7 @@ class PlayQueue:
     carry_on: bool = True  # with a station, when the list runs out
     lead_in: list[int] = field(default_factory=list)  # the list's latest songs, which the station carries on from
     random: Random = field(default_factory=Random)
+    works_among: Callable[[Sequence[int]], list[list[int]]] = lambda song_ids: []  # that are to be played whole
 
     def start_list(self, title: str, song_ids: Sequence[int], first: int | None) -> None:
         """Lines up a list so that the song at `first`, or any if None and shuffling, comes next."""
@@ -77,14 +85,14 @@ class PlayQueue:
             title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first
         )
         self.lead_in = []
-        self.playing_list.shuffle(self.shuffle, self.random)
+        self.set_shuffle(self.shuffle)
         if first is not None:
             self.playing_list.cursor -= 1
 
     def set_shuffle(self, on: bool) -> None:
         self.shuffle = on
         if self.playing_list:
-            self.playing_list.shuffle(on, self.random)
+            self.playing_list.shuffle(on, self.random, self.works_among(self.playing_list.song_ids) if on else ())
 
     def take(self, entry: LineupEntry) -> None:
         """The entry starts to play."""

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from playlistgen.app.library import Library
 from playlistgen.app.playback.controls import Controls
@@ -19,6 +20,7 @@ from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.resume import Resume, ResumePoint
 from playlistgen.app.playback.sleep_timer import SleepTimer
 from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
+from playlistgen.app.playback.works import with_whole_works, works_among
 from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present
 from playlistgen.audio.playback import Hearing, Player
 from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
@@ -248,6 +250,7 @@ class PlaybackRules:
     def restore(self) -> None:
         """Cues what was playing, and shows Up next as it was, since the first retraining takes a while."""
         point, self.queue = self._resume.load()
+        self.queue.works_among = partial(works_among, self._library)
         if (station := Station(self._library, point.station_id)).exists:
             self._station = station
         for song in self._library.songs_by_id([point.song_id] if point.song_id else []):
@@ -282,7 +285,9 @@ class PlaybackRules:
             return lineup
         current = self.controls.current
         just_heard = [playing.song.id for playing in (*self._past, current) if playing]
-        return with_station_picks(lineup, self._station, current, queue, just_heard[-_NOT_REPEATED:])
+        lineup = with_station_picks(lineup, self._station, current, queue, just_heard[-_NOT_REPEATED:])
+        going_on = current and not queue.playing_list and not current.skipped_at
+        return with_whole_works(self._library, lineup, current.song if current and going_on else None)
 
     def store_listens(self) -> None:
         """Music must go on while the library cannot be written. `save` tries again, and reports it."""

@@ -1,22 +1,17 @@
 """Finding the songs that another player's playlist names."""
 
-import os
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from playlistgen.app.library import Library
-from playlistgen.domain import one_line, shown_path, unquoted_path
+from playlistgen.app.playlists.finding import NO_SUCH_FILE, FileFinder
+from playlistgen.domain import InputError, Song, one_line, search_key, shown_path
 from playlistgen.files.playlist_reading import PlaylistEntry, read_playlist
-from playlistgen.files.walk import is_music
-from playlistgen.store import SongLocation
-
-_SAME_LENGTH_SECONDS = 2
-_LONGEST_PATH = 4096 * 3  # every byte escaped
-
-Names = tuple[str, ...]
+from playlistgen.files.text import ENCODING_ADVICE, known_encoding
 
 
 @dataclass(frozen=True)
@@ -27,90 +22,77 @@ class Import:
     added: list[Path]  # files that were not in the library before
 
 
-def _names_backwards(path: str) -> Names:
-    names = unicodedata.normalize("NFC", path).casefold().replace("\\", "/").split("/")
-    return tuple(name for name in reversed(names) if name not in ("", ".", ".."))
+def _without_sheets(entries: Sequence[PlaylistEntry], finder: FileFinder, encoding: str) -> Iterator[PlaylistEntry]:
+    """A CUE sheet stands for its music files."""
+    for entry in entries:
+        files = []
+        if entry.location.lower().rstrip('"').endswith(".cue") and (sheet := finder.sheet_at(entry)):
+            from playlistgen.files.cue import files_of, read_sheet  # it brings the decoders with it
+
+            with suppress(InputError, OSError):
+                files = files_of(read_sheet(sheet, encoding), sheet)
+        yield from [entry._replace(location=str(file), is_uri=False) for file in files] or [entry]
 
 
-def _spellings(entry: PlaylistEntry) -> list[str]:
-    """The paths that an entry may mean, the likeliest first."""
-    text = entry.location.removeprefix('"').removesuffix('"')
-    text, is_file_uri = re.subn(r"(?i)^file:(//(localhost)?(?=[/\\]|[a-z]:))?", "", text)
-    unescaped = unquoted_path(text)
-    paths = [unescaped, text] if is_file_uri or entry.is_uri or text.startswith("./") else [text, unescaped]
-    paths += [path.replace("\\", "/") for path in paths]
-    return list(dict.fromkeys(re.sub(r"^/(?=[A-Za-z]:/)", "", path) for path in paths if "\0" not in path))
+def _named_track(entry: PlaylistEntry, tracks: Sequence[Song]) -> Song | None:
+    """The one track of an album in one file that the entry's start, title or length tells."""
+    if (start := entry.start) is not None:
+        return min(tracks, key=lambda track: abs(track.start - start))
+    if entry.seconds and abs(entry.seconds - sum(track.duration for track in tracks)) <= 2:
+        return None
+    title = search_key(entry.title)
+    titled = [track for track in tracks if re.search(rf"(^|- |\. ){re.escape(search_key(track.title))}$", title)]
+    timed = [track for track in titled or tracks if entry.seconds and abs(track.duration - entry.seconds) <= 1]
+    return titled[0] if len(titled) == 1 else timed[0] if len(timed) == 1 and title else None
 
 
-class _Finder:
-    def __init__(self, library: Library, folder: Path) -> None:
-        self._folders = list(dict.fromkeys([os.path.realpath(folder), os.path.abspath(folder)]))
-        self._by_path: dict[str, list[int]] = defaultdict(list)
-        self._files = []
-        for song in library.store.songs.locations():
-            self._by_path[song.path].append(song.id)
-            if len(self._by_path[song.path]) == 1:
-                self._files.append((_names_backwards(song.path), song))
-        self._branches: dict[Names, dict[str, list[tuple[Names, SongLocation]]]] = {}
+class _Images:
+    """Albums in one file, which other players name once for each track."""
 
-    def find(self, entry: PlaylistEntry) -> list[int] | Path | str:
-        """Its songs; or a music file that the library lacks; or the reason why it has neither."""
-        if not entry.location or len(entry.location) > _LONGEST_PATH:
-            return "it names no file"
-        if re.match(r'(?i)"?(?!file:)[a-z][a-z0-9+.-]+://', entry.location):
-            return "it is a remote address, and those are never opened"
-        spellings = _spellings(entry)
-        paths = [os.path.normpath(os.path.join(folder, path)) for path in spellings for folder in self._folders]
-        for path in paths:
-            if path in self._by_path:
-                return self._by_path[path]
-        for path in paths:
-            # Merely asking about a network path would contact its server.
-            if not re.match(r"[/\\]{2}", path) and is_music(os.path.basename(path)) and os.path.isfile(path):
-                return self._by_path.get(real := os.path.realpath(path)) or Path(real)
-        matches: list[SongLocation] = []
-        for path in [*paths, *spellings] if len(_names_backwards(spellings[0])) == 1 else spellings:
-            if len(matches := self._ending_like(_names_backwards(path), entry.seconds) or matches) == 1:
-                return self._by_path[matches[0].path]
-        return f"it could be any of {len(matches):,} songs" if matches else "no such file is in the library"
+    def __init__(self, library: Library, found: Sequence[object]) -> None:
+        self._library = library
+        self._times_named = Counter(ids[0] for ids in found if isinstance(ids, list))
+        self._turns = Counter[int]()
+        self._tracks: dict[int, list[Song]] = {}
 
-    def _ending_like(self, names: Names, seconds: int | None) -> list[SongLocation]:
-        """The files whose paths share the longest ending with an entry from another computer."""
-        files = self._files
-        depth = 0
-        while depth < len(names):
-            if names[:depth] not in self._branches:
-                branches = self._branches[names[:depth]] = defaultdict(list)
-                for file in files:
-                    if len(file[0]) > depth:
-                        branches[file[0][depth]].append(file)
-            if not (narrower := self._branches[names[:depth]].get(names[depth])):
-                break
-            files = narrower
-            depth = depth + 1
-        songs = [song for _, song in files[:1000]] if depth else []
-        timed = [song for song in songs if seconds and abs(song.duration - seconds) <= _SAME_LENGTH_SECONDS]
-        # A name alone, such as "01 Intro.mp3" under another album's folder, proves too little.
-        return timed or [song for song in songs if depth >= min(2, len(names), 2 if seconds else song.depth)]
+    def tracks_for(self, entry: PlaylistEntry, song_ids: list[int]) -> list[int] | str:
+        """Or the reason why the entry adds none."""
+        first = song_ids[0]
+        if first not in self._tracks:
+            self._tracks[first] = self._library.songs_by_id(song_ids)
+        turn = self._turns[first]
+        self._turns[first] += 1
+        if track := _named_track(entry, self._tracks[first]):
+            return [track.id]
+        if self._times_named[first] % len(song_ids) == 0:
+            return [song_ids[turn % len(song_ids)]]
+        return (
+            "it does not say which track of this file it means, so the whole album is listed once" if turn else song_ids
+        )
 
 
-def resolve(library: Library, path: Path) -> Import:
+def resolve(library: Library, path: Path, encoding: str | None = None) -> Import:
     """Music files that it names and the library lacks are listed in the library, to be analysed by the next scan."""
-    entries = read_playlist(path)
-    finder = _Finder(library, path.parent)
+    encoding = known_encoding(encoding) if encoding else library.encoding
+    finder = FileFinder(library, path.parent)
+    entries = list(_without_sheets(read_playlist(path, encoding), finder, encoding))
     found = {entry: finder.find(entry) for entry in dict.fromkeys(entries)}
     if added := list(dict.fromkeys(file for file in found.values() if isinstance(file, Path))):
         library.new_scan(added).run(analyse=False)
-        finder = _Finder(library, path.parent)
+        finder = FileFinder(library, path.parent)
         found = {entry: finder.find(entry) for entry in found}
+    images = _Images(library, [found[entry] for entry in entries])
     song_ids = []
     unresolved = []
     for entry in entries:
-        if isinstance(result := found[entry], list):
-            if entry.start is not None:
-                result = [min((abs(song.start - entry.start), song.id) for song in library.songs_by_id(result))[1]]
+        result = found[entry]
+        if isinstance(result, list) and len(result) > 1:
+            result = images.tracks_for(entry, result)
+        if isinstance(result, list):
             song_ids += result
-        else:
-            cause = result if isinstance(result, str) else "its file could not be read"
-            unresolved.append((one_line(entry.location or entry.title)[:500] or "An entry", cause))
+            continue
+        cause = result if isinstance(result, str) else "its file could not be read"
+        if cause == NO_SUCH_FILE and not entry.location.isascii():
+            cause += f". {ENCODING_ADVICE.removesuffix('.')}"
+        unresolved.append((one_line(entry.location or entry.title)[:500] or "An entry", cause))
     return Import(shown_path(path.stem), song_ids, unresolved, added)

@@ -1,10 +1,15 @@
 """A saved playlist. Every change can be undone."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from playlistgen.app.library import Library, clean_name, unused_name
+from playlistgen.app.playlists.live import live_song_ids
+from playlistgen.app.playlists.recipes import LiveRule, Recipe, decode_recipe, encode_recipe
 from playlistgen.domain import InputError, NotFoundError, Song, rearranged
 from playlistgen.files.playlist_reading import MOST_ENTRIES
+from playlistgen.store import PlaylistState
 
 
 class Playlist:
@@ -14,11 +19,19 @@ class Playlist:
         self._table = library.store.playlists
 
     @classmethod
-    def create(cls, library: Library, name: str, song_ids: Sequence[int] = (), renumber: bool = False) -> "Playlist":
+    def create(
+        cls,
+        library: Library,
+        name: str,
+        song_ids: Sequence[int] = (),
+        renumber: bool = False,
+        recipe: Recipe | None = None,
+    ) -> "Playlist":
         """With `renumber`, a name that is taken gets a number instead of being refused."""
         with library.store.transaction():
             name = unused_name(name, library.store.playlists.named) if renumber else _free_name(library, name)
-            return cls(library, library.store.playlists.save(None, name, _within_limit(song_ids)))
+            state = PlaylistState(name, _within_limit(song_ids), _checked(library, recipe))
+            return cls(library, library.store.playlists.save(None, state))
 
     @classmethod
     def open(cls, library: Library, name: str) -> "Playlist":
@@ -33,12 +46,33 @@ class Playlist:
     def all(cls, library: Library) -> list["Playlist"]:
         return [cls(library, playlist_id) for playlist_id in library.store.playlists.names()]
 
+    @staticmethod
+    def latest_step(library: Library) -> int:
+        """The number of the latest change to any playlist, for `undo`."""
+        return library.store.playlists.latest_step()
+
     @classmethod
-    def undo(cls, library: Library) -> "Playlist":
-        """Takes back the latest change to any playlist, and returns that playlist."""
-        if (playlist_id := library.store.playlists.undo()) is None:
-            raise InputError("There is no change to a playlist to undo.")
+    def undo(cls, library: Library, step: int | None = None) -> "Playlist":
+        """Takes back one change, or else the latest to any playlist, and returns its playlist. Later changes stay."""
+        table = library.store.playlists
+        with library.store.transaction():
+            step = step or table.latest_step()
+            if (playlist_id := table.playlist_of(step)) is None:
+                raise InputError("There is no change to a playlist to undo.")
+            present = table.state(playlist_id)
+            before, *later = [state for number, state in table.steps(playlist_id).items() if number >= step]
+            state = _without_change(before, later[0], present) if later and before.name else before
+            if state.name and table.named(state.name) not in (None, playlist_id):
+                state = state._replace(name=unused_name(state.name, table.named))
+            table.put(playlist_id, state)
+            table.forget_steps(playlist_id, step)
         return cls(library, playlist_id)
+
+    def undo_own(self) -> None:
+        """Takes back the latest change to this playlist."""
+        if not (steps := self._table.steps(self.id)):
+            raise InputError("There is no change to this playlist to undo.")
+        Playlist.undo(self.library, max(steps))
 
     @property
     def name(self) -> str:
@@ -46,8 +80,27 @@ class Playlist:
         return self._table.name(self.id)
 
     @property
+    def subject(self) -> str:
+        """What its exports are remembered by."""
+        return f"playlist {self.id}"
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return decode_recipe(self._table.recipe(self.id))
+
+    @property
+    def is_live(self) -> bool:
+        return isinstance(self.recipe, LiveRule)
+
+    @property
     def song_ids(self) -> list[int]:
-        return self._table.song_ids(self.id)
+        recipe = self.recipe
+        return live_song_ids(self.library, recipe) if isinstance(recipe, LiveRule) else self._table.song_ids(self.id)
+
+    @property
+    def former_song_ids(self) -> set[int]:
+        """Those that it has held, as far as undo remembers."""
+        return {id_ for state in self._table.steps(self.id).values() for id_ in state.song_ids}
 
     @property
     def songs(self) -> list[Song]:
@@ -55,13 +108,10 @@ class Playlist:
 
     def rename(self, name: str) -> None:
         with self.library.store.transaction():
-            self._check()
-            self._table.save(self.id, _free_name(self.library, name, self.id), self.song_ids)
+            self._save(name=_free_name(self.library, name, self.id))
 
     def delete(self) -> None:
-        with self.library.store.transaction():
-            self._check()
-            self._table.save(self.id, None, [])
+        self._save(name=None, song_ids=[], recipe=None)
 
     def add(self, song_ids: Sequence[int], at: int | None = None) -> None:
         self._edit(lambda ids: [*ids[:at], *song_ids, *(ids[at:] if at is not None else [])])
@@ -73,21 +123,56 @@ class Playlist:
     def rearrange(self, places: Iterable[int], before: int) -> None:
         self._edit(lambda ids: rearranged(ids, places, before))
 
-    def _check(self) -> None:
-        if not self.name:
-            raise NotFoundError("This playlist has been deleted.")
+    def set_songs(self, song_ids: Sequence[int]) -> None:
+        self._edit(lambda _: list(song_ids))
+
+    def set_recipe(self, recipe: Recipe, song_ids: Sequence[int] = ()) -> None:
+        self._save(recipe=_checked(self.library, recipe), song_ids=_within_limit(song_ids))
 
     def _edit(self, change: Callable[[list[int]], list[int]]) -> None:
         with self.library.store.transaction():
-            self._check()
-            if (changed := change(before := self.song_ids)) != before:
-                self._table.save(self.id, self.name, _within_limit(changed))
+            if self.is_live:
+                raise InputError(f"“{self.name}” is a live playlist: its search chooses its songs.")
+            self._save(song_ids=_within_limit(change(self.song_ids)))
+
+    def _save(self, **changes: Any) -> None:
+        with self.library.store.transaction():
+            before = self._table.state(self.id)
+            if not before.name:
+                raise NotFoundError("This playlist has been deleted.")
+            if (state := before._replace(**changes)) != before:
+                self._table.save(self.id, state)
 
 
-def _within_limit(song_ids: Sequence[int]) -> Sequence[int]:
+def _within_limit(song_ids: Sequence[int]) -> list[int]:
     if len(song_ids) > MOST_ENTRIES:
         raise InputError(f"A playlist can hold at most {MOST_ENTRIES:,} songs.")
-    return song_ids
+    return list(song_ids)
+
+
+def _checked(library: Library, recipe: Recipe | None) -> str | None:
+    if isinstance(recipe, LiveRule):
+        live_song_ids(library, recipe)  # refuses a search that cannot be read
+    return encode_recipe(recipe)
+
+
+def _without_change(before: PlaylistState, after: PlaylistState, present: PlaylistState) -> PlaylistState:
+    """`present`, with what changed from `before` to `after` taken back."""
+    song_ids = list(present.song_ids)
+    added = Counter(after.song_ids) - Counter(before.song_ids)
+    for place in reversed(range(len(song_ids))):
+        if added[song_ids[place]]:
+            added[song_ids.pop(place)] -= 1
+    removed = Counter(before.song_ids) - Counter(after.song_ids)
+    for place, song_id in enumerate(before.song_ids):
+        if removed[song_id]:
+            removed[song_id] -= 1
+            song_ids.insert(place, song_id)
+    return PlaylistState(
+        present.name if before.name == after.name else before.name,
+        song_ids,
+        present.recipe if before.recipe == after.recipe else before.recipe,
+    )
 
 
 def _free_name(library: Library, name: str, own_id: int | None = None) -> str:

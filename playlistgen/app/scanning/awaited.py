@@ -34,7 +34,7 @@ def _add_stand_in(store: Store, song: Identity) -> int:
     name = f"{stem} ({digest[:8]})"
     file_id = store.files.save(None, folder.id, name, -1, 0, "")
     tags = Tags(song.title, song.duration, song.artist, song.album, start=song.start, end=song.end)
-    song_id = store.songs.save(None, file_id, folder.path / name, name, tags)
+    song_id = store.tags.save(None, file_id, folder.path / name, name, tags)
     store.files.set_online([file_id], False)
     return song_id
 
@@ -53,6 +53,8 @@ def find_awaited_songs(store: Store) -> None:
         store.awaited.compared_up_to(listed[-1].id)
         if found:
             store.awaited.hand_over({id_: song.id for id_, song in found.items()})
+            for song_id in store.tags.corrections(song.id for song in found.values()):
+                store.tags.adopt_corrections(song_id)
             store.files.remove(store.files.of_songs(found))
             _follow_kept_out_folders(store, [(wanted[id_], song) for id_, song in found.items()])
 
@@ -62,7 +64,7 @@ def _follow_kept_out_folders(store: Store, pairs: Sequence[tuple[Identity, Ident
     folders = []
     for folder in rules.folders:
         moved_to = relocated_folder(folder, pairs)
-        holds_songs = KeptOut((folder,), longer_than_minutes=0).song_ids(store)
+        holds_songs = KeptOut((folder,), longer_than_minutes=0, speech=False).song_ids(store)
         folders += [folder] if holds_songs or not moved_to else []
         folders += [moved_to] if moved_to else []
     replace(rules, folders=tuple(dict.fromkeys(folders))).save(store)

@@ -3,7 +3,7 @@
 import os
 import time
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
 from playlistgen.app.scanning.save_file import FileChange, save_file, total_duration
-from playlistgen.domain import InputError, NotFoundError, shown_path
+from playlistgen.domain import InputError, NotFoundError, Topic, shown_path
 from playlistgen.files.timeouts import StalledError, absent, within_reach
 from playlistgen.files.walk import FoundFile, files_in, is_music, walk
 from playlistgen.files.worker_pool import Answer
@@ -19,6 +19,7 @@ from playlistgen.store import Folder, KnownFile, Store
 
 # A file that was written this recently may still be being copied.
 _SETTLING_SECONDS = 15
+UNUSED_SHEETS = "unused sheets"  # a setting
 
 
 def checked_paths(paths: Sequence[Path]) -> list[Path]:
@@ -63,7 +64,9 @@ class FolderDiff:
         self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
         self._stalled: set[int] = set()  # folders
         self._replaced: list[tuple[FileChange, Answer]] = []
+        self._sheets_read: dict[str, str] = {}  # why each is not used, or nothing
         self.unreadable: dict[Path, str] = {}
+        self.left_out = Counter[str]()
 
     @property
     def moved(self) -> int:
@@ -98,7 +101,7 @@ class FolderDiff:
                 self._stalled.add(folder.id)
 
         if not relative or relative.endswith("/"):
-            yield from walk(folder.path, relative, visited, note)
+            yield from walk(folder.path, relative, visited, note, self.left_out)
             return
         prefix = relative[: relative.rfind("/") + 1]
         if (beside := self._beside.get((folder.id, prefix))) is None:
@@ -126,6 +129,8 @@ class FolderDiff:
                             yield FileChange(folder, found, known)
                         if known:
                             self._known_changed.add(key)
+                    elif known.stale:
+                        yield FileChange(folder, found, known)
         returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
         self._store.files.set_online([self._known[key].id for key in returned], True)
         lost = self._gone([file for file in self._looked_for() if file.online])
@@ -185,12 +190,19 @@ class FolderDiff:
                     self._store_one(change, answer)
 
     def _store_one(self, change: FileChange, answer: Answer) -> None:
-        self.unreadable |= {change.path.parent / name: cause for name, cause in answer.refusals.items()}
+        for name in (*change.found.sheets, change.path.name):
+            sheet = os.path.normpath(change.path.parent / name)
+            self._sheets_read[sheet] = self._sheets_read.get(sheet) or answer.refusals.get(name, "")
         known = change.known
         duration = total_duration(answer)
         if not known:
             save_file(self._store, change, answer, self._missing.claim(change.found, answer.fingerprint, duration))
-        elif answer.tags and known.fingerprint and not same_audio(known, answer.fingerprint, duration):
+        elif (
+            answer.tags
+            and known.fingerprint
+            and not change.tags_only
+            and not same_audio(known, answer.fingerprint, duration)
+        ):
             # Renumbering an album puts other songs at known paths, so this one may turn up elsewhere.
             self._missing.add(known)
             self._replaced.append((change, answer))
@@ -204,3 +216,19 @@ class FolderDiff:
             for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):
                 left = change.known and change.known.id in self._missing.claimed
                 save_file(self._store, change, answer, origin or (None if left else change.known))
+
+    def unused_sheets(self) -> dict[Path, str]:
+        """Those in the scanned folders, with the reasons, which are kept for scans that do not read them again."""
+        before = self._store.settings.get(UNUSED_SHEETS, {})
+        known = {path: why for path, why in (before | self._sheets_read).items() if why}
+        known = {
+            path: known[path] for path, gone in zip(known, absent(list(map(Path, known))), strict=True) if not gone
+        }
+        if known != before:
+            self._store.settings.set(UNUSED_SHEETS, known, topic=Topic.FILES)
+        scanned = [folder.path / relative for folder, relative in self._targets if not relative or relative[-1] == "/"]
+        return {
+            Path(path): why
+            for path, why in known.items()
+            if path in self._sheets_read or any(map(Path(path).is_relative_to, scanned))
+        }

@@ -48,7 +48,7 @@ def save_analysis(
         if is_new or answer.energy is not None:
             store.songs.set_heard(song.id, answer.heard, answer.energy)
         save_tag_vectors(store, song.id)
-        store.songs.set_measures(song.id, answer.tempo, answer.loudness, answer.bpm)
+        store.songs.set_measures(song.id, answer.tempo, answer.loudness)
         store.songs.set_status(song.id, Status.READY, "", ANALYSER)
         if original:
             store.songs.link(song.id, original)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
@@ -18,7 +18,9 @@ from playlistgen.app.scanning.save_analysis import save_analysis
 from playlistgen.app.scanning.save_file import FileChange
 from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
-from playlistgen.domain import FeatureSource, InputError, Song, Status, long_time
+from playlistgen.domain import FeatureSource, InputError, Song, Status, counted, long_time
+from playlistgen.files.text import ENCODING_ADVICE, USUAL_ENCODING
+from playlistgen.files.walk import VIDEO
 from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
 from playlistgen.store import Store, back_up_if_due
 
@@ -57,6 +59,15 @@ class ScanReport:
     failed: int = 0  # of them, now or in an earlier scan
     problems: list[tuple[Path, str]] = field(default_factory=list)  # each with its reason
     model_problem: str = ""  # why style, mood and voice were left out
+    left_out: Counter[str] = field(default_factory=Counter)  # what is not music, by reason
+    garbled: int = 0  # files with letters that "Text in old files" has no meaning for
+
+    @property
+    def notes(self) -> list[str]:
+        """On what was left out or could not be read."""
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self.left_out.most_common())
+        garbled = f"Some text in {counted(self.garbled, 'file')} could not be read. {ENCODING_ADVICE}"
+        return [*([f"Left out – {reasons}."] if reasons else []), *([garbled] if self.garbled else [])]
 
 
 OnScanProgress = Callable[[ScanProgress], None]
@@ -88,12 +99,14 @@ class Scan:
         jobs: int | None = None,
         on_progress: OnScanProgress = lambda progress: None,
         model_folder: Path = BUILT_IN_MODEL,
+        encoding: str = USUAL_ENCODING,
     ) -> None:
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
             raise InputError(f"The number of jobs must be between 1 and {MOST_JOBS}, not {jobs}.")
         self._store = store
         self._sources = sources
         self._model_folder = model_folder
+        self._encoding = encoding
         self._paths = paths
         self._pool = WorkerPool(jobs or min(core_count(), MOST_JOBS))
         self._on_progress = on_progress
@@ -123,12 +136,16 @@ class Scan:
                 refit_if_due(self._store, self._sources, scan_finished=True)
                 back_up_if_due(self._store)
         report = self._report
-        failed = self._store.songs.get(self._store.songs.failed_among(diff.file_ids()))
-        report.found = diff.files_found
+        file_ids = diff.file_ids()
+        failed = self._store.songs.get(self._store.songs.failed_among(file_ids))
+        videos = len(set(self._store.files.without_songs()).intersection(file_ids))
+        report.left_out = diff.left_out + Counter({VIDEO: videos})
+        report.found = diff.files_found - videos
         report.moved = diff.moved
         report.failed = len(failed)
         report.problems = [
             *diff.unreadable.items(),
+            *diff.unused_sheets().items(),
             *((song.path, song.reason) for song in failed),
             *report.problems,
         ]
@@ -162,9 +179,16 @@ class Scan:
         started = time.monotonic()
         while batch := list(islice(waiting, size)):
             identify = diff.needs_fingerprints()
-            asked = [self._pool.list_file(change.path, identify, change.found.sheets) for change in batch]
-            diff.store(list(zip(batch, self._answers(asked), strict=True)))
-            self._report.listed += len(batch)
+            asked = [
+                self._pool.list_file(
+                    change.path, identify and not change.tags_only, change.found.sheets, self._encoding
+                )
+                for change in batch
+            ]
+            answers = self._answers(asked)
+            diff.store(list(zip(batch, answers, strict=True)))
+            self._report.listed += sum(not answer.is_video for answer in answers)
+            self._report.garbled += sum(any(tags.garbled for tags in answer.tags) for answer in answers)
             size = min(2 * size, _LARGEST_BATCH)
             meanwhile: deque[int] = deque()
             if time.monotonic() - started > _LISTING_ALONE_SECONDS:

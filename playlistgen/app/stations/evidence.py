@@ -1,7 +1,7 @@
 """What a station has been told, and the same as labels on rows of the catalog."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Evidence:
     sitting_began: float = 0.0
     lead_in: Sequence[int] = ()  # seeds for as long as the listener goes along with them
     course: Course = field(default_factory=Course)
+    leanings: Mapping[int, float] = field(default_factory=dict)  # from stars and other players, by song id
 
 
 class Timeline(NamedTuple):
@@ -61,7 +62,9 @@ class EvidenceRows:
     def __init__(self, catalog: Catalog, evidence: Evidence) -> None:
         self._evidence = evidence
         told = {verdict.song_id for verdict in evidence.verdicts} | {listen.song_id for listen in evidence.listens}
-        rows = catalog.rows(sorted({*evidence.seeds, *evidence.lead_in, *evidence.course.turned_from, *told}))
+        rows = catalog.rows(
+            sorted({*evidence.seeds, *evidence.lead_in, *evidence.course.turned_from, *evidence.leanings, *told})
+        )
         recordings = catalog.keys.recording
         self._recording_of = dict(zip(catalog.ids[rows].tolist(), recordings[rows].tolist(), strict=True))
         teachable = rows[catalog.teachable[rows]]
@@ -92,6 +95,11 @@ class EvidenceRows:
         wanted = self.rows([id_ for id_, label in self._standing if label is not Label.DISLIKED])
         unwanted = self.rows(self.disliked_ids)
         return Examples.alike(wanted, DELIBERATE_WEIGHT) + Examples.alike(unwanted, -DELIBERATE_WEIGHT)
+
+    def leanings(self) -> Examples:
+        by_row = {self._row(id_): leaning for id_, leaning in self._evidence.leanings.items()}
+        by_row.pop(-1, None)
+        return Examples(np.fromiter(by_row, np.int64), np.fromiter(by_row.values(), np.float32))
 
     def _events(self, now: float) -> list[_Event]:
         listens = self._evidence.listens

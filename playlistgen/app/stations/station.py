@@ -148,7 +148,7 @@ class Station:
         if not is_unicode(options.search):
             raise InputError("The search holds bytes that are not valid Unicode text. Type it in UTF-8.")
         if "search" in changes:
-            self._store.songs.matching(options.search)  # refuses a search that cannot be read
+            self._store.finder.matching(options.search)  # refuses a search that cannot be read
         self._store.stations.change_options(self.id, {name: asdict(options)[name] for name in changes})
 
     def keep_own_weights(self, keep: bool) -> None:
@@ -287,7 +287,10 @@ class Station:
         course = Course.of(sitting.nudges, skipped)
         lead_in = [id_ for id_ in lead_in if id_ in in_sitting and id_ not in skipped]
         seeds = self._store.stations.seeds(self.id)
-        evidence = Evidence(seeds, self._store.verdicts.given(self.id), listens, sitting.began, lead_in, course)
+        leanings = library.opinions.leanings() if self.built_in else {}
+        evidence = Evidence(
+            seeds, self._store.verdicts.given(self.id), listens, sitting.began, lead_in, course, leanings
+        )
         catalog = library.catalog()
         options = self.options
         metric = library.similarity.metric(catalog, options.own_weights)

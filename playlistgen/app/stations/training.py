@@ -31,6 +31,12 @@ _FAINTEST = 0.02
 _CORNER_SAMPLE = 200
 _EARLIER_LABELS_KEEP = 0.6  # of their say in whether a song is liked, at each new label on it
 _SURELY_LIKED = 0.3
+# Stars and the history from other players start as this many plays, and as many skips. They halve with every few
+# real labels, down to a trace that lasts.
+_LEANINGS_WEIGHT = 30.0
+_LEANINGS_HALF_LIFE = 4
+_LEANINGS_LEAST = 0.1
+_MOST_LEANINGS = 80
 
 Follower = Callable[[Metric, Sequence[Sitting], Sitting, Ints], Moment]
 Learner = Callable[[Catalog, Metric, Evidence, float, int], Taste]
@@ -47,6 +53,22 @@ def _examples(firm: Examples, implicit: Examples, judged_rows: Ints) -> Examples
     faint = _summed(implicit[~np.isin(implicit.rows, judged_rows)])
     examples = firm + faint[smallest(-np.abs(faint.weights), MOST_IMPLICIT)]
     return examples[np.abs(examples.weights) > _FAINTEST]
+
+
+def _earlier_taste(metric: Metric, leanings: Examples, real: Examples) -> Examples:
+    """`real` are the labels given here."""
+    if not len(leanings.rows):
+        return leanings
+
+    def condensed() -> Examples:
+        wanted = leanings.weights > 0
+        totals = np.where(wanted, leanings.weights[wanted].sum(), -leanings.weights[~wanted].sum())
+        return condense(metric, leanings.scaled(np.minimum(1, _LEANINGS_WEIGHT / totals)), _MOST_LEANINGS)
+
+    examples = metric.cached(("leanings", leanings.rows.tobytes(), leanings.weights.tobytes()), condensed)
+    examples = examples[~np.isin(examples.rows, real.rows)]
+    share = max(_LEANINGS_LEAST, 0.5 ** (float(np.abs(real.weights).sum()) / _LEANINGS_HALF_LIFE))
+    return Examples(examples.rows, examples.weights * np.float32(share))
 
 
 def _sample(catalog: Catalog, among: Mask, count: int, random_seed: int) -> Ints:
@@ -98,11 +120,14 @@ def learn_taste(
     moment = follow(metric, timeline.earlier, timeline.present, deliberate.rows[is_seed])
 
     seeds, verdicts = _seeds_and_verdicts(metric, deliberate, is_seed)
+    leanings = source.leanings()
     corner = liked_corner = np.empty(0, np.int64)
     if not moment.searching:
         seeds += Examples.alike(np.setdiff1d(source.rows(evidence.lead_in), deliberate.rows), DELIBERATE_WEIGHT)
     elif not is_seed.any():
-        corner, liked_corner = _corner(catalog, moment, deliberate.accepted, random_seed)
+        corner, liked_corner = _corner(
+            catalog, moment, np.concatenate([deliberate.accepted, leanings.accepted]), random_seed
+        )
         seeds = Examples.alike(corner, 1.0)
 
     likes = verdicts[verdicts.weights > 0]
@@ -112,6 +137,8 @@ def learn_taste(
     labels = moment.moods.labels
     implicit = Examples(labels.rows, timeline.faded).scaled(relevances)
     examples = _examples(firm, implicit, np.concatenate([deliberate.rows, seeds.rows]))
+    if not len(corner):  # while the mood is looked for, the earlier taste only offers corners
+        examples += _earlier_taste(metric, leanings, examples)
     scores = _scores(catalog, metric, examples, random_seed)
 
     standings = _standings(Examples(likes.rows, like_relevances) + labels.scaled(relevances))
@@ -124,7 +151,9 @@ def learn_taste(
         scores,
         liked=np.concatenate([standings.rows[is_liked], liked_corner]),
         miss_rate=moment.miss_rate(),
-        skipped=standings.rows[standings.weights < -_SURELY_LIKED],
+        skipped=np.union1d(
+            standings.rows[standings.weights < -_SURELY_LIKED], np.setdiff1d(leanings.rejected, standings.accepted)
+        ),
         settled=moment.settled,
         in_doubt=moment.in_doubt,
         searching=len(corner) > 0,
@@ -143,4 +172,5 @@ def learn_lasting_taste(
         moment = follow(metric, timeline.earlier, timeline.present, np.empty(0, np.int64))
         implicit = Examples(moment.moods.labels.rows, timeline.faded).scaled(moment.lasting_relevances())
     examples = _examples(condense(metric, deliberate, MOST_DELIBERATE), implicit, deliberate.rows)
+    examples += _earlier_taste(metric, source.leanings(), examples)
     return Taste(catalog, metric, examples, source.disliked_ids, _scores(catalog, metric, examples, random_seed))

@@ -1,16 +1,18 @@
 """What every view is handed: the library, the jukebox, and notices of what changed."""
 
+import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playlistgen.app.library import Library
+from playlistgen.app.library import Library, album_of
 from playlistgen.app.map import SongMap
 from playlistgen.app.playback import Jukebox, PlayState
 from playlistgen.app.stations import Station
-from playlistgen.domain import Topic
+from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.hub.scanner import Scanner
@@ -20,7 +22,7 @@ Result = TypeVar("Result")
 _POLL_MS = 1000
 _SAVE_MS = 15_000
 # A scan changes these every moment, so they replan Up next only now and then.
-_SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE}
+_SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE, Topic.RATINGS}
 _SCAN_POLLS_BETWEEN_PLANS = 8
 _TAUGHT = {Topic.STATIONS, Topic.HISTORY, Topic.SIMILARITY, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
 
@@ -30,12 +32,15 @@ class Hub(QObject):
     changed = Signal(set)  # the topics of the library that changed, here or in another process
     noticed = Signal(str, object)  # a message, and a function that undoes what it reports, or None
     went = Signal(str, object)  # the name of a view, and what it should show
+    went_back = Signal()
     song_menu_opening = Signal(QMenu, object)  # and the ids of its songs
     closing = Signal()
     window: QWidget  # the parent of dialogs; the window sets it
 
     def __init__(self, library: Library) -> None:
         super().__init__()
+        # The player makes dozens of short calls to start a song, and after each it waits this long for a busy thread.
+        sys.setswitchinterval(0.001)
         self.library = library
         self.song_map = SongMap(library)
         self.shelves = self.song_map.shelves
@@ -67,6 +72,26 @@ class Hub(QObject):
 
     def go(self, view: str, subject: object = None) -> None:
         self.went.emit(view, subject)
+
+    def go_back(self) -> None:
+        self.went_back.emit()
+
+    def show_artist(self, name: str) -> None:
+        self.go("artist", name)
+
+    def show_album(self, song_id: int) -> None:
+        self.background.run(
+            "read", lambda: album_of(self.library, song_id), lambda album: self.go("album", album) if album else None
+        )
+
+    def rate(self, song_ids: Sequence[int], stars: int) -> None:
+        """0 takes the stars away."""
+
+        def tell(undo: Callable[[], None]) -> None:
+            if len(song_ids) > 1:
+                self.notify(f"{counted(len(song_ids), 'song')} rated.", partial(self.edit, undo))
+
+        self.edit(lambda: self.library.opinions.rate(song_ids, stars), tell)
 
     def fill_song_menu(self, menu: QMenu, song_ids: Sequence[int]) -> None:
         """The window adds the entries, since they come from every feature."""

@@ -24,6 +24,11 @@ class View(QWidget):
         self._stale = True
         hub.changed.connect(self._on_changed)
 
+    @property
+    def is_cramped(self) -> bool:
+        """As on a small screen, where covers and headings must give way to lists."""
+        return self.height() < 600 or self.width() < 820
+
     def present(self, subject: object) -> None:
         """Called with what `Hub.go` was given."""
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from playlistgen.app.library import Album
 from playlistgen.gui.hub import Hub, paint_advice
-from playlistgen.gui.songs import ROOT, Index, drag_songs
+from playlistgen.gui.songs import ROOT, Index, drag_songs, handle_song_key
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.labels import tip
@@ -84,6 +84,7 @@ class AlbumGrid(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.clicked.connect(self._on_click)
         self._adding = False
+        self._pressed_at = QPoint()
         hub.covers.arrived.connect(self.viewport().update)
 
     @property
@@ -103,14 +104,29 @@ class AlbumGrid(QListView):
         return [id_ for row in sorted(i.row() for i in self.selectedIndexes()) for id_ in self.albums[row].song_ids]
 
     def _on_click(self, index: QModelIndex) -> None:
-        if not self._adding:
-            self.hub.go("album", self.albums[index.row()])
+        album = self.albums[index.row()]
+        area = self.visualRect(index)
+        width = self.fontMetrics().horizontalAdvance(album.artist)
+        artist = QRect(area.left() + _PADDING, area.bottom() - _CAPTION + 17, width, 19)
+        if self._adding:
+            return
+        if artist.contains(self._pressed_at):
+            self.hub.show_artist(album.artist)
+        else:
+            self.hub.go("album", album)
+
+    def go_to_first(self) -> None:
+        self.setFocus()
+        self.setCurrentIndex(self._model.index(0))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._adding = bool(event.modifiers()) or event.button() != Qt.MouseButton.LeftButton
+        self._pressed_at = event.position().toPoint()
         super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if handle_song_key(self.hub, event, self._selected_ids):
+            return
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.hub.go("album", self.albums[self.currentIndex().row()])
         else:

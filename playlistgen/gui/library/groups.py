@@ -23,7 +23,6 @@ class _Tree(QTreeWidget):
         self.setDragEnabled(True)
         self.setIndentation(14)
         self.setAccessibleName(name)
-        self.setFixedWidth(250)
         self._hub = hub
         self._table = table
 
@@ -40,14 +39,15 @@ class _Tree(QTreeWidget):
 class Groups(QWidget):
     def __init__(self, hub: Hub, name: str) -> None:
         super().__init__()
-        self.table = SongTable(hub, name, ("title", "artist", "album", "duration"))
+        self.table = SongTable(hub, name, ("title", "artist", "album", "rating", "duration"))
         self.tree = _Tree(hub, name, self.table)
         self._groups: Mapping[Names, Sequence[int]] = {}
         self._items: dict[Names, QTreeWidgetItem] = {}
         self._names: list[Names] = []
         self.tree.currentItemChanged.connect(lambda: self._show_songs(keep_place=False))
         self.tree.itemDoubleClicked.connect(lambda item: None if item.childCount() else self.table.play())
-        self.setLayout(row(self.tree, (self.table, 1), gap=16))
+        self.tree.setMaximumWidth(250)
+        self.setLayout(row((self.tree, 1), (self.table, 3), gap=16))
 
     @property
     def chosen(self) -> Names | None:

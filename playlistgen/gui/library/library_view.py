@@ -1,13 +1,13 @@
-"""The library: songs, albums, artists, composers or folders, under one search."""
+"""The library: songs, albums, artists, composers, genres or folders, under one search."""
 
 from collections.abc import Callable, Sized
 from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library import list_albums, list_artists, list_composers, list_folders
+from playlistgen.app.library import ALBUM_ORDERS, list_albums, list_artists, list_composers, list_folders, list_genres
 from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.library.album_grid import AlbumGrid
@@ -26,11 +26,14 @@ class LibraryView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.search = SearchBox("Search", lambda: self.refresh(keep_place=False), wait_ms=0)
+        self.search = SearchBox("Search", self._on_search, wait_ms=0)
+        self.search.escape_clears = True
+        self.search.down_pressed.connect(lambda: self._lister().go_to_first())
+        self._best_first = False  # from typing a search until a heading is clicked
         self.search.setFixedWidth(300)
         self.table = SongTable(hub, "Library")
         self.grid = AlbumGrid(hub)
-        self.groups = {name: Groups(hub, name) for name in ("Artists", "Composers", "Folders")}
+        self.groups = {name: Groups(hub, name) for name in ("Artists", "Genres", "Composers", "Folders")}
         self._pages: dict[str, QWidget] = {"Songs": self.table, "Albums": self.grid, **self.groups}
         self._tabs = {name: button(name, partial(self._choose, name), kind="tab") for name in self._pages}
         self._stack = QStackedWidget()
@@ -43,10 +46,16 @@ class LibraryView(View):
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicator([column.key for column in COLUMNS].index("artist"), Qt.SortOrder.AscendingOrder)
-        header.sortIndicatorChanged.connect(lambda: self.refresh(keep_place=False))
+        header.sortIndicatorChanged.connect(self._on_sort)
+        self.album_order = QComboBox()
+        self.album_order.setAccessibleName("Order of albums")
+        for order, name in ALBUM_ORDERS.items():
+            self.album_order.addItem(f"By {name.lower()}", order)
+        self.album_order.setCurrentIndex(self.album_order.findData(hub.setting("album order", "artist")))
+        self.album_order.activated.connect(self._on_album_order)
         self._columns = menu_button("Choose columns", self._fill_column_menu, "view-column-outline")
         heading = row(label("Library", "title"), 8, (self._count, 1), self.search)
-        tabs = row(*self._tabs.values(), None, self._columns, gap=4)
+        tabs = row(*self._tabs.values(), None, self.album_order, self._columns, gap=4)
         self.setLayout(column(heading, tabs, self._stack, gap=10, margins=MARGINS))
         # A scan changes the songs every moment, and grouping them all takes longer than that.
         self._scan_pause = QTimer(self, singleShot=True)
@@ -59,8 +68,23 @@ class LibraryView(View):
             self._choose(subject)
 
     def _on_topics(self, topics: set[Topic]) -> None:
-        if Topic.SONGS in topics and not self._scan_pause.isActive():
+        if topics & {Topic.SONGS, Topic.RATINGS} and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.table.ids else 0)
+
+    def _on_search(self) -> None:
+        self._best_first = any(":" not in word and word != "OR" for word in self.search.text().split())
+        self.table.horizontalHeader().setSortIndicatorShown(not self._best_first)
+        self.refresh(keep_place=False)
+
+    def _on_sort(self) -> None:
+        self._best_first = False
+        self.table.horizontalHeader().setSortIndicatorShown(True)
+        self.refresh(keep_place=False)
+
+    def _on_album_order(self) -> None:
+        self.hub.save_setting("album order", self.album_order.currentData())
+        self.grid.scrollToTop()
+        self.refresh()
 
     def _choose(self, way: str) -> None:
         self._turn_to(way)
@@ -70,7 +94,8 @@ class LibraryView(View):
     def _turn_to(self, way: str) -> None:
         self._way = way
         self._stack.setCurrentWidget(self._pages[way])
-        self._columns.setEnabled(way != "Albums")
+        self._columns.setVisible(way != "Albums")
+        self.album_order.setVisible(way == "Albums")
         self.setFocusProxy(self._lister())
         for name, tab in self._tabs.items():
             tab.setChecked(name == way)
@@ -92,15 +117,22 @@ class LibraryView(View):
         header = self.table.horizontalHeader()
         order = COLUMNS[header.sortIndicatorSection()].key, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         finders: dict[str, Callable[[], Sized]] = {
-            "Songs": lambda: library.song_ids(text, *order),
-            "Albums": lambda: list_albums(library, text),
+            "Songs": partial(library.best_matches, text)
+            if self._best_first
+            else partial(library.song_ids, text, *order),
+            "Albums": partial(list_albums, library, text, self.album_order.currentData()),
+            "Genres": lambda: {(name,): ids for name, ids in list_genres(library, text).items()},
             "Artists": lambda: {(name,): ids for name, ids in list_artists(library, text).items()},
             "Composers": lambda: {(name,): ids for name, ids in list_composers(library, text).items()},
             "Folders": lambda: list_folders(library, text),
         }
 
         def show(found: Any, advice: str = "") -> None:
-            empty = "No song has a composer tag." if way == "Composers" else "Drop a music folder here to add songs."
+            empty = (
+                f"No song has a {way[:-1].lower()} tag."
+                if way in ("Composers", "Genres")
+                else "Drop a music folder here to add songs."
+            )
             advice = advice or ("" if len(found) else library.why_unheard(text))
             lister.advice = advice or ("No song matches. Try fewer words." if text.strip() else empty)
             if way == "Songs":

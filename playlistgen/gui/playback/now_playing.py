@@ -2,35 +2,40 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from playlistgen.app.playback import Origin
 from playlistgen.app.stations import Station
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.playback.lyrics import LyricsPane
 from playlistgen.gui.playback.up_next import UpNext
 from playlistgen.gui.songs import Cover
-from playlistgen.gui.stations import History, StationControls, SteeringBar, rest_playing_song
+from playlistgen.gui.stations import History, StationControls, SteeringBar, count_matches, rest_playing_song
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.labels import Line, label, tip
+from playlistgen.gui.widgets.labels import Line, Link, label, tip
 from playlistgen.gui.widgets.layout import column, panel, row
+from playlistgen.gui.widgets.stars import Stars
 
 
 def _facts(song: Song) -> str:
     tempo = song.tempo and f"{song.tempo:.0f} bpm"
     level = song.loudness and ("loud" if song.loudness > -14 else "quiet" if song.loudness < -24 else "medium loudness")
-    return "  ·  ".join(str(fact) for fact in (song.album, song.year, song.genre, tempo, level) if fact)
+    return "  ·  ".join(str(fact) for fact in (song.year, song.genre, tempo, level) if fact)
 
 
 class NowPlaying(View):
-    topics: ClassVar = {Topic.HISTORY, Topic.STATIONS, Topic.SONGS}
+    topics: ClassVar = {Topic.HISTORY, Topic.STATIONS, Topic.SONGS, Topic.RATINGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._cover = Cover(hub.covers, 184)
         self.source = Line(kind="eyebrow")
         self.title = Line(kind="title")
-        self._artist = Line(kind="large")
+        self._artist = Link(lambda: hub.show_artist(hub.state.song.artist) if hub.state.song else None, "large")
+        self._album = Link(lambda: hub.show_album(hub.state.song.id) if hub.state.song else None, "dim")
+        self.stars = Stars(lambda stars: hub.rate([hub.state.song.id], stars) if hub.state.song else None)
         self._facts = Line(kind="dim")
         self.why = Line(kind="dim")
         self.play_mix = button(
@@ -40,7 +45,7 @@ class NowPlaying(View):
         not_now = button("Not now", lambda: rest_playing_song(hub), "sleep")
         not_now.setToolTip(tip("Move on without teaching anything, and rest this song for a month"))
         self._song_buttons = panel(
-            row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu))
+            row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu), self.stars)
         )
         self.controls = StationControls(hub)
         self.steering = SteeringBar(hub)
@@ -52,20 +57,29 @@ class NowPlaying(View):
             "Clear queue", lambda: hub.jukebox.dequeue(range(len(hub.state.lineup.queued))), kind="tab"
         )
         words = column(
-            None, self.source, self.title, self._artist, self._facts, self.why, 8,
+            None, self.source, self.title, self._artist, self._album, self._facts, self.why, 4,
             row(self.play_mix, self._song_buttons, None), None, gap=4,
         )  # fmt: skip
         coming = column(
             row(7, label("Up next", "heading"), 4, (self._if_skipped, 1), self._clear_queue), (self.up_next, 1)
         )
-        heard = column(row(7, label("History", "heading"), 4, (self._teaches, 1)), (self.history, 1))
-        self.setLayout(
-            column(
-                row(self._cover, (words, 1), gap=26), self.steering, row(self.controls, None),
-                (row((coming, 6), (heard, 5), gap=20), 1),
-                gap=16, margins=MARGINS,
-            )
+        self.lyrics = LyricsPane(hub)
+        self.lyrics.found.connect(self._on_lyrics)
+        self._has_lyrics = False
+        self._wants_lyrics = hub.setting("lyrics shown", True)
+        self._side_title = label(kind="heading")
+        self._turn = button("", self._turn_side, kind="tab")
+        self._sides = QStackedWidget()
+        for side in (self.history, self.lyrics):
+            self._sides.addWidget(side)
+        self._on_lyrics(False)
+        heard = column(row(7, self._side_title, 4, (self._teaches, 1), self._turn), (self._sides, 1))
+        self._layout = column(
+            row(self._cover, (words, 1), gap=26), self.steering, row(self.controls, None),
+            (row((coming, 6), (heard, 5), gap=20), 1),
+            gap=16, margins=MARGINS,
         )  # fmt: skip
+        self.setLayout(self._layout)
         hub.state_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -73,14 +87,30 @@ class NowPlaying(View):
         library = self.hub.library
         song = state.song and next(iter(library.songs_by_id([state.song.id])), None)
         self._cover.show_song(song)
-        self.source.setText(f"{'Playing from' if state.in_list else 'Station'}  ·  {state.source}" if song else "")
+        source = f"{'Playing from' if state.in_list else 'Station'}  ·  {state.source}" if song else ""
+        station = Station(library, state.station_id)
+        if song and station.exists and not state.in_list and (search := station.options.search):
+            count_matches(
+                self.hub,
+                station,
+                self.source,
+                lambda count: self.source.setText(f"{source}  ·  only {search} ({count})"),
+            )
+        else:
+            self.hub.background.drop(self.source)
+            self.source.setText(source)
+        self._album.setText(song.album if song else "")
+        self.stars.show_stars(song.rating if song else None)
+        self.lyrics.show_song(song)
         self.title.setText(song.title if song else "Ready when you are")
         self._artist.setText(song.artist if song else "Skip what you don’t want, and My mix learns what you do.")
         self._facts.setText(_facts(song) if song else "")
         entry = state.entry
         self.why.setText("" if not entry else "Queued by you" if entry.origin is Origin.QUEUE else entry.why)
-        for line in (self.source, self._artist, self._facts, self.why):
-            line.setVisible(bool(line.text()))
+        self.source.setVisible(song is not None)
+        self._artist.setVisible(bool(self._artist.text()))
+        for line in (self._album, self._facts, self.why):
+            line.setVisible(bool(line.text()) and not self.is_cramped)
         self.play_mix.setVisible(song is None)
         self._song_buttons.setVisible(song is not None)
         self.up_next.show_lineup(state.lineup)
@@ -89,12 +119,35 @@ class NowPlaying(View):
         played = state.lineup.after_play
         differs = skipped and played and skipped.song.id != played.song.id
         self._if_skipped.setText(f"or, if you skip: {skipped.song.title}" if differs and skipped else "")
-        station = Station(library, state.station_id)
         if station.exists:
             self._teaches.setText(f"what {station.name} has learned")
             self.steering.refresh()
             self.controls.show_station(station)
             self.history.show_station(station)
+
+    def _on_lyrics(self, found: bool) -> None:
+        self._has_lyrics = found
+        shown = found and self._wants_lyrics
+        self._sides.setCurrentWidget(self.lyrics if shown else self.history)
+        self._side_title.setText("Lyrics" if shown else "History")
+        self._teaches.setVisible(not shown)
+        self._turn.setText("History" if shown else "Lyrics")
+        self._turn.setVisible(found)
+
+    def _turn_side(self) -> None:
+        self._wants_lyrics = not self._wants_lyrics
+        self.hub.save_setting("lyrics shown", self._wants_lyrics)
+        self._on_lyrics(self._has_lyrics)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The station's own page has its controls too."""
+        side = 104 if self.is_cramped else 184
+        if side != self._cover.width():
+            self._cover.setFixedSize(side, side)
+            self.controls.setVisible(not self.is_cramped)
+            self._layout.setSpacing(8 if self.is_cramped else 16)
+            self._layout.setContentsMargins(MARGINS[0], 10 if self.is_cramped else MARGINS[1], MARGINS[0], 4)
+            self.invalidate()
 
     def _fill_menu(self, menu: QMenu) -> None:
         if song := self.hub.state.song:

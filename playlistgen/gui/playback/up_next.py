@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from playlistgen.app.playback import Lineup, LineupEntry
 from playlistgen.gui.hub import Hub
@@ -16,6 +16,7 @@ class UpNext(SongList):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub, "Up next", "Nothing is lined up. Drag songs here, or play a station.")
         self._shown = self._latest = Lineup()
+        self._moved: tuple[int, int] | None = None  # a song's id and its new place, where the selection follows it
         # A pointer that was only parked here must not freeze the list for good.
         self._aiming = QTimer(self, singleShot=True, interval=_AIMING_MS)
         self._aiming.timeout.connect(self._catch_up)
@@ -29,6 +30,9 @@ class UpNext(SongList):
         self._shown = lineup
         later = [Row(entry.song, entry.why, activate=partial(self._jump, entry)) for entry in lineup.later]
         self.show_rows([*map(self._queued_row, lineup.queued), *later])
+        if self._moved and self._moved[1] < len(self.rows) and self.rows[self._moved[1]].song.id == self._moved[0]:
+            self.setCurrentIndex(self.model().index(self._moved[1], 0))
+            self._moved = None
 
     def _queued_row(self, entry: LineupEntry) -> Row:
         jukebox = self.hub.jukebox
@@ -53,6 +57,15 @@ class UpNext(SongList):
     def _catch_up(self) -> None:
         self._aiming.stop()
         self.show_lineup(self._latest)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
+        place = self.currentIndex().row()
+        if not step or not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            super().keyPressEvent(event)
+        elif min(place, place + step) >= 0 and max(place, place + step) < len(self._shown.queued):
+            self._moved = (self.rows[place].song.id, place + step)
+            self.hub.jukebox.rearrange_queue([place], place + step + (step > 0))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._aiming.start()

@@ -1,48 +1,91 @@
-"""Changes to playlists, each reported with a way to undo it."""
+"""Changes to playlists, each reported with a way to undo just that change."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMessageBox
 
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists import Playlist, Recipe
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
-from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.widgets.dialogs import ask_name, message_box
+
+Result = TypeVar("Result")
 
 
-def undo_playlist_change(hub: Hub) -> None:
-    hub.edit(lambda: Playlist.undo(hub.library), lambda _: hub.notify("Undone."))
+def undo_playlist_change(hub: Hub, undo: Callable[[], object]) -> None:
+    hub.edit(undo, lambda _: hub.notify("Undone."))
 
 
-def change_playlist(hub: Hub, change: Callable[[], object], message: str) -> None:
-    hub.edit(change, lambda _: hub.notify(message, partial(undo_playlist_change, hub)))
+def change_playlist(hub: Hub, change: Callable[[], Result], message: str | Callable[[Result], str]) -> None:
+    library = hub.library
+
+    def run() -> tuple[Result, int]:
+        before = Playlist.latest_step(library)
+        result = change()
+        step = Playlist.latest_step(library)
+        return result, step if step != before else 0
+
+    def tell(outcome: tuple[Result, int]) -> None:
+        result, step = outcome
+        undo = partial(undo_playlist_change, hub, partial(Playlist.undo, library, step))
+        hub.notify(message if isinstance(message, str) else message(result), undo if step else None)
+
+    hub.edit(run, tell)
 
 
-def save_playlist(hub: Hub, name: str, song_ids: Sequence[int], show: bool = False) -> None:
-    def saved(playlist: Playlist) -> None:
+def save_playlist(
+    hub: Hub, name: str, song_ids: Sequence[int], show: bool = False, recipe: Recipe | None = None
+) -> None:
+    def saved(playlist: Playlist) -> str:
         if show:
             hub.go("playlist", playlist.id)
-        hub.notify(
-            f"Saved “{playlist.name}” with {counted(len(song_ids), 'song')}.", partial(undo_playlist_change, hub)
-        )
+        return f"Saved “{playlist.name}”" + ("." if playlist.is_live else f" with {counted(len(song_ids), 'song')}.")
 
-    hub.edit(lambda: Playlist.create(hub.library, name, song_ids, renumber=True), saved)
+    change_playlist(hub, partial(Playlist.create, hub.library, name, song_ids, True, recipe), saved)
 
 
-def new_playlist(hub: Hub, song_ids: Sequence[int] = ()) -> None:
-    ask_name(hub.window, "New playlist", "", lambda name: save_playlist(hub, name, song_ids, show=not song_ids))
+def new_playlist(hub: Hub, song_ids: Sequence[int]) -> None:
+    ask_name(hub.window, "New playlist", "", lambda name: save_playlist(hub, name, song_ids))
 
 
 def add_songs(hub: Hub, playlist: Playlist, song_ids: Sequence[int], at: int | None = None) -> None:
-    message = f"{counted(len(song_ids), 'song')} added to “{playlist.name}”."
-    change_playlist(hub, lambda: playlist.add(song_ids, at), message)
+    """It asks first if some of them are there already."""
+
+    def add(chosen: Sequence[int]) -> None:
+        change_playlist(
+            hub, partial(playlist.add, chosen, at), f"{counted(len(chosen), 'song')} added to “{playlist.name}”."
+        )
+
+    there = set(playlist.song_ids)
+    new = [id_ for id_ in song_ids if id_ not in there]
+    if len(new) == len(song_ids):
+        add(song_ids)
+        return
+    repeats = len(song_ids) - len(new)
+    which = (
+        "This song is"
+        if len(song_ids) == 1
+        else f"{repeats:,} of these {len(song_ids):,} songs {'is' if repeats == 1 else 'are'}"
+    )
+    box = message_box(hub.window, f"{which} in “{playlist.name}” already.")
+    box.addButton("Add all" if new else "Add again", QMessageBox.ButtonRole.ActionRole).clicked.connect(
+        lambda: add(song_ids)
+    )
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    if new:
+        box.setDefaultButton(others := box.addButton("Add only the others", QMessageBox.ButtonRole.AcceptRole))
+        others.clicked.connect(lambda: add(new))
+    box.finished.connect(box.deleteLater)
+    box.open()
 
 
 def fill_playlist_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     playlists = menu.addMenu(theme.icon("playlist-music-outline", "dim"), "Add to a playlist")
     add_action(playlists, "New playlist…", partial(new_playlist, hub, song_ids), "plus")
     for playlist in Playlist.all(hub.library):
-        add_action(playlists, playlist.name, partial(add_songs, hub, playlist, song_ids))
+        if not playlist.is_live:
+            add_action(playlists, playlist.name, partial(add_songs, hub, playlist, song_ids))

@@ -27,10 +27,19 @@ class LengthChoice(QWidget):
         self.amount.setKeyboardTracking(False)
         self.unit.setAccessibleName("Unit of length")
         self.unit.addItems(["songs", "minutes"])
-        self.unit.currentIndexChanged.connect(lambda minutes: self.amount.setValue(60 if minutes else count))
+        self._typed = False
+        self.amount.valueChanged.connect(lambda: setattr(self, "_typed", True))
+        self.unit.currentIndexChanged.connect(lambda minutes: self._suggest(60 if minutes else count))
         self.unit.currentIndexChanged.connect(self.changed)
         self.amount.valueChanged.connect(self.changed)
         self.setLayout(row(self.amount, self.unit, None))
+
+    def _suggest(self, amount: int) -> None:
+        """A number that the listener has typed stays."""
+        self.amount.interpretText()
+        if not self._typed:
+            self.amount.setValue(amount)
+            self._typed = False
 
     @property
     def value(self) -> Length:
@@ -77,3 +86,16 @@ class GenerateDialog(QDialog):
         self._hub.background.drop(self)
         super().done(result)
         self.deleteLater()
+
+
+def ask_length(parent: QWidget, title: str, prompt: str, count: int, then: Callable[[Length], object]) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    length = LengthChoice(count)
+    (go := button(title, dialog.accept, kind="primary")).setDefault(True)
+    buttons = row(None, button("Cancel", dialog.reject), go)
+    dialog.setLayout(column(label(prompt, wrap=True), length, 6, buttons, gap=12, margins=(20, 20)))
+    dialog.setMinimumWidth(380)
+    dialog.accepted.connect(lambda: then(length.value))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

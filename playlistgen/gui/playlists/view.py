@@ -6,48 +6,85 @@ from typing import ClassVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists import Playlist
-from playlistgen.domain import Topic, counted, long_time
+from playlistgen.app.playlists import (
+    Length,
+    LiveRule,
+    Playlist,
+    Shape,
+    fit_playlist,
+    last_export,
+    replace_in,
+    topped_up,
+)
+from playlistgen.domain import Song, Topic, counted, long_time, shown_path
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playlists.actions import add_songs, change_playlist, undo_playlist_change
-from playlistgen.gui.playlists.exporting import fill_export_menu
-from playlistgen.gui.songs import RowDrops, SongChooser, SongTable
+from playlistgen.gui.playlists.curve import CurveView
+from playlistgen.gui.playlists.exporting import Exportable, export_again, fill_export_menu
+from playlistgen.gui.playlists.generating import ask_length
+from playlistgen.gui.playlists.live import LiveDialog
+from playlistgen.gui.playlists.shaping import ShapeDialog
+from playlistgen.gui.songs import COLUMNS, Column, RowDrops, SongChooser, SongModel, SongTable
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name
-from playlistgen.gui.widgets.labels import Line
+from playlistgen.gui.widgets.labels import Line, tip
 from playlistgen.gui.widgets.layout import column, row
+
+_LIVE_TOPICS = {Topic.SONGS, Topic.HISTORY, Topic.RATINGS}
+_MOST_ON_THE_CURVE = 1000
+
+
+class _NumberedSongs(SongModel):
+    columns = (Column("place", "No.", str, 52, numeric=True), *COLUMNS)
+
+    def text_at(self, row: int, column: Column, song: Song) -> str:
+        return str(row + 1) if column.key == "place" else column.value(song)
 
 
 class PlaylistView(View):
-    topics: ClassVar = {Topic.PLAYLISTS}
+    topics: ClassVar = {Topic.PLAYLISTS, Topic.SETTINGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.playlist = Playlist(hub.library, 0)
+        self._kind = Line(kind="eyebrow")
         self.name = Line(kind="title")
         self.size_line = Line(kind="dim")
-        self.table = SongTable(hub, "Playlist", ("title", "artist", "album", "tempo", "duration"))
-        self.table.advice = "Drag songs onto this playlist in the sidebar, or press “Add songs”."
+        self.table = SongTable(
+            hub, "Playlist", ("title", "artist", "album", "tempo", "rating", "duration"), _NumberedSongs(hub)
+        )
+        self.table.show_column("place", True)
         self.table.delete_pressed.connect(self._remove)
         self.table.menu_opening.connect(self._add_row_actions)
+        self.table.selectionModel().selectionChanged.connect(self._mark_selection)
+        self.curve = CurveView(drawable=False)
+        self.curve.setMaximumHeight(150)
+        self.curve.song_clicked.connect(lambda place: self.table.select_rows([place]))
         RowDrops(self.table, self._drop)
         for keys, step in (("Alt+Up", -1), ("Alt+Down", 1)):
             QShortcut(QKeySequence(keys), self, partial(self._nudge, step))
         self._play = button("Play", self.table.play, "play", "primary")
-        self._export = menu_button(
-            "Export",
-            lambda menu: fill_export_menu(menu, hub, self.playlist.name, self.table.ids),
-            "export-variant",
-            True,
-        )
+        self._add = button("Add songs", self._choose, "plus")
+        self._change = button("Change", self._change_recipe, "pencil-outline")
+        self._swap = button("Swap song", self._replace, "swap-horizontal")
+        self._again = button("Export again", lambda: export_again(hub, self._exportable), "refresh")
+        self._export = menu_button("Export", self._fill_export_menu, "export-variant", True)
+        words = column(self._kind, self.name, gap=2)
         heading = row(
-            (column(Line("Playlist", "eyebrow"), self.name, self.size_line, gap=2), 1),
-            self._play,
-            button("Add songs", self._choose, "plus"),
-            self._export,
-            menu_button("More for this playlist", self._fill_menu),
+            (words, 1), self._play, self._again, self._export, menu_button("More for this playlist", self._fill_menu)
         )
-        self.setLayout(column(heading, self.table, gap=14, margins=MARGINS))
+        tools = row((self.size_line, 1), self._swap, self._change, self._add)
+        self.setLayout(column(heading, tools, (self.curve, 1), (self.table, 4), gap=8, margins=MARGINS))
+        hub.changed.connect(
+            lambda topics: self.invalidate() if topics & _LIVE_TOPICS and self.playlist.is_live else None
+        )
+
+    @property
+    def _exportable(self) -> Exportable:
+        return Exportable(self.playlist.subject, self.playlist.name, self.table.ids)
+
+    def _fill_export_menu(self, menu: QMenu) -> None:
+        fill_export_menu(menu, self.hub, self.playlist.subject, self.playlist.name, self.table.ids)
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, int)
@@ -57,20 +94,73 @@ class PlaylistView(View):
         self.invalidate()
 
     def refresh(self) -> None:
-        if not (name := self.playlist.name):
+        playlist = self.playlist
+        if not (name := playlist.name):
             self.hub.go("library")
             return
-        song_ids = self.playlist.song_ids
+        recipe = playlist.recipe
         self.name.setText(name)
         self.table.title = name
+        self._add.setVisible(not playlist.is_live)
+        self._change.setVisible(recipe is not None)
+        for part in (self.curve, self._swap):
+            part.setVisible(isinstance(recipe, Shape))
+        last = last_export(self.hub.library, playlist.subject)
+        self._again.setVisible(last is not None)
+        self._again.setToolTip(tip(f"To {shown_path(last.path)}") if last else "")
+        if isinstance(recipe, LiveRule):
+            self._kind.setText(f"Live playlist  ·  {recipe.search or 'all songs'}")
+            self.table.advice = "No song matches at the moment."
+            self.hub.background.run("read", lambda: playlist.song_ids, self._show_songs, key=self)
+            return
+        self.hub.background.drop(self)
+        self._kind.setText("Playlist")
+        self.table.advice = "Drag songs onto this playlist in the sidebar, or press “Add songs”."
+        self._show_songs(playlist.song_ids)
+        if recipe:
+            self.curve.show_curve(recipe.curve)
+            self.curve.show_songs(recipe, self.hub.library.songs_by_id(self.table.ids[:_MOST_ON_THE_CURVE]))
+        self._mark_selection()
+
+    def _show_songs(self, song_ids: list[int]) -> None:
         self.table.show_songs(song_ids)
         seconds = self.hub.library.total_duration(song_ids)
         self.size_line.setText(f"{counted(len(song_ids), 'song')}  ·  {long_time(seconds)}")
-        for control in (self._play, self._export):
+        for control in (self._play, self._export, self._again):
             control.setEnabled(bool(song_ids))
 
+    def _mark_selection(self) -> None:
+        self.curve.marked = rows = self.table.selected_rows()[:_MOST_ON_THE_CURVE]
+        self.curve.update()
+        self._swap.setEnabled(len(rows) == 1)
+        self._swap.setToolTip(tip("For another that fits there" if len(rows) == 1 else "Select a song first"))
+
+    def _change_recipe(self) -> None:
+        (LiveDialog if self.playlist.is_live else ShapeDialog)(self.hub, playlist=self.playlist).open()
+
+    def _replace(self) -> None:
+        def tell(song: Song) -> str:
+            self.table.select_rows([place])
+            return f"“{song.title}” has taken its place."
+
+        place = self.table.selected_rows()[0]
+        change_playlist(self.hub, partial(replace_in, self.playlist, place), tell)
+
+    def _top_up(self, more: Length) -> None:
+        playlist = self.playlist
+        change_playlist(
+            self.hub,
+            lambda: playlist.set_songs(topped_up(playlist.library, playlist.song_ids, more)),
+            "Topped up with similar songs.",
+        )
+
+    def _fit(self, length: Length) -> None:
+        change_playlist(
+            self.hub, partial(fit_playlist, self.playlist, length), lambda _: f"Now {self.size_line.text()}."
+        )
+
     def undo(self) -> bool:
-        undo_playlist_change(self.hub)
+        undo_playlist_change(self.hub, self.playlist.undo_own)
         return True
 
     def _choose(self) -> None:
@@ -96,7 +186,11 @@ class PlaylistView(View):
             change_playlist(self.hub, partial(self.playlist.remove, rows), f"{counted(len(rows), 'song')} removed.")
 
     def _add_row_actions(self, menu: QMenu) -> None:
+        if self.playlist.is_live:
+            return
         menu.addSeparator()
+        replace = add_action(menu, "Replace with a similar song", self._replace, "swap-horizontal")
+        replace.setEnabled(len(self.table.selected_rows()) == 1)
         add_action(menu, "Move up\tAlt+Up", partial(self._nudge, -1), "arrow-up")
         add_action(menu, "Move down\tAlt+Down", partial(self._nudge, 1), "arrow-down")
         add_action(menu, "Remove from this playlist", self._remove, "close")
@@ -113,6 +207,18 @@ class PlaylistView(View):
             menu, "Start a station from it", lambda: hub.start_station(self.table.ids, name), "radio-tower"
         )
         start.setEnabled(bool(self.table.ids))
+        if self.table.ids and not playlist.is_live:
+            top_up = partial(
+                ask_length, self, "Top up", "Add this much, like the songs that are there:", 10, self._top_up
+            )
+            prompt = "Songs go from the end, or similar ones are added, until it has:"
+            add_action(menu, "Top up…", top_up, "playlist-plus")
+            add_action(
+                menu,
+                "Fit to a length…",
+                partial(ask_length, self, "Fit", prompt, len(self.table.ids), self._fit),
+                "ruler",
+            )
         add_action(menu, "Rename…", lambda: ask_name(self, "Rename playlist", name, rename), "pencil-outline")
         add_action(
             menu, "Delete", lambda: change_playlist(hub, playlist.delete, f"Deleted “{name}”."), "delete-outline"

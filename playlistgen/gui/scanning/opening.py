@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from playlistgen.app.playlists import is_playlist
+from playlistgen.app.playlists import LIBRARY_SUFFIXES, is_playlist
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.playlists import Purpose, import_playlist
+from playlistgen.gui.playlists import Purpose, import_library, import_playlist
 
 
 def music_folder() -> str:
@@ -22,7 +22,10 @@ def choose_folder(parent: QWidget, hub: Hub) -> None:
 
 def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
     library = hub.library
-    paths = [path for path in given if not is_playlist(path)]
+    libraries = [path for path in given if path.suffix.lower() in LIBRARY_SUFFIXES and not path.is_dir()]
+    paths = [path for path in given if not is_playlist(path) and path not in libraries]
+    for path in libraries:
+        import_library(hub, path)
     for path in filter(is_playlist, given):
         import_playlist(hub, path, playlists_to)
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from playlistgen.app.scanning import UNUSED_SHEETS
 from playlistgen.domain import Song, Status, Topic, counted, shown_path
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Row, RowAction, SongList
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.dialogs import confirm
+from playlistgen.gui.widgets.dialogs import confirm, show_list
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import column, row
 
@@ -17,7 +18,7 @@ _BADGES = {Status.FAILED: "Cannot be played", Status.UNANALYSABLE: "Never sugges
 
 
 class ProblemsView(View):
-    topics: ClassVar = {Topic.SONGS}
+    topics: ClassVar = {Topic.SONGS, Topic.FILES}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -26,12 +27,22 @@ class ProblemsView(View):
         self.forget_all = button("Remove offline songs…", lambda: self._forget(hub.library.problems()))
         self._note = label("Offline songs keep their history, and come back when their files do.", "dim")
         heading = row(label("Problems", "title"), None, self.forget_all, self.retry_all)
-        self.setLayout(column(heading, self._note, 6, self.list, margins=MARGINS))
+        self.sheets = button("", self._list_sheets, "file-alert-outline")
+        self.setLayout(column(heading, self._note, row(self.sheets, None), self.list, margins=MARGINS))
 
     def refresh(self) -> None:
         library = self.hub.library
+        count = len(self.hub.setting(UNUSED_SHEETS, {}))
+        self.sheets.setText(f" {counted(count, 'CUE sheet')} not used…")
+        self.sheets.setVisible(count > 0)
         self.hub.background.run(
             "read", lambda: library.songs_by_id(library.problems()[:_MOST_SHOWN]), self._show, key=self
+        )
+
+    def _list_sheets(self) -> None:
+        sheets: dict[str, str] = self.hub.setting(UNUSED_SHEETS, {})
+        show_list(
+            self, "These CUE sheets are not used.", [f"{shown_path(path)}: {why}." for path, why in sheets.items()]
         )
 
     def _show(self, songs: list[Song]) -> None:

@@ -38,6 +38,7 @@ class ScanStatus(QFrame):
         trouble = f" {counted(len(report.problems), 'problem')}: see Problems." if report.problems else ""
         if report.problems and not is_music(report.problems[0][0].name):  # Problems lists only songs
             trouble = f" {shown_path(report.problems[0][0].name)}: {report.problems[0][1]}."
+        trouble = " ".join([trouble, *report.notes]).rstrip()
         if not report.found:
             self._hub.notify(f"No music files were found.{trouble}")
         elif report.failed == report.found:

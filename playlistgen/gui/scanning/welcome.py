@@ -10,6 +10,7 @@ from playlistgen.app.scanning import ScanReport
 from playlistgen.app.stations import Station
 from playlistgen.domain import Status, Topic, shown_path
 from playlistgen.gui.hub import Hub, View
+from playlistgen.gui.playlists import choose_library
 from playlistgen.gui.scanning.opening import choose_folder, music_folder, open_paths
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button
@@ -40,7 +41,10 @@ class Welcome(View):
         shortcut = (
             [button(f"Use {shown_path(usual)}", lambda: open_paths(hub, [usual]))] if os.path.isdir(usual) else []
         )
-        self.setLayout(column(None, *lines, 14, row(None, self.choose, *shortcut, None), 14, self.note, None, gap=10))
+        move_in = row(None, button("Move in from another player…", lambda: choose_library(hub), kind="tab"), None)
+        self.setLayout(
+            column(None, *lines, 10, row(None, self.choose, *shortcut, None), move_in, self.note, None, gap=8)
+        )
         hub.scanner.reported.connect(self._on_report)
         hub.scanner.progressed.connect(self.invalidate)
 

@@ -25,5 +25,5 @@ class SettingsDialog(QDialog):
         ):
             self.pages.addTab(page(hub), title)
         self.setLayout(column(self.pages, row(None, button("Done", self.accept, kind="primary")), margins=(20, 16)))
-        self.resize(600, 540)
+        self.resize(600, min(540, parent.height() - 20))
         self.finished.connect(self.deleteLater)

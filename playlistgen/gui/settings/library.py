@@ -11,18 +11,19 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.domain import Topic, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning import choose_folder
+from playlistgen.gui.settings.encoding import EncodingDialog, encoding_name
 from playlistgen.gui.settings.model import ModelChoice
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.dialogs import confirm
 from playlistgen.gui.widgets.inputs import NameList
-from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import Form, column, row
 
 _EXPORTS = "playlistgen exports (*.json)"
 
 
 class LibraryPage(View):
-    topics: ClassVar = {Topic.FOLDERS}
+    topics: ClassVar = {Topic.FOLDERS, Topic.SETTINGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -41,19 +42,25 @@ class LibraryPage(View):
         self.theme.activated.connect(lambda: hub.save_setting("theme", self.theme.currentData()))
         form = Form()
         form.addRow("Appearance", self.theme)
+        self._encoding = Line()
+        form.addRow(
+            "Text in old files", row((self._encoding, 1), button("Change…", lambda: EncodingDialog(self, hub).open()))
+        )
         self.model = ModelChoice(hub)
         form.addRow("Model folder", self.model)
         carry = row(button("Export…", self._export, "export"), button("Restore…", self._restore, "import"), None)
         form.addRow("What you taught", carry)
         self.outcome = label(
-            "History, stations, pins, shelves and playlists, as a file for another computer.", "dim", True
+            "History, stars, stations, shelves and playlists, as a file for another computer.", "dim", True
         )
         form.addRow("", self.outcome)
         self.setLayout(column(label("Music folders", "strong"), self.folders, folder_buttons, 8, form, margins=(0, 14)))
 
     def refresh(self) -> None:
-        self._paths = self.hub.library.folders()
-        self.folders.show_names([shown_path(path) for path in self._paths])
+        self._encoding.setText(encoding_name(self.hub.library.encoding))
+        if self._paths != (paths := self.hub.library.folders()):
+            self._paths = paths
+            self.folders.show_names([shown_path(path) for path in paths])
 
     def _export(self) -> None:
         suggestion = str(Path.home() / "playlistgen.json")

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSystemTrayIcon
 
-from playlistgen.app.playback import LONGEST_CROSSFADE_SECONDS, output_devices
+from playlistgen.app.playback import LONGEST_CROSSFADE_SECONDS, WHOLE_WORKS, output_devices
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import Form, column
@@ -33,6 +33,10 @@ class PlaybackPage(View):
         self.carry_on = QCheckBox("When an album, playlist or the queue ends, carry on with similar songs")
         self.carry_on.setChecked(hub.state.carry_on)
         self.carry_on.toggled.connect(lambda on: hub.jukebox.set_order(carry_on=on))
+        self.whole_works = self._switch(
+            "In stations and shuffle, play the movements of a classical work together", WHOLE_WORKS
+        )
+        self.whole_works.toggled.connect(lambda: hub.edit(hub.jukebox.refresh))
         self.notify = self._switch("Show a notification for each new song", "notify")
         self.stay = self._switch("Keep playing in the tray when the window is closed", "stay in tray")
         self.stay.setEnabled(QSystemTrayIcon.isSystemTrayAvailable())
@@ -42,7 +46,9 @@ class PlaybackPage(View):
         form.addRow("", label("By ReplayGain tags, or the measured loudness of a song that has none.", "small"))
         form.addRow("Crossfade", self.crossfade)
         form.addRow("", label("In stations and shuffle. An album in order plays without gaps or fades.", "small"))
-        self.setLayout(column(form, 8, self.carry_on, self.notify, self.stay, None, gap=12, margins=(0, 14)))
+        self.setLayout(
+            column(form, 8, self.carry_on, self.whole_works, self.notify, self.stay, None, gap=12, margins=(0, 14))
+        )
 
     def _switch(self, text: str, setting: str) -> QCheckBox:
         box = QCheckBox(text)

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog
 
 from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.gui.hub import Hub, View
@@ -38,8 +38,11 @@ class KeptOutPage(View):
         )
         form = Form()
         form.addRow("Also keep out files longer than", self.minutes)
-        about = "For audiobooks, podcasts and the like. They stay playable, but never turn up on a station or the map."
-        self.setLayout(column(label(about, "dim", True), self.rules, buttons, 8, form, margins=(0, 14)))
+        self.speech = QCheckBox("Keep out audiobooks and podcasts, as their tags tell")
+        self.speech.setChecked(hub.library.kept_out.speech)
+        self.speech.toggled.connect(lambda on: self._change(speech=on))
+        about = "These songs stay playable, but never turn up on a station or the map."
+        self.setLayout(column(label(about, "dim", True), self.rules, buttons, 8, self.speech, form, margins=(0, 14)))
 
     def refresh(self) -> None:
         rules = self.hub.library.kept_out

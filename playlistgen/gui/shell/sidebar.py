@@ -9,10 +9,11 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
 from playlistgen.app.playlists import Playlist
+from playlistgen.app.scanning import UNUSED_SHEETS
 from playlistgen.app.stations import Station
 from playlistgen.domain import Status, Topic
 from playlistgen.gui.hub import Carry, Hub
-from playlistgen.gui.playlists import add_songs, new_playlist
+from playlistgen.gui.playlists import NewPlaylistDialog, add_songs, new_playlist
 from playlistgen.gui.shelves import choose_shelf
 from playlistgen.gui.songs import SONGS, dragged_songs, enqueue
 from playlistgen.gui.stations import NewStationDialog, add_seeds
@@ -65,6 +66,9 @@ class Sidebar(QListWidget):
         self.setCurrentRow(rows[0] if rows else -1)
         self.blockSignals(False)
 
+    def lists(self, view: str, subject: object) -> bool:
+        return any((place.view, place.subject) == (view, subject) for place in self._places)
+
     def _list_places(self) -> list[SidebarItem]:
         hub = self._hub
         places = [
@@ -96,21 +100,26 @@ class Sidebar(QListWidget):
                 command=lambda: NewStationDialog(self, hub).open(),
             )
         )
-        places.append(SidebarItem("Playlists"))
+        places += [SidebarItem("Playlists"), SidebarItem("Liked songs", "thumb-up-outline", "liked")]
         for playlist in Playlist.all(hub.library):
-            add = partial(add_songs, hub, playlist)
-            places.append(SidebarItem(playlist.name, "playlist-music-outline", "playlist", playlist.id, add))
+            add = None if playlist.is_live else partial(add_songs, hub, playlist)
+            icon = "playlist-music-outline" if add else "autorenew"
+            places.append(SidebarItem(playlist.name, icon, "playlist", playlist.id, add))
         create = partial(new_playlist, hub)
-        return [*places, SidebarItem("New playlist", "plus", on_drop=create, command=create)]
+        return [
+            *places,
+            SidebarItem("New playlist", "plus", on_drop=create, command=lambda: NewPlaylistDialog(hub).open()),
+        ]
 
     def _on_changed(self, topics: set[Topic]) -> None:
-        if Topic.SONGS in topics:
+        if topics & {Topic.SONGS, Topic.FILES}:
             self._hub.background.run("read", self._hub.library.counts, self._on_counts, key=self)
         if topics & {Topic.STATIONS, Topic.PLAYLISTS}:
             self._rebuild()
 
     def _on_counts(self, counts: dict[Status, int]) -> None:
         self._problems = sum(counts.values()) - counts[Status.READY] - counts[Status.PENDING]
+        self._problems += len(self._hub.setting(UNUSED_SHEETS, {}))
         self._rebuild()
 
     def _on_state(self) -> None:

@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.library import Album, list_albums
 from playlistgen.app.playlists import Length, playlist_from_seeds
 from playlistgen.app.stations import Station, usable_seeds
-from playlistgen.domain import Song
+from playlistgen.domain import MOST_STARS, Song
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.map import fill_map_menu
 from playlistgen.gui.playlists import GenerateDialog, fill_playlist_menu
 from playlistgen.gui.shelves import fill_shelf_menu
-from playlistgen.gui.songs import enqueue
+from playlistgen.gui.songs import SongInfo, enqueue, show_in_folder
 from playlistgen.gui.stations import add_seeds, rest_songs
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
@@ -28,17 +25,6 @@ def _make_playlist(hub: Hub, song_ids: Sequence[int], name: str) -> None:
     GenerateDialog(hub.window, hub, name, make).open()
 
 
-def _show_album(hub: Hub, song: Song) -> None:
-    def find() -> Album | None:
-        return next((album for album in list_albums(hub.library) if song.id in album.song_ids), None)
-
-    hub.background.run("read", find, lambda album: hub.go("album", album) if album else None)
-
-
-def _show_folder(song: Song) -> None:
-    QDesktopServices.openUrl(QUrl.fromEncoded(song.path.parent.as_uri().encode()))
-
-
 def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     songs = hub.library.songs_by_id(song_ids[:1])
     if not songs:
@@ -46,6 +32,10 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     single = songs[0] if len(song_ids) == 1 else None
     add_action(menu, "Play next", lambda: enqueue(hub, song_ids, 0), "playlist-play")
     add_action(menu, "Add to queue", lambda: enqueue(hub, song_ids), "playlist-plus")
+    ratings = menu.addMenu(theme.icon("star-outline", "dim"), "Rating")
+    for stars in reversed(range(MOST_STARS + 1)):
+        chosen = single is not None and stars == (single.rating or 0)
+        add_action(ratings, "★" * stars or "None", partial(hub.rate, song_ids, stars), checked=chosen)
     fill_playlist_menu(menu, hub, song_ids)
     fill_shelf_menu(menu.addMenu(theme.icon("bookshelf", "dim"), "Put on a shelf"), hub, song_ids)
     menu.addSeparator()
@@ -57,11 +47,15 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     for station in Station.all(hub.library):
         add_action(stations, station.name, partial(add_seeds, hub, station, song_ids))
     if single:
-        add_action(menu, "Show its album", partial(_show_album, hub, single), "album")
+        add_action(menu, "Show its album", partial(hub.show_album, single.id), "album")
+        if single.artist:
+            add_action(menu, "Show its artist", partial(hub.show_artist, single.artist), "account-music-outline")
         add_action(menu, "Similar songs", lambda: hub.go("similar", single), "approximately-equal")
     fill_map_menu(menu, hub, song_ids)
     menu.addSeparator()
     add_action(menu, "Not now: rest for a month", partial(rest_songs, hub, song_ids, False), "sleep")
     add_action(menu, f"Never play {these}", partial(rest_songs, hub, song_ids, True), "cancel")
+    info = "Song info and tags…" if single else "Correct tags…"
+    add_action(menu, info, lambda: SongInfo(hub, song_ids).open(), "information-outline")
     if single:
-        add_action(menu, "Show in file manager", lambda: _show_folder(single), "folder-outline")
+        add_action(menu, "Show in file manager", partial(show_in_folder, single), "folder-outline")

@@ -1,5 +1,6 @@
 """The one window: a sidebar, one main view, and the player bar."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,10 +12,10 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidge
 from playlistgen.domain import Topic
 from playlistgen.gui.desktop import DesktopIntegration
 from playlistgen.gui.hub import Hub, View
-from playlistgen.gui.library import AlbumView, LibraryView, SimilarView
+from playlistgen.gui.library import AlbumView, ArtistView, LibraryView, LikedView, SimilarView
 from playlistgen.gui.map import MapView
 from playlistgen.gui.playback import NowPlaying, OutputNotice, PlayerBar
-from playlistgen.gui.playlists import PlaylistView, choose_playlist
+from playlistgen.gui.playlists import PlaylistView, choose_library, choose_playlist
 from playlistgen.gui.scanning import ModelNotice, ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
 from playlistgen.gui.settings import SettingsDialog
 from playlistgen.gui.shell.commands import Command, install, playback_commands
@@ -35,6 +36,8 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "now playing": NowPlaying,
     "library": LibraryView,
     "album": AlbumView,
+    "artist": ArtistView,
+    "liked": LikedView,
     "map": MapView,
     "shelves": ShelvesView,
     "station": StationView,
@@ -43,6 +46,7 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "similar": SimilarView,
     "problems": ProblemsView,
 }
+_STEPS_BACK = 50
 
 
 class Window(QMainWindow):
@@ -73,11 +77,13 @@ class Window(QMainWindow):
         side.setFixedWidth(224)
         above = row(side, (self._stack, 1), gap=0)
         self.setCentralWidget(panel(column((above, 1), self.output_notice, self.player_bar, gap=0)))
-        self.setMinimumSize(960, 600)
+        self.setMinimumSize(960, 500)
         self.resize(QSize(1240, 780).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # room for its frame
         self.restoreGeometry(QByteArray.fromHex(hub.setting("window", "").encode()))
 
+        self._trail: deque[tuple[str, object]] = deque(maxlen=_STEPS_BACK)
         hub.went.connect(self._go)
+        hub.went_back.connect(self._go_back)
         hub.song_menu_opening.connect(lambda menu, song_ids: fill_song_menu(menu, hub, song_ids))
         hub.noticed.connect(self.toast.tell)
         hub.state_changed.connect(self._show_title)
@@ -116,6 +122,7 @@ class Window(QMainWindow):
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
+            Command("Move in from another player…", "", lambda: choose_library(hub)),
             Command("Import a playlist…", "Ctrl+I", lambda: choose_playlist(hub, "save")),
             Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
             Command("Forget the latest evening", "", lambda: forget_listening(hub)),
@@ -126,6 +133,7 @@ class Window(QMainWindow):
         places = ("now playing", "library", "map", "shelves")
         install(self, menu.addMenu("Go to"), [
             *(Command(name.capitalize(), f"Ctrl+{n}", partial(hub.go, name)) for n, name in enumerate(places, 1)),
+            Command("Back", "Alt+Left", hub.go_back),
             Command("Search", "Ctrl+F", self._search),
         ])  # fmt: skip
         menu.addSeparator()
@@ -139,7 +147,11 @@ class Window(QMainWindow):
         return made
 
     def _go(self, name: str, subject: object) -> None:
-        self.sidebar.mark({"tune": "station", "album": "library"}.get(name, name), subject)
+        # What a view is asked to do, such as carrying songs, is not done again on the way back.
+        place = (name, None if name in ("map", "shelves", "library") else subject)
+        if not self._trail or self._trail[-1] != place:
+            self._trail.append(place)
+        self.sidebar.mark({"tune": "station", "album": "library", "artist": "library"}.get(name, name), subject)
         if name == "now playing" and self.hub.library.is_empty():
             name = "welcome"
         if name not in self._views:  # built on first use, to keep the launch quick
@@ -150,6 +162,16 @@ class Window(QMainWindow):
         if self.view.focusProxy() and not (self.sidebar.hasFocus() and self.sidebar.choosing):
             self.view.setFocus()
         self.toast.raise_()
+
+    def _go_back(self) -> None:
+        while len(self._trail) > 1:
+            self._trail.pop()
+            name, subject = self._trail[-1]
+            if name not in ("station", "tune", "playlist") or self.sidebar.lists(
+                name.replace("tune", "station"), subject
+            ):
+                self._go(name, subject)
+                return
 
     def _undo(self) -> None:
         if self.toast.offers_undo or not self.view.undo():
@@ -177,7 +199,9 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Space plays and pauses, so Enter presses the button that Tab has reached.
         focused = self.focusWidget()
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QAbstractButton):
+        if event.key() == Qt.Key.Key_Escape:
+            self.hub.go_back()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QAbstractButton):
             super().keyPressEvent(event)
         elif isinstance(focused, QToolButton) and focused.menu():
             focused.showMenu()

@@ -25,7 +25,15 @@ def redo_change(hub: Hub) -> None:
 
 
 def report(hub: Hub, message: str) -> None:
-    hub.notify(message.strip(), partial(undo_change, hub))
+    steps = hub.library.similarity.steps()
+
+    def undo() -> None:
+        if hub.library.similarity.steps() == steps:
+            undo_change(hub)
+        else:
+            hub.notify("Later changes build on that one. Undo on the map or the shelves takes them back in turn.")
+
+    hub.notify(message.strip(), undo)
 
 
 def change_shelves(hub: Hub, change: Callable[[], object], message: str) -> None:

@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from playlistgen.app.playlists import SongSource
 from playlistgen.app.shelves import TOP
+from playlistgen.domain import fold
 from playlistgen.gui.hub import Hub, ShowShelf
-from playlistgen.gui.playlists import fill_export_menu, save_playlist
+from playlistgen.gui.playlists import ShapeDialog, fill_export_menu, save_playlist
 from playlistgen.gui.shelves.actions import change_shelves, list_shelves, new_shelf
 from playlistgen.gui.songs import SongTable
 from playlistgen.gui.widgets import theme
@@ -30,8 +32,9 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
         ("Save as a playlist", lambda: save_playlist(hub, table.title, table.ids), "playlist-music-outline"),
     ):
         add_action(menu, text, partial(_if_any, hub, table, run), icon)
+    subject = fold(f"shelf {tree.path(shelf) if shelf in tree.shelves else table.title}")
     export = menu.addMenu(theme.icon("export-variant", "dim"), "Export")
-    fill_on_opening(export, lambda: fill_export_menu(export, hub, table.title, table.ids))
+    fill_on_opening(export, lambda: fill_export_menu(export, hub, subject, table.title, table.ids))
     if shelf not in tree.shelves:
         return
     path = tree.path(shelf)
@@ -40,6 +43,12 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
         return lambda other: change_shelves(hub, partial(change, path, other), message)
 
+    add_action(
+        menu,
+        "Make a playlist with a shape…",
+        lambda: ShapeDialog(hub, source=SongSource(shelf=path)).open(),
+        "chart-bell-curve",
+    )
     add_action(menu, "Show on the map", lambda: hub.go("map", ShowShelf(shelf)), "hexagon-multiple-outline")
     menu.addSeparator()
     add_action(menu, "New shelf inside…", partial(new_shelf, hub, (), path), "plus")

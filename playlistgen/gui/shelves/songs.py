@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 
 from playlistgen.app.shelves import Suggestions
-from playlistgen.domain import Counts, Song
+from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.songs import COLUMNS, Column, Index, SongModel
 from playlistgen.gui.widgets import theme
@@ -36,10 +36,10 @@ class ShelvedSongs(SongModel):
                 ]
         return "", 0.0
 
-    def _shelf(self, song: Song, _: Counts) -> str:
+    def _shelf(self, song: Song) -> str:
         return self._place(song.id)[0]
 
-    def _sure(self, song: Song, _: Counts) -> str:
+    def _sure(self, song: Song) -> str:
         name, confidence = self._place(song.id)
         return "Filed" if confidence is None else f"{min(confidence, 0.99):.0%}" * bool(name)
 

@@ -3,8 +3,9 @@
 from playlistgen.gui.songs.cover import Cover
 from playlistgen.gui.songs.dragging import SONGS, drag_songs, dragged_paths, dragged_songs
 from playlistgen.gui.songs.dropping import RowDrops
-from playlistgen.gui.songs.queueing import enqueue
+from playlistgen.gui.songs.queueing import enqueue, handle_song_key
 from playlistgen.gui.songs.song_chooser import SongChooser
+from playlistgen.gui.songs.song_info import SongInfo, show_in_folder
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_model import COLUMNS, ROOT, Column, Index, SongModel
 from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction
@@ -22,6 +23,7 @@ __all__ = [
     "RowAction",
     "RowDrops",
     "SongChooser",
+    "SongInfo",
     "SongList",
     "SongModel",
     "SongTable",
@@ -29,4 +31,6 @@ __all__ = [
     "dragged_paths",
     "dragged_songs",
     "enqueue",
+    "handle_song_key",
+    "show_in_folder",
 ]

@@ -1,6 +1,7 @@
 """A short list of song rows, such as Up next, in which rows glide to their new places."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QEasingCurve, QEvent, QPoint, QSize, Qt, QVariantAnimation
@@ -9,8 +10,9 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemD
 
 from playlistgen.gui.hub import Hub, paint_advice
 from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.queueing import handle_song_key
 from playlistgen.gui.songs.song_model import ROOT, Index
-from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction, button_areas, paint_row
+from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction, artist_area, button_areas, paint_row
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.labels import tip
 
@@ -108,7 +110,20 @@ class SongList(QListView):
     def _action_at(self, point: QPoint) -> RowAction | None:
         index = self.indexAt(point)
         areas = button_areas(self.rows[index.row()], self.visualRect(index)) if index.isValid() else []
+        if index.isValid() and (song := self.rows[index.row()].song).artist and self.links:
+            link = RowAction("", f"Show {song.artist}", partial(self.hub.show_artist, song.artist))
+            areas.append((link, artist_area(self.rows[index.row()], self.visualRect(index), self.font())))
         return next((action for action, area in areas if area.contains(point)), None)
+
+    @property
+    def links(self) -> bool:
+        """Not in a dialog, behind which the page would open."""
+        return self.window() is self.hub.window
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        clickable = self._action_at(event.position().toPoint())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
 
     def _activate(self, place: int) -> None:
         if place < 0:
@@ -129,6 +144,8 @@ class SongList(QListView):
             self._activate(self.indexAt(event.position().toPoint()).row())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if handle_song_key(self.hub, event, self.selected_ids):
+            return
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._activate(self.currentIndex().row())
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from playlistgen.domain import COLUMN_FIELDS, Counts, FieldKind, Song, Status, shown_path
+from playlistgen.domain import COLUMN_FIELDS, FieldKind, Song, Status, shown_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
@@ -26,7 +26,7 @@ _STATUS_ICONS = {
 class Column:
     key: str  # also the name of the order it sorts by
     heading: str
-    value: Callable[[Song, Counts], str]
+    value: Callable[[Song], str]
     width: int  # for numbers in pixels, for text a share of the rest
     numeric: bool = False
 
@@ -55,10 +55,15 @@ class SongModel(QAbstractTableModel):
     def reread(self) -> None:
         self._page.cache_clear()
 
-    def _read_page(self, page: int) -> dict[int, tuple[Song, Counts]]:
+    def _read_page(self, page: int) -> dict[int, Song]:
         ids = self.ids[page * _PAGE : (page + 1) * _PAGE]
-        counts = self._hub.library.listen_counts(ids)
-        return {song.id: (song, counts.get(song.id, Counts())) for song in self._hub.library.songs_by_id(ids)}
+        return {song.id: song for song in self._hub.library.songs_by_id(ids)}
+
+    def song_at(self, row: int) -> Song | None:
+        return self._page(row // _PAGE).get(self.ids[row])
+
+    def text_at(self, row: int, column: Column, song: Song) -> str:
+        return column.value(song)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.ids)
@@ -78,13 +83,12 @@ class SongModel(QAbstractTableModel):
         return _FLAGS
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        found = self._page(index.row() // _PAGE).get(self.ids[index.row()]) if role in _ROLES else None
-        if not found:
+        song = self.song_at(index.row()) if role in _ROLES else None
+        if not song:
             return None
-        song, counts = found
         column = self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
-            return column.value(song, counts)
+            return self.text_at(index.row(), column, song)
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(column)
         if role == Qt.ItemDataRole.ToolTipRole:

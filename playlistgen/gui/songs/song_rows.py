@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from playlistgen.domain import Song, clock_time
 from playlistgen.gui.hub import Covers
@@ -12,6 +12,7 @@ from playlistgen.gui.widgets import theme
 
 ROW_HEIGHT = 54
 _BUTTON = 30
+_TEXT_LEFT = 58
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,20 @@ def button_areas(row: Row, area: QRect) -> list[tuple[RowAction, QRect]]:
     left = area.right() - 6 - _BUTTON * len(row.actions)
     top = area.center().y() - _BUTTON // 2
     return [(action, QRect(left + _BUTTON * n, top, _BUTTON, _BUTTON)) for n, action in enumerate(row.actions)]
+
+
+def artist_area(row: Row, area: QRect, font: QFont) -> QRect:
+    """Where `paint_row` puts the artist: after the title if the row has a detail, and else below it."""
+    small = QFont(font)
+    small.setPixelSize(12)
+    left = area.left() + _TEXT_LEFT
+    if row.detail:
+        metrics = QFontMetrics(font)
+        left += metrics.horizontalAdvance(row.song.title) + 8
+        name = QRect(left, area.top() + 8, metrics.horizontalAdvance(row.song.artist), 18)
+    else:
+        name = QRect(left, area.top() + 29, QFontMetrics(small).horizontalAdvance(row.song.artist), 18)
+    return name.intersected(area.adjusted(0, 0, -2 * _TEXT_LEFT, 0))
 
 
 def _text(painter: QPainter, area: QRect, text: str, role: str) -> int:
@@ -91,7 +106,7 @@ def paint_row(painter: QPainter, covers: Covers, row: Row, area: QRect, shade: s
         right -= _BUTTON * len(row.actions) + 4
     if row.badge or not (buttons and row.actions):
         right = _badge(painter, row, area, right)
-    left = area.left() + 58
+    left = area.left() + _TEXT_LEFT
     first = QRect(left, area.top() + (8 if row.second_line else 17), right - left - 6, 20)
     _text(painter, first.translated(0, 19), row.second_line, "dim")
     painter.setFont(usual)

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
 from playlistgen.gui.hub import Hub, paint_advice
+from playlistgen.gui.songs.cells import ClickableCells
 from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.queueing import handle_song_key
 from playlistgen.gui.songs.song_model import SongModel
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 
-USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "plays", "duration")
+USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "rating", "plays", "duration")
 _MOST_RESELECTED = 1000
+# These columns give way, in this order, when names would get less than so many pixels for each share.
+_DISPENSABLE, _LEAST_SHARE = ("tempo", "year", "plays"), 32
 
 
 class SongTable(QTableView):
@@ -34,6 +38,10 @@ class SongTable(QTableView):
         self.advice = ""
         self.songs = model or SongModel(hub)
         self.setModel(self.songs)
+        self._title_column = [column.key for column in self.songs.columns].index("title")
+        self._cells = ClickableCells(hub, self, self.songs)
+        self._pressed_at = QPoint(-1, -1)
+        self.setItemDelegate(self._cells)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(34)
@@ -41,7 +49,6 @@ class SongTable(QTableView):
         header.setHighlightSections(False)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._open_column_menu)
-        self.doubleClicked.connect(lambda index: self.play(index.row()))
         hub.state_changed.connect(self._reread)
         hub.changed.connect(self._reread)
         self._lay_out_columns()
@@ -67,8 +74,17 @@ class SongTable(QTableView):
             selection.select(self.songs.index(row, 0), self.songs.index(row, len(self.songs.columns) - 1))
         flags = QItemSelectionModel.SelectionFlag
         if rows:
-            self.selectionModel().setCurrentIndex(self.songs.index(rows[0], 1), flags.NoUpdate)
+            self.selectionModel().setCurrentIndex(self.songs.index(rows[0], self._title_column), flags.NoUpdate)
         self.selectionModel().select(selection, flags.ClearAndSelect)
+
+    def go_to_first(self) -> None:
+        self.setFocus()
+        self.select_rows([0] if self.ids else [])
+
+    def show_column(self, key: str, shown: bool) -> None:
+        """Without remembering it as the listener's choice."""
+        self._shown = sorted(set(self._shown) - {key} | ({key} if shown else set()))
+        self._lay_out_columns()
 
     def selected_rows(self) -> list[int]:
         # From the ranges, because selectedRows makes an object for every row.
@@ -99,8 +115,12 @@ class SongTable(QTableView):
 
     def _lay_out_columns(self) -> None:
         shown = [column for column in self.songs.columns if column.key in self._shown]
-        spare = self.viewport().width() - sum(column.width for column in shown if column.numeric)
         shares = sum(column.width for column in shown if not column.numeric)
+        spare = self.viewport().width() - sum(column.width for column in shown if column.numeric)
+        for column in sorted((c for c in shown if c.key in _DISPENSABLE), key=lambda c: _DISPENSABLE.index(c.key)):
+            if spare < _LEAST_SHARE * shares:
+                shown.remove(column)
+                spare += column.width
         for place, column in enumerate(self.songs.columns):
             self.setColumnHidden(place, column not in shown)
             self.setColumnWidth(place, column.width if column.numeric else max(70, spare * column.width // shares))
@@ -123,7 +143,26 @@ class SongTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Qt's own would read every row."""
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        self._pressed_at = event.position().toPoint() if plain else QPoint(-1, -1)
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        if (point - self._pressed_at).manhattanLength() < 5 and (action := self._cells.action_at(point)):
+            action()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        self._pressed_at = QPoint(-1, -1)
+        if self.indexAt(point).isValid() and not self._cells.action_at(point):
+            self.play(self.indexAt(point).row())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if handle_song_key(self._hub, event, self.selected_ids):
+            return
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.ids:
             self.play(max(0, self.currentIndex().row()))
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

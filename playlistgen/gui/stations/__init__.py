@@ -1,6 +1,6 @@
 """A station's page, its history, and tuning it."""
 
-from playlistgen.gui.stations.actions import add_seeds, forget_listening, rest_playing_song, rest_songs
+from playlistgen.gui.stations.actions import add_seeds, count_matches, forget_listening, rest_playing_song, rest_songs
 from playlistgen.gui.stations.controls import StationControls
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.stations.new_station import NewStationDialog
@@ -16,6 +16,7 @@ __all__ = [
     "SteeringBar",
     "TuneView",
     "add_seeds",
+    "count_matches",
     "forget_listening",
     "rest_playing_song",
     "rest_songs",

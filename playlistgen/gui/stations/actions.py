@@ -39,3 +39,14 @@ def add_seeds(hub: Hub, station: Station, song_ids: Sequence[int]) -> None:
         lambda: station.set_seeds([*station.seeds, *usable_seeds(hub.library, song_ids)]),
         lambda _: hub.notify(f"“{station.name}” will play more like {'this' if len(song_ids) == 1 else 'these'}."),
     )
+
+
+def count_matches(hub: Hub, station: Station, key: object, show: Callable[[str], object]) -> None:
+    """Shows how many songs the station's limit lets through, or nothing if it has none."""
+    search = station.options.search
+
+    def count() -> str:
+        found = len(hub.library.song_ids(search)) if search else None
+        return "" if found is None else f"{counted(found, 'song')} {'matches' if found == 1 else 'match'}"
+
+    hub.background.run("read", count, show, key=key, on_error=lambda _: None)

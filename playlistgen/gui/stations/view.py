@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists import playlist_from_station
+from playlistgen.app.playlists import SongSource, playlist_from_station
 from playlistgen.app.stations import UP_NEXT, Station
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
-from playlistgen.gui.playlists import GenerateDialog
+from playlistgen.gui.playlists import GenerateDialog, ShapeDialog
 from playlistgen.gui.songs import ROW_HEIGHT, Row, RowAction, RowDrops, SongChooser, SongList
-from playlistgen.gui.stations.actions import add_seeds
+from playlistgen.gui.stations.actions import add_seeds, count_matches
 from playlistgen.gui.stations.controls import StationControls
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
@@ -42,6 +42,7 @@ class StationView(View):
         self.preview = SongList(hub, "Would play next", "Nothing to suggest. Add songs, or widen the search.")
         self.history = History(hub)
         self.only = SearchBox("Only songs that match, e.g. sounds:jazz", self._limit, wait_ms=600)
+        self.matching = label(kind="dim")
         self.play = button("Play", self._play, "play", "primary")
         heading = row(
             (column(Line("Station", "eyebrow"), self._name, gap=2), 1),
@@ -58,7 +59,8 @@ class StationView(View):
         )
         right = column(6, row(7, label("History", "heading")), 4, (self.history, 1))
         body = row((left, 6), (right, 5), gap=20)
-        self.setLayout(column(heading, row(self.controls, (self.only, 1), gap=12), (body, 1), gap=16, margins=MARGINS))
+        limit = row((self.only, 1), self.matching, gap=12)
+        self.setLayout(column(heading, row(self.controls, None), limit, (body, 1), gap=10, margins=MARGINS))
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, int)
@@ -79,9 +81,10 @@ class StationView(View):
         self.controls.show_station(station)
         if not self.only.isModified():
             self.only.setText(station.options.search)
+        count_matches(self.hub, station, self.matching, self.matching.setText)
         self.history.show_station(station)
         self.seeds.show_rows([self._seed_row(seed) for seed in station.seeds])
-        self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(3, len(self.seeds.rows))) + 2)
+        self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(1 if self.is_cramped else 3, len(self.seeds.rows))) + 2)
         self.hub.background.run(
             "think",
             lambda: station.outlook(UP_NEXT).picks,
@@ -128,6 +131,13 @@ class StationView(View):
         delete = partial(confirm, self, question, "Delete", lambda: edit(station.delete))
         follows = station.options.own_weights is None
         keep = partial(edit, partial(station.keep_own_weights, follows))
+        shaped = SongSource(station=station.name)
+        add_action(
+            menu,
+            "Make a playlist with a shape…",
+            lambda: ShapeDialog(self.hub, source=shaped).open(),
+            "chart-bell-curve",
+        )
         add_action(menu, "Follow moves on the map", keep, checked=follows)
         add_action(menu, "Rename…", rename, "pencil-outline").setEnabled(not station.built_in)
         add_action(menu, "Delete…", delete, "delete-outline").setEnabled(not station.built_in)

@@ -1,6 +1,6 @@
 """Small dialogs. None blocks, and all show text as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
@@ -38,13 +38,18 @@ def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str],
     dialog.open()
 
 
-def show_list(parent: QWidget, heading: str, lines: list[str]) -> None:
+def show_list(parent: QWidget, heading: str, lines: list[str], extras: Mapping[str, Action] | None = None) -> None:
+    """`extras` are further buttons, which close it too."""
     dialog = QDialog(parent)
     text = QPlainTextEdit("\n".join(lines), readOnly=True)
     dialog.setWindowTitle("playlistgen")
     text.setAccessibleName(heading)
     close = row(None, button("Close", dialog.accept, kind="primary"))
+    for name, action in (extras or {}).items():
+        close.insertWidget(close.count() - 1, extra := button(name, action))
+        extra.clicked.connect(dialog.accept)
     dialog.setLayout(column(label(heading, "strong", wrap=True), text, close, gap=12, margins=(20, 20)))
-    dialog.resize(640, 340)
+    text.setVisible(bool(lines))
+    dialog.resize(640, 340 if lines else 0)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()

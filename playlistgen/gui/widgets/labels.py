@@ -1,9 +1,10 @@
 """Labels and tooltips."""
 
 import html
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QLabel,
     QSizePolicy,
@@ -38,4 +39,48 @@ class Line(QLabel):
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         self.setToolTip(tip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
+            font = painter.font()
+            font.setUnderline(self._underlined())
+            painter.setFont(font)
             painter.drawText(self.rect(), self.alignment(), shown)
+
+    def _underlined(self) -> bool:
+        return False
+
+
+class Link(Line):
+    """A name that leads to its page. Only its text is clickable."""
+
+    def __init__(self, follow: Callable[[], object], kind: str = "") -> None:
+        super().__init__(kind=kind)
+        self._follow = follow
+        self._pointed = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def _point(self, pointed: bool) -> None:
+        self._pointed = pointed
+        self.setCursor(Qt.CursorShape.PointingHandCursor if pointed else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def _on_text(self, event: QMouseEvent) -> bool:
+        return event.position().x() < self.fontMetrics().horizontalAdvance(self.text())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point(self._on_text(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(False)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._on_text(event):
+            self._follow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._follow()
+        else:
+            super().keyPressEvent(event)
+
+    def _underlined(self) -> bool:
+        return self._pointed or self.hasFocus()

@@ -1,6 +1,7 @@
 """A box for a search, which suggests the words for how songs sound."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from playlistgen.domain import HEARD_WORDS
@@ -36,8 +37,12 @@ class SearchBox(QLineEdit):
     HELP = (
         "Any words, or fields: artist:bach  genre:jazz  year:1960-1969  bpm:120-130\n"
         'album:"blue train"  composer:  folder:  title:   A minus excludes: -genre:metal\n'
-        "By sound: mood:calm  sounds:jazz  voice:female  energy:70-100"
+        "By sound: mood:calm  sounds:jazz  voice:female  energy:70-100\n"
+        "By history: rating:4-5  plays:10-  played:30d  added:2024  liked:yes  length:2-5\n"
+        "Either: (genre:jazz OR genre:blues) -played:90d"
     )
+    down_pressed = Signal()
+    escape_clears = False
 
     def __init__(self, placeholder: str, on_search: Action, wait_ms: int = 30) -> None:
         super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
@@ -48,3 +53,11 @@ class SearchBox(QLineEdit):
         self._pause = QTimer(self, singleShot=True, interval=wait_ms)
         self._pause.timeout.connect(lambda: on_search())
         self.textChanged.connect(lambda: self._pause.start())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down:
+            self.down_pressed.emit()
+        elif event.key() == Qt.Key.Key_Escape and self.text() and self.escape_clears:
+            self.clear()
+        else:
+            super().keyPressEvent(event)

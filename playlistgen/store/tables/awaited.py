@@ -15,7 +15,19 @@ from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, HistoryRow
 from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.songs import Identity
 
-_TABLES_WITH_SONG_ID = ("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "shelved", "rejections")
+_TABLES_WITH_SONG_ID = (
+    "listens",
+    "verdicts",
+    "seeds",
+    "rests",
+    "bookmarks",
+    "playlist_songs",
+    "shelved",
+    "rejections",
+    "ratings",
+    "imported",
+    "corrections",
+)
 _ID_LISTS = {
     "judgements": ("song_ids", "companions", "held"),
     "map_cells": ("anchors",),
@@ -70,7 +82,7 @@ class AwaitedSongs:
             # These songs were on the restored map, so they do not make it grow.
             connection.execute("UPDATE map_layouts SET newest_song = max(newest_song, ?)", [max(found.values())])
             connection.executemany("DELETE FROM awaited_songs WHERE id = ?", [(-id_,) for id_ in found if id_ < 0])
-            for topic in (Topic.SIMILARITY, Topic.MAP, Topic.SHELVES, Topic.RESTS):
+            for topic in (Topic.SIMILARITY, Topic.MAP, Topic.SHELVES, Topic.RESTS, Topic.RATINGS):
                 self._db.announce(topic)
 
     def _replace_in_lists(self, table: str, column: str, new_ids: Mapping[int, int]) -> None:

@@ -26,16 +26,18 @@ class KnownFile(NamedTuple):
     fingerprint: str
     online: bool
     duration: float
+    stale: bool  # its tags are to be read again
 
 
 _KNOWN = """SELECT id, folder_id, relative, size, modified_ns, fingerprint, online,
-    (SELECT total(duration) FROM songs WHERE file_id = files.id) FROM files"""
+    (SELECT total(duration) FROM songs WHERE file_id = files.id), stale FROM files"""
 
 
 # The ids of the songs that something stored by the listener refers to.
 TAUGHT = f"""SELECT song_id FROM listens UNION SELECT song_id FROM verdicts UNION SELECT song_id FROM seeds
     UNION SELECT song_id FROM rests UNION SELECT song_id FROM bookmarks UNION SELECT song_id FROM playlist_songs
-    UNION SELECT song_id FROM shelved
+    UNION SELECT song_id FROM shelved UNION SELECT song_id FROM ratings UNION SELECT song_id FROM imported
+    UNION SELECT song_id FROM corrections
     UNION SELECT value FROM (SELECT song_ids FROM {JUDGEMENTS_IN_FORCE}), json_each(song_ids)"""
 
 
@@ -99,7 +101,7 @@ class Files:
             there = self._db.column("SELECT id FROM files WHERE folder_id = ? AND relative = ?", values[:2])
             if file_id := there[0] if there else file_id:
                 sql = """UPDATE files SET folder_id = ?, relative = ?, size = ?, modified_ns = ?,
-                    fingerprint = ?, online = 1 WHERE id = ?"""
+                    fingerprint = ?, online = 1, stale = 0 WHERE id = ?"""
                 connection.execute(sql, [*values, file_id])
                 return file_id
             sql = "INSERT INTO files (folder_id, relative, size, modified_ns, fingerprint) VALUES (?, ?, ?, ?, ?)"
@@ -166,3 +168,12 @@ class Files:
         """Makes the next scan treat the song's file as changed."""
         sql = "UPDATE files SET size = -1 WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
         self._db.write(Topic.FILES, sql, [song_id])
+
+    def mark_stale(self, song_ids: Iterable[int]) -> None:
+        """Makes the next scan read the tags of the songs' files again."""
+        sql = "UPDATE files SET stale = 1 WHERE id IN (SELECT value FROM json_each(?))"
+        self._db.write(Topic.FILES, sql, [json.dumps(self.of_songs(song_ids))])
+
+    def without_songs(self) -> list[int]:
+        """Those that turned out to be videos."""
+        return self._db.column("SELECT id FROM files WHERE id NOT IN (SELECT file_id FROM songs)")

@@ -6,11 +6,9 @@ from dataclasses import replace
 from itertools import starmap
 
 from playlistgen.domain import Counts, Ending, Excuse, Label, Listen, Topic, is_full_play
+from playlistgen.store.columns import IS_PLAY, IS_SKIP
 from playlistgen.store.database import Database
 
-# Counts go by what happened, whatever the station made of it.
-IS_PLAY = "listens.full_play"
-IS_SKIP = "listens.ending = 'next' AND NOT listens.full_play AND listens.excuse IS NOT 'resumed'"
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
 
 

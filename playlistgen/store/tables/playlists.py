@@ -1,12 +1,18 @@
 """Saved playlists, and their undo history."""
 
 import json
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from playlistgen.domain import Topic, fold
 from playlistgen.store.database import Database
 
 UNDO_STEPS = 100
+
+
+class PlaylistState(NamedTuple):
+    name: str | None  # None if it does not exist
+    song_ids: list[int]
+    recipe: str | None = None  # JSON
 
 
 class Playlists:
@@ -25,32 +31,47 @@ class Playlists:
     def song_ids(self, playlist_id: int) -> list[int]:
         return self._db.column("SELECT song_id FROM playlist_songs WHERE playlist_id = ? ORDER BY place", [playlist_id])
 
-    def save(self, playlist_id: int | None, name: str | None, song_ids: Sequence[int]) -> int:
-        """Adds a playlist if the id is None, and deletes it if the name is."""
+    def recipe(self, playlist_id: int) -> str | None:
+        return next(iter(self._db.column("SELECT recipe FROM playlists WHERE id = ?", [playlist_id])), None)
+
+    def state(self, playlist_id: int) -> PlaylistState:
+        return PlaylistState(self.name(playlist_id) or None, self.song_ids(playlist_id), self.recipe(playlist_id))
+
+    def save(self, playlist_id: int | None, state: PlaylistState) -> int:
+        """As a step of undo. It adds a playlist if the id is None."""
         with self._db.transaction() as connection:
-            before = (self.names()[playlist_id], self.song_ids(playlist_id)) if playlist_id else (None, [])
-            playlist_id = self._put(playlist_id, name, song_ids)
-            sql = "INSERT INTO playlist_undo VALUES (NULL, ?, ?, ?)"
-            connection.execute(sql, [playlist_id, before[0], json.dumps(before[1])])
+            before = self.state(playlist_id or 0)
+            playlist_id = self.put(playlist_id, state)
+            sql = "INSERT INTO playlist_undo VALUES (NULL, ?, ?, ?, ?)"
+            connection.execute(sql, [playlist_id, before.name, json.dumps(before.song_ids), before.recipe])
             sql = "DELETE FROM playlist_undo WHERE id NOT IN (SELECT id FROM playlist_undo ORDER BY id DESC LIMIT ?)"
             connection.execute(sql, [UNDO_STEPS])
         return playlist_id
 
-    def _put(self, playlist_id: int | None, name: str | None, song_ids: Sequence[int]) -> int:
+    def put(self, playlist_id: int | None, state: PlaylistState) -> int:
+        """Without a step of undo."""
         self._db.write(Topic.PLAYLISTS, "DELETE FROM playlists WHERE id = ?", [playlist_id])
-        if name is not None:
-            playlist_id = self._db.write(
-                Topic.PLAYLISTS, "INSERT INTO playlists VALUES (?, ?, ?)", [playlist_id, name, fold(name)]
-            )
+        if state.name is not None:
+            values = [playlist_id, state.name, fold(state.name), state.recipe]
+            playlist_id = self._db.write(Topic.PLAYLISTS, "INSERT INTO playlists VALUES (?, ?, ?, ?)", values)
             sql = """INSERT INTO playlist_songs SELECT ?, key, value FROM json_each(?)
                 WHERE EXISTS (SELECT 1 FROM songs WHERE songs.id = value)"""
-            self._db.write(Topic.PLAYLISTS, sql, [playlist_id, json.dumps(list(song_ids))])
+            self._db.write(Topic.PLAYLISTS, sql, [playlist_id, json.dumps(list(state.song_ids))])
         return playlist_id or 0
 
-    def undo(self) -> int | None:
-        """Takes back the latest change, and returns the id of the playlist that it was made to."""
-        with self._db.transaction():
-            sql = "DELETE FROM playlist_undo WHERE id = (SELECT max(id) FROM playlist_undo) RETURNING *"
-            for _, playlist_id, name, song_ids in self._db.rows(sql):
-                return self._put(playlist_id, name, json.loads(song_ids))
-        return None
+    def latest_step(self) -> int:
+        return int(self._db.column("SELECT coalesce(max(id), 0) FROM playlist_undo")[0])
+
+    def playlist_of(self, step: int) -> int | None:
+        return next(iter(self._db.column("SELECT playlist_id FROM playlist_undo WHERE id = ?", [step])), None)
+
+    def steps(self, playlist_id: int) -> dict[int, PlaylistState]:
+        """What it was before each change that can still be undone, oldest first."""
+        sql = "SELECT id, name, song_ids, recipe FROM playlist_undo WHERE playlist_id = ? ORDER BY id"
+        rows = self._db.rows(sql, [playlist_id])
+        return {step: PlaylistState(name, json.loads(song_ids), recipe) for step, name, song_ids, recipe in rows}
+
+    def forget_steps(self, playlist_id: int, first: int = 0) -> None:
+        self._db.write(
+            Topic.PLAYLISTS, "DELETE FROM playlist_undo WHERE playlist_id = ? AND id >= ?", [playlist_id, first]
+        )

@@ -1,36 +1,24 @@
-"""Songs: their tags, their state, and finding them."""
+"""Songs: reading them, and their state."""
 
 import json
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from playlistgen.domain import (
-    SONG_FIELDS,
     STORED_FIELDS,
     FeatureSource,
-    FieldKind,
-    Ints,
     Song,
-    SongField,
     Status,
-    Tags,
     Topic,
-    UnknownWordError,
-    fold,
-    shown_path,
 )
+from playlistgen.store.columns import HISTORY
 from playlistgen.store.database import Database
-from playlistgen.store.search import compile_search
-from playlistgen.store.tables.listens import IS_PLAY, IS_SKIP
 
 _JOINED = "songs JOIN files ON files.id = file_id"
 _STATUS = "iif(online, status, 'offline')"
-_DERIVED = {
+_DERIVED = HISTORY | {
     "id": "songs.id",
     "path": "relative",
     "status": _STATUS,
@@ -38,8 +26,6 @@ _DERIVED = {
 }
 _SONG = f"""SELECT folders.path, {", ".join(_DERIVED.get(name, name) for name in STORED_FIELDS)}
     FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
-_TEXT_TAGS = [f.name for f in SONG_FIELDS if f.kind is FieldKind.TEXT and f.name in Tags.__dataclass_fields__]
-_COUNTED = {"plays": IS_PLAY, "skips": IS_SKIP}
 
 
 class CatalogRow(NamedTuple):
@@ -76,36 +62,11 @@ class Identity(NamedTuple):
     end: float | None
 
 
-class BrowsedSong(NamedTuple):
-    """What browsing needs to know of each song."""
-
-    id: int
-    matches: bool
-    album: str
-    album_artist: str
-    artist: str
-    composer: str
-    compilation: bool
-    year: int | None
-    disc: int | None
-    track: int | None
-    start: float
-    root: str  # its music folder
-    relative: str
-
-
 def _song(row: Any) -> Song:
     values = dict(zip(STORED_FIELDS, row[1:], strict=True))
     values["path"] = Path(os.fsdecode(row[0]), os.fsdecode(values["path"]))
     values["status"] = Status(values["status"])
     return Song(**values)
-
-
-def _sort_key(field: SongField) -> str:
-    """A song whose key is empty, NULL or 0 has no rank."""
-    if field.kind is FieldKind.COUNT:
-        return f"1 + (SELECT count(*) FROM listens WHERE song_id = songs.id AND {_COUNTED[field.name]})"
-    return f"{field.name}_key" if field.kind is FieldKind.TEXT else field.name
 
 
 class Songs:
@@ -118,43 +79,6 @@ class Songs:
         rows = self._db.rows(f"{_SONG} WHERE songs.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
         by_id = {song.id: song for song in map(_song, rows)}
         return [by_id[id_] for id_ in wanted if id_ in by_id]
-
-    def _numbers(self, sql: str, values: Sequence[object] = ()) -> Ints:
-        """From one row of them between commas, which is several times quicker than a row for each."""
-        return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
-
-    def _compiled(self, search: str) -> tuple[str, list[object]]:
-        """What is no word for a sound may still be part of a title."""
-        try:
-            return compile_search(search)
-        except UnknownWordError:
-            condition, values = compile_search(search, tags_only=True)
-            if self._db.rows(f"SELECT 1 FROM songs WHERE {condition} LIMIT 1", values):
-                return condition, values
-            raise
-
-    def matching(self, search: str) -> Ints:
-        """Ids, in no order."""
-        condition, values = self._compiled(search)
-        return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
-
-    def in_album_order(self) -> Ints:
-        order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
-        return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
-
-    def ranks(self, by: SongField) -> tuple[Ints, Ints]:
-        """Ids, and their ranks from 1. Equal values share a rank."""
-        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {_sort_key(by)} AS key, group_concat(id) AS ids
-            FROM songs WHERE +key NOT IN ('', 0) GROUP BY key ORDER BY key)"""
-        listed = self._numbers(sql)
-        return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
-
-    def for_browsing(self, search: str) -> list[BrowsedSong]:
-        condition, values = self._compiled(search)
-        sql = f"""SELECT songs.id, {condition}, album, album_artist, artist, composer, compilation, year, disc, track,
-            start, path, relative FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
-        rows = self._db.rows(sql, values)
-        return [BrowsedSong._make((*row[:-2], os.fsdecode(row[-2]), os.fsdecode(row[-1]))) for row in rows]
 
     def in_file(self, folder_id: int, relative: str) -> list[int]:
         sql = f"SELECT songs.id FROM {_JOINED} WHERE folder_id = ? AND relative = ? ORDER BY start"
@@ -185,10 +109,6 @@ class Songs:
     def total_duration(self, song_ids: Sequence[int]) -> float:
         sql = "SELECT total(duration) FROM json_each(?) JOIN songs ON songs.id = value"
         return float(self._db.column(sql, [json.dumps(list(song_ids))])[0])
-
-    def genres(self) -> list[str]:
-        tags = self._db.column("SELECT DISTINCT genre FROM songs WHERE genre != ''")
-        return [genre for _, genre in sorted({fold(g): g for tag in tags for g in tag.split("; ")}.items())]
 
     def any(self) -> bool:
         return bool(self._db.rows("SELECT 1 FROM songs LIMIT 1"))
@@ -224,21 +144,6 @@ class Songs:
             UNION SELECT * FROM (SELECT song_id FROM verdicts ORDER BY id DESC LIMIT 50))"""
         return self._db.column(sql)
 
-    def save(self, song_id: int | None, file_id: int, path: Path, relative: str, tags: Tags) -> int:
-        """Retags a song, or without an id lists one as pending."""
-        fields: dict[str, object] = asdict(tags)
-        keys = {f"{name}_key": fold(getattr(tags, name)) for name in _TEXT_TAGS}
-        words = "\n".join([*keys.values(), str(tags.year or ""), fold(shown_path(relative))])
-        folder = fold(shown_path(path.parent.as_posix())) + "/"
-        with self._db.transaction() as connection:
-            fields |= keys | {"words": words, "folder_key": folder, "revision": self._db.announce(Topic.SONGS)}
-            if song_id:
-                self._update(song_id, fields)
-                return song_id
-            fields |= {"file_id": file_id, "status": Status.PENDING}
-            sql = f"INSERT INTO songs ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
-            return connection.execute(sql, list(fields.values())).lastrowid or 0
-
     def _update(self, song_id: int, fields: dict[str, object]) -> None:
         with self._db.transaction() as connection:
             fields = fields | {"revision": self._db.announce(Topic.SONGS)}
@@ -248,9 +153,16 @@ class Songs:
     def set_status(self, song_id: int, status: Status, reason: str = "", analyser: int = 0) -> None:
         self._update(song_id, {"status": status, "reason": reason, "analyser": analyser})
 
-    def set_measures(self, song_id: int, tempo: float | None, loudness: float | None, bpm: float | None = None) -> None:
-        """`bpm` is the tag's, and wins."""
-        self._update(song_id, {"measured_tempo": tempo, "loudness": loudness, "bpm": bpm})
+    def set_measures(self, song_id: int, tempo: float | None, loudness: float | None) -> None:
+        """A BPM tag wins over this tempo."""
+        self._update(song_id, {"measured_tempo": tempo, "loudness": loudness})
+
+    def backdate(self, added: Mapping[int, float]) -> None:
+        """The songs have been in the library since these times, if those are earlier."""
+        with self._db.transaction() as connection:
+            sql = "UPDATE songs SET listed_at = min(coalesce(listed_at, ?2), ?2) WHERE id = ?1"
+            connection.executemany(sql, added.items())
+            self._db.announce(Topic.RATINGS)
 
     def set_heard(self, song_id: int, words: Sequence[str], energy: int | None) -> None:
         self._update(song_id, {"heard": " ".join(words), "energy": energy})

@@ -1,10 +1,11 @@
 """Songs that stations must leave alone."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from playlistgen.domain import Topic, fold, shown_path
+from playlistgen.domain import Topic, fold, search_key, shown_path, split_genres
 from playlistgen.store.database import Database
 
 FOR_EVER = math.inf
@@ -14,12 +15,15 @@ class Steering:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def kept_out(self, folders: Sequence[str], genres: Sequence[str], seconds: float) -> list[int]:
-        conditions = ["duration > ?", *["instr(folder_key, ?) = 1"] * len(folders)]
-        conditions += ["instr('; ' || genre_key || '; ', ?)"] * len(genres)
-        values: list[object] = [seconds or math.inf]
+    def kept_out(self, folders: Sequence[str], genres: Sequence[str], seconds: float, speech: bool) -> list[int]:
+        """A genre such as "R&B/Soul" keeps out the songs that have both its parts."""
+        conditions = ["duration > ?", "speech AND ?", *["instr(folder_key, ?) = 1"] * len(folders)]
+        values: list[object] = [seconds or math.inf, speech]
         values += [fold(shown_path(PurePath(folder).as_posix())).rstrip("/") + "/" for folder in folders]
-        values += [f"; {fold(genre)}; " for genre in genres]
+        if unwanted := [parts for genre in genres if (parts := set(split_genres(search_key(genre))))]:
+            tags = self._db.column("SELECT DISTINCT genre_key FROM songs")
+            conditions.append("genre_key IN (SELECT value FROM json_each(?))")
+            values.append(json.dumps([tag for tag in tags if any(map(set(split_genres(tag)).issuperset, unwanted))]))
         return self._db.column(f"SELECT id FROM songs WHERE {' OR '.join(conditions)}", values)
 
     def rest(self, song_id: int, until: float) -> None:

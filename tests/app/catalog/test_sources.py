@@ -110,7 +110,7 @@ def test_offline_songs_keep_everything_through_a_new_version_and_catch_up(plant,
     store.files.set_online(store.files.of_songs(away), False)
     for number in range(new_songs):
         file_id = store.files.save(None, store.files.folders()[0].id, f"new {number}", 0, 0, "")
-        store.songs.save(None, file_id, Path("new"), "new", Tags("New", 200))
+        store.tags.save(None, file_id, Path("new"), "new", Tags("New", 200))
     analyse([*range(1, 121, 4), *range(121, 121 + new_songs)])
     assert (library.catalog().space.sources == [newer]) == bool(new_songs)  # without new songs it can wait
     if rebuild:

@@ -28,7 +28,7 @@ def library(empty):
     store = empty.store
     folder = store.files.add_folder(empty.data_folder / "music")
     for name, tags in FILES.items():
-        store.songs.save(
+        store.tags.save(
             None, store.files.save(None, folder.id, name, 0, 0, ""), folder.path / name, name, Tags(name, 9, **tags)
         )
     return empty
@@ -60,5 +60,5 @@ def test_sorting_by_album_keeps_two_albums_of_one_name_apart(empty):
     folder = empty.store.files.add_folder(empty.data_folder / "music")
     for name in ("Queen/1", "Abba/2", "Abba/1", "Queen/2"):
         file = empty.store.files.save(None, folder.id, name, 0, 0, "")
-        empty.store.songs.save(None, file, folder.path / name, name, Tags(name, 9, album="Hits", track=int(name[-1])))
+        empty.store.tags.save(None, file, folder.path / name, name, Tags(name, 9, album="Hits", track=int(name[-1])))
     assert empty.song_ids(order="album") == [3, 2, 1, 4]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import strategies as st
 
 from playlistgen import PlaylistgenError
-from playlistgen.app.playlists import copy_to_folder
+from playlistgen.app.playlists import Export, export_songs
 from playlistgen.files.folder_export import LEDGER, export_folder, safe_stem
 from playlistgen.files.playlist_reading import read_playlist
 
@@ -95,4 +95,4 @@ def test_an_interrupted_export_is_continued(songs, phone):
 
 def test_the_music_folder_is_refused(two_kinds, songs):
     with pytest.raises(PlaylistgenError, match="outside your music folder"):
-        copy_to_folder(two_kinds, two_kinds.folders()[0] / "copies", "Car", songs, None, print)
+        export_songs(two_kinds, "", "Car", songs, Export(str(two_kinds.folders()[0] / "copies"), to_folder=True))

@@ -1,0 +1,201 @@
+"""What makes an album: songs of one title in one folder are a part, and parts that complete each other are joined."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import PurePath
+from typing import TypeVar
+
+from playlistgen.domain import search_key, shown_path
+from playlistgen.files.walk import DISC_FOLDER
+from playlistgen.store import BrowsedSong
+
+VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
+_DISC_IN_TITLE = re.compile(r"(?i)[ ,:-]*[(\[]?(?<![a-z])(?:cd|dis[ck]) ?(\d{1,3})(?: of \d+)?[)\]]?$")
+_GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")
+_MOST_COMPARED = 50
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Album:
+    title: str
+    artist: str
+    year: int | None
+    song_ids: list[int]  # in disc and track order
+
+
+@lru_cache(maxsize=2**16)
+def natural(text: str) -> str:
+    """Sorts 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), search_key(text))
+
+
+@lru_cache(maxsize=2**16)
+def _title_and_disc(album: str) -> tuple[str, int | None]:
+    disc = _DISC_IN_TITLE.search(album)
+    return (album[: disc.start()], int(disc[1])) if disc and disc.start() else (album, None)
+
+
+def _suffix(song: BrowsedSong) -> str:
+    return song.relative.rpartition(".")[2].lower()
+
+
+def _main_artist(songs: list[BrowsedSong]) -> str:
+    """The one who is credited first on most of the songs, with or without guests."""
+    credited = [_GUESTS.sub("", song.artist) or song.artist for song in songs if song.artist]
+    if any(song.compilation for song in songs) or not credited:
+        return VARIOUS if credited else UNKNOWN
+    if len(whole := {song.artist for song in songs if song.artist}) == 1:
+        return whole.pop()
+    keys = list(map(search_key, credited))
+    commonest, _ = Counter(keys).most_common(1)[0]
+    count = sum(key == commonest or key.startswith((f"{commonest} ", f"{commonest},")) for key in keys)
+    return credited[keys.index(commonest)] if count > len(keys) / 2 else VARIOUS
+
+
+@dataclass(eq=False)
+class _Part:
+    folder: str
+    songs: list[BrowsedSong]
+    discs: list[int] = field(init=False)  # of each song
+
+    def __post_init__(self) -> None:
+        first = self.songs[0]
+        in_folder = DISC_FOLDER.search(os.path.basename(self.folder))
+        self.in_disc_folder = bool(in_folder)
+        stated = {song.disc for song in self.songs} - {None}
+        by_name = _title_and_disc(first.album)[1] or (int(in_folder[1]) if in_folder else None)
+        # Rippers often tag every disc as the first.
+        self.discs = [by_name if by_name and stated <= {1} else song.disc or 1 for song in self.songs]
+        self.title = search_key(_title_and_disc(first.album)[0])
+        self.album_artist = next((song.album_artist for song in self.songs if song.album_artist), "")
+        self.owner = search_key(self.album_artist or _main_artist(self.songs))
+        self.release = next((song.release for song in self.songs if song.release), "")
+        self.flagged = any(song.compilation for song in self.songs)
+        self.year = max(song.year or 0 for song in self.songs)
+        self.suffix = _suffix(first)
+
+    @property
+    def places(self) -> set[Hashable]:
+        return {(disc, song.track or song.title) for disc, song in zip(self.discs, self.songs, strict=True)}
+
+    def absorb(self, other: "_Part", disc_offset: int = 0) -> None:
+        self.songs = [*self.songs, *other.songs]
+        self.discs += [disc + disc_offset for disc in other.discs]
+        self.release = self.release or other.release
+
+
+def _split(songs: list[BrowsedSong]) -> Iterator[list[BrowsedSong]]:
+    """One folder can hold two albums of one title, or one album in two formats."""
+    signs: list[Callable[[BrowsedSong], Hashable]] = [
+        lambda song: search_key(song.album_artist),
+        lambda song: song.release,
+    ]
+    places = [(song.disc or 1, song.track or song.title) for song in songs]
+    if len(set(places)) < len(places):
+        signs += [_suffix, lambda song: song.year, lambda song: search_key(_GUESTS.sub("", song.artist))]
+    for number, sign in enumerate(signs):
+        groups = _grouped(songs, sign)
+        tells_apart = len({(sign(song), place) for song, place in zip(songs, places, strict=True)}) > len(set(places))
+        if len(list(filter(None, groups))) > 1 and (number < 2 or (tells_apart and len(groups) <= len(songs) / 2)):
+            for group in groups.values():
+                yield from _split(group)
+            return
+    yield songs
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def _complete_each_other(one: _Part, other: _Part, near: bool) -> bool:
+    """`near` parts lie in folders side by side."""
+    if not one.places.isdisjoint(other.places):
+        return False
+    if one.release and other.release:
+        return one.release == other.release
+    other_discs = set(one.discs).isdisjoint(other.discs)
+    if near and other_discs:
+        return one.owner == other.owner or not (one.album_artist and other.album_artist)
+    same_year = one.year == other.year or not (one.year and other.year)
+    both_flagged = one.flagged and other.flagged
+    known_owner = one.owner not in (search_key(VARIOUS), search_key(UNKNOWN)) or bool(one.album_artist)
+    return one.owner == other.owner and (both_flagged or (known_owner and (same_year or other_discs)))
+
+
+def _are_unnumbered_discs(one: _Part, other: _Part) -> bool:
+    """Folders such as "First half" and "Second half" within the album's own, without disc tags."""
+    in_its_folder = one.title in search_key(os.path.basename(os.path.dirname(one.folder))) and one.title != one.owner
+    alike = (one.owner, one.year, one.suffix, one.release) == (other.owner, other.year, other.suffix, other.release)
+    titles = {song.title for song in one.songs}
+    return (
+        in_its_folder and alike and one.folder != other.folder and titles.isdisjoint(song.title for song in other.songs)
+    )
+
+
+def _shared_depth(one: _Part, other: _Part) -> list[bool]:
+    return [a == b for a, b in zip(PurePath(one.folder).parts, PurePath(other.folder).parts, strict=False)]
+
+
+def _joined(parts: list[_Part], near: bool) -> list[_Part]:
+    wholes: list[_Part] = []
+    for part in parts:
+        recent = wholes[-_MOST_COMPARED:]
+        if fitting := [whole for whole in recent if _complete_each_other(whole, part, near)]:
+            likeliest = max(
+                fitting,
+                key=lambda whole: (whole.suffix == part.suffix, _shared_depth(whole, part)),
+            )
+            likeliest.absorb(part)
+        elif near and (whole := next((whole for whole in recent if _are_unnumbered_discs(whole, part)), None)):
+            whole.absorb(part, disc_offset=max(whole.discs))
+        else:
+            wholes.append(part)
+    return wholes
+
+
+def _album(part: _Part) -> Album:
+    def place(pair: tuple[int, BrowsedSong]) -> tuple[object, ...]:
+        disc, song = pair
+        return disc, song.track or 0, "" if song.track else natural(song.relative), song.start
+
+    songs = [song for _, song in sorted(zip(part.discs, part.songs, strict=True), key=place)]
+    folder = PurePath(part.folder).parent if part.in_disc_folder else PurePath(part.folder)
+    titles = {song.album for song in songs}
+    title = _title_and_disc(songs[0].album)[0] if len(titles) > 1 else songs[0].album
+    artist = next((song.album_artist for song in songs if song.album_artist), "") or _main_artist(songs)
+    year = max((song.year for song in songs if song.year), default=None)
+    return Album(title or shown_path(folder.name), artist, year, [song.id for song in songs])
+
+
+def shared_title(album: str) -> str:
+    """What the search keys of the titles of all its discs begin with."""
+    return search_key(_title_and_disc(album)[0])
+
+
+def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
+    """Those with a song that matches, whole, in no order. Songs with no album tag make an album of their folder."""
+    by_folder = _grouped(songs, lambda song: (song.root, song.relative.rpartition("/")[0], search_key(song.album)))
+    parts = [
+        _Part(os.path.join(root, below) if below else root, group)
+        for (root, below, title), own in by_folder.items()
+        for group in (_split(own) if title else [own])
+    ]
+    parts.sort(key=lambda part: natural(part.folder))
+
+    def neighbourhood(part: _Part) -> Hashable:
+        return part.title, os.path.dirname(part.folder) if part.title or part.in_disc_folder else part
+
+    parts = [whole for near in _grouped(parts, neighbourhood).values() for whole in _joined(near, near=True)]
+    namesakes = _grouped(parts, lambda part: (part.title, part.owner) if part.title else part)
+    parts = [whole for far in namesakes.values() for whole in _joined(far, near=False)]
+    return [_album(part) for part in parts if any(song.matches for song in part.songs)]

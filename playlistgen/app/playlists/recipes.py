@@ -1,0 +1,78 @@
+"""What a playlist is made by, besides the listener's hand. The field names are stored."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from playlistgen.domain import InputError
+
+RANDOM = "random"
+MOST_POINTS = 50
+_LEVEL = Annotated[float, Meta(ge=0, le=1)]
+
+
+class LiveRule(Struct, frozen=True, tag="live"):
+    """A saved search, whose songs are found anew whenever they are asked for."""
+
+    search: str = ""
+    order: str = "artist"  # a column, or RANDOM
+    descending: bool = False
+    limit: Annotated[int, Meta(ge=0)] = 0  # songs; 0 for all
+
+
+class SongSource(Struct, frozen=True):
+    """The search alone, or the songs of a station or a shelf that match it."""
+
+    search: str = ""
+    station: str = ""
+    shelf: str = ""
+
+
+class Shape(Struct, frozen=True, tag="shape"):
+    """A curve runs evenly over the playlist's time, from 0 for the calmest or slowest of the source's songs to 1."""
+
+    curve: Annotated[tuple[_LEVEL, ...], Meta(min_length=2, max_length=MOST_POINTS)]
+    minutes: Annotated[float, Meta(gt=0, le=1e6)]
+    measure: Literal["energy", "tempo"] = "energy"
+    source: SongSource = SongSource()
+    scale: tuple[float, ...] = ()  # the measure at even steps from level 0 to level 1, once songs are chosen
+
+
+Recipe = LiveRule | Shape
+
+LIKED_SONGS = LiveRule("liked:yes")
+READY_RULES = {
+    "Recently added": LiveRule("added:30d", "added", True, 200),
+    "Most played": LiveRule("plays:1-", "plays", True, 100),
+    "Forgotten favourites": LiveRule("(rating:4-5 OR liked:yes OR plays:10-) -played:180d", RANDOM, False, 100),
+}
+CURVES = {
+    "Run": (0.45, 0.7, 0.85, 0.95, 1.0, 0.85, 0.5),
+    "Dinner": (0.2, 0.35, 0.45, 0.4, 0.3, 0.15, 0.05),
+    "Wind down": (0.65, 0.5, 0.38, 0.27, 0.17, 0.08, 0.0),
+    "Party": (0.35, 0.55, 0.7, 0.8, 0.9, 1.0, 0.85),
+}
+
+
+def curve_from(text: str) -> tuple[float, ...]:
+    """The name of one of CURVES, or levels from 0 to 100 such as "20,90,40"."""
+    for name, curve in CURVES.items():
+        if name.lower().replace(" ", "") == "".join(filter(str.isalpha, text.lower())):
+            return curve
+    levels = text.replace(";", " ").replace(",", " ").split()
+    if not 2 <= len(levels) <= MOST_POINTS or not all(
+        level.isdecimal() and len(level) < 4 and int(level) <= 100 for level in levels
+    ):
+        names = ", ".join(name.lower().replace(" ", "-") for name in CURVES)
+        raise InputError(f"A shape is one of {names}, or 2 to {MOST_POINTS} levels from 0 to 100, such as 20,90,40.")
+    return tuple(int(level) / 100 for level in levels)
+
+
+def encode_recipe(recipe: Recipe | None) -> str | None:
+    return msgspec.json.encode(recipe).decode() if recipe else None
+
+
+def decode_recipe(stored: str | None) -> Recipe | None:
+    recipe: Recipe | None = msgspec.json.decode(stored or "null", type=Recipe | None)
+    return recipe

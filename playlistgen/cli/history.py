@@ -1,0 +1,153 @@
+"""import, rate, info, lyrics and correct: what is known of songs besides their sound."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from playlistgen.cli.common import Commands, add_encoding, add_json, open_library, print_json, say, whole_number
+from playlistgen.domain import (
+    CORRECTABLE,
+    MOST_STARS,
+    ForeignLibrary,
+    InputError,
+    NotFoundError,
+    counted,
+    describe_song,
+    one_line,
+    shown_path,
+    song_json,
+)
+
+if TYPE_CHECKING:
+    from playlistgen.app.library import Library
+
+
+def register(commands: Commands) -> None:
+    summary = "import a playlist, or the library of iTunes, Music, Rhythmbox, Strawberry or Clementine"
+    parser = commands.add("import", import_file, summary)
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    parser.add_argument("--name", help="for a playlist; default: the file's name")
+    parser.add_argument("--station", action="store_true", help="make its songs the seeds of a new station instead")
+    add_encoding(parser, "of a playlist that is not Unicode, such as cp1251")
+    parser.add_argument("--undo", action="store_true", help="take back the latest import of a library")
+
+    parser = commands.add("rate", rate, "give a song stars")
+    parser.add_argument("song", metavar="SONG")
+    parser.add_argument("stars", type=whole_number(0, MOST_STARS), metavar="STARS", help="0 takes them away")
+
+    parser = commands.add("info", info, "show all that is known of a song")
+    parser.add_argument("song", metavar="SONG")
+    add_json(parser)
+    commands.add("lyrics", lyrics, "show a song's words").add_argument("song", metavar="SONG")
+
+    parser = commands.add("correct", correct, "correct tags in the library; music files are never written")
+    parser.add_argument("songs", nargs="*", metavar="SONG")
+    parser.add_argument("--search", metavar="QUERY", help="correct every song that matches")
+    for name in CORRECTABLE:
+        parser.add_argument(f"--{name.replace('_', '-')}")
+    parser.add_argument("--take-back", action="store_true", help="show the files' own tags again")
+
+
+def import_file(options: Namespace) -> None:
+    from playlistgen.app.playlists import read_foreign_library, undo_import
+
+    if options.undo == (options.file is not None):
+        options.usage_error("give a FILE, or --undo")
+    with open_library(options) as library:
+        if options.undo:
+            say(undo_import(library))
+        elif foreign := read_foreign_library(options.file):
+            _import_library(library, foreign, options)
+        else:
+            _import_playlist(library, options)
+
+
+def _import_library(library: "Library", foreign: ForeignLibrary, options: Namespace) -> None:
+    from playlistgen.app.playlists import move_in
+
+    if options.name or options.station:
+        raise InputError(f"{shown_path(options.file)} is a library, and --name and --station are for playlists.")
+    result = move_in(library, foreign, options.file.parent)
+    for name, cause in result.unmatched:
+        say(f"Not matched: {name}: {cause}.")
+    if result.unlisted_folder:
+        say(f"To match more, scan {shown_path(result.unlisted_folder)} and import again.")
+    if not result.uses:
+        cause = "none of its songs is in the library; scan your music first" if foreign.songs else "it lists no songs"
+        raise InputError(f"Nothing was imported from {shown_path(options.file)}: {cause}.")
+    say(f"{result}{' To take it back: playlistgen import --undo' if result.import_id else ''}")
+
+
+def _import_playlist(library: "Library", options: Namespace) -> None:
+    from playlistgen.app.playlists import Playlist, resolve
+    from playlistgen.app.stations import Station, usable_seeds
+
+    found = resolve(library, options.file, options.encoding)
+    for entry, cause in found.unresolved:
+        say(f"Not imported: {entry}: {cause}.")
+    if not found.song_ids:
+        cause = "none of its songs was found" if found.unresolved else "it lists no songs"
+        raise InputError(f"Nothing was imported from {shown_path(options.file)}: {cause}.")
+    name = options.name or found.name
+    if options.station:
+        seeds = usable_seeds(library, found.song_ids)
+        station = Station.create(library, name, seeds) if options.name else Station.start_from(library, seeds, name)
+        say(f"The station “{station.name}” has {counted(len(station.seeds), 'seed')}.")
+    else:
+        name = Playlist.create(library, name, found.song_ids, renumber=not options.name).name
+        missing = f"; {len(found.unresolved):,} not found" if found.unresolved else ""
+        say(f"Imported “{name}” with {counted(len(found.song_ids), 'song')}{missing}.")
+    if found.added:
+        say(f"Added {counted(len(found.added), 'file')} to the library. To analyse them, run: playlistgen scan")
+
+
+def rate(options: Namespace) -> None:
+    with open_library(options) as library:
+        library.opinions.rate([library.find_song(options.song).id], options.stars)
+
+
+def info(options: Namespace) -> None:
+    from playlistgen.app.library import corrections_of, file_facts
+
+    with open_library(options) as library:
+        song = library.find_song(options.song)
+        kind, tags = file_facts(library, song)
+        in_file = {name: each.in_file for name, each in corrections_of(library, [song.id]).get(song.id, {}).items()}
+    if options.json:
+        print_json(song_json(song) | {"format": kind, "tags": tags, "corrected_from": in_file})
+        return
+    for name in CORRECTABLE:
+        if (value := getattr(song, name)) or name in in_file:
+            note = f" (corrected from “{in_file[name] or ''}”)" if name in in_file else ""
+            print(f"{name.replace('_', ' ').capitalize()}\t{value or ''}{note}")
+    for name, text in (describe_song(song) | {"Format": kind, "File": shown_path(song.path)} | tags).items():
+        print(f"{name}\t{text}")
+
+
+def lyrics(options: Namespace) -> None:
+    from playlistgen.app.library import lyrics_of
+
+    with open_library(options) as library:
+        song = library.find_song(options.song)
+        if not (lines := lyrics_of(library, song).lines):
+            raise NotFoundError(f"“{song.title}” has no lyrics in its tags, and no .lrc file beside it.")
+    print("\n".join(lines))
+
+
+def correct(options: Namespace) -> None:
+    from playlistgen.app.library import correct_tags, take_back_corrections
+
+    typed = {name: text for name in CORRECTABLE if (text := getattr(options, name)) is not None}
+    if bool(options.songs) == bool((options.search or "").strip()):
+        options.usage_error("give songs, or --search")
+    if bool(typed) == options.take_back:
+        options.usage_error("give the right tags, such as --album NAME, or --take-back")
+    with open_library(options) as library:
+        song_ids = [library.find_song(song).id for song in options.songs] or library.song_ids(options.search)
+        if not song_ids:
+            raise NotFoundError(f"No song matches “{one_line(options.search)}”.")
+        if typed:
+            correct_tags(library, song_ids, typed)
+        else:
+            take_back_corrections(library, song_ids)
+    say(f"{counted(len(song_ids), 'song')} {'corrected' if typed else 'as tagged again'}.")

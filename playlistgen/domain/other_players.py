@@ -1,0 +1,46 @@
+"""Another player's library, as far as it can be brought along."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MOST_FOREIGN_SONGS = 2_000_000
+_MOST_PLAYS = 10**7
+_YEAR_3000 = 32_503_680_000
+
+
+class PastUse(NamedTuple):
+    """What the listener did with a song in another player. Times are Unix seconds."""
+
+    rating: int | None = None
+    loved: int = 0  # -1 for disliked
+    plays: int = 0
+    skips: int = 0
+    added: float | None = None
+    played: float | None = None
+
+
+def sane_count(number: float) -> int:
+    return int(number) if 0 < number <= _MOST_PLAYS else 0
+
+
+def sane_time(seconds: float) -> float | None:
+    """Players write 0 or -1 for never."""
+    return float(seconds) if 0 < seconds < _YEAR_3000 else None
+
+
+class ForeignSong(NamedTuple):
+    location: str  # a file's URI; empty for a song that was only streamed
+    title: str = ""
+    artist: str = ""
+    album: str = ""
+    seconds: float = 0.0
+    use: PastUse = PastUse()
+    start: float | None = None  # for a track of a CUE sheet
+
+
+@dataclass(frozen=True)
+class ForeignLibrary:
+    player: str
+    identity: str  # the same for a later export of the same library
+    songs: list[ForeignSong]
+    playlists: list[tuple[str, list[int]]]  # names, and places in `songs`

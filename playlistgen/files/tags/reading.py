@@ -1,0 +1,162 @@
+"""From a file's raw tags to what the library keeps of them."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from playlistgen.audio.decode import read_duration
+from playlistgen.domain import Tags, fold, one_line, split_genres
+from playlistgen.files.tags.history import decimal, read_plays, read_rating
+from playlistgen.files.tags.raw import RawTags, read_raw_tags
+from playlistgen.files.text import LONGEST_TAG, USUAL_ENCODING
+from playlistgen.files.walk import title_from_name
+
+# The plain names of each tag in ID3, MP4, Vorbis comments and APE, ASF, and FFmpeg.
+_TEXTS = {
+    "title": ("TIT2", "©NAM", "TITLE"),
+    "artist": ("TPE1", "©ART", "ARTIST", "AUTHOR"),
+    "album": ("TALB", "©ALB", "ALBUM", "WM/ALBUMTITLE"),
+    "album_artist": ("TPE2", "AART", "ALBUMARTIST", "WM/ALBUMARTIST", "ALBUMARTISTS"),
+    "composer": ("TCOM", "©WRT", "COMPOSER", "WM/COMPOSER"),
+    "genre": ("TCON", "©GEN", "GENRE", "WM/GENRE"),
+    "release": ("MUSICBRAINZALBUMID", "MUSICBRAINZ/ALBUMID"),
+    "title_sort": ("TSOT", "SONM", "TITLESORT", "WM/TITLESORTORDER"),
+    "artist_sort": ("TSOP", "SOAR", "ARTISTSORT", "WM/ARTISTSORTORDER"),
+    "album_sort": ("TSOA", "SOAL", "ALBUMSORT", "WM/ALBUMSORTORDER"),
+    "album_artist_sort": ("TSO2", "SOAA", "ALBUMARTISTSORT", "WM/ALBUMARTISTSORTORDER"),
+    "composer_sort": ("TSOC", "SOCO", "COMPOSERSORT", "WM/COMPOSERSORTORDER"),
+}
+_SINGLE = ("title", "album", "release")
+_DATES = (
+    "TDRC",
+    "©DAY",
+    "DATE",
+    "YEAR",
+    "WM/YEAR",
+    "TYER",
+    "TDRL",
+    "DATERELEASED",
+    "DATERECORDED",
+    "TDOR",
+    "ORIGINALDATE",
+)
+_TRACK = ("TRCK", "TRKN", "TRACKNUMBER", "TRACK", "WM/TRACKNUMBER", "PARTNUMBER")
+_DISC = ("TPOS", "DISK", "DISCNUMBER", "DISC", "WM/PARTOFSET")
+_BPM = ("TBPM", "TMPO", "BPM", "TEMPO", "WM/BEATSPERMINUTE")
+_COMPILATION = ("TCMP", "CPIL", "COMPILATION", "WM/ISCOMPILATION")
+
+_LARGEST_NUMBER = 9999
+_LEANEST_BYTES_A_SECOND = 4000
+_SLOWEST_BPM, _FASTEST_BPM = 20, 400
+_YEAR = r"(1\d{3}|20\d\d)"
+# Alone, as in 21-03-1987; or run together with a month and a day, after it or before.
+_YEAR_SPELLINGS = (
+    rf"(?<!\d){_YEAR}(?!\d)",
+    rf"^{_YEAR}(?:0\d|1[0-2])(?:[0-3]\d)?(?:\d{{6}})?(?!\d)",
+    rf"^[0-3]\d[0-3]\d{_YEAR}$",
+)
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV", "XV")
+_WORK_IN_TITLE = re.compile(r"(.{6,}?)\s*(?::|\s[-–])\s+([IVX]{1,5}\.\s.+)")
+_SPOKEN_GENRES = {
+    *("audiobook", "audiobooks", "audiodrama", "booksspoken", "podcast", "podcasts", "speech", "spokenword"),
+    *("horbuch", "horspiel", "livreaudio", "audiolibro"),
+}
+_SPOKEN_KINDS = ("2", "21")  # of MP4's media kinds
+
+
+def _text(values: list[str]) -> str:
+    """Several artists or genres become one line."""
+    return "; ".join(dict.fromkeys(filter(None, map(one_line, values))))[:LONGEST_TAG]
+
+
+def _number(text: str) -> int | None:
+    value = int(decimal(text) or 0)
+    return value if 0 < value <= _LARGEST_NUMBER else None
+
+
+def year_in(date: str) -> int | None:
+    found = (re.search(spelling, date.strip(), re.ASCII) for spelling in _YEAR_SPELLINGS)
+    return next((int(year[1]) for year in found if year), None)
+
+
+def _bpm(text: str) -> float | None:
+    """As in "128", "127,5" or "128 BPM". Taggers write 0 for none."""
+    bpm = decimal(text) or 0
+    return bpm if _SLOWEST_BPM <= bpm <= _FASTEST_BPM else None
+
+
+def _gain(raw: RawTags, scope: str) -> float | None:
+    """R128 tags aim 5 dB lower. They leave out the gain in an Opus header, which the decoder applies."""
+    if (r128 := decimal(raw.first(f"R128{scope}GAIN"))) is not None:
+        return r128 / 256 + 5
+    gain = decimal(raw.first(f"REPLAYGAIN{scope}GAIN"))
+    # iTunes' Sound Check, which is for the track: thousandths of a reference power.
+    check = re.match(r"\s*([0-9A-F]{8}) ", raw.first("ITUNNORM", "COMM:ITUNNORM"), re.IGNORECASE)
+    if gain is None and scope == "TRACK" and check and int(check[1], 16):
+        return round(-10 * math.log10(int(check[1], 16) / 1000), 2)
+    return gain
+
+
+def work_in_title(title: str) -> tuple[str, str]:
+    """The work and the movement of a title such as "Symphony No. 5: II. Andante"."""
+    parts = _WORK_IN_TITLE.fullmatch(title)
+    return (parts[1], parts[2]) if parts else ("", "")
+
+
+def _work_and_movement(raw: RawTags, title: str) -> tuple[str, str]:
+    """From their own tags, or else from the title."""
+    movement = _text(raw.get("MVNM", "©MVN", "MOVEMENTNAME")[:1])
+    # iTunes keeps the work in the frame that others use for a grouping.
+    work = _text(raw.get("©WRK", "WORK", "WM/WORK", *(["TIT1"] if movement else []))[:1])
+    number = _number(raw.first("MVIN", "©MVI", "MOVEMENT", "MOVEMENTNUMBER")) or 0
+    if movement and 0 < number <= len(_ROMAN) and not re.match(r"[IVX\d]+\.", movement):
+        movement = f"{_ROMAN[number - 1]}. {movement}"
+    if not movement and all(in_title := work_in_title(title)):
+        return in_title[0] if work in ("", title) else work, in_title[1]
+    return work, movement
+
+
+def _is_speech(path: Path, raw: RawTags, genre: str) -> bool:
+    genres = {"".join(filter(str.isalpha, fold(each))) for each in split_genres(genre)}
+    flagged = raw.first("STIK") in _SPOKEN_KINDS or raw.first("PCST", "PODCAST") == "1"
+    release_kinds = {fold(kind) for kind in raw.get("RELEASETYPE", "MUSICBRAINZALBUMTYPE")}
+    return flagged or path.suffix.lower() == ".m4b" or bool((genres | release_kinds) & _SPOKEN_GENRES)
+
+
+def _duration(path: Path, stated: float) -> float:
+    """A file that was written as a stream states no length, or the greatest there is."""
+    plausible = 0 < stated * _LEANEST_BYTES_A_SECOND <= path.stat().st_size
+    return stated if plausible and path.suffix.lower() != ".aac" else read_duration(path) or stated
+
+
+def tags_from(path: Path, raw: RawTags) -> Tags:
+    texts: dict[str, Any] = {
+        name: _text(raw.get(*names)[: 1 if name in _SINGLE else None]) for name, names in _TEXTS.items()
+    }
+    texts["title"] = texts["title"] or title_from_name(path)
+    side = re.fullmatch(r"([A-Z])(\d{1,2})", raw.first(*_TRACK).strip().upper())  # of a record
+    work, movement = _work_and_movement(raw, texts["title"])
+    return Tags(
+        **texts,
+        duration=_duration(path, raw.seconds),
+        year=next(filter(None, (year_in(raw.first(name)) for name in _DATES)), None),
+        disc=ord(side[1]) - ord("A") + 1 if side else _number(raw.first(*_DISC)),
+        track=int(side[2]) if side else _number(raw.first(*_TRACK)),
+        compilation=raw.first(*_COMPILATION).strip().lower() in ("1", "true", "yes"),
+        bpm=_bpm(raw.first(*_BPM)),
+        track_gain=_gain(raw, "TRACK"),
+        track_peak=decimal(raw.first("REPLAYGAINTRACKPEAK")),
+        album_gain=_gain(raw, "ALBUM"),
+        album_peak=decimal(raw.first("REPLAYGAINALBUMPEAK")),
+        rating=read_rating(raw),
+        plays=read_plays(raw),
+        work=work,
+        movement=movement,
+        speech=_is_speech(path, raw, texts["genre"]),
+        old_text=raw.old_text,
+    )
+
+
+def read_tags(path: Path, encoding: str = USUAL_ENCODING) -> Tags:
+    return tags_from(path, read_raw_tags(path, encoding))

@@ -1,0 +1,160 @@
+"""Making or changing a live playlist. The form writes the search, which can also be typed."""
+
+import re
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout
+
+from playlistgen.app.playlists import RANDOM, READY_RULES, LiveRule, Playlist, live_song_ids
+from playlistgen.domain import counted
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.actions import change_playlist, save_playlist
+from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.inputs import limit_box
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.search_box import SearchBox
+
+# The terms that each choice of the form stands for.
+_QUESTIONS = {
+    "Rating": {
+        "5 stars": "rating:5",
+        "4 or 5 stars": "rating:4-5",
+        "3 stars or more": "rating:3-5",
+        "Unrated": "rating:none",
+        "Liked": "liked:yes",
+    },
+    "Played": {
+        "In the last week": "played:7d",
+        "In the last month": "played:30d",
+        "Not for 3 months": "-played:90d",
+        "Not for a year": "-played:1y",
+        "Never": "plays:0",
+        "10 times or more": "plays:10-",
+    },
+    "Added": {"In the last week": "added:7d", "In the last month": "added:30d", "In the last year": "added:1y"},
+    "Mood": {mood.capitalize(): f"mood:{mood}" for mood in ("calm", "energetic", "happy", "sad")},
+    "Length": {"Under 3 minutes": "length:-3", "Under 6 minutes": "length:-6", "Over 6 minutes": "length:6-"},
+}
+_ORDERS = {
+    "Artist": ("artist", False),
+    "Random, anew each day": (RANDOM, False),
+    "Highest rated": ("rating", True),
+    "Most played": ("plays", True),
+    "Least played": ("plays", False),
+    "Newest in the library": ("added", True),
+    "Last played": ("played", True),
+    "Newest by year": ("year", True),
+    "Calmest": ("energy", False),
+    "Fastest": ("tempo", True),
+}
+
+
+def _pattern(term: str) -> str:
+    return rf"(?<!\S){re.escape(term)}(?!\S)"
+
+
+class LiveDialog(QDialog):
+    """It changes `playlist`, or else makes one that is called `name` or after its choices."""
+
+    def __init__(self, hub: Hub, name: str = "", playlist: Playlist | None = None) -> None:
+        super().__init__(hub.window)
+        self.setWindowTitle("A live playlist")
+        self._hub = hub
+        self._name = name
+        self._playlist = playlist
+        self.search = SearchBox("Or type a search", self._preview, wait_ms=200)
+        genres = {genre: f'genre:"{genre}"' for genre in hub.library.genres() if '"' not in genre}
+        self.questions: dict[str, QComboBox] = {}
+        grid = QGridLayout()
+        for number, (question, answers) in enumerate((_QUESTIONS | {"Genre": genres}).items()):
+            box = self.questions[question] = QComboBox()
+            box.setAccessibleName(question)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            for text, term in ({"Any": ""} | answers).items():
+                box.addItem(text, term)
+            box.activated.connect(partial(self._answer, box))
+            grid.addWidget(label(question), number // 2, number % 2 * 2)
+            grid.addWidget(box, number // 2, number % 2 * 2 + 1)
+            grid.setColumnStretch(number % 2 * 2 + 1, 1)
+        self._orders = dict(_ORDERS)
+        self.order = QComboBox()
+        self.order.addItems(list(_ORDERS))
+        self.limit = limit_box(10**6, 25, "songs")
+        for control, text in ((self.order, "Order"), (self.limit, "At most")):
+            control.setAccessibleName(text)
+        self.order.activated.connect(self._preview)
+        self.limit.valueChanged.connect(self._preview)
+        form = Form()
+        form.addRow("Search", self.search)
+        form.addRow("Order", row((self.order, 1), label("At most"), self.limit))
+        ready = row(
+            label("Ready made", "dim"), *(button(name, partial(self._use_ready, name)) for name in READY_RULES), None
+        )
+        self.outcome = label(kind="dim", wrap=True)
+        self._save_button = button("Save playlist", self._save, kind="primary")
+        self._save_button.setDefault(True)
+        buttons = row((self.outcome, 1), button("Cancel", self.reject), self._save_button)
+        self.setLayout(column(ready, grid, form, buttons, gap=16, margins=(20, 16)))
+        self.resize(620, 0)
+        self._show_rule(recipe if playlist and isinstance(recipe := playlist.recipe, LiveRule) else LiveRule())
+
+    @property
+    def rule(self) -> LiveRule:
+        return LiveRule(self.search.text().strip(), *self._orders[self.order.currentText()], self.limit.value())
+
+    def _show_rule(self, rule: LiveRule) -> None:
+        order = (rule.order, rule.descending)
+        if order not in self._orders.values():  # one from the command line
+            self._orders[text := f"By {rule.order}"] = order
+            self.order.addItem(text)
+        self.order.setCurrentIndex(list(self._orders.values()).index(order))
+        self.search.setText(rule.search)
+        self.limit.setValue(rule.limit)
+        self._preview()
+
+    def _use_ready(self, name: str) -> None:
+        self._show_rule(READY_RULES[name])
+
+    def _answer(self, box: QComboBox, _: int) -> None:
+        text = self.search.text()
+        for index in range(1, box.count()):
+            text = re.sub(_pattern(box.itemData(index)), "", text)
+        if " OR " in re.sub(r"\(.*\)", "", text):
+            text = f"({text.strip()})"
+        self.search.setText(" ".join([*text.split(), box.currentData()]).strip())
+        self._preview()
+
+    def _preview(self) -> None:
+        outside_brackets = re.sub(r"\([^\"]*\)", "", self.search.text())
+        for box in self.questions.values():
+            chosen = (
+                index for index in range(1, box.count()) if re.search(_pattern(box.itemData(index)), outside_brackets)
+            )
+            box.setCurrentIndex(next(chosen, 0))
+
+        def show(outcome: list[int] | str) -> None:
+            is_refusal = isinstance(outcome, str)
+            self._save_button.setEnabled(not is_refusal)
+            self.outcome.setText(
+                str(outcome) if is_refusal else f"{counted(len(outcome), 'song')} now. It keeps itself up to date."
+            )
+
+        self._hub.background.run(
+            "read", partial(live_song_ids, self._hub.library, self.rule), show, key=self, on_error=show
+        )
+
+    def _save(self) -> None:
+        rule = self.rule
+        if self._playlist:
+            change_playlist(self._hub, partial(self._playlist.set_recipe, rule), "The playlist has its new search.")
+        else:
+            ready = next((name for name, each in READY_RULES.items() if each == rule), "")
+            answers = ", ".join(box.currentText() for box in self.questions.values() if box.currentIndex())
+            save_playlist(self._hub, self._name or ready or answers or rule.search or "All songs", [], True, rule)
+        self.accept()
+
+    def done(self, result: int) -> None:
+        self._hub.background.drop(self)
+        super().done(result)
+        self.deleteLater()

@@ -1,0 +1,104 @@
+"""Bringing in another player's library."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog
+
+from playlistgen.app.playlists import (
+    LIBRARY_SUFFIXES,
+    MovedIn,
+    has_imports,
+    move_in,
+    read_foreign_library,
+    undo_import,
+    usual_library_files,
+)
+from playlistgen.domain import shown_path
+from playlistgen.gui.hub import Hub
+from playlistgen.gui.playlists.importing import import_playlist
+from playlistgen.gui.widgets.buttons import Action, button
+from playlistgen.gui.widgets.dialogs import show_list
+from playlistgen.gui.widgets.labels import label
+from playlistgen.gui.widgets.layout import Form, column, row
+
+_MOST_LISTED = 5000
+_WHERE = {
+    "iTunes or Music": "Choose File > Library > Export Library there, and that XML file here.",
+    "Rhythmbox": "The file rhythmdb.xml",
+    "Strawberry or Clementine": "The file strawberry.db or clementine.db",
+    "Others": "Stars and play counts in your files’ tags are read by themselves.",
+}
+
+
+def take_back_import(hub: Hub, import_id: int | None = None) -> None:
+    hub.edit(partial(undo_import, hub.library, import_id), hub.notify)
+
+
+def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
+    """`add_first` is a music folder. A file that turns out to be a playlist is imported as one."""
+
+    def work() -> MovedIn | None:
+        foreign = read_foreign_library(path)
+        if add_first:
+            hub.library.new_scan([add_first]).run(analyse=False)
+        return move_in(hub.library, foreign, path.parent) if foreign else None
+
+    def tell(result: MovedIn | None) -> None:
+        if result is None:
+            import_playlist(hub, path, "save")
+            return
+        hub.look_for_changes()
+        hub.notify("The import has finished.")
+        if add_first:
+            hub.scanner.scan([add_first])
+        heading = str(result)
+        extras: dict[str, Action] = {}
+        if result.import_id:
+            extras["Undo the import"] = partial(take_back_import, hub, result.import_id)
+        if (folder := result.unlisted_folder) and not add_first:
+            heading += f"\n\nMore of its music lies in {shown_path(folder)}."
+            extras["Add that folder and import again"] = partial(import_library, hub, path, folder)
+        lines = [f"{name}: {cause}" for name, cause in result.unmatched[:_MOST_LISTED]]
+        show_list(hub.window, heading, lines, extras)
+
+    hub.notify(f"Reading {shown_path(path.name)}…")
+    hub.background.run("export", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
+
+
+def _choose_file(hub: Hub) -> None:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in LIBRARY_SUFFIXES)
+    chooser = QFileDialog(
+        hub.window, "Choose the other player’s library", str(Path.home()), f"Libraries ({patterns});;All files (*)"
+    )
+    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+    chooser.fileSelected.connect(lambda name: import_library(hub, Path(name)))
+    chooser.finished.connect(chooser.deleteLater)
+    chooser.open()
+
+
+def choose_library(hub: Hub) -> None:
+    dialog = QDialog(hub.window)
+    dialog.setWindowTitle("Move in from another player")
+    about = (
+        "Bring your stars, play counts and playlists. My mix starts from them. The other player’s files are only read."
+    )
+    form = Form()
+    for player, where in _WHERE.items():
+        form.addRow(player, label(where, "dim", True))
+    choices = [
+        button(f"Import from {player}", partial(import_library, hub, path))
+        for player, path in usual_library_files().items()
+    ]
+    choices.append(button("Choose a file…", partial(_choose_file, hub), kind="primary"))
+    for choice in choices:
+        choice.clicked.connect(dialog.accept)
+    undo = button("Undo the latest import", partial(take_back_import, hub), "undo")
+    undo.clicked.connect(dialog.accept)
+    undo.setVisible(has_imports(hub.library))
+    found = row(*choices[:-1], None)
+    buttons = row(undo, None, button("Cancel", dialog.reject), choices[-1])
+    dialog.setLayout(column(label(about, wrap=True), form, found, buttons, gap=14, margins=(20, 20)))
+    dialog.setMinimumWidth(600)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

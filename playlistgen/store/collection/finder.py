@@ -1,0 +1,131 @@
+"""Finding, sorting and grouping songs."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from playlistgen.domain import FieldKind, Ints, SongField, Tags, UnknownWordError, search_key, split_genres
+from playlistgen.store.columns import HISTORY
+from playlistgen.store.database import Database
+from playlistgen.store.search import compile_search, relevance, uses_operators
+
+_NAMES = ("artist", "album_artist", "composer")
+_WORK = "work_key, album_key, composer_key, folder_key"
+
+
+class BrowsedSong(NamedTuple):
+    """What browsing needs to know of each song."""
+
+    id: int
+    matches: bool
+    title: str
+    album: str
+    album_artist: str
+    artist: str
+    composer: str
+    genre: str
+    compilation: bool
+    release: str
+    year: int | None
+    disc: int | None
+    track: int | None
+    start: float
+    root: str  # its music folder
+    relative: str
+
+
+class SongFinder:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _numbers(self, sql: str, values: Sequence[object] = ()) -> Ints:
+        """From one row of them between commas, which is several times quicker than a row for each."""
+        return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
+
+    def _any(self, condition: str, values: Sequence[object]) -> bool:
+        return bool(self._db.rows(f"SELECT 1 FROM songs WHERE {condition} LIMIT 1", values))
+
+    def _compiled(self, search: str) -> tuple[str, list[object]]:
+        """What looks like a keyword or an OR may be part of a title, as in "NOW OR NEVER"."""
+        now = self._db.now()
+        try:
+            compiled = compile_search(search, now)
+        except UnknownWordError:
+            if self._any(*(plain := compile_search(search, now, plain=True))):
+                return plain
+            raise
+        if uses_operators(search) and self._any("instr(words, ?)", [search_key(search.strip())]):
+            return compile_search(search, now, plain=True)
+        return compiled
+
+    def matching(self, search: str) -> Ints:
+        """Ids, in no order."""
+        condition, values = self._compiled(search)
+        return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
+
+    def scored(self, search: str) -> tuple[Ints, Ints]:
+        """The ids that match, and how well."""
+        condition, values = self._compiled(search)
+        score, own_values = relevance(search) or ("0", [])
+        sql = f"SELECT group_concat(id * 1000 + {score}) FROM songs WHERE {condition}"
+        return np.divmod(self._numbers(sql, [*own_values, *values]), 1000)
+
+    def in_album_order(self) -> Ints:
+        order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
+        return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
+
+    def ranks(self, by: SongField) -> tuple[Ints, Ints]:
+        """Ids, and their ranks from 1. Equal values share a rank, and a song without a value has none."""
+        key = f"{by.name}_key" if by.kind is FieldKind.TEXT else HISTORY.get(by.name, by.name)
+        if by.name in ("plays", "skips"):
+            key = f"1 + {key}"
+        order = "iif(key LIKE 'the _%', substr(key, 5), key)" if by.name in _NAMES else "key"
+        if f"{by.name}_sort" in Tags.__dataclass_fields__:  # one song's sort tag serves for all with that name
+            order = f"coalesce(nullif(max({by.name}_sort), ''), {order})"
+        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {key} AS key, group_concat(id) AS ids
+            FROM songs GROUP BY key HAVING key NOT IN ('', 0) ORDER BY {order}, key)"""
+        listed = self._numbers(sql)
+        return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
+
+    def sort_names(self) -> dict[str, str]:
+        """The sort tag of each artist and composer who has one, by the name's search key."""
+        selects = [
+            f"SELECT {name}_key, max({name}_sort) FROM songs WHERE {name}_sort != '' GROUP BY 1" for name in _NAMES
+        ]
+        return dict(self._db.rows(" UNION ALL ".join(selects)))
+
+    def values(self, name: str) -> dict[int, float]:
+        """A field of the history, for the songs that have it."""
+        return dict(self._db.rows(f"SELECT id, {HISTORY[name]} AS value FROM songs WHERE value"))
+
+    def _browsed(self, matches: str, listed: str, values: Sequence[object]) -> list[BrowsedSong]:
+        columns = ", ".join(BrowsedSong._fields[2:-2])
+        sql = f"""SELECT songs.id, {matches}, {columns}, path, relative
+            FROM songs JOIN files ON files.id = file_id JOIN folders ON folders.id = folder_id WHERE {listed}"""
+        rows = self._db.rows(sql, values)
+        return [BrowsedSong._make((*row[:-2], os.fsdecode(row[-2]), os.fsdecode(row[-1]))) for row in rows]
+
+    def for_browsing(self, search: str) -> list[BrowsedSong]:
+        """Every song, marked with whether it matches."""
+        condition, values = self._compiled(search)
+        return self._browsed(condition, "1", values)
+
+    def with_title(self, beginning: str) -> list[BrowsedSong]:
+        """The songs whose album's search key begins so, or that have none."""
+        return self._browsed("1", "album_key BETWEEN ? AND ?", [beginning, beginning and f"{beginning}\U0010ffff"])
+
+    def genres(self) -> list[str]:
+        tags = self._db.column("SELECT DISTINCT genre FROM songs WHERE genre != ''")
+        return [genre for _, genre in sorted({search_key(g): g for tag in tags for g in split_genres(tag)}.items())]
+
+    def works(self, song_ids: Iterable[int]) -> list[list[int]]:
+        """The movements, in order, of each work that one of the songs belongs to."""
+        sql = f"""SELECT json_group_array(id) FROM (
+                SELECT id, {_WORK} FROM songs WHERE work_key != '' AND ({_WORK}) IN (
+                    SELECT {_WORK} FROM songs WHERE id IN (SELECT value FROM json_each(?)))
+                ORDER BY disc, track, start, movement_key, id
+            ) GROUP BY {_WORK} HAVING count(*) > 1"""
+        return list(map(json.loads, self._db.column(sql, [json.dumps(list(song_ids))])))

@@ -1,0 +1,66 @@
+"""A whole search as SQL on `songs`: which songs match, and how well."""
+
+from playlistgen.domain import InputError, search_key
+from playlistgen.store.search.conditions import HEARD_KEYWORDS, KEYWORDS, TAG_KEYWORDS, Condition, condition_of
+from playlistgen.store.search.parsing import Term, TermGroup, parse_search
+
+LONGEST_SEARCH = 1000
+_MOST_TERMS = 100
+# What a match in each tag is worth.
+_WORTH = {"title_key": 3, "artist_key": 2, "album_key": 1}
+_MOST_RANKED_WORDS = 6
+
+
+def _parsed(search: str, plain: bool = False) -> TermGroup:
+    if len(search) > LONGEST_SEARCH:
+        raise InputError(f"A search can be at most {LONGEST_SEARCH:,} characters long.")
+    tree = parse_search(search, TAG_KEYWORDS if plain else KEYWORDS, operators=not plain)
+    if len(list(tree.terms())) > _MOST_TERMS:
+        raise InputError(f"A search can have at most {_MOST_TERMS} words.")
+    return tree
+
+
+def _compiled(part: Term | TermGroup, now: float) -> Condition:
+    if isinstance(part, Term):
+        sql, values = condition_of(part, now)
+    else:
+        compiled = [[_compiled(each, now) for each in parts] for parts in part.alternatives]
+        sql = " OR ".join(" AND ".join(own for own, _ in parts) for parts in compiled) or "1"
+        values = [value for parts in compiled for _, own in parts for value in own]
+    return f"(NOT ({sql}))" if part.negated else f"({sql})", values
+
+
+def compile_search(search: str, now: float, plain: bool = False) -> Condition:
+    """A `plain` search knows only the keywords for tags, and neither OR nor brackets."""
+    return _compiled(_parsed(search, plain), now)
+
+
+def uses_operators(search: str) -> bool:
+    """Whether it means something else when it is plain, but for the words for sound."""
+    tree = _parsed(search)
+    return tree != _parsed(search, plain=True) and not any(term.keyword in HEARD_KEYWORDS for term in tree.terms())
+
+
+def asks_for_sound(search: str) -> bool:
+    return any(term.keyword in HEARD_KEYWORDS for term in _parsed(search[:LONGEST_SEARCH]).terms())
+
+
+def relevance(search: str) -> Condition | None:
+    """A score for the songs that match: whole tags first, then whole words, then their beginnings."""
+    terms = _parsed(search).terms()
+    words = [search_key(term.value) for term in terms if not term.keyword][:_MOST_RANKED_WORDS]
+    if not words:
+        return None
+    parts = []
+    values: list[object] = []
+    for column, worth in _WORTH.items():
+        parts.append(f"{40 + worth} * ({column} = ?)")
+        values.append(" ".join(words))
+        spaced = f"' ' || replace({column}, '(', ' ') || ' '"
+        for word in words:
+            parts.append(
+                f"""CASE WHEN NOT instr({column}, ?) THEN 0 WHEN instr({spaced}, ?) THEN {8 + worth}
+                WHEN instr({spaced}, ?) THEN {4 + worth} ELSE 1 END"""
+            )
+            values += [word, f" {word} ", f" {word}"]
+    return " + ".join(parts), values
