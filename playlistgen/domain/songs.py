@@ -63,7 +63,7 @@ class Tags:
     album_sort: str = ""
     album_artist_sort: str = ""
     composer_sort: str = ""
-    old_text: bool = False  # whether any of it was read in the encoding for old files
+    old_text: bool = field(default=False, compare=False)  # whether any of it was read in the encoding for old files
 
     @property
     def garbled(self) -> bool:

@@ -65,7 +65,8 @@ class Driver:
         return self.view
 
     def row_point(self, view, row):
-        index = view.model().index(row, 1 if view.model().inherits("QAbstractTableModel") else 0)
+        columns = [column.key for column in getattr(view.model(), "columns", ())]
+        index = view.model().index(row, columns.index("title") if columns else 0)
         view.scrollTo(index)
         return view.visualRect(index).center()
 

@@ -121,6 +121,9 @@ def fitted(library: Library, song_ids: Sequence[int], length: Length) -> list[in
     catalog, rows = _like_them(library, song_ids)
     if not len(rows):
         return kept
+    # A gap that no song is short enough for is widened first.
+    if len(kept) > 1 and missing_seconds < np.quantile(catalog.durations[rows[:_NEAREST]], 0.2):
+        missing_seconds += library.total_duration([kept.pop()])
     count = Length(minutes=missing_seconds / 60).fit(catalog.durations[rows].tolist())
     others = library.songs_by_id(catalog.ids[rows[: count + 4 * _NEAREST]])
     ranks = np.linspace(0, _RELUCTANCE_TO_ADD, len(others), dtype=np.float32)

@@ -40,6 +40,7 @@ class Speakers:
         self._output = Output()
         self._device = ""
         self._volume_set_at = 0.0
+        self._has_volume = False  # an output that has none reports 0
         self._buffers_played = 0
         self._buffers_rose_at = 0.0
         self._complaints: tuple[float, float] | None = None  # the times of the first and the latest in a row
@@ -83,8 +84,11 @@ class Speakers:
         if not self._buffers_played or time.monotonic() - self._volume_set_at < _VOLUME_ECHO_SECONDS:
             return None
         volume = self._player.audio_get_volume()
+        self._has_volume |= volume > 0
+        if volume < 0 or not self._has_volume:
+            return None
         found = (volume, self._player.audio_get_mute() == 1)
-        return found if volume >= 0 and found != (self._output.volume, self._output.muted) else None
+        return found if found != (self._output.volume, self._output.muted) else None
 
     def on_wrong_device(self) -> bool:
         return self._device != self._wanted_device()

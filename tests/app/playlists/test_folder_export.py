@@ -96,3 +96,21 @@ def test_an_interrupted_export_is_continued(songs, phone):
 def test_the_music_folder_is_refused(two_kinds, songs):
     with pytest.raises(PlaylistgenError, match="outside your music folder"):
         export_songs(two_kinds, "", "Car", songs, Export(str(two_kinds.folders()[0] / "copies"), to_folder=True))
+
+
+def test_a_copy_that_was_retagged_with_its_size_and_time_kept_is_not_removed(songs, phone):
+    export_folder(phone, "Car", songs[:2])
+    copy = next(phone.rglob("*calm 1*"))
+    before = copy.stat()
+    copy.write_bytes(copy.read_bytes().replace(b"calm 1", b"mine 1"))
+    os.utime(copy, ns=(before.st_atime_ns, before.st_mtime_ns))
+    export_folder(phone, "Car", songs[:1])
+    assert b"mine 1" in copy.read_bytes()
+
+
+def test_another_export_of_the_same_name_keeps_its_copies(two_kinds, songs, phone):
+    export = Export(str(phone), to_folder=True, numbered=True)
+    first = export_songs(two_kinds, "playlist 1", "Car", songs[:2], export)
+    second = export_songs(two_kinds, "station 1", "Car", songs[2:], export)
+    assert (contents(first), contents(second)) == (originals(songs[:2]), originals(songs[2:]))
+    assert sorted(copy.name[:2] for copy in phone.rglob("*.flac")) == ["01", "01", "02", "02"]

@@ -1,0 +1,73 @@
+import pytest
+
+from playlistgen.app.library import albums_by, list_albums, list_artists, list_genres
+from playlistgen.domain import Tags
+
+
+def add(library, folder, tracks=(1, 2), suffix="flac", artists=("Band",), **tags):
+    store = library.store
+    root = store.files.add_folder(library.data_folder / "music")
+    for place, track in enumerate(tracks):
+        name = f"{folder}/{track}.{suffix}"
+        own = Tags(name, 9, track=track, artist=artists[place % len(artists)], **{"album": "Blue", **tags})
+        store.tags.save(None, store.files.save(None, root.id, name, 0, 0, ""), root.path / name, name, own)
+
+
+def sizes(library):
+    return sorted(len(album.song_ids) for album in list_albums(library))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ({"folder": "Blue", "year": 1994}, {"folder": "Blue (2)", "year": 2001}, [2, 2]),
+        ({"folder": "Blue"}, {"folder": "Blue", "suffix": "mp3"}, [2, 2]),
+        ({"folder": "FLAC/Blue"}, {"folder": "MP3/Blue", "suffix": "mp3"}, [2, 2]),
+        ({"folder": "A", "artists": ["Ann"]}, {"folder": "B", "artists": ["Bo"], "tracks": (3, 4)}, [2, 2]),
+        ({"folder": "Blue/CD1"}, {"folder": "Blue/Disc 2 - Live"}, [4]),
+        ({"folder": "Dawn", "disc": 1}, {"folder": "Dusk", "disc": 2}, [4]),
+        ({"folder": "Blue/First half"}, {"folder": "Blue/Second half"}, [4]),
+        ({"folder": "1", "album": "Blue (Disc 1)"}, {"folder": "2", "album": "Blue (Disc 2)"}, [4]),
+        (
+            {"folder": "Mix", "year": 1971, "compilation": True, "artists": ["Ann", "Bo"]},
+            {"folder": "Mix", "year": 1985, "compilation": True, "artists": ["Cy", "Di"], "tracks": (3, 4)},
+            [4],
+        ),
+    ],
+)
+def test_what_makes_an_album(empty, one, other, expected):
+    add(empty, **one)
+    add(empty, **other)
+    assert sizes(empty) == expected
+
+
+def test_a_guest_makes_no_compilation_and_every_album_artist_is_kept(empty):
+    add(empty, "One", range(1, 4), artists=["Ann", "Ann feat. Bo", "Ann"])
+    add(empty, "Two", album="Duets", album_artist="Bo; Cy")
+    assert [album.artist for album in list_albums(empty)] == ["Ann", "Bo; Cy"]
+    assert list(list_artists(empty)) == ["Ann", "Bo", "Cy"]
+    assert [album.title for album in albums_by(empty, "Bo")[0]] == ["Duets", "Blue"]
+
+
+def test_names_sort_alike_in_every_view(empty):
+    for name, sort_name in (("The Cranes", ""), ("Dido", ""), ("Zoe Abel", "Abel, Zoe"), ("Blur", "")):
+        add(empty, name, [1], artists=[name], artist_sort=sort_name, album=name)
+    expected = ["Zoe Abel", "Blur", "The Cranes", "Dido"]
+    assert [song.artist for song in empty.songs()] == list(list_artists(empty)) == expected
+
+
+def test_joined_genres_are_split_and_still_found_as_typed(empty):
+    for number, genre in enumerate(("Rock; Pop", "pop,Jazz", "R&B/Soul")):
+        add(empty, str(number), [1], genre=genre)
+    assert {name.lower(): len(ids) for name, ids in list_genres(empty).items()} == (
+        {"jazz": 1, "pop": 2, "r&b": 1, "rock": 1, "soul": 1}
+    )
+    assert len(empty.songs("genre:R&B/Soul")) == 1
+
+
+def test_albums_in_other_orders(empty):
+    for name, year, plays, now in (("A", 1990, 5, 300), ("B", 2010, 1, 100), ("C", 2000, 9, 200)):
+        empty.clock = lambda now=now: now
+        add(empty, name, album=name, year=year, plays=plays)
+    orders = {order: "".join(a.title for a in list_albums(empty, "", order)) for order in ("year", "added", "plays")}
+    assert orders == {"year": "BCA", "added": "ACB", "plays": "CAB"}

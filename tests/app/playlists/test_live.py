@@ -1,0 +1,74 @@
+import pytest
+
+from playlistgen import Station
+from playlistgen.app.playlists import READY_RULES, LiveRule, Playlist
+from playlistgen.domain import InputError, Tags
+
+DAY = 86_400
+TAGS = [
+    Tags("Interplanetary Travel", 100, rating=5, plays=12, genre="Jazz"),
+    Tags("Planet You (Live)", 200, rating=4, genre="Rock"),
+    Tags("NOW OR NEVER", 400, rating=2, genre="Rock"),
+    Tags("Don’t Look – Live", 700),
+]
+
+
+@pytest.fixture
+def library(plant):
+    library = plant(1, 4, TAGS)
+    station = Station.my_mix(library)
+    library.clock = lambda: 300.0 * DAY
+    station.record(library.song(2), "played")
+    station.record(library.song(3), "skipped")
+    library.clock = lambda: 310.0 * DAY
+    return library
+
+
+@pytest.mark.parametrize(
+    ("search", "ids"),
+    [
+        ("rating:4-5", [1, 2]),
+        ("rating:4-5 -played:90d", [1]),
+        ("rating:none", [4]),
+        ("played:2w", [2]),
+        ("played:1w", []),
+        ("plays:1-", [1, 2]),
+        ("plays:0", [3, 4]),
+        ("skips:1", [3]),
+        ("added:30d", []),
+        ("added:1y", [1, 2, 3, 4]),
+        ("length:3-7", [2, 3]),
+        ("length:3:20", [2]),
+        ("genre:jazz OR rating:2", [1, 3]),
+        ("(genre:jazz OR genre:rock) -rating:4", [1, 3]),
+        ("-(genre:jazz OR genre:rock)", [4]),
+        ("(live)", [2]),
+        ("NOW OR NEVER", [3]),
+        ("don't look - live", [4]),
+    ],
+)
+def test_searching_the_history(library, search, ids):
+    assert sorted(library.song_ids(search)) == ids
+
+
+def test_the_best_match_comes_first(library):
+    assert library.best_matches("planet") == [2, 1]
+
+
+def test_a_live_playlist_keeps_up(library):
+    playlist = Playlist.create(library, "Best", recipe=LiveRule("rating:4-5", "rating", descending=True, limit=2))
+    assert playlist.song_ids == [1, 2]
+    library.opinions.rate([1], 0)
+    undo = library.opinions.rate([4], 5)
+    assert playlist.song_ids == [4, 2]
+    undo()
+    assert playlist.song_ids == [2]
+    with pytest.raises(InputError, match="live playlist"):
+        playlist.add([3])
+    with pytest.raises(InputError, match="takes a number"):
+        playlist.set_recipe(LiveRule("rating:lots"))
+
+
+def test_the_ready_ones(library):
+    found = {name: Playlist.create(library, name, recipe=rule).song_ids for name, rule in READY_RULES.items()}
+    assert found == {"Recently added": [], "Most played": [1, 2], "Forgotten favourites": [1]}

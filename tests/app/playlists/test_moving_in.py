@@ -1,0 +1,152 @@
+from datetime import UTC, datetime
+from urllib.parse import quote
+
+import pytest
+
+from playlistgen import Library, Station
+from playlistgen.app.archive import export_library, restore_library
+from playlistgen.app.playlists import Playlist, move_in, read_foreign_library, undo_import
+from playlistgen.domain import InputError
+
+from support.other_players import write_itunes, write_rhythmbox, write_strawberry
+
+ADDED, PLAYED = 1_300_000_000, 1_600_000_000
+
+
+def plist_date(seconds):
+    return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None)
+
+
+def elsewhere(title, root="file://localhost/C:/Users/Zo%C3%AB/Music"):
+    return f"{root}/{title.split()[0].upper()}/{quote(title)}.flac"
+
+
+def bring(library, path):
+    return move_in(library, read_foreign_library(path), path.parent)
+
+
+def history(library, title):
+    song = library.find_song(title)
+    return song.rating, song.plays, song.skips
+
+
+def playlists(library):
+    return {each.name: [song.title for song in each.songs] for each in Playlist.all(library)}
+
+
+def itunes(folder, plays=7, road=(1, 0, 3)):
+    first = {"Rating": 80, "Play Count": plays, "Skip Count": 2, "Loved": True}
+    first |= {"Date Added": plist_date(ADDED), "Play Date UTC": plist_date(PLAYED)}
+    tracks = [
+        {"Name": "calm 1", "Location": elsewhere("calm 1"), **first},
+        {"Name": "calm 2", "Location": elsewhere("calm 2"), "Rating": 100, "Rating Computed": True},
+        {"Name": "Film", "Location": elsewhere("calm 3"), "Rating": 20, "Has Video": True},
+        {"Name": "Lost", "Artist": "R&B <i>", "Location": elsewhere("calm 77"), "Rating": 60},
+    ]
+    lists = [("Trips", [0, 1], {"Folder": True}), ("Empty", [], {}), ("Road & <b>", road, {})]
+    return write_itunes(folder / "iTunes Music Library.xml", tracks, lists)
+
+
+def rhythmbox(folder):
+    addresses = [elsewhere(f"calm {number}", "file:///home/zoe/Music") for number in (1, 2, 77)]
+    first = {"rating": 4, "play-count": 7, "first-seen": ADDED, "last-played": PLAYED}
+    entries = [
+        {"title": "calm 1", "duration": 3, "location": addresses[0], **first},
+        {"title": "calm 2", "duration": 3, "location": addresses[1]},
+        {"title": "Lost", "artist": "R&B <i>", "location": addresses[2]},
+    ]
+    return write_rhythmbox(folder, entries, {"Road & <b>": [addresses[1], addresses[0], addresses[2]]})
+
+
+def strawberry(folder, clementine=False):
+    first = {"rating": 0.8, "playcount": 7, "skipcount": 2, "ctime": ADDED, "lastplayed": PLAYED}
+    songs = [
+        {"title": "calm 1", "length": 3 * 10**9, "url": elsewhere("calm 1", "file:///Volumes/Disk"), **first},
+        {"title": "calm 2", "length": 3 * 10**9, "url": elsewhere("calm 2", "file:///Volumes/Disk")},
+        {"title": "Lost", "artist": "R&B <i>", "url": elsewhere("calm 77")},
+    ]
+    return write_strawberry(folder / "player.db", songs, {"Road & <b>": [1, 0, 2]}, clementine)
+
+
+def clementine(folder):
+    return strawberry(folder, clementine=True)
+
+
+@pytest.mark.parametrize("player", [itunes, rhythmbox, strawberry, clementine])
+def test_a_library_comes_in_once_and_can_be_undone(two_kinds, tmp_path, player):
+    (folder := tmp_path / "other player").mkdir()
+    path = player(folder)
+    untouched = {file: file.read_bytes() for file in folder.iterdir()}
+    for turn in range(2):
+        result = bring(two_kinds, path)
+        assert (result.import_id is None) == bool(turn)
+        assert result.unmatched == [("R&B <i> – Lost", "no such file is in the library")]
+        assert history(two_kinds, "calm 1") == (4, 7, 0 if player is rhythmbox else 2)
+        assert history(two_kinds, "calm 2") == history(two_kinds, "calm 3") == (None, 0, 0)
+        assert playlists(two_kinds) == {"Road & <b>": ["calm 2", "calm 1"]}
+    song = two_kinds.find_song("calm 1")
+    assert (song.added, song.played) == (ADDED, PLAYED)
+    assert two_kinds.songs("liked:yes") == ([song] if player is itunes else [])
+    assert {file: file.read_bytes() for file in folder.iterdir()} == untouched
+    undo_import(two_kinds)
+    assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((None, 0, 0), {})
+    with pytest.raises(InputError, match="no import"):
+        undo_import(two_kinds)
+
+
+def test_a_later_export_replaces_the_earlier_and_our_own_history_stays(two_kinds, tmp_path):
+    song = two_kinds.find_song("calm 1")
+    Station.my_mix(two_kinds).record(song, "played")
+    bring(two_kinds, itunes(tmp_path))
+    two_kinds.opinions.rate([song.id], 2)
+    bring(two_kinds, itunes(tmp_path, plays=10, road=[0]))
+    assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((2, 11, 2), {"Road & <b>": ["calm 1"]})
+    undo_import(two_kinds)
+    assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((2, 8, 2), {"Road & <b>": ["calm 2", "calm 1"]})
+
+
+def test_a_playlist_that_was_changed_here_is_left_alone(two_kinds, tmp_path):
+    bring(two_kinds, itunes(tmp_path))
+    Playlist.open(two_kinds, "Road & <b>").remove([0])
+    bring(two_kinds, itunes(tmp_path, road=[1]))
+    undo_import(two_kinds)
+    assert playlists(two_kinds) == {"Road & <b>": ["calm 1"]}
+
+
+def test_a_backup_holds_stars_and_imports_and_counts_nothing_twice(two_kinds, scanned, tmp_path):
+    bring(two_kinds, path := itunes(tmp_path))
+    two_kinds.opinions.rate([two_kinds.find_song("drums 4").id], 5)
+    export_library(two_kinds, tmp_path / "taught.json")
+    with Library(tmp_path / "new computer") as other:
+        other.new_scan([scanned / "music"]).run(analyse=False)
+        for _ in range(2):
+            restore_library(other, tmp_path / "taught.json")
+        assert bring(other, path).import_id is None
+        assert (history(other, "calm 1"), history(other, "drums 4")) == ((4, 7, 2), (5, 0, 0))
+        assert other.find_song("calm 1").added == ADDED
+        assert list(playlists(other)) == ["Road & <b>"]
+
+
+ENTITIES = b'<?xml version="1.0"?><!DOCTYPE plist [<!ENTITY a "aaaa">]><plist><dict><key>&a;</key></dict></plist>'
+
+
+@pytest.mark.parametrize(
+    ("player", "spoil", "cause"),
+    [
+        (itunes, lambda data: data[: len(data) // 2], "damaged or cut short"),
+        (itunes, lambda _: ENTITIES, "declares XML entities"),
+        (itunes, lambda _: b"<plist><dict><key>Volume</key><integer>3</integer></dict></plist>", "not a library"),
+        (itunes, lambda _: b"hdfm" + bytes(99), "Export Library"),
+        (itunes, lambda _: b"", "damaged, or is no library"),
+        (rhythmbox, lambda data: data[:-20], "damaged or cut short"),
+        (strawberry, lambda data: data[:5000], "damaged or locked"),
+        (strawberry, lambda data: data.replace(b"playcount", b"something"), "not Strawberry"),
+    ],
+)
+def test_a_wrong_file_is_named_as_such_and_changes_nothing(two_kinds, tmp_path, player, spoil, cause):
+    path = player(tmp_path)
+    path.write_bytes(spoil(path.read_bytes()))
+    before = two_kinds.revisions()
+    with pytest.raises(InputError, match=cause):
+        bring(two_kinds, path)
+    assert two_kinds.revisions() == before
