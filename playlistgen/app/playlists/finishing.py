@@ -128,10 +128,15 @@ def fitted(library: Library, song_ids: Sequence[int], length: Length) -> list[in
     others = library.songs_by_id(catalog.ids[rows[: count + 4 * _NEAREST]])
     ranks = np.linspace(0, _RELUCTANCE_TO_ADD, len(others), dtype=np.float32)
     choice = candidates(catalog, others, np.zeros(len(others), np.float32), ranks)
-    added = list(range(count))
-    fit_length(choice, added, missing_seconds)
-    if abs(float(choice.durations[added].sum()) - missing_seconds) >= missing_seconds:
-        return kept
+
+    def error(places: list[int]) -> float:
+        return max(abs(float(choice.durations[places].sum()) - missing_seconds), _NEAR_ENOUGH_SECONDS)
+
+    # Exchanging songs keeps their number, which may be one too few or too many.
+    attempts = [list(range(number)) for number in (count, count + 1, count - 1) if 0 < number <= len(others)]
+    for attempt in attempts:
+        fit_length(choice, attempt, missing_seconds)
+    added = min([*attempts, []], key=error)
     return [*kept, *_flowing_on(catalog, kept[-1], rows[added])]
 
 

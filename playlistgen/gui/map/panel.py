@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playlistgen.app.similarity import sorting_in_words, sorts_by
@@ -21,6 +22,7 @@ from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, panel, row
 
 _MOST_LISTED = 2000
+_LEAST_HEIGHT_WITH_WEIGHTS = 440  # below it, they would leave no room for songs
 
 
 class MapPanel(QWidget):
@@ -47,12 +49,12 @@ class MapPanel(QWidget):
                 gap=6,
             )
         )
-        weights = panel(
+        self._weights_card = panel(
             column(label("What counts as similar", "strong"), self.lesson, self.weights, gap=6, margins=(14, 12)),
             "card",
         )
         top = column(self.title, self.detail, 4, self.length, self.buttons, 2, self.make_shelf, gap=3, margins=(7, 0))
-        self.setLayout(column(top, (self.list, 1), weights, gap=10))
+        self.setLayout(column(top, (self.list, 1), self._weights_card, gap=10))
 
     def show_songs(
         self, scene: Scene, title: str, song_ids: Sequence[int], advice: str, selected: set[int], note: str = ""
@@ -77,6 +79,9 @@ class MapPanel(QWidget):
             self.list.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
         self._hub.background.run("read", read, show, key=self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._weights_card.setVisible(self.height() >= _LEAST_HEIGHT_WITH_WEIGHTS)
 
     def show_weights(self, scene: Scene) -> None:
         self.weights.show_snapshot(scene.snapshot)

@@ -27,7 +27,7 @@ _WHERE = {
     "iTunes or Music": "Choose File > Library > Export Library there, and that XML file here.",
     "Rhythmbox": "The file rhythmdb.xml",
     "Strawberry or Clementine": "The file strawberry.db or clementine.db",
-    "Others": "Stars and play counts in your files’ tags are read by themselves.",
+    "Others": "Stars and play counts in your files’ tags are read without an import.",
 }
 
 
@@ -101,4 +101,6 @@ def choose_library(hub: Hub) -> None:
     dialog.setLayout(column(label(about, wrap=True), form, found, buttons, gap=14, margins=(20, 20)))
     dialog.setMinimumWidth(600)
     dialog.finished.connect(dialog.deleteLater)
+    choices[-1].setDefault(True)
+    choices[-1].setFocus()
     dialog.open()

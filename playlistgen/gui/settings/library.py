@@ -29,6 +29,7 @@ class LibraryPage(View):
         super().__init__(hub)
         self._paths: list[Path] = []
         self.folders = NameList("Music folders")
+        self.folders.setMinimumHeight(40)
         folder_buttons = row(
             button("Add…", lambda: choose_folder(self, hub), "plus"),
             button("Remove…", self._remove_folder, "minus"),
@@ -50,11 +51,9 @@ class LibraryPage(View):
         form.addRow("Model folder", self.model)
         carry = row(button("Export…", self._export, "export"), button("Restore…", self._restore, "import"), None)
         form.addRow("What you taught", carry)
-        self.outcome = label(
-            "History, stars, stations, shelves and playlists, as a file for another computer.", "dim", True
-        )
+        self.outcome = label("History, stars and playlists, as a file for another computer.", "dim", True)
         form.addRow("", self.outcome)
-        self.setLayout(column(label("Music folders", "strong"), self.folders, folder_buttons, 8, form, margins=(0, 14)))
+        self.setLayout(column(label("Music folders", "strong"), self.folders, folder_buttons, form, margins=(0, 8)))
 
     def refresh(self) -> None:
         self._encoding.setText(encoding_name(self.hub.library.encoding))

@@ -17,7 +17,8 @@ class ModelChoice(QWidget):
         self._hub = hub
         self.state = label(kind="dim", wrap=True)
         buttons = row(button("Choose…", self._ask), button("Use the built-in one", lambda: self.choose(None)), None)
-        self.setLayout(column(buttons, self.state))
+        self.setLayout(layout := column(buttons, self.state, gap=4))
+        layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
         self._show_state()
 
     def choose(self, folder: str | None) -> None:

@@ -3,9 +3,10 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSystemTrayIcon
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSystemTrayIcon
 
 from playlistgen.app.playback import LONGEST_CROSSFADE_SECONDS, WHOLE_WORKS, output_devices
+from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import Form, column
@@ -25,11 +26,11 @@ class PlaybackPage(View):
         self.levelling.setCurrentIndex(self.levelling.findData(hub.state.output.levelling))
         self.levelling.activated.connect(lambda: hub.jukebox.set_output(levelling=self.levelling.currentData()))
         self.device.activated.connect(lambda: hub.jukebox.set_output(device=self.device.currentData()))
-        self.crossfade = QSpinBox(maximum=LONGEST_CROSSFADE_SECONDS, suffix=" s", value=hub.state.output.crossfade)
-        self.crossfade.setSpecialValueText("Off")
+        self.crossfade = QComboBox()
+        self.crossfade.addItems(["Off", *(counted(n + 1, "second") for n in range(LONGEST_CROSSFADE_SECONDS))])
+        self.crossfade.setCurrentIndex(hub.state.output.crossfade)
         self.crossfade.setAccessibleName("Crossfade")
-        self.crossfade.setMaximumWidth(140)
-        self.crossfade.valueChanged.connect(lambda seconds: hub.jukebox.set_output(crossfade=seconds))
+        self.crossfade.activated.connect(lambda seconds: hub.jukebox.set_output(crossfade=seconds))
         self.carry_on = QCheckBox("When an album, playlist or the queue ends, carry on with similar songs")
         self.carry_on.setChecked(hub.state.carry_on)
         self.carry_on.toggled.connect(lambda on: hub.jukebox.set_order(carry_on=on))

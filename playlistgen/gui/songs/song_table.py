@@ -17,7 +17,7 @@ from playlistgen.gui.widgets.buttons import add_action, popup_menu
 USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "rating", "plays", "duration")
 _MOST_RESELECTED = 1000
 # These columns give way, in this order, when names would get less than so many pixels for each share.
-_DISPENSABLE, _LEAST_SHARE = ("tempo", "year", "plays"), 32
+_DISPENSABLE, _LEAST_SHARE = ("tempo", "year", "plays", "folder"), 32
 
 
 class SongTable(QTableView):
@@ -120,7 +120,8 @@ class SongTable(QTableView):
         for column in sorted((c for c in shown if c.key in _DISPENSABLE), key=lambda c: _DISPENSABLE.index(c.key)):
             if spare < _LEAST_SHARE * shares:
                 shown.remove(column)
-                spare += column.width
+                spare += column.width if column.numeric else 0
+                shares -= 0 if column.numeric else column.width
         for place, column in enumerate(self.songs.columns):
             self.setColumnHidden(place, column not in shown)
             self.setColumnWidth(place, column.width if column.numeric else max(70, spare * column.width // shares))

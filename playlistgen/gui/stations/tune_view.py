@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from playlistgen.app.playback import Preview
@@ -15,11 +16,12 @@ from playlistgen.gui.songs import Cover, Row, RowAction, SongList
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button, icon_button, name_button
 from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import column, panel, row
 
 _FIRST = "Which of these belong on this station? Mark the ones you are sure of, and leave the rest."
 _LATER = "These are the songs that the station is least sure about. A few rounds are usually enough."
 _NONE_LEFT = "There is no song left to ask about."
+_LEAST_HEIGHT_WITH_LISTS, _LEAST_WIDTH_WITH_ICONS = 500, 880
 
 
 class _Card(QFrame):
@@ -38,7 +40,12 @@ class _Card(QFrame):
             choice.clicked.connect(lambda on, meaning=meaning: self.song and mark(self.song, meaning if on else None))
         words = column(None, self._title, self._artist, None, gap=1)
         top = row(self._cover, (words, 1), self.hear, gap=10)
-        self.setLayout(column(top, row((self.like, 1), (self.unlike, 1)), margins=(10, 10)))
+        self.setLayout(column(top, row((self.like, 3), (self.unlike, 4), gap=4), margins=(7, 10)))
+
+    def show_icons(self, shown: bool) -> None:
+        """A narrow card has room for the words alone."""
+        for choice in (self.like, self.unlike):
+            choice.setIconSize(QSize(18, 18) if shown else QSize(0, 0))
 
     def show_song(self, song: Song, mark: Label | None, sounding: bool) -> None:
         self.song = song
@@ -90,7 +97,8 @@ class TuneView(View):
             (column(row(7, label("Marked so far", "heading")), self.marked), 1),
             gap=20,
         )
-        self.setLayout(column(heading, grid, (lists, 1), gap=14, margins=MARGINS))
+        self._lists = panel(lists)
+        self.setLayout(column(heading, grid, (self._lists, 100), None, gap=14, margins=MARGINS))
         hub.state_changed.connect(self.preview.give_way)
         hub.closing.connect(self.preview.close)
         self._show_cards()
@@ -161,6 +169,11 @@ class TuneView(View):
 
         self.preview.stop()
         self.hub.edit(partial(end_round, self.station, list(self.offered)), ended)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lists.setVisible(self.height() >= _LEAST_HEIGHT_WITH_LISTS)
+        for card in self.cards:
+            card.show_icons(self.width() >= _LEAST_WIDTH_WITH_ICONS)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.hub.background.drop(self.preview)
