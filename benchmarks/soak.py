@@ -21,17 +21,17 @@ SONGS, SAMPLES = 50, 10
 MOST_GROWTH = {"MB": 15, "threads": 3, "files": 3}
 # How often the listener does each thing, and the label that it must leave.
 WAYS = {
-    "skip": (50, "skipped"),
-    "skip at once": (20, "skipped"),
-    "not now": (10, None),
-    "choose another": (10, None),
-    "dislike": (5, "disliked"),
-    "hear it out": (5, "played"),
+    "skip": (35, "skipped"),
+    "skip at once": (45, "skipped"),
+    "not now": (7, None),
+    "choose another": (7, None),
+    "dislike": (4, "disliked"),
+    "hear it out": (2, "played"),
 }
 
 
 def resources():
-    """The least over some seconds, since a player that is being released holds threads and files for a moment."""
+    """The least over some seconds, since a stream that is ending holds threads and files for a moment."""
     seen = []
     wait(
         lambda: seen.append((megabytes(), *(len(os.listdir(f"/proc/self/{n}")) for n in ("task", "fd")))) or seen[999:]
@@ -92,4 +92,4 @@ if __name__ == "__main__":
         with Library(Path(folder, "data")) as library:
             library.scan([Path(folder, "music")])
             with open_window(library) as window:
-                sys.exit(not soak(window, library, int(sys.argv[1]) if sys.argv[1:] else 2000))
+                sys.exit(not soak(window, library, int(sys.argv[1]) if sys.argv[1:] else 10_000))

@@ -22,7 +22,7 @@ _LOCAL_ONLY = {"protocol_whitelist": "file", "format_whitelist": ",".join(av.for
 def open_container(path: Path, exact_seeks: bool = False) -> Iterator[InputContainer]:
     """For exact seeks in an MP3, FFmpeg reads every frame up to the target."""
     options = _LOCAL_ONLY | ({} if exact_seeks else {"fflags": "+fastseek"})
-    with av.open(f"file:{path}", options=options, metadata_errors="ignore") as container:
+    with av.open(f"file:{path}", options=options, metadata_errors="surrogateescape") as container:
         if not container.streams.audio:
             raise AudioError("the file holds no audio")
         yield container
@@ -65,11 +65,13 @@ class FrameReader:
 
 
 def read_metadata(path: Path) -> dict[str, str]:
+    """Bytes that are not UTF-8 come as surrogates."""
     try:
         with open_container(path) as container:
-            own = container.streams.audio[0].metadata
-            # A Matroska or MP4 stream has a title of its own, such as "Stereo".
-            return own | container.metadata if "ogg" in container.format.name else dict(container.metadata)
+            own = {name.lower(): value for name, value in container.streams.audio[0].metadata.items()}
+            if "ogg" not in container.format.name and not own.keys() & {"artist", "album"}:
+                own.pop("title", None)  # that of the stream, such as "Stereo"
+            return own | {name.lower(): value for name, value in container.metadata.items()}
     except av.FFmpegError as refusal:
         raise AudioError(explain(refusal)) from refusal
 

@@ -12,14 +12,16 @@ import mediafile
 from PIL import Image, ImageOps
 
 from playlistgen.domain import search_key
-from playlistgen.files.walk import DISC_FOLDER
+from playlistgen.files.discs import disc_in_name
 
 LARGEST_PICTURE_BYTES = 32 * 2**20
 LARGEST_SIDE = 8000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp")
 _FRONT_WORDS = ("front", "cover", "folder", "album", "albumart", "frontcover", "art", "artwork")
-_OTHER_SIDES = re.compile(r"back|rear|inlay|inside|inner|tray|booklet|spine|obi|matrix|^(cd|dis[ck]|artist|media)$")
+_OTHER_SIDES = re.compile(
+    r"(cover|cd)?(back|rear|inlay|inside|inner|tray|booklet|spine|obi|matrix)(cover|side)?|cd|dis[ck]|artist|media"
+)
 _PICTURE_FOLDERS = ("cover", "covers", "art", "artwork", "scans", "images")
 _FRONT, _UNSTATED = mediafile.ImageType.front, (None, mediafile.ImageType.other)
 
@@ -38,7 +40,8 @@ def _rank(name: str, album: str) -> tuple[int, int] | None:
     """Lower is likelier to be the front. None for a picture of something else."""
     stem = search_key(os.path.splitext(name)[0])
     words = re.findall(r"[a-z]+", stem.replace(album, " album ", 1) if len(album) > 3 else stem)
-    if "front" not in words and any(map(_OTHER_SIDES.search, words)):
+    words[1:] = [{"f": "front", "b": "back"}.get(word, word) for word in words[1:]]
+    if "front" not in words and any(map(_OTHER_SIDES.fullmatch, words)):
         return None
     known = [place for place, word in enumerate(_FRONT_WORDS) if any(each.startswith(word) for each in words)]
     return min(known, default=len(_FRONT_WORDS)), len(stem) + 20 * ("small" in stem)
@@ -60,7 +63,7 @@ def cover_files(path: Path, album: str = "") -> Iterator[Path]:
     """The likeliest first: beside the song, in a folder of scans, and above the folder of one disc."""
     album = search_key(album)
     own, above = (search_key(folder.name) for folder in (path.parent, path.parent.parent))
-    is_a_disc = DISC_FOLDER.search(own) or (album and album in above and album not in own)
+    is_a_disc = disc_in_name(own) or re.search(r"\(\d\)$", own) or (album and album in above and album not in own)
     for folder in (path.parent, path.parent.parent)[: 2 if is_a_disc else 1]:
         with suppress(OSError):
             yield from _pictures_in(folder, album)
@@ -79,6 +82,13 @@ def _thumbnail(picture: bytes | None, side: int) -> bytes | None:
             return ImageOps.fit(image.convert("RGBA"), (side, side)).tobytes()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
+
+
+def best_cover_file(path: Path, album: str) -> Path | None:
+    """The likeliest that can be read."""
+    with suppress(OSError):
+        return next((file for file in cover_files(path, album) if _thumbnail(file.read_bytes(), 1)), None)
+    return None
 
 
 def read_cover(path: Path, side: int, album: str = "") -> bytes | None:

@@ -43,4 +43,6 @@ def read_text(path: Path, encoding: str = USUAL_ENCODING) -> str:
     """`encoding` is for a file that is neither UTF-8 nor has a byte-order mark."""
     from bs4.dammit import UnicodeDammit  # slow to import
 
-    return (UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", encoding]).unicode_markup or "").strip()
+    # Latin-1 takes any bytes, so that the library never goes on to guess.
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", encoding, "latin-1"])
+    return (decoded.unicode_markup or "").strip()

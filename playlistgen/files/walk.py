@@ -1,6 +1,7 @@
 """Finding the music files under a folder."""
 
 import os
+import posixpath
 import re
 import stat
 from collections import Counter
@@ -18,7 +19,6 @@ _AUDIO = """3ga aa3 aac ac3 adts aif aifc aiff alac amr ape au awb bwf caf dff d
 # These are songs unless they turn out to hold a film.
 MAYBE_VIDEO = frozenset({".3gp", ".asf", ".mkv", ".mov", ".mp4", ".ogx", ".rm", ".webm"})
 MUSIC_SUFFIXES = frozenset(f".{suffix}" for suffix in _AUDIO.split()) | MAYBE_VIDEO
-DISC_FOLDER = re.compile(r"(?i)(?<![a-z])(?:cd|dis[ck]|disque|disco)[ _.-]*(\d{1,3})(?!\d)")
 
 # Reasons for leaving something out.
 VIDEO = "videos"
@@ -63,7 +63,7 @@ def _is_litter(folder: Path) -> bool:
 
 
 def _with_sheets(files: list[FoundFile], sheets: Sheets) -> tuple[list[FoundFile], Sheets]:
-    """A file takes the sheets that are named after it, or else those that are named after none, which are returned."""
+    """A file takes the sheets that are named after it, and then those that are named after none, which are returned."""
     by_stem: dict[str, list[str]] = {}
     for name in sheets:
         by_stem.setdefault(name[: -len(".cue")].lower(), []).append(name)
@@ -74,8 +74,8 @@ def _with_sheets(files: list[FoundFile], sheets: Sheets) -> tuple[list[FoundFile
     others = [name for name in sheets if name not in claimed][:_MOST_SHEETS]
     stamped = [
         file._replace(
-            modified_ns=(file.modified_ns + sum(sheets[sheet] for sheet in named or others)) % 2**63,
-            sheets=tuple(named or others),
+            modified_ns=(file.modified_ns + sum(sheets[sheet] for sheet in [*named, *others])) % 2**63,
+            sheets=(*named, *others),
         )
         for file, named in zip(files, own, strict=True)
     ]
@@ -148,6 +148,7 @@ def walk(
     """
     folders: list[tuple[str, Sheets]] = [(start, {})]
     linked: list[tuple[str, Sheets]] = []
+    unclaimed: set[str] = set()  # sheets
     while folders or linked:
         # Links come last, so that a folder is listed under its real name when it has one.
         prefix, from_above = (folders or linked).pop()
@@ -161,9 +162,11 @@ def walk(
             continue
         for relative, cause in folder.errors:
             on_error(relative, cause)
-        for name in () if folder.files or folder.below or folder.linked else folder.sheets:
-            on_error(prefix + name, OSError(0, "this sheet is not used, because no music file is beside it"))
+        unclaimed.update(prefix + name for name in folder.sheets)
+        unclaimed -= {posixpath.normpath(prefix + name) for file in folder.files for name in file.sheets}
         left_out.update(folder.left_out)
         yield from folder.files
         folders += [(below, folder.for_below) for below in reversed(folder.below)]
         linked += [(below, folder.for_below) for below in folder.linked]
+    for sheet in sorted(unclaimed):
+        on_error(sheet, OSError(0, "this sheet is not used, because no music file is beside it"))

@@ -13,9 +13,8 @@ from hypothesis import strategies as st
 from playlistgen.audio.decode import read_excerpts
 from playlistgen.audio.features.descriptor import describe
 from playlistgen.audio.samples import SampleReader
-from playlistgen.files.tags import read_tags
 
-from support.music import ENCODERS, RATE, tone, write, write_ape
+from support.music import ENCODERS, RATE, read_tags, tone, write, write_ape
 
 
 def whole(path):

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mutagen import apev2, id3
 
-from playlistgen.files.tags import read_tags, year_in
+from playlistgen.files.tags import read_raw_tags, year_in
 from playlistgen.files.tags.lyrics import parse_lyrics, read_lyrics
 
-from support.music import tone, write
+from support.music import read_tags, tone, write
 
 
 def with_frames(path, *frames):
@@ -136,3 +136,21 @@ def test_any_lyrics_are_plain_or_in_order(text):
     lyrics = parse_lyrics(text)
     assert list(lyrics.times) == sorted(lyrics.times)
     assert len(lyrics.times) in (0, len(lyrics.lines))
+
+
+@pytest.mark.parametrize("text", ["21-03-1987", "19870321", "1987/03/21", "March 21, 1987", "03211987"])
+@pytest.mark.parametrize(("version", "frame"), [(3, b"TYER"), (4, b"TDRC")])
+def test_id3_dates_outside_the_standard(tmp_path, version, frame, text):
+    id3.delete(path := write(tmp_path / "a.mp3", tone(440, 0.3)))
+    body = frame + (len(text) + 1).to_bytes(4) + bytes(3) + text.encode()
+    path.write_bytes(b"ID3" + bytes([version, 0, 0]) + len(body).to_bytes(4) + body + path.read_bytes())
+    assert read_tags(path).year == 1987
+
+
+def test_riff_info_in_an_old_encoding(tmp_path):
+    path = write(tmp_path / "a.wav", tone(440, 0.3))
+    info = b"INFOIART" + (6).to_bytes(4, "little") + "Кино".encode("cp1251") + bytes(2)
+    body = path.read_bytes()[8:] + b"LIST" + len(info).to_bytes(4, "little") + info
+    path.write_bytes(b"RIFF" + len(body).to_bytes(4, "little") + body)
+    raw = read_raw_tags(path, "cp1251")
+    assert (raw.first("ARTIST"), raw.old_text) == ("Кино", True)

@@ -6,8 +6,9 @@ import mediafile
 import numpy as np
 
 from playlistgen.audio.generated import ENCODERS, RATE, calm, drums, encode, tone
+from playlistgen.files.tags import read_raw_tags, tags_from
 
-__all__ = ["ENCODERS", "RATE", "calm", "drums", "retag", "tone", "write", "write_ape"]
+__all__ = ["ENCODERS", "RATE", "calm", "drums", "read_tags", "retag", "tone", "write", "write_ape"]
 
 
 def write(path, samples, rate=RATE, layout="mono", codec=None, bit_rate=128_000, **tags):
@@ -21,6 +22,10 @@ def retag(path, **tags):
     file = mediafile.MediaFile(path)
     file.update(tags)
     file.save()
+
+
+def read_tags(path):
+    return tags_from(path, read_raw_tags(path))
 
 
 def write_ape(path, seconds=3, rate=8000):

@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import PurePath
 from typing import TypeVar
 
 from playlistgen.domain import search_key, shown_path
-from playlistgen.files.walk import DISC_FOLDER
+from playlistgen.files.discs import disc_in_file_name, disc_in_name, title_and_disc
 from playlistgen.store import BrowsedSong
 
 VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
-_DISC_IN_TITLE = re.compile(r"(?i)[ ,:-]*[(\[]?(?<![a-z])(?:cd|dis[ck]) ?(\d{1,3})(?: of \d+)?[)\]]?$")
 _GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")
 _MOST_COMPARED = 50
 
@@ -36,10 +36,7 @@ def natural(text: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(8), search_key(text))
 
 
-@lru_cache(maxsize=2**16)
-def _title_and_disc(album: str) -> tuple[str, int | None]:
-    disc = _DISC_IN_TITLE.search(album)
-    return (album[: disc.start()], int(disc[1])) if disc and disc.start() else (album, None)
+_title_and_disc = lru_cache(maxsize=2**16)(title_and_disc)
 
 
 def _suffix(song: BrowsedSong) -> str:
@@ -54,9 +51,32 @@ def _main_artist(songs: list[BrowsedSong]) -> str:
     if len(whole := {song.artist for song in songs if song.artist}) == 1:
         return whole.pop()
     keys = list(map(search_key, credited))
-    commonest, _ = Counter(keys).most_common(1)[0]
+    counts = Counter(keys)
+    commonest = max(counts, key=lambda key: (counts[key], -len(key)))
     count = sum(key == commonest or key.startswith((f"{commonest} ", f"{commonest},")) for key in keys)
     return credited[keys.index(commonest)] if count > len(keys) / 2 else VARIOUS
+
+
+def _album_artist(songs: list[BrowsedSong]) -> str:
+    """Some taggers copy each song's artist into it, guests and all."""
+    names = {song.album_artist for song in songs} - {""}
+    return min(names, key=lambda name: (len(name), name)) if len(set(map(_host, names))) == 1 else ""
+
+
+def _host(name: str) -> str:
+    return search_key(_GUESTS.sub("", name))
+
+
+def _discs_by_file(songs: list[BrowsedSong]) -> list[int] | None:
+    """For several discs in one folder that have no disc tags: "1-01", or one file and sheet for each."""
+    tracks = [song.track for song in songs if song.track]
+    if len(set(tracks)) == len(tracks):
+        return None
+    names = [song.relative.rpartition("/")[2] for song in songs]
+    if all(discs := [disc_in_file_name(name) or 0 for name in names]):
+        return discs
+    images = sorted(set(names), key=natural)
+    return [images.index(name) + 1 for name in names] if 2 * len(images) <= len(songs) else None
 
 
 @dataclass(eq=False)
@@ -67,14 +87,16 @@ class _Part:
 
     def __post_init__(self) -> None:
         first = self.songs[0]
-        in_folder = DISC_FOLDER.search(os.path.basename(self.folder))
+        in_folder = disc_in_name(os.path.basename(self.folder))
         self.in_disc_folder = bool(in_folder)
         stated = {song.disc for song in self.songs} - {None}
-        by_name = _title_and_disc(first.album)[1] or (int(in_folder[1]) if in_folder else None)
+        by_name = _title_and_disc(first.album)[1] or in_folder
         # Rippers often tag every disc as the first.
         self.discs = [by_name if by_name and stated <= {1} else song.disc or 1 for song in self.songs]
+        if len(stated) <= 1 and (by_file := _discs_by_file(self.songs)):
+            self.discs = by_file
         self.title = search_key(_title_and_disc(first.album)[0])
-        self.album_artist = next((song.album_artist for song in self.songs if song.album_artist), "")
+        self.album_artist = _album_artist(self.songs)
         self.owner = search_key(self.album_artist or _main_artist(self.songs))
         self.release = next((song.release for song in self.songs if song.release), "")
         self.flagged = any(song.compilation for song in self.songs)
@@ -93,13 +115,14 @@ class _Part:
 
 def _split(songs: list[BrowsedSong]) -> Iterator[list[BrowsedSong]]:
     """One folder can hold two albums of one title, or one album in two formats."""
+    places = [(song.disc or 1, song.track or song.title) for song in songs]
+    clashing = len(set(places)) < len(places)
     signs: list[Callable[[BrowsedSong], Hashable]] = [
-        lambda song: search_key(song.album_artist),
+        lambda song: "" if song.compilation and not clashing else _host(song.album_artist),
         lambda song: song.release,
     ]
-    places = [(song.disc or 1, song.track or song.title) for song in songs]
-    if len(set(places)) < len(places):
-        signs += [_suffix, lambda song: song.year, lambda song: search_key(_GUESTS.sub("", song.artist))]
+    if clashing:
+        signs += [_suffix, lambda song: song.year, lambda song: _host(song.artist)]
     for number, sign in enumerate(signs):
         groups = _grouped(songs, sign)
         tells_apart = len({(sign(song), place) for song, place in zip(songs, places, strict=True)}) > len(set(places))
@@ -124,9 +147,10 @@ def _complete_each_other(one: _Part, other: _Part, near: bool) -> bool:
     if one.release and other.release:
         return one.release == other.release
     other_discs = set(one.discs).isdisjoint(other.discs)
-    if near and other_discs:
-        return one.owner == other.owner or not (one.album_artist and other.album_artist)
     same_year = one.year == other.year or not (one.year and other.year)
+    if near and other_discs:
+        related = same_year or other.in_disc_folder or search_key(VARIOUS) in (one.owner, other.owner)
+        return one.owner == other.owner or (related and not (one.album_artist and other.album_artist))
     both_flagged = one.flagged and other.flagged
     known_owner = one.owner not in (search_key(VARIOUS), search_key(UNKNOWN)) or bool(one.album_artist)
     return one.owner == other.owner and (both_flagged or (known_owner and (same_year or other_discs)))
@@ -142,8 +166,9 @@ def _are_unnumbered_discs(one: _Part, other: _Part) -> bool:
     )
 
 
-def _shared_depth(one: _Part, other: _Part) -> list[bool]:
-    return [a == b for a, b in zip(PurePath(one.folder).parts, PurePath(other.folder).parts, strict=False)]
+def _shared_depth(one: _Part, other: _Part) -> int:
+    pairs = zip(PurePath(one.folder).parts, PurePath(other.folder).parts, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _joined(parts: list[_Part], near: bool) -> list[_Part]:
@@ -172,7 +197,7 @@ def _album(part: _Part) -> Album:
     folder = PurePath(part.folder).parent if part.in_disc_folder else PurePath(part.folder)
     titles = {song.album for song in songs}
     title = _title_and_disc(songs[0].album)[0] if len(titles) > 1 else songs[0].album
-    artist = next((song.album_artist for song in songs if song.album_artist), "") or _main_artist(songs)
+    artist = _album_artist(songs) or _main_artist(songs)
     year = max((song.year for song in songs if song.year), default=None)
     return Album(title or shown_path(folder.name), artist, year, [song.id for song in songs])
 
@@ -192,7 +217,11 @@ def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
     ]
     parts.sort(key=lambda part: natural(part.folder))
 
+    holders = {(part.title, os.path.dirname(part.folder)) for part in parts if part.title}
+
     def neighbourhood(part: _Part) -> Hashable:
+        if (part.title, part.folder) in holders:  # a further disc lies in a folder within its own
+            return part.title, part.folder
         return part.title, os.path.dirname(part.folder) if part.title or part.in_disc_folder else part
 
     parts = [whole for near in _grouped(parts, neighbourhood).values() for whole in _joined(near, near=True)]

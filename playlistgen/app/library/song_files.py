@@ -21,9 +21,9 @@ def cover_pixels(song: Song, side: int) -> bytes | None:
 
 
 def cover_file(song: Song) -> Path | None:
-    from playlistgen.files.covers import cover_files
+    from playlistgen.files.covers import best_cover_file
 
-    return next(cover_files(song.path, song.album), None)
+    return best_cover_file(song.path, song.album)
 
 
 def lyrics_of(library: Library, song: Song) -> Lyrics:

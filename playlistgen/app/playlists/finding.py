@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playlistgen.app.library import Library
 from playlistgen.domain import unquoted_path
+from playlistgen.files.discs import disc_in_name
 from playlistgen.files.playlist_reading import PlaylistEntry
 from playlistgen.files.walk import is_music
 from playlistgen.store import SongLocation
@@ -89,4 +90,5 @@ class FileFinder:
         songs = [song for _, song in files[:1000]] if depth else []
         timed = [song for song in songs if seconds and abs(song.duration - seconds) <= SAME_LENGTH_SECONDS]
         # A name alone, such as "01 Intro.mp3" under another album's folder, proves too little.
-        return timed or [song for song in songs if depth >= min(2, len(names), 2 if seconds else song.depth)]
+        enough = 3 if len(names) > 2 and disc_in_name(names[1]) else 2  # nor does "CD1" say whose it is
+        return timed or [song for song in songs if depth >= min(enough, len(names), enough if seconds else song.depth)]

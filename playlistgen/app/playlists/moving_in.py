@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from playlistgen.app.library import Library, unused_name
-from playlistgen.app.playlists.finding import SAME_LENGTH_SECONDS, FileFinder
+from playlistgen.app.playlists.finding import NO_SUCH_FILE, SAME_LENGTH_SECONDS, FileFinder
 from playlistgen.domain import (
     MOST_FOREIGN_SONGS,
     ForeignLibrary,
@@ -109,6 +109,14 @@ def usual_library_files() -> dict[str, Path]:
     }
 
 
+def _is_another(own: Identity, song: ForeignSong) -> bool:
+    """Only the end of its path is the same, as with "Greatest Hits/01.mp3"."""
+    same_path = unquoted_path(song.location).casefold().endswith(own.relative.casefold())
+    same_length = not song.seconds or abs(own.duration - song.seconds) <= SAME_LENGTH_SECONDS
+    same_artist = search_key(own.artist) == search_key(song.artist)
+    return not (same_path or same_length or same_artist or search_key(own.title) == search_key(song.title))
+
+
 class _Matcher:
     def __init__(self, library: Library, folder: Path) -> None:
         self._finder = FileFinder(library, folder)
@@ -120,6 +128,8 @@ class _Matcher:
     def match(self, song: ForeignSong) -> int | Path | str:
         """Our song; or a music file that the library lacks; or the reason why it has neither."""
         found = self._finder.find(PlaylistEntry(song.location, round(song.seconds) or None, is_uri=True))
+        if isinstance(found, list) and len(found) == 1 and _is_another(self._songs[found[0]], song):
+            found = NO_SUCH_FILE
         if isinstance(found, list):
             if len(found) == 1 and (song.start is None or song.start < SAME_LENGTH_SECONDS):
                 return found[0]

@@ -81,3 +81,5 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
             songs.set_status(song_id, Status.PENDING)
         elif before and before.status is Status.READY:
             save_tag_vectors(store, song_id)
+    if len(earlier) == 1 < len(listed):
+        store.playlists.expand(earlier[0].id, songs.in_file(folder.id, found.relative))

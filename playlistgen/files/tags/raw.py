@@ -11,13 +11,15 @@ import mutagen
 from mutagen import apev2, id3
 
 from playlistgen.audio.container import read_metadata
-from playlistgen.domain import AudioError
+from playlistgen.domain import AudioError, is_unicode
 from playlistgen.files.text import USUAL_ENCODING
 
 Pairs = Iterator[tuple[str, str]]
 
 _NOT_TEXT = ("COVR", "METADATABLOCKPICTURE", "COVERART", "WM/PICTURE")
 _MILLISECONDS = 2  # of the two units of SYLT
+# mutagen drops a date that is not in the standard's notation.
+_DATES_AS_TEXT = {name: type(name, (id3.TextFrame,), {}) for name in ("TDRC", "TYER")}
 
 
 def plain_name(name: str) -> str:
@@ -130,6 +132,9 @@ def read_raw_tags(path: Path, encoding: str = USUAL_ENCODING) -> RawTags:
         raw.old_text |= not text.isascii()
         return text.encode("latin-1", "replace").decode(encoding, "replace")
 
+    def recode_bytes(text: str) -> str:
+        return text if is_unicode(text) else recode(text.encode(errors="surrogateescape").decode("latin-1"))
+
     own = None
     # The audio may still be sound: a wrong extension, a mangled tag or an odd picture is common.
     with suppress(Exception):
@@ -145,5 +150,9 @@ def read_raw_tags(path: Path, encoding: str = USUAL_ENCODING) -> RawTags:
                 raw.add(_pairs(kind(path), recode))
     if not raw.native or path.suffix.lower() == ".wav":  # FFmpeg knows RIFF INFO, Matroska and more
         with suppress(AudioError):
-            raw.add(iter(read_metadata(path).items()))
+            raw.add((recode_bytes(name), recode_bytes(value)) for name, value in read_metadata(path).items())
+    if isinstance(own, id3.ID3) and not re.match(r"(1\d|20)\d\d(?!\d)", raw.first("TDRC")):
+        with suppress(Exception):
+            dates = id3.ID3(path, known_frames=_DATES_AS_TEXT, translate=False, load_v1=False)
+            raw.values |= {name: list(frame.text) for name, frame in dates.items()}
     return raw

@@ -8,8 +8,8 @@ from typing import Any
 from playlistgen.audio.decode import read_duration
 from playlistgen.domain import Tags, fold, one_line, split_genres
 from playlistgen.files.tags.history import decimal, read_plays, read_rating
-from playlistgen.files.tags.raw import RawTags, read_raw_tags
-from playlistgen.files.text import LONGEST_TAG, USUAL_ENCODING
+from playlistgen.files.tags.raw import RawTags
+from playlistgen.files.text import LONGEST_TAG
 from playlistgen.files.walk import title_from_name
 
 # The plain names of each tag in ID3, MP4, Vorbis comments and APE, ASF, and FFmpeg.
@@ -60,7 +60,7 @@ _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XI
 _WORK_IN_TITLE = re.compile(r"(.{6,}?)\s*(?::|\s[-–])\s+([IVX]{1,5}\.\s.+)")
 _SPOKEN_GENRES = {
     *("audiobook", "audiobooks", "audiodrama", "booksspoken", "podcast", "podcasts", "speech", "spokenword"),
-    *("horbuch", "horspiel", "livreaudio", "audiolibro"),
+    *("spoken", "spokenaudio", "audiotheatre", "horbuch", "horbucher", "horspiel", "livreaudio", "audiolibro"),
 }
 _SPOKEN_KINDS = ("2", "21")  # of MP4's media kinds
 
@@ -120,7 +120,7 @@ def _work_and_movement(raw: RawTags, title: str) -> tuple[str, str]:
 def _is_speech(path: Path, raw: RawTags, genre: str) -> bool:
     genres = {"".join(filter(str.isalpha, fold(each))) for each in split_genres(genre)}
     flagged = raw.first("STIK") in _SPOKEN_KINDS or raw.first("PCST", "PODCAST") == "1"
-    release_kinds = {fold(kind) for kind in raw.get("RELEASETYPE", "MUSICBRAINZALBUMTYPE")}
+    release_kinds = {fold(kind) for kind in raw.get("RELEASETYPE", "MUSICBRAINZALBUMTYPE") + raw.get("ITUNESMEDIATYPE")}
     return flagged or path.suffix.lower() == ".m4b" or bool((genres | release_kinds) & _SPOKEN_GENRES)
 
 
@@ -156,7 +156,3 @@ def tags_from(path: Path, raw: RawTags) -> Tags:
         speech=_is_speech(path, raw, texts["genre"]),
         old_text=raw.old_text,
     )
-
-
-def read_tags(path: Path, encoding: str = USUAL_ENCODING) -> Tags:
-    return tags_from(path, read_raw_tags(path, encoding))

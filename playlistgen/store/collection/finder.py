@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from playlistgen.store.search import compile_search, relevance, uses_operators
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"
+_AROUND_OPERATOR = re.compile(r"[^\s:]+ OR [^\s:]+(?!\S)|\w+: \S+")
+_MOST_PHRASES = 3
 
 
 class BrowsedSong(NamedTuple):
@@ -57,8 +60,10 @@ class SongFinder:
             if self._any(*(plain := compile_search(search, now, plain=True))):
                 return plain
             raise
-        if uses_operators(search) and self._any("instr(words, ?)", [search_key(search.strip())]):
-            return compile_search(search, now, plain=True)
+        phrases = [search.strip(), *_AROUND_OPERATOR.findall(search)] if uses_operators(search) else []
+        if any(self._any("instr(words, ?)", [search_key(phrase)]) for phrase in phrases[:_MOST_PHRASES]):
+            plain = compile_search(search, now, plain=True)
+            return plain if self._any(*plain) else compiled
         return compiled
 
     def matching(self, search: str) -> Ints:

@@ -59,6 +59,14 @@ class Playlists:
             self._db.write(Topic.PLAYLISTS, sql, [playlist_id, json.dumps(list(state.song_ids))])
         return playlist_id or 0
 
+    def expand(self, song_id: int, tracks: list[int]) -> None:
+        """The song was a whole file, which has turned out to hold these."""
+        with self._db.transaction():
+            for id_ in self._db.column("SELECT DISTINCT playlist_id FROM playlist_songs WHERE song_id = ?", [song_id]):
+                state = self.state(id_)
+                song_ids = [part for own in state.song_ids for part in (tracks if own == song_id else [own])]
+                self.put(id_, state._replace(song_ids=song_ids))
+
     def latest_step(self) -> int:
         return int(self._db.column("SELECT coalesce(max(id), 0) FROM playlist_undo")[0])
 

@@ -4,11 +4,11 @@ from playlistgen.app.library import albums_by, list_albums, list_artists, list_g
 from playlistgen.domain import Tags
 
 
-def add(library, folder, tracks=(1, 2), suffix="flac", artists=("Band",), **tags):
+def add(library, folder, tracks=(1, 2), suffix="flac", artists=("Band",), prefix="", **tags):
     store = library.store
     root = store.files.add_folder(library.data_folder / "music")
     for place, track in enumerate(tracks):
-        name = f"{folder}/{track}.{suffix}"
+        name = f"{folder}/{prefix}{track:02}.{suffix}"
         own = Tags(name, 9, track=track, artist=artists[place % len(artists)], **{"album": "Blue", **tags})
         store.tags.save(None, store.files.save(None, root.id, name, 0, 0, ""), root.path / name, name, own)
 
@@ -26,6 +26,16 @@ def sizes(library):
         ({"folder": "A", "artists": ["Ann"]}, {"folder": "B", "artists": ["Bo"], "tracks": (3, 4)}, [2, 2]),
         ({"folder": "Blue/CD1"}, {"folder": "Blue/Disc 2 - Live"}, [4]),
         ({"folder": "Dawn", "disc": 1}, {"folder": "Dusk", "disc": 2}, [4]),
+        ({"folder": "Blue/Disc One"}, {"folder": "Blue/Disc Two"}, [4]),
+        ({"folder": "Blue", "disc": 1}, {"folder": "Blue/Bonus", "disc": 2, "artists": ["Cy", "Di"]}, [4]),
+        ({"folder": "CD1", "album": "Blue (disc 1: Dawn)"}, {"folder": "CD2", "album": "Blue (disc 2: Dusk)"}, [4]),
+        ({"folder": "A", "album_artist": "Ann"}, {"folder": "A", "album_artist": "Ann ft. Bo", "tracks": [3]}, [3]),
+        ({"folder": "A", "disc": 1, "year": 1981}, {"folder": "B", "disc": 2, "year": 2003, "artists": ["Bo"]}, [2, 2]),
+        (
+            {"folder": "Mix", "compilation": True, "album_artist": "Ann"},
+            {"folder": "Mix", "compilation": True, "album_artist": "Bo", "tracks": (3, 4)},
+            [4],
+        ),
         ({"folder": "Blue/First half"}, {"folder": "Blue/Second half"}, [4]),
         ({"folder": "1", "album": "Blue (Disc 1)"}, {"folder": "2", "album": "Blue (Disc 2)"}, [4]),
         (
@@ -71,3 +81,10 @@ def test_albums_in_other_orders(empty):
         add(empty, name, album=name, year=year, plays=plays)
     orders = {order: "".join(a.title for a in list_albums(empty, "", order)) for order in ("year", "added", "plays")}
     assert orders == {"year": "BCA", "added": "ACB", "plays": "CAB"}
+
+
+@pytest.mark.parametrize("prefixes", [("1-", "2-"), ("1", "2"), ("CD1 ", "CD2 ")])
+def test_discs_in_one_folder_do_not_alternate(empty, prefixes):
+    for prefix in prefixes:
+        add(empty, "Blue", prefix=prefix)
+    assert [album.song_ids for album in list_albums(empty)] == [[1, 2, 3, 4]]

@@ -6,7 +6,7 @@ from playlistgen.domain import InputError, Tags
 
 DAY = 86_400
 TAGS = [
-    Tags("Interplanetary Travel", 100, rating=5, plays=12, genre="Jazz"),
+    Tags("Interplanetary Snow", 100, rating=5, plays=12, genre="Jazz"),
     Tags("Planet You (Live)", 200, rating=4, genre="Rock"),
     Tags("NOW OR NEVER", 400, rating=2, genre="Rock"),
     Tags("Don’t Look – Live", 700),
@@ -44,6 +44,7 @@ def library(plant):
         ("-(genre:jazz OR genre:rock)", [4]),
         ("(live)", [2]),
         ("NOW OR NEVER", [3]),
+        ("title:NOW OR NEVER", [3]),
         ("don't look - live", [4]),
     ],
 )

@@ -8,6 +8,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.playlists import Playlist, move_in, read_foreign_library, undo_import
 from playlistgen.domain import InputError
 
+from support.music import tone, write
 from support.other_players import write_itunes, write_rhythmbox, write_strawberry
 
 ADDED, PLAYED = 1_300_000_000, 1_600_000_000
@@ -150,3 +151,11 @@ def test_a_wrong_file_is_named_as_such_and_changes_nothing(two_kinds, tmp_path, 
     with pytest.raises(InputError, match=cause):
         bring(two_kinds, path)
     assert two_kinds.revisions() == before
+
+
+@pytest.mark.parametrize("folder", ["CD1", "Greatest Hits"])
+def test_another_artists_file_of_the_same_name_gets_no_history(empty, tmp_path, folder):
+    write(tmp_path / f"music/Ann/{folder}/01.flac", tone(440, 1), title="Dawn", artist="Ann")
+    empty.new_scan([tmp_path / "music"]).run(analyse=False)
+    track = {"Name": "Dusk", "Artist": "Bo", "Total Time": 300_000, "Location": f"file:///D:/Bo/{folder}/01.flac"}
+    assert bring(empty, write_itunes(tmp_path / "Library.xml", [track])).uses == {}

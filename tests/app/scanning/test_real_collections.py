@@ -9,7 +9,7 @@ from PIL import Image
 from playlistgen import Library, Station
 from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.library import correct_tags, cover_file, cover_pixels, preview_encoding, take_back_corrections
-from playlistgen.app.playlists import resolve
+from playlistgen.app.playlists import Playlist, resolve
 from playlistgen.domain import InputError
 
 from support.music import calm, retag, tone, write
@@ -144,3 +144,25 @@ def test_corrections_survive_rescans_moves_and_backups_and_can_be_taken_back(emp
     assert [(song.album, song.year) for song in empty.songs()] == [("Retagged", 1902)]
     undo()
     assert empty.songs()[0].album == "Right"
+
+
+@pytest.mark.parametrize("names", [("Nickelback - Silver.png",), ("cover_f.png", "cover_b.png")])
+def test_the_picture_file_that_is_the_front(empty, music, names):
+    write(music / "a.flac", tone(440, 1), album="Silver")
+    (music / "front.jpg").write_bytes(b"")
+    for name in names:
+        (music / name).write_bytes(picture(RED))
+    listed(empty, music)
+    assert cover_file(empty.songs()[0]) == music / names[0]
+
+
+def test_every_sheet_is_used_or_listed_and_playlists_keep_the_whole_file(empty, music):
+    write(music / "a.flac", tone(440, 4))
+    listed(empty, music)
+    playlist = Playlist.create(empty, "Whole", empty.song_ids())
+    (music / "Lost/Scans").mkdir(parents=True)
+    sheet = 'FILE "a.flac" WAVE\nTRACK 1 AUDIO\nINDEX 01 0:0:0\nTRACK 2 AUDIO\nINDEX 01 0:2:0'
+    for name, text in {"a": "", "a (fixed)": sheet, "b": sheet.replace("a.flac", "b.flac"), "Lost/c": sheet}.items():
+        (music / f"{name}.cue").write_text(text)
+    assert sorted(path.name for path, _ in listed(empty, music).problems) == ["a.cue", "b.cue", "c.cue"]
+    assert [song.track for song in playlist.songs] == [1, 2]
