@@ -1,11 +1,11 @@
-"""What the benchmarks share: a large library, the real window, and a watch on its thread."""
+"""What the benchmarks share: the real window, and a watch on its thread."""
 
 import gc
+import shutil
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
-from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +14,6 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from playlistgen import Library
-from playlistgen.domain import Tags
-from playlistgen.evaluation.libraries import ALBUM_SONGS, analyse_folder, blend, fill
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.shell.window import Window
 
@@ -27,32 +25,18 @@ def megabytes(pid="self", field="VmRSS"):
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) / 1024
 
 
-@cache
-def real_songs(folder):
-    return analyse_folder(Path(folder), None, lambda _: None)
-
-
-def large_library(folder, music_folder, size):
-    data = blend(real_songs(music_folder), size)
-    tags = []
-    for number, label in enumerate(data.labels):
-        album, track = divmod(number, ALBUM_SONGS)
-        tags.append(Tags(f"Song {number}", 200, f"Artist {album // 4}", f"Album {album}", genre=label, track=track))
-    fill(library := Library(folder), data.descriptors, data.facets, tags)
-    return library
-
-
 def _measure_alone(measure, folder):
     with Library(folder) as library:
         measure(library)
 
 
-def for_each_size(*measures):
-    """Takes FOLDER [SONGS...] from the command line. Each measure gets a fresh process."""
-    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
-        print(f"{size:,} songs, synthesised from real descriptors", flush=True)
+def for_each_library(*measures):
+    """Takes libraries that `large.py` made from the command line. Each is copied, and each measure gets a process."""
+    for original in sys.argv[2:]:
         with TemporaryDirectory() as folder:
-            large_library(folder, sys.argv[1], size).close()
+            shutil.copytree(original, folder, dirs_exist_ok=True)
+            with Library(folder) as library:
+                print(f"{len(library.catalog().ids):,} songs", flush=True)
             for measure in measures:
                 with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                     pool.submit(_measure_alone, measure, folder).result()

@@ -14,7 +14,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from harness import large_library, open_window, rest, wait
+from harness import open_window, rest, wait
+from large import make_library
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -127,7 +128,8 @@ def dropouts(folder, minutes):
     for number in range(round(3 * minutes) + 3):
         music.write(folder / "steady" / f"{number:03}.flac", music.tone(PITCHES[0], 20), title="steady")
     random = Random(0)
-    with large_library(folder / "large", sys.argv[1], MAP_SONGS) as library, open_window(library) as window:
+    make_library(folder / "large", sys.argv[1], MAP_SONGS)
+    with Library(folder / "large") as library, open_window(library) as window:
         library.new_scan([folder / "steady"]).run(analyse=False)
         hub = window.hub
         hub.go("map")

@@ -1,21 +1,19 @@
-"""Building the map, dropping songs with 200 pins in place and then with shelves, and panning, in the real window.
+"""Dropping songs onto shelves and then onto a map with pins alone, and panning, in the real window.
 
-Usage: python benchmarks/song_map.py FOLDER [SONGS...]     (needs a display; Xvfb will do)
+Usage: python benchmarks/song_map.py FOLDER LIBRARY...     (as for `speed.py`)
 """
 
 import time
 
 import numpy as np
-from harness import Stalls, for_each_size, open_window, wait
+from harness import Stalls, for_each_library, open_window, wait
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from playlistgen import SongMap
 from playlistgen.gui.map.marks import Target
 from playlistgen.learn.similarity import squared_distances
 
-PINS, DROPS, FRAMES = 200, 15, 100
-SHELVES, FILED = 6, (5, 200)
+DROPS, FRAMES = 15, 100
 
 
 def next_move(snapshot, random):
@@ -69,23 +67,13 @@ def measure_window(window, library):
         window.hub.go("map")
         canvas = window.view.canvas
         seconds = wait(lambda: canvas.scene)
-    print(f"  first map: {seconds:.1f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
-    song_map = SongMap(library)
-    for _ in range(PINS):
-        song_id, cell = next_move(song_map.snapshot(), random)
-        song_map.move(library.song(song_id), cell.number)
-    wait(lambda: len(canvas.scene.snapshot.pins) == len(song_map.snapshot().pins))
-    measure_drops(f"with {PINS} pins", canvas, lambda snapshot: next_move(snapshot, random))
-    song_map.reset()
-    genres = list(dict.fromkeys(song.genre for song in library.songs_by_id(range(1, 2000))))[:SHELVES]
-    for count in FILED:
-        filed = {
-            (genre,): random.permutation(library.song_ids(f'genre:"{genre}"'))[:count].tolist() for genre in genres
-        }
-        least = song_map.shelves.file(filed)
-        wait(lambda least=least: len(canvas.scene.filed) >= least and canvas.marks.glided == 1)
-        name = f"with {len(genres)} shelves of {count}"
-        measure_drops(name, canvas, lambda snapshot: next_filing(snapshot, random))
+    print(f"  shown in {seconds:.1f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
+    measure_drops("with pins and shelves", canvas, lambda snapshot: next_filing(snapshot, random))
+    shelves = window.hub.shelves
+    for path in [path for path in shelves.paths() if "/" not in path]:
+        shelves.delete(path)
+    wait(lambda: not canvas.scene.snapshot.plots and canvas.marks.glided == 1)
+    measure_drops("with pins alone", canvas, lambda snapshot: next_move(snapshot, random))
     rates = []
     for _ in range(7):
         rates.append(frame_rate(canvas))
@@ -99,4 +87,4 @@ def measure(library):
 
 
 if __name__ == "__main__":
-    for_each_size(measure)
+    for_each_library(measure)

@@ -1,6 +1,8 @@
 """What the listener waits for, and what the app holds, in a large library.
 
-Usage: python benchmarks/speed.py FOLDER [SONGS...]     (Linux; needs a display, and Xvfb will do)
+Usage: python benchmarks/speed.py FOLDER LIBRARY...     (Linux; needs a display, and Xvfb will do)
+
+FOLDER is the music that keeps a scan busy, and each LIBRARY is one that `large.py` made.
 """
 
 import compileall
@@ -10,22 +12,18 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import Stalls, for_each_size, megabytes, open_window, timed, wait
+from harness import Stalls, for_each_library, megabytes, open_window, rest, timed, wait
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import playlistgen
 from playlistgen import Station
-from playlistgen.app.playback.play_queue import PlayQueue
-from playlistgen.app.playback.resume import Resume, ResumePoint
 from playlistgen.app.stations import UP_NEXT
-from playlistgen.audio.playback import Output
 from playlistgen.gui.songs import COLUMNS
 from playlistgen.learn.similarity import GAMMA
 from playlistgen.learn.stations.svm import COST
 
-LABELS, REPEATS, LAUNCHES = 200, 20, 5
-SEARCH = "song 12 artist"
+LABELS, REPEATS, LAUNCHES = 40, 20, 5
 # Each prints a line once its window has been painted and its loop is free.
 WATCH = """
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -53,8 +51,10 @@ def learning(library):
     from sklearn.svm import SVC  # here, so that the window's process loads only what the app does
 
     random, seed = np.random.default_rng(0), library.song(1)
-    station, times = Station.create(library, "Measured", [seed]), []
+    station, times = Station.my_mix(library), []
+    began = time.perf_counter()
     (song,) = station.upcoming(1)
+    print(f"  the first pick: {time.perf_counter() - began:.1f} s")
     for _ in range(LABELS + REPEATS):
         began = time.perf_counter()
         station.record(song, "played" if (song.genre == seed.genre) != (random.random() < 0.2) else "skipped")
@@ -65,7 +65,6 @@ def learning(library):
     plain = timed(lambda: [svm.decision_function(part) for part in np.array_split(vectors, 10)])
     ratio = plain / np.median(times[LABELS:])
     print(f"  label to Up next: {milliseconds(times[LABELS:])}; a plain SVC {plain:.2f} s, {ratio:.0f} times that")
-    Resume(library).save(ResumePoint(station.id), PlayQueue(), Output())  # the window opens on this station
 
 
 def launched(script, library):
@@ -94,32 +93,59 @@ def until_shown(window, action):
     return time.perf_counter() - began
 
 
-def browsing(window):
-    window.hub.go("library")
-    view, stalls = window.view, Stalls()
-    wait(lambda: view.table.ids)
+def browsing(window, when):
+    window.hub.go("library", "Songs")
+    view = window.view
     header = view.table.horizontalHeader()
-    with stalls:
-        keys = [*SEARCH, *[Qt.Key.Key_Backspace] * len(SEARCH)]
+    song = window.hub.library.song(1000)
+    search = f"{song.artist} {song.title}".lower()
+    keys = [*search, *[Qt.Key.Key_Backspace] * len(search)]
+    with Stalls() as stalls:
         typing = [until_shown(window, lambda key=key: QTest.keyClick(view.search, key)) for key in keys]
         sorts = [
             until_shown(window, lambda column=column, order=order: header.setSortIndicator(column, order))
             for column in range(len(COLUMNS))
             for order in Qt.SortOrder
+            if not view.table.isColumnHidden(column)
         ]
-    print(f"  a keystroke: {milliseconds(typing)}\n  a sort: {milliseconds(sorts)}")
-    print(f"  longest stall of the window meanwhile: {1000 * stalls.longest:.0f} ms")
+    print(f"  {when}, a keystroke: {milliseconds(typing)}; a sort: {milliseconds(sorts)}", end="")
+    print(f"; stall {1000 * stalls.longest:.0f} ms")
+
+
+def visit(window, name, subject, shown):
+    hub = window.hub
+    with Stalls() as stalls:
+        seconds = timed(lambda: (hub.go(name, subject), wait(lambda: shown(window.view))))
+        rest(1)
+    print(f"  {subject or name}: shown in {seconds:.2f} s, stall {1000 * stalls.longest:.0f} ms, {megabytes():.0f} MB")
 
 
 def in_the_window(library):
     with open_window(library) as window:
-        window.hub.jukebox.wait()
-        browsing(window)
-        window.hub.go("map")
-        wait(lambda: window.view.canvas.scene)
-        QTest.qWait(3000)
-        print(f"  memory with a station and the map: {megabytes():.0f} MB, at most {megabytes(field='VmHWM'):.0f} MB")
+        hub = window.hub
+        visit(window, "now playing", None, lambda _: hub.state.lineup.later)
+        visit(window, "library", "Songs", lambda view: view.table.ids)
+        with Stalls() as stalls:
+            indexed = []
+            hub.background.run("index", lambda: None, indexed.append)
+            seconds = wait(lambda: indexed)
+        print(f"  words and orders are ready {1 + seconds:.1f} s later, stall {1000 * stalls.longest:.0f} ms")
+        browsing(window, "at rest")
+        visit(window, "library", "Albums", lambda view: view.grid.albums)
+        for way in ("Artists", "Genres", "Folders"):
+            visit(window, "library", way, lambda view, way=way: view.groups[way].table.ids)
+        visit(window, "artist", library.song(1).artist, lambda view: view.table.ids)
+        visit(window, "map", None, lambda view: view.canvas.scene)
+        visit(window, "shelves", None, lambda view: view.table.ids)
+        print(f"  peak memory so far: {megabytes(field='VmHWM'):.0f} MB")
+        progress = []
+        hub.scanner.progressed.connect(progress.append)
+        hub.scanner.scan([Path(sys.argv[1])])
+        wait(lambda: progress and not progress[-1].listing)
+        browsing(window, "during a scan")
+        visit(window, "map", None, lambda view: view.canvas.scene)
+        print(f"  peak memory: {megabytes(field='VmHWM'):.0f} MB{'' if hub.scanner.busy else ' (the scan had ended)'}")
 
 
 if __name__ == "__main__":
-    for_each_size(learning, launching, in_the_window)
+    for_each_library(learning, launching, in_the_window)

@@ -14,7 +14,7 @@ from model_build.graph import build_graph
 REQUIREMENT = "musicnn==0.1.0 --hash=sha256:f38a4890c648c1ddbb141c5d96d2b0a8cfcd36746002d896989f7b88beb65cfa"
 # Never an MTT checkpoint: their training music overlaps the clips that the measurements use.
 _CHECKPOINT = "musicnn/MSD_musicnn"
-_CREDIT = """model.onnx is the MSD_musicnn checkpoint of musicnn 0.1.0, converted to ONNX with its weights unchanged.
+_CREDIT = """model.onnx is the MSD_musicnn checkpoint of musicnn 0.1.0, converted to ONNX, to compute the same.
 It is by Jordi Pons and Xavier Serra: "musicnn: Pre-trained convolutional neural networks for music audio tagging"
 (ISMIR 2019, late-breaking demo). It was trained on the Million Song Dataset. Its licence follows.
 """

@@ -9,6 +9,7 @@ class Topic(StrEnum):
     FOLDERS = "folders"
     FILES = "files"
     SONGS = "songs"
+    TAGS = "tags"  # songs were added, or their tags or paths changed; not so their analysis
     REMOVALS = "removals"  # songs were deleted
     DESCRIPTORS = "descriptors"
     SPACE = "space"  # another scaling of the descriptors is in force

@@ -4,7 +4,7 @@ from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start
 from playlistgen.store.collection.finder import BrowsedSong
 from playlistgen.store.collection.ratings import ImportRow
 from playlistgen.store.collection.song_tags import Correction, TagValue
-from playlistgen.store.search import asks_for_sound
+from playlistgen.store.search import WordIndex, asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
@@ -43,6 +43,7 @@ __all__ = [
     "Space",
     "Store",
     "TagValue",
+    "WordIndex",
     "asks_for_sound",
     "back_up_if_due",
     "newest_whole_backup",

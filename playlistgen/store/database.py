@@ -138,6 +138,11 @@ class Database:
         with self._borrowed() as connection:
             return connection.execute(sql, values).fetchall()
 
+    def stream(self, sql: str, values: Sequence[object] = ()) -> Iterator[Any]:
+        """Row by row, for results too large to hold. Read it to the end before anything else."""
+        with self._borrowed() as connection:
+            yield from connection.execute(sql, values)
+
     def column(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, values)]
 

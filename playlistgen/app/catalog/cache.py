@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.catalog.packing import PACKED_FROM_SONGS, Packer
 from playlistgen.app.catalog.snapshot import SONG_COLUMNS, STATUS_CODES, Catalog, SongRows
 from playlistgen.app.catalog.vectors import scaled, source_columns
-from playlistgen.domain import Floats, Mask, Topic
+from playlistgen.domain import Mask, Topic
+from playlistgen.learn.similarity import Vectors
 from playlistgen.store import Store
 
 _TOPICS = (Topic.SONGS, Topic.REMOVALS, Topic.DESCRIPTORS, Topic.SPACE, Topic.KEPT_OUT, Topic.SIMILARITY)
@@ -26,6 +28,7 @@ class CatalogCache:
         self._catalog = Catalog()
         self._seen = dict.fromkeys(_TOPICS, -1)
         self._last_descriptor = 0
+        self._packer: Packer | None = None
         self._codes: dict[str, int] = {"": -1}  # of artists and albums
 
     def current(self) -> Catalog:
@@ -51,6 +54,7 @@ class CatalogCache:
         if Topic.SPACE in changed:
             catalog = replace(catalog, space=self._store.descriptors.space(), has_source=np.empty((0, 0), bool))
             self._last_descriptor = 0
+            self._packer = None
         if changed & {Topic.SPACE, Topic.DESCRIPTORS} or len(catalog.ids) != len(catalog.has_source):
             vectors, has_source = self._read_vectors(catalog)
             catalog = replace(catalog, has_source=has_source)
@@ -63,25 +67,28 @@ class CatalogCache:
             return self._codes.setdefault(name, len(self._codes))
 
         changed = self._store.songs.changed_since(self._seen[Topic.SONGS])
-        values = [
+        values = (
             (id_, recording, STATUS_CODES[status], duration, code(artist), code(album), energy)
             for id_, recording, status, duration, artist, album, energy in changed
-        ]
-        fresh = np.array(values, SONG_COLUMNS)
+        )
+        fresh = np.fromiter(values, SONG_COLUMNS)
         rows = catalog.locate(fresh["id"])
         table = np.concatenate([catalog.table, fresh[rows < 0]])  # ids only ever rise, so it stays sorted
         table[rows[rows >= 0]] = fresh[rows >= 0]
         return table
 
-    def _read_vectors(self, catalog: Catalog) -> tuple[Floats, Mask]:
+    def _read_vectors(self, catalog: Catalog) -> tuple[Vectors, Mask]:
         """In new arrays, because other threads may be reading the old ones."""
         space = catalog.space
+        if space and len(catalog.ids) >= PACKED_FROM_SONGS:
+            self._packer = self._packer or Packer(self._store, space)
+            return self._packer.read(catalog)
         vectors = np.zeros((len(catalog.ids), sum(catalog.facet_sizes)), np.float32)
         has_source = np.zeros((len(catalog.ids), len(space.scalings) if space else 0), bool)
         if space is None:
             return vectors, has_source
         if known := len(catalog.has_source):
-            vectors[:known] = catalog.metric.vectors
+            vectors[:known] = catalog.metric.vectors[:]
             has_source[:known] = catalog.has_source
         for number, (scaling, columns) in enumerate(source_columns(space)):
             for ids, descriptors in self._store.descriptors.added_since(self._last_descriptor, scaling.source):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from playlistgen.app.catalog.weights import weight_vector
 from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status
-from playlistgen.learn.similarity import Metric, facet_means
+from playlistgen.learn.similarity import Metric, Vectors, facet_means, facet_sums
 from playlistgen.learn.stations import SongKeys
 from playlistgen.store import Space
 
@@ -89,21 +89,21 @@ class Catalog:
         means = facet_means(weights, self.facet_sizes).tolist() if self.facets else []
         return {facet.name: mean for facet, mean in zip(self.facets, means, strict=True)}
 
-    def metric_with(self, vectors: Floats, weights: FacetWeights) -> Metric:
+    def metric_with(self, vectors: Vectors, weights: FacetWeights) -> Metric:
         """Over this catalog's vectors."""
         vector = weight_vector(weights, self.facets)
         if not self.space:
             return Metric(vectors, vector)
         usual_lengths = facet_means(vector, self.facet_sizes) / len(self.facets)
-        lacks_facet = np.repeat(~self.has_source, [len(source.facets) for source in self.space.sources], axis=1)
-        return Metric(vectors, vector, np.asarray(lacks_facet @ usual_lengths, np.float32))
+        by_source = facet_sums(usual_lengths.astype(np.float32), [len(source.facets) for source in self.space.sources])
+        return Metric(vectors, vector, np.asarray(~self.has_source @ by_source, np.float32))
 
     def having(self, status: Status) -> Mask:
         return np.asarray(self.table["status"] == STATUS_CODES[status])
 
     def locate(self, song_ids: Iterable[int]) -> Ints:
         """The row of each id, or -1."""
-        wanted = np.fromiter(song_ids, np.int64)
+        wanted = song_ids if isinstance(song_ids, np.ndarray) else np.fromiter(song_ids, np.int64)
         if not len(self.ids):
             return np.full(len(wanted), -1)
         rows = self.ids[:-1].searchsorted(wanted)
@@ -125,7 +125,10 @@ class Catalog:
 
     def copies(self, song_ids: Iterable[int]) -> Mask:
         """These songs and every other copy of their recordings."""
-        return np.isin(self.keys.recording, self.keys.recording[self.rows(song_ids)])
+        recordings = self.keys.recording
+        wanted = np.zeros(recordings.max(initial=0) + 1, bool)
+        wanted[recordings[self.rows(song_ids)]] = True
+        return wanted[recordings]
 
     def one_copy_each(self, rows: Ints) -> Ints:
         """The rows in their order, without later copies of a recording."""

@@ -15,6 +15,7 @@ from playlistgen.app.library.corrections import correct_tags, corrections_of, se
 from playlistgen.app.library.library import Library, library_file
 from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
 from playlistgen.app.library.song_files import cover_file, cover_pixels, file_facts, lyrics_of, preview_encoding
+from playlistgen.app.library.song_order import FoundSongs
 from playlistgen.files.text import ENCODINGS
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "ENCODINGS",
     "LONGEST_NAME",
     "Album",
+    "FoundSongs",
     "Library",
     "album_of",
     "albums_by",

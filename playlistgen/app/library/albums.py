@@ -63,6 +63,7 @@ def _album_artist(songs: list[BrowsedSong]) -> str:
     return min(names, key=lambda name: (len(name), name)) if len(set(map(_host, names))) == 1 else ""
 
 
+@lru_cache(maxsize=2**12)
 def _host(name: str) -> str:
     return search_key(_GUESTS.sub("", name))
 
@@ -117,6 +118,9 @@ def _split(songs: list[BrowsedSong]) -> Iterator[list[BrowsedSong]]:
     """One folder can hold two albums of one title, or one album in two formats."""
     places = [(song.disc or 1, song.track or song.title) for song in songs]
     clashing = len(set(places)) < len(places)
+    if not clashing and len({(song.album_artist, song.release) for song in songs}) == 1:
+        yield songs
+        return
     signs: list[Callable[[BrowsedSong], Hashable]] = [
         lambda song: "" if song.compilation and not clashing else _host(song.album_artist),
         lambda song: song.release,
@@ -203,12 +207,12 @@ def _album(part: _Part) -> Album:
 
 
 def shared_title(album: str) -> str:
-    """What the search keys of the titles of all its discs begin with."""
+    """The same for all discs of an album."""
     return search_key(_title_and_disc(album)[0])
 
 
 def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
-    """Those with a song that matches, whole, in no order. Songs with no album tag make an album of their folder."""
+    """In no order. Songs with no album tag make an album of their folder."""
     by_folder = _grouped(songs, lambda song: (song.root, song.relative.rpartition("/")[0], search_key(song.album)))
     parts = [
         _Part(os.path.join(root, below) if below else root, group)
@@ -227,4 +231,4 @@ def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
     parts = [whole for near in _grouped(parts, neighbourhood).values() for whole in _joined(near, near=True)]
     namesakes = _grouped(parts, lambda part: (part.title, part.owner) if part.title else part)
     parts = [whole for far in namesakes.values() for whole in _joined(far, near=False)]
-    return [_album(part) for part in parts if any(song.matches for song in part.songs)]
+    return [_album(part) for part in parts]

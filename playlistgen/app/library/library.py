@@ -64,7 +64,7 @@ class Library:
         self.sources: Sequence[FeatureSource] = SOURCES
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
-        self._order = SongOrder(self.store)
+        self.order = SongOrder(self.store)
         self.opinions = Opinions(self.store)
 
     @property
@@ -187,11 +187,7 @@ class Library:
         return self.store.songs.get(song_ids)
 
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
-        return self._order.find(search, COLUMN_FIELDS[order], descending)
-
-    def best_matches(self, search: str) -> list[int]:
-        """Like `song_ids`, with the songs that the words fit best first."""
-        return self._order.best_first(search)
+        return self.order.find(search, COLUMN_FIELDS[order], descending).song_ids
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""

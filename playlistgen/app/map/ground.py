@@ -8,15 +8,8 @@ import numpy as np
 from playlistgen.app.catalog import Catalog, weight_vector
 from playlistgen.app.similarity import Targets, cell_targets, judged_points, shown_cells
 from playlistgen.domain import Ints, Mask, NotFoundError, SimilarityState
-from playlistgen.learn.map import best_cells, place
+from playlistgen.learn.map import attractors, best_cells, best_cells_of
 from playlistgen.store import Cell, Layout
-
-_CHUNK = 4096
-
-
-def chunks(rows: Ints) -> list[Ints]:
-    """So that a large library's vectors are never copied whole."""
-    return np.array_split(rows, len(rows) // _CHUNK + 1)
 
 
 class Ground:
@@ -74,8 +67,9 @@ class Ground:
         pins = [pin for pin in self.pins if pin.target in targets.numbers]
         judged = judged_points(self.catalog, pins, targets)
         homes = np.full(len(songs), -1)
-        for rows in chunks(np.flatnonzero(songs)):
-            homes[rows] = indices[place(self.vectors[rows], targets.prototypes, self.weights, judged)]
+        if songs.any():
+            cells, points = attractors(targets.prototypes, self.weights, judged)
+            homes[songs] = indices[cells[best_cells_of(self.vectors, np.flatnonzero(songs), points, self.weights)]]
         for pin in pins:
             homes[self.rows(pin.held)] = self.index(pin.target)
         for pin in pins:

@@ -18,7 +18,7 @@ from playlistgen.learn.map import (
     without_splinters,
 )
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import squared_distances, weighted_norms
+from playlistgen.learn.similarity import Metric, weighted_norms
 from playlistgen.store import Cell
 
 _ANCHORS = 64
@@ -31,7 +31,7 @@ def _anchors(catalog: Catalog, rows: Ints) -> list[int]:
 
 
 def _nearest_rows(catalog: Catalog, point: Floats, weights: Floats, count: int) -> Ints:
-    distances = squared_distances(point[None], catalog.metric.vectors, weights)[0]
+    distances = Metric(catalog.metric.vectors, weights).from_point(point)
     rows = np.flatnonzero(catalog.teachable)
     return rows[smallest(distances[rows], count)]
 

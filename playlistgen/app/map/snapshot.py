@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.map.ground import Ground, chunks
+from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.territories import Sorting, territory_of
 from playlistgen.domain import Ints
 from playlistgen.learn.hexagons import Place
-from playlistgen.learn.map import best_cells
+from playlistgen.learn.map import best_cells, best_cells_of
 from playlistgen.learn.similarity import weighted_norms
 from playlistgen.store import TOP, Cell, Plot
 
@@ -62,8 +62,8 @@ class MapSnapshot(Ground):
         unplaced = np.flatnonzero(self.on_map & (homes < 0))
         for district in np.unique(districts[unplaced]):
             indices = np.array([index for index in self._cells_of(district) if self.cells[index].anchors])
-            for rows in chunks(unplaced[districts[unplaced] == district]):
-                homes[rows] = indices[best_cells(self.vectors[rows], self.prototypes[indices], self.weights)]
+            rows = unplaced[districts[unplaced] == district]
+            homes[rows] = indices[best_cells_of(self.vectors, rows, self.prototypes[indices], self.weights)]
         self._keep_company(homes)
         for plot in self.plots:
             homes[self.rows(plot.seated)] = self.index_at[plot.place]

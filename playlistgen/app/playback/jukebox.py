@@ -29,7 +29,9 @@ class Jukebox:
         on_state: Callable[[PlayState], None] = lambda state: None,
         on_notice: Callable[[str], None] = lambda text: None,
         make_player: Callable[[PlayerEvents], Player] = VlcPlayer,
+        plan_at_once: bool = True,
     ) -> None:
+        """Without `plan_at_once`, it loads no model until `refresh` or another command."""
         self._on_state = on_state
         self._on_notice = on_notice
         self._player = make_player(self)
@@ -42,7 +44,10 @@ class Jukebox:
         self._closed = False
         self._alarm: threading.Timer | None = None
         self.state = PlayState(output=self._controls.output)
-        self._command(self._rules.restore)
+        self._post(self._rules.restore)
+        self._post(self._publish_rules)
+        if plan_at_once:
+            self.refresh()
 
     def play_station(self, station: Station, first: Song | None = None) -> None:
         self._command(lambda: self._rules.play_station(station, first))

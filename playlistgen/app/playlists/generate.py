@@ -11,7 +11,7 @@ from playlistgen.app.map import SongMap
 from playlistgen.app.stations import Evidence, Picker, Station, learn_lasting_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
-from playlistgen.learn.similarity import Metric, flowing_order, journey_stops, squared_distances
+from playlistgen.learn.similarity import Metric, flowing_order, journey_stops
 
 DEFAULT_COUNT = 25
 MOST_SONGS = 10_000
@@ -93,7 +93,7 @@ def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, sear
     usable = song_map.library.scope(catalog, search) & catalog.suggestable
     rows = snapshot.members(index)
     if length:
-        distances = squared_distances(snapshot.prototypes[[index]], snapshot.vectors, snapshot.weights)[0]
+        distances = catalog.metric.from_point(snapshot.prototypes[index])
         rows = np.append(rows, smallest(distances, len(distances)))
     return _flowing(song_map.library, catalog, catalog.metric, rows[usable[rows]], length or Length(MOST_SONGS))
 

@@ -230,10 +230,14 @@ def undo_import(library: Library, import_id: int | None = None) -> str:
         rows = [row for row in store.ratings.imports() if import_id in (None, row.id)]
         if not rows:
             raise InputError("There is no import of a library to undo.")
+        changed = 0
         for made in _made_playlists(rows[-1].playlists):
-            if (state := store.playlists.state(made.id)).song_ids == made.song_ids:
+            if (state := store.playlists.state(made.id)).song_ids != made.song_ids:
+                changed += bool(state.name)
+            else:
                 restored = PlaylistState(None, []) if made.before is None else state._replace(song_ids=made.before)
                 store.playlists.put(made.id, restored)
                 store.playlists.forget_steps(made.id)
         store.ratings.remove_import(rows[-1].id)
-    return f"The import from {rows[-1].player} is undone."
+    kept = f" Kept: {counted(changed, 'playlist')} that you have changed since." if changed else ""
+    return f"The import from {rows[-1].player} is undone.{kept}"

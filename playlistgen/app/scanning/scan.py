@@ -19,6 +19,7 @@ from playlistgen.app.scanning.save_file import FileChange
 from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
 from playlistgen.domain import FeatureSource, InputError, Song, Status, counted, long_time
+from playlistgen.files.power import on_battery
 from playlistgen.files.text import ENCODING_ADVICE, USUAL_ENCODING
 from playlistgen.files.walk import VIDEO
 from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
@@ -109,6 +110,7 @@ class Scan:
         self._encoding = encoding
         self._paths = paths
         self._pool = WorkerPool(jobs or min(core_count(), MOST_JOBS))
+        self._spares_battery = jobs is None
         self._on_progress = on_progress
         self._paused = False
         self._cancelled = threading.Event()
@@ -231,7 +233,9 @@ class Scan:
         """Keeps the workers busy and stores what they finish. False when there is nothing to do."""
         self._check()
         urgent = deque(id_ for id_ in self._store.songs.needed_by_stations() if id_ not in self._tried)
-        while len(self._running) <= self._pool.size and (urgent or (waiting and not self._paused)):
+        # One more than there are workers, so that none waits while an answer is stored.
+        most = 1 if self._spares_battery and on_battery() else self._pool.size + 1
+        while len(self._running) < most and (urgent or (waiting and not self._paused)):
             song_id = (urgent or waiting).popleft()
             for song in self._store.songs.get({song_id} - self._tried):
                 if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):

@@ -13,6 +13,7 @@ from playlistgen.app.similarity import ARTIST
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.sampling import in_turns, smallest, stable_random
 from playlistgen.learn.shelves import CalibratedSvm, Hierarchy, ShelfExamples, Utility, tuned
+from playlistgen.learn.similarity import in_chunks
 from playlistgen.learn.stations import most_informative
 from playlistgen.store import TOP
 
@@ -23,13 +24,20 @@ _BACKGROUND_SONGS = 100
 _MOST_REJECTED = 200
 _KINSHIP = 0.1  # for each unit by which the Artist facet has risen
 _ALBUMS_TO_HOLD_OUT = 3
-_CHUNK = 2048
 
 
 class Places(NamedTuple):
     nodes: Ints
     confidence: Floats  # that the song belongs on its node or below it
     margins: Floats  # between its two most likely shelves
+
+
+def _margins(probabilities: Floats) -> Floats:
+    first = second = np.zeros(len(probabilities), np.float32)
+    for column in probabilities.T:
+        second = np.maximum(second, np.minimum(first, column))
+        first = np.maximum(first, column)
+    return np.asarray((first - second) / (first + second + 1e-9))
 
 
 class Suggestions:
@@ -111,30 +119,42 @@ class Suggestions:
         """`decided` gives a node for each of the catalog's rows, or -1 to leave it to the model."""
         places = Places(self.filed[rows], np.ones(len(rows), np.float32), self._random_order[rows])
         asked = np.flatnonzero(self.open[rows])
-        if len(asked) and self.model:
-            svm, utility = self.model
-            for chunk in np.array_split(asked, len(asked) // _CHUNK + 1):
-                own = rows[chunk]
-                refusals = self.refusals(own)
-                probabilities = svm.probabilities(own)
-                probabilities[:, 0] += (probabilities * refusals).sum(axis=1)
-                probabilities[refusals] = 0
-                nodes = np.where(decided[own] < 0, utility.decide(self.hierarchy, probabilities), decided[own])
-                nodes[refusals[np.arange(len(own)), nodes]] = 0
-                places.nodes[chunk] = nodes
-                places.confidence[chunk] = (probabilities * self.hierarchy.holds[nodes]).sum(axis=1).clip(max=1)
-                rivals = probabilities[:, int(len(svm.used) > 1) :]  # the root is the rival of a lone shelf only
-                second, first = np.partition(rivals, -2, axis=1)[:, -2:].T
-                places.margins[chunk] = (first - second) / (first + second + 1e-9)
+        if not len(asked) or not self.model:
+            return places
+        svm, utility = self.model
+        decide = utility.decider(self.hierarchy)
+
+        def place_chunk(part: slice) -> None:
+            chunk = asked[part]
+            own = rows[chunk]
+            probabilities = svm.probabilities(own)
+            refusing = np.flatnonzero(np.isin(own, self._rejected))
+            refusals = self.refusals(own[refusing])
+            probabilities[refusing, 0] += (probabilities[refusing] * refusals).sum(axis=1)
+            probabilities[refusing] *= ~refusals
+            nodes = np.where(decided[own] < 0, decide(probabilities), decided[own])
+            nodes[refusing[refusals[np.arange(len(refusing)), nodes[refusing]]]] = 0
+            places.nodes[chunk] = nodes
+            below = self.hierarchy.holds[nodes]
+            places.confidence[chunk] = np.einsum("ij,ij->i", probabilities, below).clip(max=1)
+            # The root is the rival of a lone shelf only.
+            places.margins[chunk] = _margins(probabilities[:, int(len(svm.used) > 1) :])
+
+        in_chunks(place_chunk, len(asked))
         return places
 
     @cached_property
     def _with_company(self) -> Ints:
         """For each row, the node of its company, or -1 if it is in none."""
         decided = np.full(len(self.filed), -1)
-        for company in self.companies if self.model else ():
-            rows = self.catalog.teachable_rows(company.song_ids)
-            node = int(np.bincount(self._place(rows, decided).nodes, minlength=1).argmax())
+        if not self.model or not self.companies:
+            return decided
+        members = [self.catalog.teachable_rows(company.song_ids) for company in self.companies]
+        alone = np.zeros_like(decided)
+        everyone = np.concatenate(members)
+        alone[everyone] = self._place(everyone, decided).nodes
+        for company, rows in zip(self.companies, members, strict=True):
+            node = int(np.bincount(np.where(decided[rows] < 0, alone[rows], decided[rows]), minlength=1).argmax())
             decided[rows] = node if self.shelves[node] > company.apart_from else 0
         return decided
 

@@ -12,7 +12,9 @@ from playlistgen.domain import PlaylistgenError, shown_path
 
 Result = TypeVar("Result")
 # "edit" keeps the listener's changes in order, "read" answers searches, and "think" is for models.
-Lane = Literal["edit", "read", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"]
+Lane = Literal[
+    "edit", "read", "reread", "index", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"
+]
 
 
 class Background(QObject):
@@ -56,7 +58,8 @@ class Background(QObject):
                 place = f"{shown_path(error.filename)}: " if error.filename else ""
                 deliver(on_error or self.failed.emit, f"{place}{error.strerror or error}")
             except Exception:
-                logging.getLogger(__name__).exception("Background work failed")
+                if not self._closed:  # else it was only cut off
+                    logging.getLogger(__name__).exception("Background work failed")
                 deliver(on_error, "Something went wrong.")
 
         if not self._closed:

@@ -20,6 +20,7 @@ from playlistgen.gui.hub.scanner import Scanner
 Result = TypeVar("Result")
 
 _POLL_MS = 1000
+_FIRST_PLAN_MS = 400  # by when the window is painted, which loading the models would slow down
 _SAVE_MS = 15_000
 # A scan changes these every moment, so they replan Up next only now and then.
 _SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE, Topic.RATINGS}
@@ -55,7 +56,9 @@ class Hub(QObject):
             library,
             lambda _: self.background.on_window_thread(self._on_state),
             lambda text: self.background.on_window_thread(lambda: self.notify(text)),
+            plan_at_once=False,
         )
+        QTimer.singleShot(_FIRST_PLAN_MS, self, self.jukebox.refresh)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPoint, QRect, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from playlistgen.app.library import Album
 from playlistgen.gui.hub import Hub, paint_advice
-from playlistgen.gui.songs import ROOT, Index, drag_songs, handle_song_key
+from playlistgen.gui.songs import Index, drag_songs, handle_song_key
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.labels import tip
@@ -18,14 +18,13 @@ from playlistgen.gui.widgets.labels import tip
 _NARROWEST, _PADDING, _CAPTION = 156, 9, 44
 
 
-class _Albums(QAbstractListModel):
+class _Albums(QStringListModel):
+    """Qt counts its rows itself, since it asks once for each album whenever it lays them out."""
+
     albums: Sequence[Album] = ()
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.albums)
-
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+        return super().flags(index) & ~Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         text = f"{self.albums[index.row()].title}\n{self.albums[index.row()].artist}"
@@ -94,9 +93,8 @@ class AlbumGrid(QListView):
     def show_albums(self, albums: Sequence[Album]) -> None:
         if albums != self.albums:
             scroll = self.verticalScrollBar().value()
-            self._model.beginResetModel()
             self._model.albums = albums
-            self._model.endResetModel()
+            self._model.setStringList([""] * len(albums))
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scroll)
 

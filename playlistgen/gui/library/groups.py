@@ -1,8 +1,8 @@
 """A tree of names, with the chosen one's songs beside it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -13,6 +13,7 @@ from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.layout import row
 
 Names = tuple[str, ...]
+_ROWS_AT_ONCE = 500
 
 
 class _Tree(QTreeWidget):
@@ -42,7 +43,12 @@ class Groups(QWidget):
         self.table = SongTable(hub, name, ("title", "artist", "album", "rating", "duration"))
         self.tree = _Tree(hub, name, self.table)
         self._groups: Mapping[Names, Sequence[int]] = {}
-        self._items: dict[Names, QTreeWidgetItem] = {}
+        self._opened: set[Names] = set()
+        self._filling: Iterator[bool] = iter(())
+        self._next_batch = QTimer(self, singleShot=True, interval=1)
+        self._next_batch.timeout.connect(self._fill_on)
+        self.tree.itemExpanded.connect(lambda item: self._opened.add(self._names_of(item)))
+        self.tree.itemCollapsed.connect(lambda item: self._opened.discard(self._names_of(item)))
         self._names: list[Names] = []
         self.tree.currentItemChanged.connect(lambda: self._show_songs(keep_place=False))
         self.tree.itemDoubleClicked.connect(lambda item: None if item.childCount() else self.table.play())
@@ -52,31 +58,48 @@ class Groups(QWidget):
     @property
     def chosen(self) -> Names | None:
         item = self.tree.currentItem()
-        return self._names[item.data(0, Qt.ItemDataRole.UserRole)] if item else None
+        return self._names_of(item) if item else None
+
+    def _names_of(self, item: QTreeWidgetItem) -> Names:
+        return self._names[int(item.data(0, Qt.ItemDataRole.UserRole))]
 
     def show_groups(self, groups: Mapping[Names, Sequence[int]]) -> None:
         """Parents come before their children."""
         self._groups = groups
         if list(groups) != self._names:
-            chosen = self.chosen
-            scroll = self.tree.verticalScrollBar().value()
-            opened = {names for names, item in self._items.items() if item.isExpanded()}
-            self.tree.blockSignals(True)
-            self.tree.clear()
-            self._names = list(groups)
-            self._items = {}
-            for place, names in enumerate(groups):
-                parent = self._items.get(names[:-1]) or self.tree.invisibleRootItem()
-                item = self._items[names] = QTreeWidgetItem(parent, [shown_path(names[-1])])
-                item.setData(0, Qt.ItemDataRole.UserRole, place)
-                if len(names) == 1 or names in opened:
-                    item.setExpanded(True)
-            self.tree.setRootIsDecorated(any(len(names) > 1 for names in groups))
-            if groups:
-                self.tree.setCurrentItem(self._items[chosen if chosen and chosen in groups else self._names[0]])
-            self.tree.verticalScrollBar().setValue(scroll)
-            self.tree.blockSignals(False)
+            self._filling = self._fill(list(groups))
+            self._fill_on()
         self._show_songs(keep_place=True)
+
+    def _fill_on(self) -> None:
+        if next(self._filling, False):
+            self._next_batch.start()
+
+    def _fill(self, all_names: list[Names]) -> Iterator[bool]:
+        """It pauses now and then, since thousands of rows at once would stall the window."""
+        tree = self.tree
+        wanted = self.chosen
+        scroll = tree.verticalScrollBar().value()
+        with QSignalBlocker(tree):
+            tree.clear()
+        self._names = all_names
+        tree.setRootIsDecorated(any(len(names) > 1 for names in all_names))
+        items: dict[Names, QTreeWidgetItem] = {}
+        for place, names in enumerate(all_names):
+            item = items[names] = QTreeWidgetItem([shown_path(names[-1])])
+            item.setData(0, Qt.ItemDataRole.UserRole, place)
+            (items.get(names[:-1]) or tree.invisibleRootItem()).addChild(item)
+            if len(names) == 1 or names in self._opened:
+                item.setExpanded(True)
+            if not place or (names == wanted and self.chosen == all_names[0]):
+                with QSignalBlocker(tree):
+                    tree.setCurrentItem(item)
+                if place >= _ROWS_AT_ONCE:
+                    self._show_songs(keep_place=False)
+            if place % _ROWS_AT_ONCE == _ROWS_AT_ONCE - 1:
+                yield True
+        if scroll:
+            tree.verticalScrollBar().setValue(scroll)
 
     def _show_songs(self, keep_place: bool) -> None:
         chosen = self.chosen

@@ -5,10 +5,19 @@ from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library import ALBUM_ORDERS, list_albums, list_artists, list_composers, list_folders, list_genres
-from playlistgen.domain import Topic, counted
+from playlistgen.app.library import (
+    ALBUM_ORDERS,
+    FoundSongs,
+    list_albums,
+    list_artists,
+    list_composers,
+    list_folders,
+    list_genres,
+)
+from playlistgen.domain import COLUMN_FIELDS, Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.library.groups import Groups
@@ -42,7 +51,8 @@ class LibraryView(View):
         for name, page in self._pages.items():
             self._stack.addWidget(page)
             self._tabs[name].setCheckable(True)
-        self.search.returnPressed.connect(lambda: self._lister().setFocus())
+        self.search.returnPressed.connect(lambda: self._lister().go_to_first())
+        self.search.escaped.connect(lambda: self._lister().setFocus())
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicator([column.key for column in COLUMNS].index("artist"), Qt.SortOrder.AscendingOrder)
@@ -66,6 +76,12 @@ class LibraryView(View):
     def present(self, subject: object) -> None:
         if isinstance(subject, str):
             self._choose(subject)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.search.text():  # a second one goes back
+            self.search.clear()
+        else:
+            super().keyPressEvent(event)
 
     def _on_topics(self, topics: set[Topic]) -> None:
         if topics & {Topic.SONGS, Topic.RATINGS} and not self._scan_pause.isActive():
@@ -110,38 +126,60 @@ class LibraryView(View):
             table.fill_column_menu(menu)
 
     def refresh(self, keep_place: bool = True) -> None:
+        if self._way == "Songs":
+            self._find_songs(keep_place, hurry=True)
+            return
         library = self.hub.library
         text = self.search.text()
-        way = self._way
-        lister = self._lister()
-        header = self.table.horizontalHeader()
-        order = COLUMNS[header.sortIndicatorSection()].key, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         finders: dict[str, Callable[[], Sized]] = {
-            "Songs": partial(library.best_matches, text)
-            if self._best_first
-            else partial(library.song_ids, text, *order),
             "Albums": partial(list_albums, library, text, self.album_order.currentData()),
             "Genres": lambda: {(name,): ids for name, ids in list_genres(library, text).items()},
             "Artists": lambda: {(name,): ids for name, ids in list_artists(library, text).items()},
             "Composers": lambda: {(name,): ids for name, ids in list_composers(library, text).items()},
             "Folders": lambda: list_folders(library, text),
         }
+        self.hub.background.run("reread", finders[self._way], self._show, key=self, on_error=self._refuse)
 
-        def show(found: Any, advice: str = "") -> None:
-            empty = (
-                f"No song has a {way[:-1].lower()} tag."
-                if way in ("Composers", "Genres")
-                else "Drop a music folder here to add songs."
-            )
-            advice = advice or ("" if len(found) else library.why_unheard(text))
-            lister.advice = advice or ("No song matches. Try fewer words." if text.strip() else empty)
-            if way == "Songs":
-                self.table.show_songs(list(found), keep_place)
-            elif way == "Albums":
-                self.grid.show_albums(list(found))
-            else:
-                self.groups[way].show_groups(found)
-            self._count.setText(counted(len(found), way.lower().removesuffix("s")))
-            lister.viewport().update()
+    def _find_songs(self, keep_place: bool, hurry: bool) -> None:
+        """In a hurry it shows what is known at once, and then what has changed since."""
+        hub = self.hub
+        order = hub.library.order
+        text = self.search.text()
+        header = self.table.horizontalHeader()
+        field = COLUMN_FIELDS[COLUMNS[header.sortIndicatorSection()].key]
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        find = partial(order.best_first, text) if self._best_first else partial(order.find, text, field, descending)
 
-        self.hub.background.run("read", finders[way], show, key=self, on_error=lambda message: show({}, message))
+        def show(found: FoundSongs) -> None:
+            if found.up_to_date or found.song_ids:
+                self._show(found.song_ids, keep_place=keep_place)
+            if not found.up_to_date:
+                self._find_songs(keep_place or bool(found.song_ids), hurry=False)
+                return
+            fields = [COLUMN_FIELDS[key] for key in self.table.shown_columns if key in COLUMN_FIELDS]
+            hub.background.run("index", partial(order.prepare, fields, not hub.scanner.busy), key=order)
+
+        hub.background.run("read" if hurry else "reread", partial(find, hurry), show, key=self, on_error=self._refuse)
+
+    def _refuse(self, message: str) -> None:
+        self._show({}, message)
+
+    def _show(self, found: Any, advice: str = "", keep_place: bool = True) -> None:
+        way = self._way
+        text = self.search.text()
+        lister = self._lister()
+        if text.strip():
+            usual = "No song matches. Try fewer words."
+        elif way in ("Composers", "Genres"):
+            usual = f"No song has a {way[:-1].lower()} tag."
+        else:
+            usual = "Drop a music folder here to add songs."
+        lister.advice = advice or ("" if len(found) else self.hub.library.why_unheard(text)) or usual
+        if way == "Songs":
+            self.table.show_songs(found or [], keep_place)
+        elif way == "Albums":
+            self.grid.show_albums(list(found))
+        else:
+            self.groups[way].show_groups(found)
+        self._count.setText(counted(len(found), way.lower().removesuffix("s")))
+        lister.viewport().update()

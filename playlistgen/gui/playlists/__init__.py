@@ -3,9 +3,9 @@
 from playlistgen.gui.playlists.actions import add_songs, fill_playlist_menu, new_playlist, save_playlist
 from playlistgen.gui.playlists.exporting import fill_export_menu
 from playlistgen.gui.playlists.generating import GenerateDialog, LengthChoice
-from playlistgen.gui.playlists.importing import Purpose, choose_playlist, import_playlist
+from playlistgen.gui.playlists.importing import Purpose, import_playlist
 from playlistgen.gui.playlists.kinds import NewPlaylistDialog
-from playlistgen.gui.playlists.moving_in import choose_library, import_library
+from playlistgen.gui.playlists.moving_in import choose_library, choose_playlist, import_library
 from playlistgen.gui.playlists.shaping import ShapeDialog
 from playlistgen.gui.playlists.view import PlaylistView
 

@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtWidgets import QFileDialog
-
-from playlistgen.app.playlists import SUFFIXES, Import, resolve
+from playlistgen.app.playlists import Import, resolve
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
@@ -35,12 +33,3 @@ def import_playlist(hub: Hub, path: Path, purpose: Purpose) -> None:
             hub.scanner.scan(quietly=True)
 
     hub.background.run("files", lambda: resolve(hub.library, path), use)
-
-
-def choose_playlist(hub: Hub, purpose: Purpose) -> None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-    chooser = QFileDialog(hub.window, "Choose a playlist", str(Path.home()), f"Playlists ({patterns});;All files (*)")
-    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-    chooser.fileSelected.connect(lambda name: import_playlist(hub, Path(name), purpose))
-    chooser.finished.connect(chooser.deleteLater)
-    chooser.open()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 
 from playlistgen.app.playlists import (
     LIBRARY_SUFFIXES,
+    SUFFIXES,
     MovedIn,
     has_imports,
     move_in,
@@ -16,7 +17,7 @@ from playlistgen.app.playlists import (
 )
 from playlistgen.domain import shown_path
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.playlists.importing import import_playlist
+from playlistgen.gui.playlists.importing import Purpose, import_playlist
 from playlistgen.gui.widgets.buttons import Action, button
 from playlistgen.gui.widgets.dialogs import show_list
 from playlistgen.gui.widgets.labels import label
@@ -104,3 +105,20 @@ def choose_library(hub: Hub) -> None:
     choices[-1].setDefault(True)
     choices[-1].setFocus()
     dialog.open()
+
+
+def choose_playlist(hub: Hub, purpose: Purpose) -> None:
+    """Somebody who wants to import a library is likely to look here too."""
+
+    def use(name: str) -> None:
+        if purpose == "save" and name.lower().endswith(LIBRARY_SUFFIXES):
+            import_library(hub, Path(name))
+        else:
+            import_playlist(hub, Path(name), purpose)
+
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*SUFFIXES, ".xml"))
+    chooser = QFileDialog(hub.window, "Choose a playlist", str(Path.home()), f"Playlists ({patterns});;All files (*)")
+    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+    chooser.fileSelected.connect(use)
+    chooser.finished.connect(chooser.deleteLater)
+    chooser.open()

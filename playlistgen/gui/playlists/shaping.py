@@ -59,7 +59,7 @@ class ShapeDialog(QDialog):
         place = msgspec.structs.replace(source, search="")
         self.source.setCurrentIndex(self._sources.index(place) if place in self._sources else 0)
         self.search = SearchBox("Only, e.g. genre:rock", self._generate, wait_ms=400)
-        self.search.setText(source.search)
+        self.search.show_text(source.search)
         self.minutes = QSpinBox(minimum=1, maximum=LONGEST_MINUTES, value=round(shape.minutes), suffix=" minutes")
         self.measure = QComboBox()
         self.measure.addItems(["Follow the energy", "Follow the tempo"])
@@ -86,7 +86,11 @@ class ShapeDialog(QDialog):
         )
         self.setLayout(column(form, (self.curve, 1), buttons, gap=12, margins=(20, 16)))
         self.resize(680, 420)
-        self._choose("" if playlist else "Run")
+        if playlist:  # with the listener's swaps, until something is changed
+            self._preset = ""
+            self._show((shape, playlist.songs))
+        else:
+            self._choose("Run")
 
     def _choose(self, preset: str) -> None:
         """Nothing for a curve that was drawn."""
@@ -129,7 +133,9 @@ class ShapeDialog(QDialog):
         song_ids = [song.id for song in songs]
         if self._playlist:
             change_playlist(
-                self._hub, partial(self._playlist.set_recipe, shape, song_ids), "The playlist has its new shape."
+                self._hub,
+                partial(self._playlist.set_recipe, shape, song_ids),
+                "The playlist has this shape.",
             )
         else:
             save_playlist(self._hub, self._name or self._preset or "My curve", song_ids, True, shape)

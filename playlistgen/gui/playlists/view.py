@@ -71,7 +71,7 @@ class PlaylistView(View):
         self._export = menu_button("Export", self._fill_export_menu, "export-variant", True)
         words = column(self._kind, self.name, gap=2)
         heading = row(
-            (words, 1), self._play, self._again, self._export, menu_button("More for this playlist", self._fill_menu)
+            (words, 1), self._again, self._play, self._export, menu_button("More for this playlist", self._fill_menu)
         )
         tools = row((self.size_line, 1), self._swap, self._change, self._add)
         self.setLayout(column(heading, tools, (self.curve, 1), (self.table, 4), gap=8, margins=MARGINS))

@@ -46,7 +46,7 @@ class PlaybackPage(View):
         form.addRow("Even out loudness", self.levelling)
         form.addRow("", label("By ReplayGain tags, or the measured loudness of a song that has none.", "small"))
         form.addRow("Crossfade", self.crossfade)
-        form.addRow("", label("In stations and shuffle. An album in order plays without gaps or fades.", "small"))
+        form.addRow("", label("In stations and shuffle. Albums and playlists in order have no fades.", "small"))
         self.setLayout(
             column(form, 8, self.carry_on, self.whole_works, self.notify, self.stay, None, gap=12, margins=(0, 14))
         )

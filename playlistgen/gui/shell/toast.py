@@ -46,3 +46,5 @@ class Toast(QFrame):
         self.hide()
         if undo:
             undo()
+        else:
+            self.tell("There is nothing to undo here.", None)

@@ -122,7 +122,7 @@ class Window(QMainWindow):
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
-            Command("Move in from another player…", "", lambda: choose_library(hub)),
+            Command("Move in from iTunes or another player…", "", lambda: choose_library(hub)),
             Command("Import a playlist…", "Ctrl+I", lambda: choose_playlist(hub, "save")),
             Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
             Command("Forget the latest evening", "", lambda: forget_listening(hub)),

@@ -54,6 +54,9 @@ class ClickableCells(QStyledItemDelegate):
             return partial(self._hub.show_album, song.id) if key == "album" else partial(self._hub.show_artist, name)
         return None
 
+    def is_on_stars(self, point: QPoint) -> bool:
+        return bool(self.action_at(point)) and self._songs.columns[self._table.indexAt(point).column()].key == "rating"
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(QPoint(-1, -1))

@@ -66,7 +66,7 @@ class SongInfo(QDialog):
         self._before[name] = values.pop() if len(values) == 1 else ""
         field.setText(self._before[name])
         field.setCursorPosition(0)
-        field.setPlaceholderText("Differs: left as it is" if values else "")
+        field.setPlaceholderText("Differs" if values else "")
         field.setAccessibleName(text := name.replace("_", " ").capitalize())
         caption = label(text, "eyebrow" if in_files else "dim")
         if in_files:

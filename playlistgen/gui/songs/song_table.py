@@ -1,11 +1,11 @@
 """The table of songs used by the library, albums and playlists."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QTableView
 
 from playlistgen.gui.hub import Hub, paint_advice
 from playlistgen.gui.songs.cells import ClickableCells
@@ -41,6 +41,10 @@ class SongTable(QTableView):
         self._title_column = [column.key for column in self.songs.columns].index("title")
         self._cells = ClickableCells(hub, self, self.songs)
         self._pressed_at = QPoint(-1, -1)
+        # A link waits to see whether its click was the first of two, which play the song.
+        self._link: Callable[[], None] = lambda: None
+        self._link_wait = QTimer(self, singleShot=True, interval=min(QApplication.doubleClickInterval(), 300))
+        self._link_wait.timeout.connect(lambda: self._link())
         self.setItemDelegate(self._cells)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
@@ -56,6 +60,10 @@ class SongTable(QTableView):
     @property
     def ids(self) -> Sequence[int]:
         return self.songs.ids
+
+    @property
+    def shown_columns(self) -> Sequence[str]:
+        return self._shown
 
     def show_songs(self, ids: Sequence[int], keep_place: bool = True) -> None:
         if ids == self.ids:
@@ -153,12 +161,17 @@ class SongTable(QTableView):
         super().mouseReleaseEvent(event)
         point = event.position().toPoint()
         if (point - self._pressed_at).manhattanLength() < 5 and (action := self._cells.action_at(point)):
-            action()
+            if self._cells.is_on_stars(point):
+                action()
+            else:
+                self._link = action
+                self._link_wait.start()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         self._pressed_at = QPoint(-1, -1)
-        if self.indexAt(point).isValid() and not self._cells.action_at(point):
+        self._link_wait.stop()
+        if self.indexAt(point).isValid() and not self._cells.is_on_stars(point):
             self.play(self.indexAt(point).row())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -42,6 +42,7 @@ class SearchBox(QLineEdit):
         "Either: (genre:jazz OR genre:blues) -played:90d"
     )
     down_pressed = Signal()
+    escaped = Signal()
     escape_clears = False
 
     def __init__(self, placeholder: str, on_search: Action, wait_ms: int = 30) -> None:
@@ -54,10 +55,16 @@ class SearchBox(QLineEdit):
         self._pause.timeout.connect(lambda: on_search())
         self.textChanged.connect(lambda: self._pause.start())
 
+    def show_text(self, text: str) -> None:
+        """Without searching for it."""
+        self.setText(text)
+        self._pause.stop()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down:
             self.down_pressed.emit()
         elif event.key() == Qt.Key.Key_Escape and self.text() and self.escape_clears:
             self.clear()
+            self.escaped.emit()
         else:
             super().keyPressEvent(event)

@@ -4,11 +4,18 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map.som import best_cells
-from playlistgen.learn.similarity import JudgedPoints
+from playlistgen.learn.similarity import JudgedPoints, PackedVectors, Vectors, in_chunks
 
 
-def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> Ints:
-    """The nearest cell of each vector.
+def best_cells_of(vectors: Vectors, rows: Ints, prototypes: Floats, weights: Floats) -> Ints:
+    """`best_cells` for many rows, which are never copied all at once."""
+    if isinstance(vectors, PackedVectors):
+        return vectors.nearest(rows, prototypes, weights)
+    return np.concatenate(in_chunks(lambda part: best_cells(vectors[rows[part]], prototypes, weights), len(rows)))
+
+
+def attractors(prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> tuple[Ints, Floats]:
+    """The points that draw songs, each with its cell.
 
     A move that the weights do not explain serves as a second prototype of its cell, so that the songs most
     like it follow all the same. A "doesn't belong here" chose no cell, so it attracts no songs.
@@ -16,4 +23,10 @@ def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: Judg
     chosen = judgements.rivals.sum(axis=1) == len(prototypes) - 1
     drawing = chosen & (best_cells(judgements.points, prototypes, weights) != judgements.targets)
     cells = np.append(np.arange(len(prototypes)), judgements.targets[drawing])
-    return cells[best_cells(vectors, np.vstack([prototypes, judgements.points[drawing]]), weights)]
+    return cells, np.vstack([prototypes, judgements.points[drawing]])
+
+
+def place(vectors: Floats, prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> Ints:
+    """The cell of each vector."""
+    cells, points = attractors(prototypes, weights, judgements)
+    return cells[best_cells(vectors, points, weights)]

@@ -96,6 +96,7 @@ class CalibratedSvm:
         inverse = np.linalg.inv(alike + kinship * kin + np.diag(ridge))
         coefficients = inverse @ targets
         self._support, self._coefficients = self._reduced(support, alike, coefficients)
+        self._to_songs = metric.from_rows(self._support)
         self._known_artists, of_artist = np.unique(np.append(artists[support], -1), return_inverse=True)
         self._artist_values = np.zeros((len(self._known_artists), len(heights)), np.float32)
         np.add.at(self._artist_values, of_artist[:-1], kinship * coefficients * (artists[support, None] >= 0))
@@ -137,12 +138,21 @@ class CalibratedSvm:
 
     def _values(self, rows: Ints) -> Floats:
         artists = self._artists[rows]
-        known = np.searchsorted(self._known_artists, np.where(np.isin(artists, self._known_artists), artists, -1))
-        return np.asarray(self._kernel(self._support, rows).T @ self._coefficients + self._artist_values[known])
+        known = np.searchsorted(self._known_artists[:-1], artists)
+        known[self._known_artists[known] != artists] = 0
+        kernel = self._to_songs(rows)
+        own = np.flatnonzero(np.isin(rows, self._support, kind="table"))
+        kernel[:, own] *= self._support[:, None] != rows[own]  # whatever it lacks, a song is like itself
+        kernel *= -self._gamma
+        values = self._coefficients.T @ np.exp(kernel, out=kernel)
+        values += self._artist_values[known].T
+        return np.asarray(values.T)
 
     def _calibrated(self, values: Floats, sharpness: float) -> Floats:
-        probabilities = np.zeros((len(values), self._node_count), np.float32)
-        with_nowhere = np.pad(values - self._offsets, ((0, 0), (1, 0)), constant_values=self._nowhere)
+        # Node after node in memory, since NumPy is slow at reducing short rows.
+        probabilities = np.zeros((len(values), self._node_count), np.float32, order="F")
+        with_nowhere = np.full((len(values), 1 + len(self.used)), self._nowhere, np.float32, order="F")
+        with_nowhere[:, 1:] = values - self._offsets
         probabilities[:, [0, *self.used]] = _softmax(with_nowhere * np.float32(sharpness))
         return probabilities
 

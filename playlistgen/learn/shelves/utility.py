@@ -1,6 +1,7 @@
 """HUClass (Bade, Hüllermeier and Nürnberger): the node of highest expected utility."""
 
 import math
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -33,13 +34,16 @@ class Utility(NamedTuple):
         steps = np.abs(tree.depths[true] - tree.depths[placed]) + ((placed == 0) & (true != 0))
         return np.where(tree.holds[placed, true], np.exp(-self.gamma * steps), self.loss)
 
-    def decide(self, tree: Hierarchy, probabilities: Floats) -> Ints:
-        """(songs, nodes) to a node for each song. Less the loss, which changes no choice, the table is sparse."""
+    def decider(self, tree: Hierarchy) -> Callable[[Floats], Ints]:
+        """From (songs, nodes) to a node for each song. Less the loss, which changes no choice, the table is sparse."""
         from scipy.sparse import csr_array  # slow to import
 
         placed, true = np.nonzero(tree.holds)
         table = csr_array((self.of(tree, placed, true) - self.loss, (placed, true)), shape=tree.holds.shape)
-        return np.asarray((table @ probabilities.T).argmax(axis=0), np.int64)
+        return lambda probabilities: np.asarray((table @ probabilities.T).argmax(axis=0), np.int64)
+
+    def decide(self, tree: Hierarchy, probabilities: Floats) -> Ints:
+        return self.decider(tree)(probabilities)
 
 
 def tuned(listener: Utility, tree: Hierarchy, held_out: HeldOut) -> Utility:

@@ -3,6 +3,7 @@
 from playlistgen.learn.similarity.filings import FiledPoints, fit_filings
 from playlistgen.learn.similarity.metric import GAMMA, Metric, squared_distances, weighted_norms
 from playlistgen.learn.similarity.neighbours import nearest
+from playlistgen.learn.similarity.packed import ZERO, Bytes, PackedVectors, Vectors, in_chunks, pack, steps_for
 from playlistgen.learn.similarity.paths import flowing_order, journey_stops
 from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project, standardise
 from playlistgen.learn.similarity.weighting import (
@@ -16,9 +17,13 @@ from playlistgen.learn.similarity.weighting import (
 
 __all__ = [
     "GAMMA",
+    "ZERO",
+    "Bytes",
     "FiledPoints",
     "JudgedPoints",
     "Metric",
+    "PackedVectors",
+    "Vectors",
     "constraint_rows",
     "facet_means",
     "facet_sums",
@@ -26,12 +31,15 @@ __all__ = [
     "fit_scaling",
     "fit_weights",
     "flowing_order",
+    "in_chunks",
     "journey_stops",
     "nearest",
     "nearest_point",
+    "pack",
     "project",
     "squared_distances",
     "standardise",
+    "steps_for",
     "weight_floor",
     "weighted_norms",
 ]

@@ -8,13 +8,14 @@ import numpy as np
 from cachetools import LRUCache
 
 from playlistgen.domain import Floats, Ints
-from playlistgen.learn.sampling import stable_random
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.similarity.kernel_rows import KernelRows, PackedKernelRows
+from playlistgen.learn.similarity.packed import Factors, PackedVectors, Vectors, in_chunks
 
 # Vectors of about unit length lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
 GAMMA = 1.0
-_CACHED_ROWS = 450
 _CACHED_RESULTS = 10
-_CHUNK = 64
+_RESCORED = 1000  # the best songs of a large library get their exact sums
 _BLOCK = 128
 _UNKNOWN_COLUMNS = 32
 
@@ -26,11 +27,11 @@ def weighted_norms(vectors: Floats, weights: Floats) -> Floats:
     return np.concatenate([np.square(vectors[start : start + _BLOCK]) @ weights for start in blocks], dtype=np.float32)
 
 
-def squared_distances(left: Floats, right: Floats, weights: Floats, right_norms: Floats | None = None) -> Floats:
+def squared_distances(left: Floats, right: Floats, weights: Floats) -> Floats:
     """(left, right): the sum over values of weight × difference²."""
     distances = (left * (-2 * weights)) @ right.T
     distances += weighted_norms(left, weights)[:, None]
-    distances += weighted_norms(right, weights) if right_norms is None else right_norms
+    distances += weighted_norms(right, weights)
     return np.maximum(distances, 0, out=distances)
 
 
@@ -39,27 +40,65 @@ class Metric:
 
     A song that lacks a facet has zeros there, and `unknown` gives the squared length that those values would
     usually have. It is added to the song's distances, so that what is missing is neither near nor far.
+
+    With packed vectors, distances to all songs or to many are a little less exact than those `between` a few.
     """
 
-    def __init__(self, vectors: Floats, weights: Floats, unknown: Floats | None = None) -> None:
+    def __init__(self, vectors: Vectors, weights: Floats, unknown: Floats | None = None) -> None:
         self.vectors = vectors
         self.weights = weights
         self.unknown = np.zeros(len(vectors), np.float32) if unknown is None else unknown
-        self._norms = weighted_norms(vectors, weights) + self.unknown
-        self._kernel_rows = LRUCache[int, Floats](_CACHED_ROWS)
+        self._kernel_rows = (PackedKernelRows if isinstance(vectors, PackedVectors) else KernelRows)(len(vectors))
         self._results = LRUCache[Hashable, object](_CACHED_RESULTS)
         self._lock = threading.RLock()
+        self._norms_lock = threading.Lock()
+        self._known_norms: Floats | None = None
+
+    def _norms(self) -> Floats:
+        with self._norms_lock:
+            if self._known_norms is None and isinstance(self.vectors, PackedVectors):
+                self._known_norms = self.vectors.weighted_norms(self.weights) + self.unknown
+            elif self._known_norms is None:
+                self._known_norms = weighted_norms(self.vectors[:], self.weights) + self.unknown
+            return self._known_norms
+
+    def _from_points(self, points: Floats, unknown: Floats) -> Callable[[Ints | slice], Floats]:
+        vectors = self.vectors
+        norms = self._norms()
+        pull = points * (-2 * self.weights)
+        own_norms = weighted_norms(points, self.weights) + unknown
+        factors = Factors(pull, vectors.steps) if isinstance(vectors, PackedVectors) else None
+
+        def to_songs(songs: Ints | slice) -> Floats:
+            if factors and isinstance(vectors, PackedVectors):
+                distances = vectors.products(songs, factors).T
+            else:
+                distances = pull @ vectors[songs].T
+            distances += own_norms[:, None]
+            distances += norms[songs]
+            return np.maximum(distances, 0, out=distances)
+
+        return to_songs
+
+    def from_rows(self, rows: Ints) -> Callable[[Ints | slice], Floats]:
+        """A function from many songs to their (rows, songs) squared distances."""
+        return self._from_points(self.vectors[rows], self.unknown[rows])
+
+    def from_point(self, point: Floats) -> Floats:
+        """The squared distance to each song."""
+        to_songs = self._from_points(point[None], np.zeros(1, np.float32))
+        return np.asarray(np.hstack(in_chunks(to_songs, len(self.vectors)))[0] - self.unknown)
 
     def to_all(self, rows: Ints) -> Floats:
         """(rows, songs) squared distances."""
-        distances = squared_distances(self.vectors[rows], self.vectors, self.weights, self._norms)
-        distances += self.unknown[rows, None]
+        distances = np.hstack(in_chunks(self.from_rows(rows), len(self.vectors)))
         distances[np.arange(len(rows)), rows] = 0
         return distances
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
-        distances = squared_distances(self.vectors[rows], self.vectors[columns], self.weights, self._norms[columns])
+        distances = squared_distances(self.vectors[rows], self.vectors[columns], self.weights)
         distances += self.unknown[rows, None]
+        distances += self.unknown[columns]
         distances[rows[:, None] == columns] = 0
         return distances
 
@@ -75,19 +114,29 @@ class Metric:
         signs = np.sign(stable_random(rows[:, None] * _UNKNOWN_COLUMNS + np.arange(_UNKNOWN_COLUMNS), 0) - 0.5)
         return np.hstack([vectors, signs * np.sqrt(self.unknown[rows, None] / _UNKNOWN_COLUMNS)])
 
+    def _kernel(self, rows: Ints) -> Callable[[slice], Floats]:
+        to_songs = self.from_rows(rows)
+
+        def values(songs: slice) -> Floats:
+            distances = to_songs(songs)
+            first, last, _ = songs.indices(len(self.vectors))
+            own = np.flatnonzero((first <= rows) & (rows < last))
+            distances[own, rows[own] - first] = 0
+            distances *= -GAMMA
+            return np.exp(distances, out=distances)
+
+        return values
+
     def kernel_sum(self, rows: Ints, coefficients: Floats) -> Floats:
         """For every song, the sum of coefficient × kernel. Rows are cached, so a new label costs one."""
         with self._lock:
-            kernel_rows = {row: self._kernel_rows[row] for row in rows.tolist() if row in self._kernel_rows}
-            missing = np.array([row for row in dict.fromkeys(rows.tolist()) if row not in kernel_rows], np.int64)
-            for start in range(0, len(missing), _CHUNK):
-                chunk = missing[start : start + _CHUNK]
-                for row, distances in zip(chunk.tolist(), self.to_all(chunk), strict=True):
-                    kernel_rows[row] = self._kernel_rows[row] = np.exp(-GAMMA * distances)
-            total = np.zeros(len(self.vectors), np.float32)
-            for row, coefficient in zip(rows.tolist(), coefficients.tolist(), strict=True):
-                total += coefficient * kernel_rows[row]
-            return total
+            total = self._kernel_rows.weighted_sum(self._kernel, rows, coefficients)
+        if isinstance(self.vectors, PackedVectors):
+            best = smallest(-total, _RESCORED)
+            exact = coefficients @ np.exp(-GAMMA * self.between(rows, best))
+            total += np.mean(exact - total[best])  # for the rows that were left out
+            total[best] = exact
+        return total
 
     def cached(self, key: Hashable, work_out: Callable[[], Result]) -> Result:
         """What follows from this metric and the key, worked out once however many views ask. Nobody may change it."""

@@ -3,15 +3,18 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import methodcaller
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from playlistgen.domain import FieldKind, Ints, SongField, Tags, UnknownWordError, search_key, split_genres
 from playlistgen.store.columns import HISTORY
 from playlistgen.store.database import Database
-from playlistgen.store.search import compile_search, relevance, uses_operators
+from playlistgen.store.search import INDEXED_COLUMNS, WordIndex, compile_search, relevance, uses_operators
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"
@@ -23,13 +26,10 @@ class BrowsedSong(NamedTuple):
     """What browsing needs to know of each song."""
 
     id: int
-    matches: bool
     title: str
     album: str
     album_artist: str
     artist: str
-    composer: str
-    genre: str
     compilation: bool
     release: str
     year: int | None
@@ -78,6 +78,9 @@ class SongFinder:
         sql = f"SELECT group_concat(id * 1000 + {score}) FROM songs WHERE {condition}"
         return np.divmod(self._numbers(sql, [*own_values, *values]), 1000)
 
+    def word_index(self) -> WordIndex:
+        return WordIndex(self._db.stream(f"SELECT {', '.join(INDEXED_COLUMNS)} FROM songs"))
+
     def in_album_order(self) -> Ints:
         order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
         return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
@@ -106,21 +109,31 @@ class SongFinder:
         """A field of the history, for the songs that have it."""
         return dict(self._db.rows(f"SELECT id, {HISTORY[name]} AS value FROM songs WHERE value"))
 
-    def _browsed(self, matches: str, listed: str, values: Sequence[object]) -> list[BrowsedSong]:
-        columns = ", ".join(BrowsedSong._fields[2:-2])
-        sql = f"""SELECT songs.id, {matches}, {columns}, path, relative
-            FROM songs JOIN files ON files.id = file_id JOIN folders ON folders.id = folder_id WHERE {listed}"""
-        rows = self._db.rows(sql, values)
-        return [BrowsedSong._make((*row[:-2], os.fsdecode(row[-2]), os.fsdecode(row[-1]))) for row in rows]
+    def browsed(self, song_ids: Sequence[int]) -> list[BrowsedSong]:
+        sql = f"""SELECT songs.{", ".join(BrowsedSong._fields[:-2])}, folders.path, relative FROM json_each(?)
+            JOIN songs ON songs.id = value JOIN files ON files.id = file_id JOIN folders ON folders.id = folder_id"""
+        rows = self._db.rows(sql, [json.dumps(song_ids)])
+        decode = methodcaller("decode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
+        return [BrowsedSong._make((*row[:-2], decode(row[-2]), decode(row[-1]))) for row in rows]
 
-    def for_browsing(self, search: str) -> list[BrowsedSong]:
-        """Every song, marked with whether it matches."""
-        condition, values = self._compiled(search)
-        return self._browsed(condition, "1", values)
+    def by_tag(self, name: Literal["album", "genre", "composer"]) -> Iterator[tuple[str, list[int]]]:
+        """Each value, and the ids of its songs."""
+        rows = self._db.rows(f"SELECT {name}, json_group_array(id) FROM songs GROUP BY 1")
+        return ((value, json.loads(ids)) for value, ids in rows)
 
-    def with_title(self, beginning: str) -> list[BrowsedSong]:
-        """The songs whose album's search key begins so, or that have none."""
-        return self._browsed("1", "album_key BETWEEN ? AND ?", [beginning, beginning and f"{beginning}\U0010ffff"])
+    def by_folder(self) -> dict[tuple[str, str], list[int]]:
+        """By music folder, and the path from there."""
+        groups = defaultdict(list)
+        sql = """SELECT songs.id, path, relative FROM songs
+            JOIN files ON files.id = file_id JOIN folders ON folders.id = folder_id"""
+        for song_id, root, relative in self._db.stream(sql):
+            groups[root, relative.rpartition(b"/")[0]].append(song_id)
+        return {(os.fsdecode(root), os.fsdecode(below)): ids for (root, below), ids in groups.items()}
+
+    def credited(self, name_key: str) -> list[tuple[int, str, str]]:
+        """(id, album, artists' keys) of the songs whose artist or album artist holds that."""
+        sql = "SELECT id, album, artist_key || char(10) || album_artist_key AS names FROM songs WHERE instr(names, ?)"
+        return self._db.rows(sql, [name_key])
 
     def genres(self) -> list[str]:
         tags = self._db.column("SELECT DISTINCT genre FROM songs WHERE genre != ''")

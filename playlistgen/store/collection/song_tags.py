@@ -38,6 +38,7 @@ class SongTags:
         with self._db.transaction() as connection:
             if tags.rating or tags.plays or song_id:
                 self._db.announce(Topic.RATINGS)
+            self._db.announce(Topic.TAGS)
             if song_id:
                 tags = self._corrected(song_id, tags)
             fields = _columns(tags, path, relative) | {"revision": self._db.announce(Topic.SONGS)}

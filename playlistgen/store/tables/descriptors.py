@@ -82,6 +82,11 @@ class Descriptors:
     def last_id(self) -> int:
         return int(self._db.column("SELECT coalesce(max(id), 0) FROM descriptors")[0])
 
+    def up_to(self, last_id: int) -> list[tuple[int, int, bytes]]:
+        """The last few rows up to that one, which tell one library from another."""
+        sql = "SELECT id, song_id, vector FROM descriptors WHERE id <= ? ORDER BY id DESC LIMIT 10"
+        return self._db.rows(sql, [last_id])
+
     def added_since(self, last_id: int, source: FeatureSource) -> Iterator[tuple[Ints, Floats]]:
         """Batches of (song ids, descriptors)."""
         sql = """SELECT id, song_id, vector FROM descriptors

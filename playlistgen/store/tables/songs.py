@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -121,11 +121,11 @@ class Songs:
         rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")
         return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}
 
-    def changed_since(self, revision: int) -> list[CatalogRow]:
+    def changed_since(self, revision: int) -> Iterator[CatalogRow]:
         sql = f"""SELECT songs.id, coalesce(copy_of, songs.id), {_STATUS}, duration, artist_key,
             iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
             coalesce(energy, 0) FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
-        return list(map(CatalogRow._make, self._db.rows(sql, [revision])))
+        return map(CatalogRow._make, self._db.stream(sql, [revision]))
 
     def to_analyse(self, sources: Sequence[FeatureSource], analyser: int) -> list[tuple[int, str]]:
         """(id, album or folder) of the online songs that are new, lack a source, or met an older analyser."""

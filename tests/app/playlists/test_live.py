@@ -53,7 +53,7 @@ def test_searching_the_history(library, search, ids):
 
 
 def test_the_best_match_comes_first(library):
-    assert library.best_matches("planet") == [2, 1]
+    assert library.order.best_first("planet").song_ids == [2, 1]
 
 
 def test_a_live_playlist_keeps_up(library):

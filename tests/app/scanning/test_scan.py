@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from playlistgen.app.scanning import ScanCancelledError
 from playlistgen.app.scanning.scan import round_robin
 from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import InputError, NotFoundError, Status
+from playlistgen.files.power import on_battery
+from playlistgen.files.worker_pool import WorkerPool
 
 from support.music import calm, drums, retag, write
 from support.speakers import wait_until
@@ -172,3 +175,21 @@ def test_a_missing_folder_is_named_and_not_remembered(empty, tmp_path):
     with pytest.raises(NotFoundError, match="nowhere"):
         empty.scan([tmp_path, tmp_path / "nowhere"])
     assert empty.folders() == []
+
+
+@pytest.mark.parametrize(("plugged", "most_at_once"), [(True, 2), (False, 1)])
+def test_on_battery_one_song_is_analysed_at_a_time(empty, scanned, monkeypatch, plugged, most_at_once):
+    monkeypatch.setattr("psutil.sensors_battery", lambda: SimpleNamespace(power_plugged=plugged))
+    on_battery.cache_clear()
+    asked, at_once = [], []
+    analyse = WorkerPool.analyse
+
+    def counting(*arguments):
+        at_once.append(1 + sum(not answer.done() for answer in asked))
+        asked.append(analyse(*arguments))
+        return asked[-1]
+
+    monkeypatch.setattr(WorkerPool, "analyse", counting)
+    empty.scan(sorted((scanned / "music/calm").iterdir())[:2])
+    on_battery.cache_clear()
+    assert max(at_once) == most_at_once

@@ -50,6 +50,11 @@ def test_an_album_is_corrected_and_its_name_is_a_link(app):
     cell = table.visualRect(table.songs.index(table.ids.index(song_ids[0]), column))
     QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(cell.left() + 15, cell.center().y()))
     app.until(lambda: app.view.table is not table and app.view.table.ids == song_ids)
+    app.keys("Alt+Left")
+    for click in (QTest.mouseClick, QTest.mouseDClick):
+        click(table.viewport(), LEFT, pos=QPoint(cell.left() + 15, cell.center().y()))
+    app.until(lambda: app.playing)
+    assert app.view.table is table
 
 
 def test_new_playlist_offers_live_and_shaped_ones(app):
@@ -64,3 +69,8 @@ def test_new_playlist_offers_live_and_shaped_ones(app):
     assert [song.title for song in Playlist.open(app.library, "Forgotten favourites").songs] == ["calm 2"]
     assert app.view.curve.isVisible()
     assert len(app.view.table.ids) == 20
+    app.view.playlist.remove([0])
+    app.click("Change")
+    app.click("Save playlist", app.dialog())
+    app.until(lambda: "this shape" in app.toast)
+    assert len(app.view.playlist.song_ids) == 19

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from playlistgen import Library, Shelves, SongMap, Station
+from playlistgen.app.catalog import cache, packing
+from playlistgen.evaluation.libraries import fill
+from playlistgen.learn.similarity import PackedVectors
+
+from support import planted
+from support.planted import kind
+
+
+@pytest.fixture
+def library(plant, monkeypatch):
+    monkeypatch.setattr(cache, "PACKED_FROM_SONGS", 100)
+    monkeypatch.setattr(packing, "_WORTH_SAVING", 100)
+    return plant(4, 50)
+
+
+def test_a_packed_library_does_all_that_a_small_one_does(library):
+    assert isinstance(library.catalog().metric.vectors, PackedVectors)
+    seed, other = library.song(1), library.song(2)
+    picks = [*Station.create(library, "Test", [seed]).upcoming(5), *library.similar(seed, 5)]
+    assert {kind(song, 4) for song in picks} == {0}
+    song_map = SongMap(library)
+    assert {kind(song, 4) for song in song_map.songs_in(song_map.cell_of(seed))} == {0}
+    song_map.move_to_new_cell(library.song(3))
+    shelves = Shelves(library)
+    shelves.put(library.similar(seed, 5), "One")
+    shelves.put(library.similar(other, 5), "Other")
+    assert (shelves.suggest(seed), shelves.suggest(other)) == ("One", "Other")
+    assert song_map.regions()[song_map.cells()[song_map.cell_of(other)]] == "Other"
+
+
+@pytest.mark.parametrize("mishap", ["none", "cut short", "removal"])
+def test_the_file_of_vectors_never_changes_an_answer(library, mishap):
+    library.catalog()
+    file = library.data_folder / "vectors.cache"
+    fill(library, planted.clusters(2, 30, seed=1), planted.FACETS)
+    assert len(library.catalog().ids) == 260
+    if mishap == "cut short":
+        file.write_bytes(file.read_bytes()[:3000])
+    if mishap == "removal":
+        library.store.files.remove(library.store.files.of_songs([7]))
+    with Library(library.data_folder) as reopened:
+        with_file = reopened.catalog().metric.vectors[:]
+    file.unlink()
+    with Library(library.data_folder) as reopened:
+        np.testing.assert_array_equal(with_file, reopened.catalog().metric.vectors[:])
+    np.testing.assert_array_equal(with_file, library.catalog().metric.vectors[:])
