@@ -111,7 +111,9 @@ class Mixer:
         """Goes on with the follower, if that can be done now."""
         voice = self._voice
         follower = voice.follower
-        if not follower or voice.broke_off or follower.source.rate != self.rate or not follower.ready:
+        if not follower or voice.broke_off or follower.source.rate != self.rate:
+            return False
+        if follower.source is not voice.source and not follower.ready:  # a CUE sheet's next track just reads on
             return False
         left = self._left()
         rest = self._levelled(left)

@@ -81,6 +81,7 @@ def test_a_timed_sleep_keeps_the_place_and_a_skip_before_it_still_counts(me):
     assert me.player.silent_by == me.state.sleep.deadline
     me.set_sleep_timer(0.0)
     wait_until(lambda: not me.state.playing)
+    me.wait()
     assert (me.lessons(), me.jukebox.position) == ([("next", "skipped"), ("stopped", None)], 190)
 
 

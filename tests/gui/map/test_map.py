@@ -91,7 +91,9 @@ def test_moving_by_menu_and_keys(app, on_map):
     app.until(lambda: on_map.panel.list.rows)
     app.row_menu(on_map.panel.list, app.titles(on_map.panel.list).index("calm 0"), "Map", "Move to another cell…")
     app.until(lambda: on_map.canvas.carried)
-    for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
+    q, r = on_map.canvas.marks.target.place
+    inwards = Qt.Key.Key_Right if (q + 1, r) in on_map.canvas.scene.index_at else Qt.Key.Key_Left
+    for key in (inwards, Qt.Key.Key_Return):
         QTest.keyClick(on_map.canvas, key)
     app.until(lambda: on_map.cell("calm 0") != home)
     assert list(on_map.map.pins()) == [on_map.song("calm 0")]
