@@ -7,22 +7,23 @@ from typing import Any
 
 from playlistgen.audio.processes import claim_stdout
 from playlistgen.audio.samples import SampleReader
-from playlistgen.domain import AudioError
+from playlistgen.domain import AudioError, long_path
 
 
 class _OpenFile:
     def __init__(self) -> None:
         self._reader: SampleReader | None = None
 
-    def answer(self, path: str, start: int, count: int, rate: int) -> tuple[dict[str, Any], bytes]:
-        """With no path, it only closes the file."""
+    def answer(self, name: str, start: int, count: int, rate: int) -> tuple[dict[str, Any], bytes]:
+        """With no name, it only closes the file."""
+        path = long_path(Path(name))
         try:
-            if self._reader and self._reader.path != Path(path):
+            if self._reader and self._reader.path != path:
                 self._reader.close()
                 self._reader = None
-            if not path:
+            if not name:
                 return {}, b""
-            self._reader = self._reader or SampleReader(Path(path))
+            self._reader = self._reader or SampleReader(path)
             return {"rate": self._reader.rate}, self._reader.read(start, count, rate).tobytes() if count else b""
         except AudioError as error:
             return {"problem": "unplayable", "reason": str(error)}, b""

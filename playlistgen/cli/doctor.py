@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("doctor", doctor, "check libVLC, the decoders, the model and the library")
+    parser = commands.add("doctor", doctor, "check libVLC, the decoders, the model, the library and the desktop")
     parser.add_argument(
         "--self-test", action="store_true", help="use every part once on generated songs, apart from your library"
     )
@@ -24,18 +24,39 @@ def _report(checks: "Checks") -> int:
 
     well = True
     for finding in examine(checks):
-        print(f"{'ok' if finding.well else 'PROBLEM':<8}{finding.subject:<10}{finding.detail}", flush=True)
-        well &= finding.well
+        verdict = "ok" if finding.well else "without" if finding.optional else "PROBLEM"
+        print(f"{verdict:<8}{finding.subject:<10}{finding.detail}", flush=True)
+        well &= finding.well or finding.optional
     return 0 if well else 1
+
+
+def _desktop() -> str:
+    from playlistgen.app.diagnostics import UnavailableError
+
+    try:
+        from playlistgen.gui.desktop import this_system
+    except ImportError as error:  # a server needs none of Qt's system libraries
+        raise UnavailableError(f"the window needs a library that is missing: {error}") from error
+    try:
+        return this_system().check()
+    except ModuleNotFoundError:
+        raise
+    except Exception as error:  # each system's libraries have errors of their own
+        raise UnavailableError(f"media keys work only in the window, since the system refused: {error}") from error
 
 
 def doctor(options: Namespace) -> int:
     from playlistgen.app.diagnostics import usual_checks
 
     if not options.self_test:
-        return _report(usual_checks(options.library, options.model))
+        return _report(usual_checks(options.library, options.model) | {"Desktop": _desktop})
     from playlistgen.app.diagnostics import SelfTest
     from playlistgen.app.library import Library
+
+    def plots() -> str:
+        from playlistgen.evaluation.plots import draw_samples
+
+        return draw_samples(library.data_folder)
 
     def window() -> str:
         from playlistgen.gui.shell import open_main_views
@@ -46,4 +67,5 @@ def doctor(options: Namespace) -> int:
         TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder,
         Library(folder, options.model) as library,
     ):
-        return _report(usual_checks(Path(folder), options.model) | SelfTest(library).checks() | {"Window": window})
+        outer = {"Plots": plots, "Window": window, "Desktop": _desktop}
+        return _report(usual_checks(Path(folder), options.model) | SelfTest(library).checks() | outer)

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from playlistgen.cli.common import Commands
-from playlistgen.domain import NotFoundError, PlaylistgenError, shown_path
+from playlistgen.domain import NotFoundError, PlaylistgenError, long_path, shown_path
 
 
 def register(commands: Commands) -> None:
@@ -21,7 +21,7 @@ def has_display() -> bool:
 
 def play(options: Namespace) -> int:
     for path in options.paths:
-        if not os.path.exists(path):
+        if not os.path.exists(long_path(path)):
             raise NotFoundError(f"There is no folder or file at {shown_path(path)}.")
     if not has_display():  # Qt would abort the process
         raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")

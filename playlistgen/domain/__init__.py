@@ -47,6 +47,7 @@ from playlistgen.domain.other_players import (
     sane_count,
     sane_time,
 )
+from playlistgen.domain.paths import long_path, usual_path
 from playlistgen.domain.songs import (
     CORRECTABLE,
     MOST_STARS,
@@ -130,6 +131,7 @@ __all__ = [
     "in_plain_words",
     "is_full_play",
     "is_unicode",
+    "long_path",
     "long_time",
     "one_line",
     "printable",
@@ -143,4 +145,5 @@ __all__ = [
     "split_genres",
     "stars_of",
     "unquoted_path",
+    "usual_path",
 ]

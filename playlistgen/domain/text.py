@@ -6,6 +6,8 @@ import time
 import unicodedata
 from urllib.parse import unquote
 
+from playlistgen.domain.paths import usual_form
+
 # Letters that Unicode does not decompose, but that people type without the stroke.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})
 _TYPED_MARKS = str.maketrans(
@@ -57,7 +59,7 @@ def is_unicode(text: str) -> bool:
 
 def shown_path(path: str | os.PathLike[str]) -> str:
     """A path as printable text, even when its bytes are not UTF-8."""
-    return one_line(os.fsencode(path).decode("utf-8", "replace"))
+    return one_line(usual_form(os.fsencode(path).decode("utf-8", "replace")))
 
 
 def unquoted_path(text: str) -> str:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from playlistgen.evaluation.moves import Curve
-from playlistgen.evaluation.results import Report
+from playlistgen.evaluation.results import Estimate, Report
 
 
 def plot_agreement(curves: Sequence[Curve], path: Path) -> None:
@@ -54,3 +54,11 @@ def plot_report(report: Report, path: Path) -> None:
         panel.grid(axis="y", alpha=0.25)
         panel.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.savefig(path, dpi=100)
+
+
+def draw_samples(folder: Path) -> str:
+    """For the self-test, since an installer carries only a part of matplotlib."""
+    tables = {"Bars": {"Ünï": {"Share": Estimate(0.5, 0.1)}}, "Curves": {"One": {"1": Estimate(0.5, 0.1)}}}
+    for suffix in (".png", ".svg", ".pdf"):
+        plot_report(tables, folder / f"plot{suffix}")
+    return "a PNG, an SVG and a PDF were drawn"

@@ -11,8 +11,9 @@ from pathlib import Path
 import mediafile
 from PIL import Image, ImageOps
 
-from playlistgen.domain import search_key
+from playlistgen.domain import long_path, search_key, usual_path
 from playlistgen.files.discs import disc_in_name
+from playlistgen.files.placeholders import is_here
 
 LARGEST_PICTURE_BYTES = 32 * 2**20
 LARGEST_SIDE = 8000
@@ -54,13 +55,12 @@ def _pictures_in(folder: Path, album: str) -> list[Path]:
     named = [
         name for name in sorted(ranks, key=ranks.__getitem__) if ranks[name][0] < len(_FRONT_WORDS) or len(ranks) == 1
     ]
-    return [
-        path for name in named if (path := folder / name).is_file() and path.stat().st_size <= LARGEST_PICTURE_BYTES
-    ]
+    return [path for name in named if is_here(path := folder / name) and path.stat().st_size <= LARGEST_PICTURE_BYTES]
 
 
 def cover_files(path: Path, album: str = "") -> Iterator[Path]:
     """The likeliest first: beside the song, in a folder of scans, and above the folder of one disc."""
+    path = long_path(path)
     album = search_key(album)
     own, above = (search_key(folder.name) for folder in (path.parent, path.parent.parent))
     is_a_disc = disc_in_name(own) or re.search(r"\(\d\)$", own) or (album and album in above and album not in own)
@@ -87,13 +87,13 @@ def _thumbnail(picture: bytes | None, side: int) -> bytes | None:
 def best_cover_file(path: Path, album: str) -> Path | None:
     """The likeliest that can be read."""
     with suppress(OSError):
-        return next((file for file in cover_files(path, album) if _thumbnail(file.read_bytes(), 1)), None)
+        return next((usual_path(file) for file in cover_files(path, album) if _thumbnail(file.read_bytes(), 1)), None)
     return None
 
 
 def read_cover(path: Path, side: int, album: str = "") -> bytes | None:
     """The embedded front cover, or else the folder's, or else any embedded picture, as a square of RGBA pixels."""
-    fronts, others = _embedded(path)
+    fronts, others = _embedded(long_path(path)) if is_here(path) else ([], [])
     pictures = chain(fronts, (file.read_bytes() for file in cover_files(path, album)), others)
     try:
         return next(filter(None, (_thumbnail(picture, side) for picture in pictures)), None)

@@ -14,7 +14,8 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from playlistgen.domain import InputError, Song, Status, counted, one_line, shown_path
+from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, shown_path, usual_path
+from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_writing import render, replacing
 
 LEDGER = ".playlistgen-export.jsonl"
@@ -162,12 +163,12 @@ def _choose(songs: Sequence[Song], limit: int | None, report: ExportReport) -> d
     for song in {song.path: song for song in songs}.values():
         if song.status is Status.FAILED:
             report.left_out.append((song, song.reason))
-        elif not os.path.isfile(song.path) or not os.access(song.path, os.R_OK):
+        elif not is_here(song.path) or not os.access(long_path(song.path), os.R_OK):
             report.left_out.append((song, "the file cannot be read at the moment"))
-        elif limit is not None and total + song.path.stat().st_size > limit:
+        elif limit is not None and total + long_path(song.path).stat().st_size > limit:
             report.left_out.append((song, "there is no room within the size limit"))
         else:
-            chosen[song.path] = song, song.path.stat()
+            chosen[song.path] = song, long_path(song.path).stat()
             total += chosen[song.path][1].st_size
     return chosen
 
@@ -202,17 +203,17 @@ def export_folder(
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
     path.mkdir(exist_ok=True)
     owner = owner or name
-    folder = _Folder(Path(os.path.realpath(path)), owner)
+    folder = _Folder(long_path(Path(os.path.realpath(path))), owner)
     folder.take_over(name, {str(song.path) for song in songs})
     listing = f"playlist:{owner}"
     keys = {song.path: f"{song.path}\n{owner}" if numbered else str(song.path) for song in songs}
     # A song that is only out of reach keeps its copy.
-    away = {source for source, key in keys.items() if key in folder.ours and not os.path.isfile(source)}
+    away = {source for source, key in keys.items() if key in folder.ours and not is_here(source)}
     there = {song.path: song for song in songs if song.path in chosen or song.path in away}
     digits = max(2, len(str(len(there))))
     stems = {source: f"{n:0{digits}} " * numbered + _stem(song) for n, (source, song) in enumerate(there.items(), 1)}
     report.left_out = [(song, cause) for song, cause in report.left_out if song.path not in away]
-    report.removed = folder.keep_only({listing, *(keys[source] for source in there)}, set(chosen))
+    report.removed = folder.keep_only({listing, *(keys[source] for source in there)}, set(map(long_path, chosen)))
     versions = {source: f"{status.st_size} {status.st_mtime_ns}" for source, (_, status) in chosen.items()}
     due = [s for s in chosen if keys[s] not in folder.ours or folder.ours[keys[s]].version != versions[s]]
     done = 0
@@ -220,7 +221,7 @@ def export_folder(
 
     def blocks(source: Path) -> Iterable[bytes]:
         nonlocal done
-        with source.open("rb") as file:
+        with long_path(source).open("rb") as file:
             for block in iter(partial(file.read, _BLOCK), b""):
                 on_progress(done := done + len(block), total)
                 yield block
@@ -234,7 +235,7 @@ def export_folder(
     ]
     folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", folder.path).encode()])
     folder.tidy_ledger()
-    report.playlist_file = folder.path / folder.ours[listing].name
+    report.playlist_file = usual_path(folder.path / folder.ours[listing].name)
     report.copied = len(due)
     report.unchanged = len(there) - len(due)
     return report

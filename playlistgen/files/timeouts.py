@@ -9,6 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from playlistgen.domain import long_path
+from playlistgen.files.placeholders import is_here
+
 SECONDS = 20.0
 
 Result = TypeVar("Result")
@@ -44,10 +47,10 @@ def within_reach(path: Path) -> bool:
     """Whether a file is there, and its file system answers."""
 
     def read() -> bool:
-        if not os.path.isfile(path):
+        if not is_here(path):
             return False
-        with suppress(PermissionError), open(path, "rb") as file:
-            file.seek(os.path.getsize(path) // 2)
+        with suppress(PermissionError), open(long_path(path), "rb") as file:
+            file.seek(os.fstat(file.fileno()).st_size // 2)
             file.read(1)
         return True
 
@@ -61,13 +64,13 @@ def absent(paths: Sequence[Path]) -> list[bool]:
     """Whether each file is missing. If one stalls, it and all the later ones count as missing."""
     gone: list[bool] = []
     with suppress(StalledError):
-        unless_stalled(lambda: gone.extend(not os.path.isfile(path) for path in paths), gone.__len__)
+        unless_stalled(lambda: gone.extend(not is_here(path) for path in paths), gone.__len__)
     return (gone + [True] * len(paths))[: len(paths)]
 
 
 def holds_anything(folder: Path) -> bool:
     """False for a drive that is unplugged, an empty mount point, and a share that does not answer."""
     try:
-        return bool(unless_stalled(lambda: os.listdir(folder)))
+        return bool(unless_stalled(lambda: os.listdir(long_path(folder))))
     except OSError:
         return False

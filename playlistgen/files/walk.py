@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playlistgen.domain import shown_path
+from playlistgen.domain import long_path, shown_path
+from playlistgen.files.placeholders import is_placeholder
 from playlistgen.files.timeouts import StalledError, unless_stalled
 
 _AUDIO = """3ga aa3 aac ac3 adts aif aifc aiff alac amr ape au awb bwf caf dff dsf dts eac3 ec3 flac gsm m4a m4b m4p
@@ -46,6 +47,7 @@ class FoundFile(NamedTuple):
     size: int
     modified_ns: int  # with the times of its sheets mixed in, so that a changed sheet is noticed
     sheets: tuple[str, ...] = ()  # paths from its folder to the CUE sheets that may be about it
+    in_cloud: bool = False  # it must not be opened
 
 
 def is_music(name: str) -> bool:
@@ -99,10 +101,10 @@ class _Folder:
         self.for_below: Sheets = {}
 
     def read(self, visited: set[str]) -> None:
-        if (real := os.path.normcase(os.path.realpath(self._path))) in visited:
+        if (real := os.path.normcase(os.path.realpath(long_path(self._path)))) in visited:
             return
         visited.add(real)
-        for entry in sorted(os.scandir(self._path), key=lambda entry: entry.name):
+        for entry in sorted(os.scandir(long_path(self._path)), key=lambda entry: entry.name):
             self.looked_at += 1
             try:
                 self._note(entry)
@@ -121,9 +123,10 @@ class _Folder:
                 (self.linked if entry.is_symlink() else self.below).append(f"{self._prefix}{name}/")
         elif is_music(name):
             if stat.S_ISREG((facts := entry.stat()).st_mode):
-                self.files.append(FoundFile(self._prefix + name, facts.st_size, facts.st_mtime_ns))
+                in_cloud = is_placeholder(facts)
+                self.files.append(FoundFile(self._prefix + name, facts.st_size, facts.st_mtime_ns, (), in_cloud))
         elif name.lower().endswith(".cue") and not name.startswith("._"):
-            if stat.S_ISREG((facts := entry.stat()).st_mode):
+            if stat.S_ISREG((facts := entry.stat()).st_mode) and not is_placeholder(facts):
                 self.sheets[name] = facts.st_mtime_ns
         elif not name.startswith(("._", ".DS_Store")):
             suffix = os.path.splitext(name)[1].lower()

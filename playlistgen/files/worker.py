@@ -16,8 +16,9 @@ from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.features.model_folder import model_error
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.audio.processes import claim_stdout
-from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError
+from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError, long_path
 from playlistgen.files.cue import songs_in
+from playlistgen.files.placeholders import is_here, is_placeholder
 from playlistgen.files.walk import MAYBE_VIDEO
 
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ def _list(path: Path, identify: bool, sheets: list[str], encoding: str) -> dict[
 def _compare(path: Path, start: float, other: str, other_start: float, duration: float) -> dict[str, Any]:
     from playlistgen.audio.waveform_match import LEAST_CORRELATION, likeness
 
-    return {"same": likeness(path, start, Path(other), other_start, duration) >= LEAST_CORRELATION}
+    if not is_here(Path(other)):
+        return {"same": False}
+    return {"same": likeness(path, start, long_path(Path(other)), other_start, duration) >= LEAST_CORRELATION}
 
 
 @cache
@@ -79,12 +82,15 @@ def _analyse(path: Path, start: float, end: float | None, model_folder: str | No
 _JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}
 
 
-def _answer(job: str, path: str, arguments: list[Any]) -> dict[str, Any]:
+def _answer(job: str, name: str, arguments: list[Any]) -> dict[str, Any]:
+    path = long_path(Path(name))
     try:
+        if is_placeholder(path.stat()):  # since it was listed
+            return {"trouble": "unreachable", "reason": "it is only in the cloud"}
         with open(path, "rb") as file:
             if not file.read(1):
                 raise AudioError("the file is empty")
-        return _JOBS[job](Path(path), *arguments)
+        return _JOBS[job](path, *arguments)
     except AudioError as error:
         return {"trouble": "failed", "reason": str(error)}
     except OSError as error:

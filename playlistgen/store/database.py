@@ -11,7 +11,8 @@ from typing import Any
 
 from playlistgen.domain import DamagedError, InputError, StorageError, Topic, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
-from playlistgen.store.schema import migrate
+from playlistgen.store.journal import leave_wal, on_network_share, use_wal
+from playlistgen.store.schema import check_version, migrate
 
 WAIT_FOR_WRITER_SECONDS = 30.0
 _HEADER_BYTES = 100
@@ -58,11 +59,18 @@ class Database:
             raise self._damaged(
                 "the file is empty" if path.exists() else "the file is missing, but its backups are there"
             )
+        shared = on_network_share(path.parent)
+        if size and shared:
+            with self._explained():
+                leave_wal(path)
         if size and damage_note(path).exists():
             self.verify()
         damage_note(path).unlink(missing_ok=True)
         self.check_length()
         with self._borrowed() as connection:
+            check_version(connection, path)
+            if not shared:
+                use_wal(connection)
             try:
                 migrate(connection, path)
             except (ValueError, TypeError, KeyError) as error:  # from converting a garbled row
@@ -73,6 +81,7 @@ class Database:
         try:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves data in the drive's cache
         except sqlite3.Error:
             connection.close()
             raise
@@ -85,7 +94,7 @@ class Database:
             return
         if self._closed:
             raise StorageError("The library is closed.")
-        try:
+        with self._explained():
             try:
                 connection = self._idle.pop()
             except IndexError:
@@ -98,6 +107,11 @@ class Database:
                 self._idle.append(connection)
                 if self._closed:
                     self.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.DatabaseError as error:
             corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
             if corrupt or str(error).startswith(_SIGNS_OF_DAMAGE):

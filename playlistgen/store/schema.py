@@ -1,7 +1,6 @@
 """Bringing a database up to date with the numbered files in migrations/."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -26,31 +25,22 @@ def _statements(script: str) -> Iterator[str]:
             statement = ""
 
 
-def _use_wal(connection: sqlite3.Connection) -> None:
-    # SQLite does not wait here when two processes create one library at once.
-    for attempts_left in reversed(range(50)):
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if not attempts_left or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            time.sleep(0.1)
-
-
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
+def check_version(connection: sqlite3.Connection, path: Path) -> None:
     version = _version(connection)
     if version > len(MIGRATIONS):
         raise StorageError(
             f"The library at {path} was written by a newer playlistgen (format {version}; this one reads up to "
             f"{len(MIGRATIONS)}). It has not been touched. Install the newer version to open it."
         )
+
+
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
+    version = _version(connection)
     if version == len(MIGRATIONS):
         return
     if version:
         with closing(sqlite3.connect(path.with_name(f"{path.stem}-format-{version}.backup"))) as backup:
             connection.backup(backup)
-    _use_wal(connection)
     for number, script in enumerate(MIGRATIONS, 1):
         connection.execute("BEGIN IMMEDIATE")
         with connection:

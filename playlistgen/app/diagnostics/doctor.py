@@ -16,11 +16,16 @@ from playlistgen.files.worker_pool import Answer, WorkerPool
 Checks = dict[str, Callable[[], str]]  # each says what it found, or raises
 
 
+class UnavailableError(PlaylistgenError):
+    """The computer lacks something that the app can do without."""
+
+
 @dataclass(frozen=True)
 class Finding:
     subject: str
     well: bool
     detail: str
+    optional: bool = False
 
 
 def _decoders() -> str:
@@ -82,6 +87,6 @@ def examine(checks: Checks) -> Iterator[Finding]:
         try:
             yield Finding(subject, True, check())
         except PlaylistgenError as error:
-            yield Finding(subject, False, str(error))
+            yield Finding(subject, False, str(error), isinstance(error, UnavailableError))
         except (ImportError, OSError) as error:
             yield Finding(subject, False, f"not installed completely: {error}")

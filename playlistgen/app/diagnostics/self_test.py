@@ -63,7 +63,9 @@ class SelfTest:
         report = self._library.scan([folder], jobs=2)
         ready = self._library.counts()[Status.READY]
         require(ready == 2 * len(suffixes), f"only {ready} songs were analysed: {report.problems}")
-        return f"{ready} songs in {len(suffixes)} formats were analysed"
+        heard = sum(song.energy is not None for song in self._library.songs())
+        require(heard == ready, f"the model heard only {heard} of them: {report.model_problem}")
+        return f"{ready} songs in {len(suffixes)} formats were analysed, and heard by the model"
 
     def _station(self) -> str:
         station = Station.create(self._library, "Test")

@@ -32,6 +32,7 @@ from playlistgen.domain import (
     shown_path,
     song_list,
 )
+from playlistgen.files.spelling import spellings
 from playlistgen.files.text import USUAL_ENCODING, known_encoding
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
@@ -191,8 +192,9 @@ class Library:
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""
-        for spelling in (Path(os.path.abspath(path)), Path(os.path.realpath(path))):
-            for folder in self.store.files.folders():
+        folders = self.store.files.folders()
+        for spelling in spellings(path, (folder.path for folder in folders)):
+            for folder in folders:
                 if spelling.is_relative_to(folder.path):
                     relative = spelling.relative_to(folder.path).as_posix()
                     if ids := self.store.songs.in_file(folder.id, relative):

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from playlistgen.app.library.library import Library
-from playlistgen.domain import Lyrics, PlaylistgenError, Song, one_line
+from playlistgen.domain import Lyrics, PlaylistgenError, Song, long_path, one_line
+from playlistgen.files.placeholders import is_here
 from playlistgen.files.walk import files_in
 
 _PREVIEWED = 4
@@ -30,8 +31,10 @@ def lyrics_of(library: Library, song: Song) -> Lyrics:
     """Times count from the song's start, also for a track of a CUE sheet."""
     from playlistgen.files.tags.lyrics import read_lyrics
 
+    if not is_here(song.path):
+        return Lyrics()
     try:
-        lyrics = read_lyrics(song.path, library.encoding)
+        lyrics = read_lyrics(long_path(song.path), library.encoding)
     except OSError:
         return Lyrics()
     if not song.start and song.end is None:
@@ -45,7 +48,9 @@ def file_facts(library: Library, song: Song) -> tuple[str, dict[str, str]]:
     """The format, and every tag by its name in the file."""
     from playlistgen.files.tags import read_raw_tags
 
-    raw = read_raw_tags(song.path, library.encoding)
+    if not is_here(song.path):
+        return "", {}
+    raw = read_raw_tags(long_path(song.path), library.encoding)
     return raw.format, {one_line(name): one_line("; ".join(values))[:2000] for name, values in raw.values.items()}
 
 
@@ -55,9 +60,11 @@ def preview_encoding(library: Library, encoding: str) -> list[str]:
 
     names = []
     for song in library.songs_by_id(library.store.tags.with_old_text(_PREVIEWED)):
+        if not is_here(song.path):
+            continue
         with suppress(OSError, PlaylistgenError):
             sheets = {song.path.with_name(found.relative): found.sheets for found in files_in(song.path.parent, "")}
-            listed, _ = songs_in(song.path, sheets.get(song.path, ()), encoding)
+            listed, _ = songs_in(long_path(song.path), sheets.get(song.path, ()), encoding)
             tags = min(listed, key=lambda tags: abs(tags.start - song.start))
             names.append(" – ".join(filter(None, [tags.artist, tags.album, tags.title])))
     return names

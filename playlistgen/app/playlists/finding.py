@@ -9,6 +9,7 @@ from pathlib import Path
 from playlistgen.app.library import Library
 from playlistgen.domain import unquoted_path
 from playlistgen.files.discs import disc_in_name
+from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_reading import PlaylistEntry
 from playlistgen.files.walk import is_music
 from playlistgen.store import SongLocation
@@ -59,7 +60,7 @@ class FileFinder:
                 return self._by_path[path]
         for path in paths:
             # Merely asking about a network path would contact its server.
-            if not re.match(r"[/\\]{2}", path) and is_music(os.path.basename(path)) and os.path.isfile(path):
+            if not re.match(r"[/\\]{2}", path) and is_music(os.path.basename(path)) and is_here(Path(path)):
                 return self._by_path.get(real := os.path.realpath(path)) or Path(real)
         matches: list[SongLocation] = []
         for path in [*paths, *spellings] if len(_names_backwards(spellings[0])) == 1 else spellings:

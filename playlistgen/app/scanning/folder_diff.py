@@ -2,7 +2,6 @@
 
 import os
 import time
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,8 +9,9 @@ from itertools import compress
 from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
-from playlistgen.app.scanning.save_file import FileChange, save_file, total_duration
-from playlistgen.domain import InputError, NotFoundError, Topic, shown_path
+from playlistgen.app.scanning.save_file import NEVER_READ, FileChange, save_file, save_placeholder, total_duration
+from playlistgen.domain import InputError, NotFoundError, Topic, long_path, shown_path
+from playlistgen.files.spelling import Speller, caseless
 from playlistgen.files.timeouts import StalledError, absent, within_reach
 from playlistgen.files.walk import FoundFile, files_in, is_music, walk
 from playlistgen.files.worker_pool import Answer
@@ -23,27 +23,14 @@ UNUSED_SHEETS = "unused sheets"  # a setting
 
 
 def checked_paths(paths: Sequence[Path]) -> list[Path]:
-    real = [Path(os.path.realpath(path.expanduser())) for path in paths]
-    for given, path in zip(paths, real, strict=True):
+    speller = Speller()
+    real = [speller.as_listed(Path(os.path.realpath(path.expanduser()))) for path in paths]
+    for given, path in zip(paths, map(long_path, real), strict=True):
         if not os.path.exists(path):
             raise NotFoundError(f"There is no folder or file at {shown_path(given)}.")
         if not path.is_dir() and not (path.is_file() and is_music(path.name)):
             raise InputError(f"{shown_path(given)} is neither a folder nor a kind of music file that is supported.")
     return real
-
-
-def _caseless(path: str | Path) -> str:
-    return unicodedata.normalize("NFC", str(path)).casefold()
-
-
-def _as_known(path: Path, folders: Sequence[Folder]) -> Path:
-    """macOS, and FAT anywhere, take another spelling of a known folder for that folder."""
-    for folder in folders:
-        head = Path(*path.parts[: len(folder.path.parts)])
-        tail = path.parts[len(folder.path.parts) :]
-        if _caseless(head) == _caseless(folder.path) and folder.path.exists() and head.samefile(folder.path):
-            return folder.path.joinpath(*tail)
-    return path
 
 
 class FolderDiff:
@@ -52,10 +39,11 @@ class FolderDiff:
     def __init__(self, store: Store, paths: Sequence[Path], settled_only: bool = False) -> None:
         self._store = store
         self._settled_only = settled_only
-        folders = store.files.folders()
-        paths = [_as_known(path, folders) for path in paths]
+        speller = Speller(folder.path for folder in store.files.folders())
+        paths = [speller.as_known(path) for path in paths]
         for path in paths:
-            store.files.add_folder(path if path.is_dir() else path.parent, watched=path.is_dir())
+            is_folder = long_path(path).is_dir()
+            store.files.add_folder(path if is_folder else path.parent, watched=is_folder)
         self._folders = {folder.id: folder for folder in store.files.folders()}
         self._known = {(file.folder_id, file.relative): file for file in store.files.known()}
         self._targets = [self._place(path) for path in paths] or self._everything()
@@ -65,6 +53,7 @@ class FolderDiff:
         self._stalled: set[int] = set()  # folders
         self._replaced: list[tuple[FileChange, Answer]] = []
         self._sheets_read: dict[str, str] = {}  # why each is not used, or nothing
+        self.placeholders: dict[tuple[int, str], FileChange] = {}
         self.unreadable: dict[Path, str] = {}
         self.left_out = Counter[str]()
 
@@ -88,7 +77,7 @@ class FolderDiff:
         holders = [folder for folder in self._folders.values() if path.is_relative_to(folder.path)]
         folder = max(holders, key=lambda folder: (folder.watched, len(folder.path.parts)))
         relative = "" if path == folder.path else path.relative_to(folder.path).as_posix()
-        return folder, relative + "/" if relative and path.is_dir() else relative
+        return folder, relative + "/" if relative and long_path(path).is_dir() else relative
 
     def _everything(self) -> list[tuple[Folder, str]]:
         singles = [(self._folders[id_], relative) for id_, relative in self._known if not self._folders[id_].watched]
@@ -121,7 +110,9 @@ class FolderDiff:
         for folder, relative in self._targets:
             for found in self._files(folder, relative, visited):
                 key = (folder.id, found.relative)
-                if key not in self._seen:
+                if found.in_cloud:
+                    self.placeholders[key] = FileChange(folder, found, self._known.get(key))
+                elif key not in self._seen:
                     self._seen[key] = found
                     known = self._known.get(key)
                     if not known or (known.size, known.modified_ns) != (found.size, found.modified_ns):
@@ -131,16 +122,23 @@ class FolderDiff:
                             self._known_changed.add(key)
                     elif known.stale:
                         yield FileChange(folder, found, known)
+        self._list_placeholders()
         returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
         self._store.files.set_online([self._known[key].id for key in returned], True)
         lost = self._gone([file for file in self._looked_for() if file.online])
         self._store.files.set_online([file.id for file in lost], False)
         yield from self._copies_that_replace(lost)
 
+    def _list_placeholders(self) -> None:
+        if new := [change for change in self.placeholders.values() if not change.known]:
+            with self._store.transaction():
+                for change in new:
+                    save_placeholder(self._store, change)
+
     def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[FileChange]:
         """Treats "copy, scan, delete the original" as a move, unless the copy has a history of its own."""
         present = {folder_id for folder_id, _ in self._seen} - self._stalled  # not so an unplugged drive
-        originals = MissingFiles(file for file in lost if file.fingerprint and file.folder_id in present)
+        originals = MissingFiles(file for file in self._left(lost) if file.fingerprint and file.folder_id in present)
         twins = []
         for key, found in self._seen.items() if originals else ():
             twin = self._known.get(key)
@@ -161,12 +159,12 @@ class FolderDiff:
 
     def _gone(self, files: Sequence[KnownFile]) -> list[KnownFile]:
         # Where names ignore case, a file that was only respelt still answers to its old name.
-        spelt = {(folder, _caseless(relative)) for folder, relative in self._seen.keys() - self._known.keys()}
+        spelt = {(folder, caseless(relative)) for folder, relative in self._seen.keys() - self._known.keys()}
         gone = list[KnownFile]()
         unseen = defaultdict[int, list[KnownFile]](list)
         for file in files:
             if (file.folder_id, file.relative) not in self._seen:
-                (gone if (file.folder_id, _caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
+                (gone if (file.folder_id, caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
         for folder_id, own in unseen.items():
             paths = [self._folders[folder_id].path / file.relative for file in own]
             gone += own if folder_id in self._stalled else compress(own, absent(paths))
@@ -174,7 +172,11 @@ class FolderDiff:
 
     @cached_property
     def _missing(self) -> MissingFiles:
-        return MissingFiles(self._gone(list(self._known.values())))
+        return MissingFiles(self._left(self._gone(list(self._known.values()))))
+
+    def _left(self, gone: Sequence[KnownFile]) -> list[KnownFile]:
+        """One that has only gone to the cloud is still in its place."""
+        return [file for file in gone if (file.folder_id, file.relative) not in self.placeholders]
 
     def needs_fingerprints(self) -> bool:
         """Fingerprints are slow, so they are left to the analysis unless some song is being looked for."""
@@ -197,6 +199,8 @@ class FolderDiff:
         duration = total_duration(answer)
         if not known:
             save_file(self._store, change, answer, self._missing.claim(change.found, answer.fingerprint, duration))
+        elif known.size == NEVER_READ and self._was_moved_here(change, answer):
+            return
         elif (
             answer.tags
             and known.fingerprint
@@ -208,6 +212,15 @@ class FolderDiff:
             self._replaced.append((change, answer))
         else:
             save_file(self._store, change, answer, known)
+
+    def _was_moved_here(self, change: FileChange, answer: Answer) -> bool:
+        """A placeholder can be known for a file that moved only once it is downloaded. That file takes its place."""
+        assert change.known
+        if not (origin := self._missing.claim(change.found, answer.fingerprint, total_duration(answer))):
+            return False
+        self._store.files.remove(self._store.files.untaught([change.known.id]))
+        save_file(self._store, change, answer, origin)
+        return True
 
     def finish(self) -> None:
         """Stores the paths whose audio has changed. Each is another known file that moved there, or a new version."""

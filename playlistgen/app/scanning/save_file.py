@@ -12,6 +12,8 @@ from playlistgen.files.walk import FoundFile, title_from_name
 from playlistgen.files.worker_pool import Answer
 from playlistgen.store import Folder, KnownFile, Store
 
+NEVER_READ = -2  # in place of a file's size
+
 
 @dataclass(frozen=True)
 class FileChange:
@@ -31,6 +33,14 @@ class FileChange:
 
 def total_duration(answer: Answer) -> float:
     return sum(tags.duration for tags in answer.tags)
+
+
+def save_placeholder(store: Store, change: FileChange) -> None:
+    """It is listed by its name, offline. The first scan after its download reads it."""
+    relative = change.found.relative
+    file_id = store.files.save(None, change.folder.id, relative, NEVER_READ, 0, "")
+    store.tags.save(None, file_id, change.path, relative, Tags(title_from_name(change.path), 0.0))
+    store.files.set_online([file_id], False)
 
 
 def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile | None) -> None:

@@ -62,13 +62,16 @@ class ScanReport:
     model_problem: str = ""  # why style, mood and voice were left out
     left_out: Counter[str] = field(default_factory=Counter)  # what is not music, by reason
     garbled: int = 0  # files with letters that "Text in old files" has no meaning for
+    in_cloud: int = 0  # placeholders, which are listed as offline
 
     @property
     def notes(self) -> list[str]:
         """On what was left out or could not be read."""
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self.left_out.most_common())
         garbled = f"Some text in {counted(self.garbled, 'file')} could not be read. {ENCODING_ADVICE}"
-        return [*([f"Left out – {reasons}."] if reasons else []), *([garbled] if self.garbled else [])]
+        in_cloud = f"Only in the cloud, and offline until you download them: {counted(self.in_cloud, 'file')}."
+        notes = ((reasons, f"Left out – {reasons}."), (self.garbled, garbled), (self.in_cloud, in_cloud))
+        return [note for applies, note in notes if applies]
 
 
 OnScanProgress = Callable[[ScanProgress], None]
@@ -142,7 +145,8 @@ class Scan:
         failed = self._store.songs.get(self._store.songs.failed_among(file_ids))
         videos = len(set(self._store.files.without_songs()).intersection(file_ids))
         report.left_out = diff.left_out + Counter({VIDEO: videos})
-        report.found = diff.files_found - videos
+        report.in_cloud = len(diff.placeholders)
+        report.found = diff.files_found - videos + report.in_cloud
         report.moved = diff.moved
         report.failed = len(failed)
         report.problems = [

@@ -1,7 +1,10 @@
 """Loading libVLC, and saying how to get it when it is missing."""
 
+import ctypes
+import os
 import sys
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from playlistgen.domain import AudioError, one_line
 
@@ -15,10 +18,29 @@ _HOW_TO_GET = {
 # Of libVLC's good resamplers, only SoX's leaves the samples alone while there is nothing to convert.
 _OPTIONS = ("--quiet", "--no-video", "--no-audio-time-stretch", "--audio-resampler=soxr", "--no-sub-autodetect-file")
 
+_FIRST_DIGITAL_ID = 0xF0_0000  # on macOS; such a twin of a device takes only encoded sound
+
+
+class Device(NamedTuple):
+    id: str  # for libVLC
+    name: str
+
+
+def use_vlc_in(app: Path) -> None:
+    """python-vlc looks only in /Applications on macOS, unless it is told."""
+    home = app / "Contents/MacOS"
+    library = home / "lib/libvlc.dylib"
+    if library.exists() and "PYTHON_VLC_LIB_PATH" not in os.environ:
+        ctypes.CDLL(str(home / "lib/libvlccore.dylib"))  # the plug-ins expect it to be loaded
+        os.environ["PYTHON_VLC_LIB_PATH"] = str(library)
+        os.environ["VLC_PLUGIN_PATH"] = str(home / "plugins")
+
 
 def open_libvlc(*options: str) -> Any:
     """A `vlc.Instance`."""
     try:
+        if sys.platform == "darwin" and not Path("/Applications/VLC.app").exists():
+            use_vlc_in(Path.home() / "Applications/VLC.app")
         import vlc
 
         version = vlc.libvlc_get_version().decode()
@@ -40,27 +62,39 @@ def libvlc_version() -> str:
     return str(vlc.libvlc_get_version().decode())
 
 
-def devices_of(player: Any) -> dict[str, str]:
-    """The names of the audio outputs, by id."""
+def by_lasting_key(devices: list[Device]) -> dict[str, Device]:
+    """macOS numbers its devices afresh when they are plugged in, so those go by their names. 0 is its default."""
+    keyed = {}
+    for device in devices:
+        if not device.id.isdecimal():
+            keyed[device.id] = device
+        elif 0 < int(device.id) < _FIRST_DIGITAL_ID:
+            keyed[device.name] = device
+    return keyed
+
+
+def devices_of(player: Any) -> dict[str, Device]:
+    """The audio outputs, by what `Output.device` holds."""
     import vlc
 
-    devices = {}
+    devices = []
     first = player.audio_output_device_enum()
     entry = first
     while entry:
-        if device := entry.contents.device:
-            devices[device.decode(errors="replace")] = one_line(entry.contents.description.decode(errors="replace"))
+        if id_ := entry.contents.device:
+            name = one_line(entry.contents.description.decode(errors="replace"))
+            devices.append(Device(id_.decode(errors="replace"), name))
         entry = entry.contents.next
     if first:
         vlc.libvlc_audio_output_device_list_release(first)
-    return devices
+    return by_lasting_key(devices)
 
 
 def output_devices() -> dict[str, str]:
     instance = open_libvlc()
     player = instance.media_player_new()
     try:
-        return devices_of(player)
+        return {key: device.name for key, device in devices_of(player).items()}
     finally:
         player.release()
         instance.release()

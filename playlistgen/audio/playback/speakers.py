@@ -130,7 +130,8 @@ class Speakers:
     def _wanted_device(self) -> str:
         """One that is unplugged gives way to the default."""
         chosen = self._output.device
-        return chosen if chosen and chosen in devices_of(self._player) else ""
+        device = devices_of(self._player).get(chosen) if chosen else None
+        return device.id if device else ""
 
     def _set_volume(self) -> None:
         self._player.audio_set_volume(self._output.volume)

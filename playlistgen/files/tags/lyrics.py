@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from playlistgen.domain import Lyrics, one_line
+from playlistgen.files.placeholders import is_here
 from playlistgen.files.tags.raw import read_raw_tags
 from playlistgen.files.text import read_text
 
@@ -40,7 +41,7 @@ def read_lyrics(path: Path, encoding: str) -> Lyrics:
     """Timed ones are preferred."""
     wanted = (f"{path.stem}.lrc".casefold(), f"{path.name}.lrc".casefold())
     beside = [path.with_name(name) for name in os.listdir(path.parent) if name.casefold() in wanted]
-    texts = [read_text(file, encoding) for file in beside if file.is_file() and file.stat().st_size <= LARGEST_BYTES]
+    texts = [read_text(file, encoding) for file in beside if is_here(file) and file.stat().st_size <= LARGEST_BYTES]
     raw = read_raw_tags(path, encoding)
     texts += [raw.first(name) for name in ("SYLT", "USLT", "©LYR", "LYRICS", "UNSYNCEDLYRICS", "WM/LYRICS")]
     found = [lyrics for text in texts if (lyrics := parse_lyrics(text)).lines]

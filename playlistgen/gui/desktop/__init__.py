@@ -1,7 +1,8 @@
-"""Meeting the desktop: MPRIS, media keys, the tray, notifications and second launches."""
+"""Meeting the desktop: media keys, the tray, notifications and second launches."""
 
-from playlistgen.gui.desktop.finder import OpenedFiles
-from playlistgen.gui.desktop.instance import Instance
+from playlistgen.gui.desktop.arrivals import Arrivals
+from playlistgen.gui.desktop.instance import Instance, launched_at
 from playlistgen.gui.desktop.integration import DesktopIntegration
+from playlistgen.gui.desktop.system import this_system
 
-__all__ = ["DesktopIntegration", "Instance", "OpenedFiles"]
+__all__ = ["Arrivals", "DesktopIntegration", "Instance", "launched_at", "this_system"]

@@ -14,13 +14,23 @@ from dbus_fast.aio import MessageBus
 
 from playlistgen.domain import Song
 from playlistgen.gui.desktop import mpris
+from playlistgen.gui.desktop.system import MediaControls
 from playlistgen.gui.hub import Hub
 
 _NAME, _PATH = "org.mpris.MediaPlayer2.playlistgen", "/org/mpris/MediaPlayer2"
 _NOTIFICATIONS = ("org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications")
+_ANSWER_SECONDS = 5
 
 
-class SessionBus:
+def reach_bus() -> None:
+    async def connect() -> None:
+        bus = await asyncio.wait_for(MessageBus().connect(), _ANSWER_SECONDS)
+        bus.disconnect()
+
+    asyncio.run(connect())
+
+
+class SessionBus(MediaControls):
     def __init__(self, hub: Hub, come_forward: Callable[[], object], leave: Callable[[], object]) -> None:
         self._application = mpris.ApplicationInterface(hub, come_forward, leave)
         self._player = mpris.PlayerInterface(hub)
@@ -60,7 +70,7 @@ class SessionBus:
         self._player.art = song.id, picture
         self.announce()
 
-    def notify(self, title: str, text: str, picture: Path | None) -> None:
+    def notify(self, title: str, text: str, picture: Path | None) -> bool:
         async def send(bus: MessageBus) -> None:
             abilities = await bus.call(Message(*_NOTIFICATIONS, "GetCapabilities"))
             if abilities.message_type is MessageType.ERROR:
@@ -73,6 +83,7 @@ class SessionBus:
             self._notification = 0 if reply.message_type is MessageType.ERROR else reply.body[0]
 
         self._soon(lambda: self._bus and self._loop.create_task(send(self._bus)))
+        return self._thread.is_alive()
 
     def close(self) -> None:
         self._soon(self._closing.set)

@@ -7,18 +7,28 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QLockFile, QSysInfo
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from playlistgen.domain import PlaylistgenError
+from playlistgen.domain import PlaylistgenError, one_line
+from playlistgen.gui.desktop.system import this_system
 
 _WAIT_SECONDS = 15
+# By age, since Qt cannot tell whether a process under another host name is gone. It never takes the lock of one
+# that is alive, because that holds the file open and locked.
+_STALE_MS = 1000
+
+
+def launched_at() -> float:
+    import psutil
+
+    return psutil.Process().create_time()
 
 
 class Instance:
     def __init__(self, data_folder: Path) -> None:
         self._lock = QLockFile(str(data_folder / "window.lock"))
-        self._lock.setStaleLockTime(0)  # stale only when its process is gone
+        self._lock.setStaleLockTime(_STALE_MS)
         self._name = f"playlistgen-{hashlib.sha256(os.fsencode(data_folder.resolve())).hexdigest()[:16]}"
         self._server = QLocalServer()
 
@@ -29,23 +39,35 @@ class Instance:
             socket = QLocalSocket()
             socket.connectToServer(self._name)
             if socket.waitForConnected(1000):
-                socket.write(json.dumps(list(map(str, paths))).encode() + b"\n")
+                this_system().let_other_launch_forward()
+                # Two lines, of which a window from before an upgrade reads the first.
+                socket.write(f"{json.dumps(list(map(str, paths)))}\n{launched_at()}\n".encode())
                 socket.flush()
                 if socket.waitForReadyRead(_WAIT_SECONDS * 1000):
                     return False
             if time.monotonic() > deadline:
-                raise PlaylistgenError("This library is open in another playlistgen window, which does not answer.")
+                raise PlaylistgenError(self._refusal())
         return True
 
-    def serve(self, receive: Callable[[list[Path]], object]) -> None:
+    def _refusal(self) -> str:
+        _, host, _ = self._lock.getLockInfo()
+        if host and host != QSysInfo.machineHostName():
+            return f"This library is open on the computer “{one_line(host)}”. Quit playlistgen there first."
+        return "This library is open in another playlistgen window, which does not answer."
+
+    def serve(self, receive: Callable[[list[Path], float], object]) -> None:
+        """`receive` is given another launch's files, and the time at which it was started."""
+
         def accept() -> None:
             def read() -> None:
-                if socket.canReadLine():
-                    paths = json.loads(bytes(socket.readLine().data()))
+                message.extend(socket.readAll().data())
+                if message.count(b"\n") == 2:
+                    paths, started = map(json.loads, message.splitlines())
                     socket.write(b"\n")
                     socket.flush()
-                    receive(list(map(Path, paths)))
+                    receive(list(map(Path, paths)), started)
 
+            message = bytearray()
             socket = self._server.nextPendingConnection()
             socket.readyRead.connect(read)
             socket.disconnected.connect(socket.deleteLater)

@@ -1,9 +1,9 @@
-"""The player outside its window: the tray, media keys, notifications and the session bus."""
+"""The player outside its window: the tray, media keys, and notifications."""
 
-import sys
+import logging
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
@@ -11,16 +11,13 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from playlistgen.app.library import cover_pixels
 from playlistgen.domain import Song
-from playlistgen.gui.desktop import windows_keys
+from playlistgen.gui.desktop.system import MediaControls, this_system
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action, add_action
 
-if TYPE_CHECKING:
-    from playlistgen.gui.desktop.bus import SessionBus
-
 _ART_SIDE = 256
-_BUS_DELAY_MS = 150  # loading its library would hold up the first picture
+_JOINING_MS = 150  # loading the system's libraries would hold up the first picture
 
 
 class DesktopIntegration(QObject):
@@ -32,7 +29,7 @@ class DesktopIntegration(QObject):
         self._leave = leave
         self._shown: tuple[int, bool] | None = None  # the song, and whether it had begun
         self._pictures = TemporaryDirectory(prefix="playlistgen-")
-        self._bus: SessionBus | None = None
+        self._controls = MediaControls()
         self.tray = QSystemTrayIcon(theme.app_icon(), self)
         self.menu = QMenu(window)
         self._fill_menu()
@@ -41,18 +38,23 @@ class DesktopIntegration(QObject):
         self.tray.show()
         self._listen_to_keys()
         self._joining = QTimer(self, singleShot=True)
-        self._joining.timeout.connect(self._join_bus)
-        if sys.platform == "linux":
-            self._joining.start(_BUS_DELAY_MS)
+        self._joining.timeout.connect(lambda: self._safely(self._join))
+        self._joining.start(_JOINING_MS)
         self._hub.state_changed.connect(self._on_state)
         self._hub.closing.connect(self._close)
 
-    def _join_bus(self) -> None:
-        from playlistgen.gui.desktop import bus
-
-        self._bus = bus.SessionBus(self._hub, self._come_forward, self._leave)
+    def _join(self) -> None:
+        self._controls = this_system().media_controls(self._hub, self._come_forward, self._leave)
         self._shown = None
         self._on_state()
+
+    def _safely(self, work: Callable[[], object]) -> None:
+        """A failure of the system's media controls costs them alone. `doctor` reports it."""
+        try:
+            work()
+        except Exception as error:
+            logging.getLogger(__name__).warning("The system's media controls failed: %r", error)
+            self._controls = MediaControls()
 
     def _fill_menu(self) -> None:
         jukebox = self._hub.jukebox
@@ -71,19 +73,17 @@ class DesktopIntegration(QObject):
             self._hub.jukebox.toggle()
 
     def _listen_to_keys(self) -> None:
-        """A key that the desktop has taken, for MPRIS or as a hot key, never reaches the window as well."""
+        """A key that the desktop has taken for its media controls never reaches the window as well."""
         jukebox = self._hub.jukebox
         keys = (
-            (Qt.Key.Key_MediaPlay, windows_keys.PLAY_PAUSE, jukebox.toggle),
-            (Qt.Key.Key_MediaTogglePlayPause, windows_keys.PLAY_PAUSE, jukebox.toggle),
-            (Qt.Key.Key_MediaNext, windows_keys.NEXT, jukebox.skip),
-            (Qt.Key.Key_MediaPrevious, windows_keys.PREVIOUS, jukebox.previous),
-            (Qt.Key.Key_MediaStop, windows_keys.STOP, jukebox.stop),
+            (Qt.Key.Key_MediaPlay, jukebox.toggle),
+            (Qt.Key.Key_MediaTogglePlayPause, jukebox.toggle),
+            (Qt.Key.Key_MediaNext, jukebox.skip),
+            (Qt.Key.Key_MediaPrevious, jukebox.previous),
+            (Qt.Key.Key_MediaStop, jukebox.stop),
         )
-        for key, _, action in keys:
+        for key, action in keys:
             QShortcut(QKeySequence(key), self._window).activated.connect(lambda action=action: action())
-        if sys.platform == "win32":
-            windows_keys.listen({code: action for _, code, action in keys})
 
     def _on_state(self) -> None:
         state = self._hub.state
@@ -91,8 +91,7 @@ class DesktopIntegration(QObject):
         self._play.setText("Pause" if state.playing else "Play")
         # Some trays read markup in a tooltip, and others show it escaped.
         self.tray.setToolTip(state.song.caption.replace("<", "\u2039") if state.song else "playlistgen")
-        if self._bus:
-            self._bus.announce()
+        self._safely(self._controls.announce)
         if (song := state.song) and before != (song.id, True) and before != (song.id, state.playing):
             self._shown = song.id, state.playing
             self._hub.background.run(
@@ -109,18 +108,15 @@ class DesktopIntegration(QObject):
         return path
 
     def _present(self, song: Song, art: Path | None) -> None:
-        if self._bus and art:
-            self._bus.show_art(song, art)
+        if art:
+            self._safely(lambda: self._controls.show_art(song, art))
         if self._hub.state.playing and self._hub.setting("notify", False) and not self._window.isActiveWindow():
             text = " – ".join(filter(None, [song.artist, song.album]))
-            if self._bus:
-                self._bus.notify(song.title, text, art)
-            else:
+            if not self._controls.notify(song.title, text, art):
                 self.tray.showMessage(song.title, text or " ", theme.app_icon())
 
     def _close(self) -> None:
         self._joining.stop()
         self.tray.hide()
-        if self._bus:
-            self._bus.close()
+        self._safely(self._controls.close)
         self._pictures.cleanup()

@@ -16,9 +16,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from playlistgen.app.diagnostics import Recovery
 from playlistgen.app.library import Library
 from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
-from playlistgen.gui.desktop import Instance, OpenedFiles
+from playlistgen.gui.desktop import Arrivals, Instance, launched_at, this_system
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.scanning import open_paths
 from playlistgen.gui.shell.window import Window
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.dialogs import message_box
@@ -115,13 +114,13 @@ def run_window(data_folder: Path | None, paths: Sequence[Path], model_folder: Pa
         _close_on_signals(window, stack)
         app.setQuitOnLastWindowClosed(False)
         window.left.connect(app.exit)
-        instance.serve(window.receive)
-        if sys.platform == "darwin":
-            app.installEventFilter(OpenedFiles(app, window.receive))
+        arrivals = Arrivals(window, window.receive)
+        instance.serve(arrivals.add)
+        this_system().watch(arrivals, window.bring_back)
         window.show()
         gc.freeze()  # what is loaded by now stays, and looking through it again would stall the window
         gc.enable()
         QTimer.singleShot(_FIRST_SCAN_MS, hub.scanner.keep_watch)
         if paths:
-            open_paths(hub, paths)
+            arrivals.add(paths, launched_at())
         return app.exec()

@@ -20,7 +20,8 @@ _WAIT_SECONDS = 30
 def open_main_views(library: Library, on_screen: bool) -> str:
     if not on_screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app = QApplication(["playlistgen"])
+    app = QApplication.instance() or QApplication(["playlistgen"])
+    assert isinstance(app, QApplication)
     errors = list[BaseException]()
     sys.excepthook = lambda kind, error, trace: errors.append(error)  # Qt would only print them
     with closing(Hub(library)) as hub, closing(Window(hub)) as window:

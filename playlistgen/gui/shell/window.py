@@ -106,10 +106,14 @@ class Window(QMainWindow):
         self.raise_()
         self.activateWindow()
 
-    def receive(self, paths: list[Path]) -> None:
-        """From a second launch."""
+    def bring_back(self) -> None:
+        if not self.isVisible():
+            self.come_forward()
+
+    def receive(self, paths: list[Path], queued: bool = False) -> None:
+        """From the desktop, or a second launch."""
         self.come_forward()
-        open_paths(self.hub, paths)
+        open_paths(self.hub, paths, queued=queued)
 
     def leave(self) -> None:
         """Quits, even if closing the window would not."""

@@ -22,7 +22,7 @@ _DERIVED = HISTORY | {
     "id": "songs.id",
     "path": "relative",
     "status": _STATUS,
-    "reason": "iif(online, reason, 'the file is not there at the moment')",
+    "reason": "iif(online, reason, 'the file is not there at the moment, or only in the cloud')",
 }
 _SONG = f"""SELECT folders.path, {", ".join(_DERIVED.get(name, name) for name in STORED_FIELDS)}
     FROM {_JOINED} JOIN folders ON folders.id = folder_id"""

@@ -12,11 +12,10 @@ import mediafile
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtTest import QTest
 
 from playlistgen import Library, Station
-from playlistgen.gui.desktop import OpenedFiles
+from playlistgen.cli import main
 
 from support.music import drums, write
 from support.speakers import wait_until
@@ -177,9 +176,10 @@ def test_a_second_launch_hands_over_its_file_even_after_a_crash(bus, speakers, d
         wait_until(lambda: not ask("--list-all"))
 
 
-def test_files_that_macos_hands_over_one_by_one_make_one_list(app, scanned):
-    opened = OpenedFiles(app.window, app.window.receive)
-    for name in ("calm 2", "calm 1"):
-        opened.eventFilter(app.window, QFileOpenEvent(str(scanned / f"music/calm/{name}.flac")))
-    assert app.until(lambda: app.playing) == "calm 2"
-    assert app.until(lambda: app.hub.state.lineup.after_play).song.title == "calm 1"
+def test_doctor_says_whether_there_is_a_bus(request, tmp_path, capsys):
+    command = ["--library", str(tmp_path), "doctor"]
+    assert main(command) == 0
+    assert "without Desktop   media keys work only in the window" in capsys.readouterr().out
+    request.getfixturevalue("bus")
+    assert main(command) == 0
+    assert "ok      Desktop" in capsys.readouterr().out

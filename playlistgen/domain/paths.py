@@ -1,0 +1,33 @@
+"""Paths as Windows needs them. Elsewhere they stay as they are."""
+
+import os
+import sys
+from pathlib import Path
+
+_EXTENDED = "\\\\?\\"
+_EXTENDED_SHARE = "\\\\?\\UNC\\"
+
+
+def extended_form(absolute: str) -> str:
+    """Of a Windows path."""
+    if absolute.startswith(_EXTENDED):
+        return absolute
+    return _EXTENDED_SHARE + absolute[2:] if absolute.startswith("\\\\") else _EXTENDED + absolute
+
+
+def usual_form(path: str) -> str:
+    return (
+        "\\\\" + path.removeprefix(_EXTENDED_SHARE)
+        if path.startswith(_EXTENDED_SHARE)
+        else path.removeprefix(_EXTENDED)
+    )
+
+
+def long_path(path: Path) -> Path:
+    """For opening a file: Windows takes more than 259 characters only in this form. It is never stored or shown."""
+    return Path(extended_form(os.path.abspath(path))) if sys.platform == "win32" else path
+
+
+def usual_path(path: str | os.PathLike[str]) -> Path:
+    """Undoes `long_path`."""
+    return Path(usual_form(os.fspath(path)) if sys.platform == "win32" else path)

@@ -1,0 +1,20 @@
+"""Linux: MPRIS and notifications, over the session bus."""
+
+from playlistgen.gui.desktop.system import MediaControls, Request, System
+from playlistgen.gui.hub import Hub
+
+
+class Linux(System):
+    def media_controls(self, hub: Hub, come_forward: Request, leave: Request) -> MediaControls:
+        from playlistgen.gui.desktop.bus import SessionBus
+
+        return SessionBus(hub, come_forward, leave)
+
+    def check(self) -> str:
+        from playlistgen.gui.desktop.bus import reach_bus
+
+        reach_bus()
+        return "the session bus answers, for media keys and notifications"
+
+
+SYSTEM = Linux()

@@ -1,0 +1,105 @@
+"""Windows: the system's transport controls, which show the song and bring the media keys."""
+
+import ctypes
+import sys
+from pathlib import Path
+from typing import Any
+
+from playlistgen.domain import Song
+from playlistgen.gui.desktop.system import MediaControls, Request, System
+from playlistgen.gui.hub import Hub
+
+_ANY_PROCESS = -1  # ASFW_ANY
+
+
+class TransportControls(MediaControls):
+    def __init__(self, hub: Hub) -> None:
+        from winrt.windows import media
+        from winrt.windows.media.interop import get_for_window
+
+        self._media = media
+        self._hub = hub
+        self._song: Song | None = None
+        jukebox = hub.jukebox
+        buttons = media.SystemMediaTransportControlsButton
+        self._actions: dict[int, Request] = {
+            buttons.PLAY: lambda: jukebox.pause(False),
+            buttons.PAUSE: lambda: jukebox.pause(True),
+            buttons.STOP: jukebox.stop,
+            buttons.NEXT: lambda: jukebox.skip(keep_paused=True),
+            buttons.PREVIOUS: lambda: jukebox.previous(keep_paused=True),
+        }
+        controls = self._controls = get_for_window(int(hub.window.winId()))
+        controls.is_play_enabled = controls.is_pause_enabled = controls.is_stop_enabled = True
+        controls.is_enabled = True
+        self._listening = controls.add_button_pressed(self._on_button)
+
+    def _on_button(self, controls: object, event: Any) -> None:
+        """On a thread of Windows."""
+        if action := self._actions.get(event.button):
+            self._hub.background.on_window_thread(action)
+
+    def announce(self) -> None:
+        state = self._hub.state
+        status = self._media.MediaPlaybackStatus
+        controls = self._controls
+        controls.playback_status = (
+            status.PLAYING if state.playing else status.STOPPED if state.stopped else status.PAUSED
+        )
+        controls.is_next_enabled = controls.is_previous_enabled = state.song is not None
+        if state.song != self._song:
+            self._song = state.song
+            self._describe(state.song)
+
+    def _describe(self, song: Song | None) -> None:
+        display = self._controls.display_updater
+        display.clear_all()
+        if song:
+            display.type = self._media.MediaPlaybackType.MUSIC  # or it has no music properties
+            music = display.music_properties
+            music.title = song.title
+            music.artist = song.artist
+            music.album_title = song.album
+        display.update()
+
+    def show_art(self, song: Song, picture: Path) -> None:
+        from winrt.windows.storage import StorageFile
+        from winrt.windows.storage.streams import RandomAccessStreamReference
+
+        def show(file: object) -> None:
+            if song == self._song:
+                display = self._controls.display_updater
+                display.thumbnail = RandomAccessStreamReference.create_from_file(file)
+                display.update()
+
+        # Waiting for the file is not allowed on the window's thread. A picture that is gone is no trouble.
+        self._hub.background.run(
+            "covers", lambda: StorageFile.get_file_from_path_async(str(picture)).get(), show, on_error=lambda _: None
+        )
+
+    def close(self) -> None:
+        self._controls.remove_button_pressed(self._listening)
+        self._controls.is_enabled = False
+
+
+class Windows(System):
+    def let_other_launch_forward(self) -> None:
+        """Only the process that the listener started last may put a window in front, unless it passes that on."""
+        if sys.platform == "win32":
+            ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
+
+    def media_controls(self, hub: Hub, come_forward: Request, leave: Request) -> MediaControls:
+        return TransportControls(hub)
+
+    def check(self) -> str:
+        from PySide6.QtWidgets import QApplication, QWidget
+        from winrt.windows.media.interop import get_for_window
+        from winrt.windows.storage import StorageFile  # noqa: F401
+
+        QApplication.instance() or QApplication(["playlistgen"])
+        window = QWidget()
+        get_for_window(int(window.winId()))
+        return "the system's media controls answer"
+
+
+SYSTEM = Windows()

@@ -1,0 +1,118 @@
+"""Cloud placeholders, Unicode forms and long paths."""
+
+import os
+import shutil
+import unicodedata
+
+import pytest
+
+from playlistgen import Station
+from playlistgen.app.library import cover_pixels
+from playlistgen.audio.playback.decoders import Decoder
+from playlistgen.domain import long_path, shown_path
+from playlistgen.domain.paths import extended_form, usual_form
+from playlistgen.files import covers, placeholders, walk
+from playlistgen.files.folder_export import export_folder
+from playlistgen.files.worker_pool import WorkerPool
+
+from support.music import calm, drums, write
+
+IN_CLOUD_NS = 10**18  # Linux has no mark for a placeholder, so this time of access stands for it
+
+
+@pytest.fixture
+def cloud(monkeypatch):
+    """cloud(path, True) evicts a file. The test fails if an evicted one is asked for."""
+    evicted = set()
+
+    def set_evicted(path, in_cloud):
+        (evicted.add if in_cloud else evicted.discard)(str(path))
+        os.utime(path, ns=(IN_CLOUD_NS if in_cloud else 0, path.stat().st_mtime_ns))
+
+    def ask(pool, request, ask=WorkerPool._ask):
+        assert request[1] not in evicted
+        return ask(pool, request)
+
+    for module in (placeholders, walk):
+        monkeypatch.setattr(module, "is_placeholder", lambda facts: facts.st_atime_ns == IN_CLOUD_NS)
+    monkeypatch.setattr(WorkerPool, "_ask", ask)
+    return set_evicted
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ({"st_file_attributes": 0x40_0420}, True),  # OneDrive, online only
+        ({"st_file_attributes": 0x1020}, True),
+        ({"st_file_attributes": 0x8_0420}, False),  # "Always keep on this device"
+        ({"st_flags": 0x4000_0060}, True),
+        ({"st_flags": 0x20}, False),  # compressed
+        ({}, False),
+    ],
+)
+def test_the_marks_of_a_placeholder(marks, expected):
+    assert placeholders.is_placeholder(type("Facts", (), marks)) is expected
+
+
+def test_placeholders_are_listed_as_offline_and_never_read(empty, tmp_path, cloud, monkeypatch):
+    here = write(tmp_path / "m/here.flac", calm(0), title="Here")
+    away = write(tmp_path / "m/01 away.flac", drums(0), title="Away")
+    cloud(away, True)
+    report = empty.scan([tmp_path / "m"], jobs=1)
+    assert (report.found, report.in_cloud, "cloud" in report.notes[0]) == (2, 1, True)
+    assert {song.title: song.status for song in empty.songs()} == {"Here": "ready", "01 away": "offline"}
+    monkeypatch.setattr(covers, "_embedded", pytest.fail)
+    assert not cover_pixels(empty.find_song("away"), 8)
+    assert not empty.welcome_back()
+    ids = sorted(empty.song_ids())
+    cloud(away, False)
+    cloud(here, True)
+    empty.scan(jobs=1)
+    assert {song.title: song.status for song in empty.songs()} == {"Here": "offline", "Away": "ready"}
+    cloud(here, False)
+    assert empty.welcome_back()
+    assert (empty.scan(jobs=1).analysed, sorted(empty.song_ids())) == (0, ids)
+
+
+def test_a_song_that_moved_while_in_the_cloud_keeps_its_history(empty, tmp_path, cloud):
+    path = write(tmp_path / "m/old.flac", calm(0), title="Kept")
+    empty.scan([tmp_path / "m"], jobs=1)
+    Station.my_mix(empty).record(song := empty.find_song("Kept"), "played")
+    cloud(path := path.rename(path.with_name("new.flac")), True)
+    empty.scan(jobs=1)
+    cloud(path, False)
+    empty.scan(jobs=1)
+    assert [(each.id, each.path, each.status) for each in empty.songs()] == [(song.id, path, "ready")]
+
+
+@pytest.mark.parametrize(("stored", "given"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_path_in_the_other_unicode_form_names_the_same_song(empty, tmp_path, stored, given):
+    path, other = (tmp_path / unicodedata.normalize(form, "Björk/Début/Vénus.flac") for form in (stored, given))
+    write(path, calm(0))
+    empty.scan([other.parents[1]], jobs=1)
+    assert empty.scan([other], jobs=1).listed == 0
+    assert [song.path for song in empty.songs_at(other)] == [song.path for song in empty.songs()] == [path]
+
+
+@pytest.mark.parametrize(
+    ("usual", "extended"),
+    [(r"C:\Music\a.mp3", r"\\?\C:\Music\a.mp3"), (r"\\nas\music\a.mp3", r"\\?\UNC\nas\music\a.mp3")],
+)
+def test_the_extended_form_of_a_windows_path(usual, extended):
+    assert extended_form(usual) == extended_form(extended) == extended
+    assert usual_form(extended) == usual_form(usual) == shown_path(extended) == usual
+
+
+def test_a_song_at_a_long_path_is_scanned_played_and_copied(empty, tmp_path):
+    path = tmp_path.joinpath("m", *(letter * 90 for letter in "abc"), "song.flac")
+    long_path(path.parent).mkdir(parents=True)
+    shutil.copy(write(tmp_path / "song.flac", calm(0)), long_path(path))
+    empty.scan([tmp_path / "m"], jobs=1)
+    (song,) = empty.songs_at(path)
+    assert (song.path, song.status) == (path, "ready")
+    decoder = Decoder()
+    try:
+        assert len(decoder.read(song.path, 0, 100, 44_100)[1]) == 100
+    finally:
+        decoder.close()
+    assert export_folder(tmp_path / "copy", "List", [song]).copied == 1
