@@ -1,6 +1,5 @@
 import os
 import shutil
-import sys
 from contextlib import ExitStack
 
 import hypothesis
@@ -10,7 +9,8 @@ from playlistgen import Library
 from playlistgen.evaluation.libraries import library_from_vectors
 
 from support import music, planted
-from support.speakers import private_pulseaudio
+from support.silent_output import use_silent_output
+from support.speakers import CAN_LISTEN, private_pulseaudio
 
 # The tests already run on every core, where BLAS threads would only wait for each other.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -26,15 +26,18 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def pulseaudio():
-    if sys.platform != "linux":
+    if not CAN_LISTEN:
         pytest.skip("listening tests need PulseAudio")
     with private_pulseaudio() as address:
         yield address
 
 
 @pytest.fixture
-def speakers(pulseaudio, monkeypatch):
-    monkeypatch.setenv("PULSE_SERVER", pulseaudio)
+def speakers(request, monkeypatch):
+    if CAN_LISTEN:
+        monkeypatch.setenv("PULSE_SERVER", request.getfixturevalue("pulseaudio"))
+    else:
+        use_silent_output(monkeypatch)
 
 
 @pytest.fixture(scope="session")

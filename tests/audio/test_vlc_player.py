@@ -9,11 +9,13 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlayer, decoders
 
 from support.music import ENCODERS, RATE, drums, tone, write, write_ape
+from support.names import NOT_UTF8, allowed
 from support.player_events import Events
 from support.speakers import Recording, wait_until
 
@@ -32,15 +34,26 @@ def player(speakers, events):
 
 
 @pytest.fixture
-def record(player, events):
-    """Plays tracks in a row, and returns their hearings and the recording."""
+def hear(player, events):
+    """Plays tracks in a row, and returns their hearings."""
+
+    def hear(*tracks):
+        hearings = [Hearing(Track(track) if isinstance(track, Path) else track) for track in tracks]
+        player.play(hearings[0])
+        player.prepare(hearings[0], [Follower(hearing) for hearing in hearings[1:]], None)
+        events.last_end()
+        return hearings
+
+    return hear
+
+
+@pytest.fixture
+def record(hear):
+    """Like `hear`, and it returns the recording too."""
 
     def record(*tracks):
-        hearings = [Hearing(Track(track) if isinstance(track, Path) else track) for track in tracks]
         with Recording() as recording:
-            player.play(hearings[0])
-            player.prepare(hearings[0], [Follower(hearing) for hearing in hearings[1:]], None)
-            events.last_end()
+            hearings = hear(*tracks)
             recording.linger()
         return hearings, recording
 
@@ -110,9 +123,9 @@ def test_pause_and_seek_fade_and_a_seek_lands_on_its_sample(player, tmp_path):
     assert recording.sound[-1] < 0.7
 
 
-@pytest.mark.parametrize("name", ["Live: 1999 #2 %20 é.wav", os.fsdecode(b"caf\xe9.wav")])
-def test_awkward_names_play(record, tmp_path, name):
-    (hearing,), _ = record(write(tmp_path / "plain.wav", tone(440, 0.5)).rename(tmp_path / name))
+@pytest.mark.parametrize("name", allowed("Live: 1999.wav", "#2 %20 é.wav", f"{NOT_UTF8}.wav"))
+def test_awkward_names_play(hear, tmp_path, name):
+    (hearing,) = hear(write(tmp_path / "plain.wav", tone(440, 0.5)).rename(tmp_path / name))
     assert hearing.heard == pytest.approx(0.5)
 
 
@@ -125,10 +138,10 @@ def test_awkward_names_play(record, tmp_path, name):
     ],
     ids=["empty", "garbage", "missing"],
 )
-def test_a_broken_file_is_refused_with_its_reason(record, tmp_path, content, problem, reason):
+def test_a_broken_file_is_refused_with_its_reason(hear, tmp_path, content, problem, reason):
     if content is not None:
         (tmp_path / "a.mp3").write_bytes(content)
-    (hearing,), _ = record(tmp_path / "a.mp3")
+    (hearing,) = hear(tmp_path / "a.mp3")
     assert (hearing.problem, reason in hearing.reason, hearing.heard) == (problem, True, 0)
 
 
@@ -150,17 +163,18 @@ def test_a_playlist_disguised_as_a_song_leads_nowhere(player, events, tmp_path):
             server.accept()
 
 
-def test_a_truncated_file_is_heard_only_as_far_as_it_goes(record, tmp_path):
+def test_a_truncated_file_is_heard_only_as_far_as_it_goes(hear, tmp_path):
     path = write(tmp_path / "a.flac", drums(0, 10))
     os.truncate(path, path.stat().st_size // 12)
-    assert 0.3 < record(path)[0][0].heard < 1.5
+    assert 0.3 < hear(path)[0].heard < 1.5
 
 
-def test_a_song_longer_than_it_claims_is_not_cut_short(record, tmp_path):
+def test_a_song_longer_than_it_claims_is_not_cut_short(hear, tmp_path):
     track = Track(write(tmp_path / "a.wav", tone(440, 1.2)), seconds=0.2)
-    assert record(track)[0][0].heard == pytest.approx(1.2)
+    assert hear(track)[0].heard == pytest.approx(1.2)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a FIFO")
 def test_a_file_that_hangs_holds_up_no_other(record, player, events, tmp_path, monkeypatch):
     monkeypatch.setattr(decoders, "TIME_LIMIT_SECONDS", 2)
     hanging = tmp_path / "hangs.wav"
@@ -174,7 +188,10 @@ def test_a_decoder_that_is_killed_is_replaced_unheard(player, events, tmp_path):
     hearing = Hearing(Track(write(tmp_path / "a.flac", tone(440, 60, 8000), 8000)))
     player.play(hearing)
     wait_until(lambda: hearing.heard)
-    subprocess.run(["pkill", "-KILL", "-P", str(os.getpid()), "-f", "audio.decoder"], check=True)
+    victims = [child for child in psutil.Process().children() if "playlistgen.audio.decoder" in child.cmdline()]
+    assert victims
+    for victim in victims:
+        victim.kill()
     player.seek(59.5)
     assert (events.last_end().problem, hearing.position) == (None, pytest.approx(60))
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 import numpy as np
 
 RATE = 44_100
+# The variable lets Linux run the tests as the other systems do.
+CAN_LISTEN = sys.platform == "linux" and "PLAYLISTGEN_TEST_DEAF" not in os.environ
 
 
 def wait_until(condition, seconds=30):
@@ -83,6 +86,10 @@ class Recording:
         self._sink = sink
 
     def __enter__(self):
+        if not CAN_LISTEN:
+            import pytest  # the benchmarks do without it
+
+            pytest.skip("listening tests need PulseAudio")
         self._file = tempfile.TemporaryFile()
         options = ["--format=float32le", "--channels=1", f"--rate={RATE}", "--latency-msec=10"]
         self._process = subprocess.Popen(["parec", f"--device={self._sink}.monitor", *options], stdout=self._file)

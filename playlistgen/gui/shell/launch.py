@@ -94,6 +94,7 @@ def agrees_to_recover(recovery: Recovery) -> bool:
 def run_window(data_folder: Path | None, paths: Sequence[Path], model_folder: Path | None = None) -> int:
     app = QApplication(["playlistgen"])
     app.setDesktopFileName("playlistgen")
+    app.setWindowIcon(theme.app_icon())
     font = app.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     app.setFont(font)

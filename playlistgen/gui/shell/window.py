@@ -59,7 +59,6 @@ class Window(QMainWindow):
         self.hub = hub
         hub.window = self
         self._apply_theme()
-        self.setWindowIcon(theme.app_icon())
         self._views: dict[str, View] = {}
         self._stack = QStackedWidget()
         self.toast = Toast(self._stack)

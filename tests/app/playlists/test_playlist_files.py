@@ -11,9 +11,11 @@ from playlistgen.files import playlist_reading
 from playlistgen.files.playlist_writing import write_playlist
 
 from support import music
+from support.names import NOT_UTF8, allowed
+from support.silent_output import has_libvlc
 from support.speakers import wait_until
 
-AWKWARD = [
+AWKWARD = allowed(
     "a [1] #2 %20 é.flac",
     "Live: 1999.flac",
     "#1 Crush.flac",
@@ -26,8 +28,8 @@ AWKWARD = [
     "line\nbreak.flac",
     '"quoted".flac',
     "日本語 File1=x;.flac",
-    os.fsdecode(b"latin \xe9.flac"),
-]
+    f"{NOT_UTF8}.flac",
+)
 FORMATS = ["m3u8", "pls", "xspf"]
 
 
@@ -60,11 +62,13 @@ def test_export_then_import_gives_the_same_playlist(awkward, places, kind, relat
 @pytest.mark.parametrize("relative", [False, True])
 @pytest.mark.parametrize("kind", FORMATS)
 def test_libvlc_plays_every_entry(awkward, speakers, kind, relative):
+    if not has_libvlc():
+        pytest.skip("there is no libVLC")
     import vlc
 
     songs = awkward.songs()
     write_playlist(path := awkward.folders()[0] / f"vlc.{kind}", songs, relative)
-    instance = vlc.Instance("--quiet", "--no-video")
+    instance = vlc.Instance("--quiet", "--no-video", "--aout=adummy")
     listing = instance.media_new_path(os.fsencode(path))
     listing.parse_with_options(vlc.MediaParseFlag.local, 10_000)
     wait_until(lambda: listing.get_parsed_status() == vlc.MediaParsedStatus.done)
@@ -84,7 +88,7 @@ def test_libvlc_plays_every_entry(awkward, speakers, kind, relative):
 
 def test_a_tag_with_a_line_break_adds_no_line(awkward, tmp_path):
     write_playlist(path := tmp_path / "x.m3u8", awkward.songs())
-    assert len(path.read_text().splitlines()) == 1 + 2 * len(AWKWARD)
+    assert len(path.read_bytes().splitlines()) == 1 + 2 * len(AWKWARD)
 
 
 def test_an_export_never_replaces_a_song_and_a_failed_one_leaves_the_old_file(two_kinds, tmp_path, monkeypatch):
