@@ -9,6 +9,8 @@ sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 from bundling import BUNDLE, DIST, ROOT, WORK, libvlc, run
 from model_build import write_model_folder
 
+MOST_MEGABYTES = 200
+
 
 def main() -> None:
     DIST.mkdir(exist_ok=True)
@@ -17,11 +19,13 @@ def main() -> None:
     run(sys.executable, "-m", "PyInstaller", *options, ROOT / "packaging/playlistgen.spec")
     libvlc.index_plugins(BUNDLE)
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
-    made = import_module(f"bundling.{system}").package()
     folder = BUNDLE.with_suffix(".app") / "Contents/MacOS" if system == "macos" else BUNDLE
     run(folder / "playlistgen", "doctor", "--self-test")
-    for path in made:
-        print(f"{path.name}: {path.stat().st_size / 1e6:.0f} MB")
+    for path in import_module(f"bundling.{system}").package():
+        megabytes = path.stat().st_size / 1e6
+        print(f"{path.name}: {megabytes:.0f} MB")
+        if megabytes > MOST_MEGABYTES:
+            raise SystemExit(f"An installer must stay within {MOST_MEGABYTES} MB.")
 
 
 if __name__ == "__main__":

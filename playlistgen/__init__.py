@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from playlistgen.app.stations import Station
     from playlistgen.domain import PlaylistgenError, Song
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]
 
 _HOMES = {

@@ -19,38 +19,52 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y ca-certificates git python3 python3-venv libpython3.11 lintian
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: .ci/run
       - run: packaging/build
       - run: lintian --fail-on error dist/*.deb
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with: { name: linux, path: dist/*, if-no-files-found: error }
 
   windows:
     runs-on: windows-latest
+    env:
+      SIGNED: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: { python-version: "3.11" }
       # Chocolatey fetches VLC from VideoLAN. The self-test refuses any version but 3.
       - run: choco install --yes --no-progress vlc nsis
       - run: pip install -r packaging/requirements.txt -e '.[test]' && pytest --numprocesses 2
+      - name: Take in the signing certificate
+        if: env.SIGNED == 'true'
+        shell: pwsh
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+        run: |
+          $file = "$env:RUNNER_TEMP/certificate.pfx"
+          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
+          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
+          $imported = Import-PfxCertificate $file Cert:/CurrentUser/My -Password $password
+          "WINDOWS_THUMBPRINT=$($imported.Thumbprint)" >> $env:GITHUB_ENV
       - name: Build
         run: |
           python -m venv build/venv
           build/venv/Scripts/pip install -r packaging/requirements.txt
           build/venv/Scripts/python packaging/build.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with: { name: windows, path: dist/*, if-no-files-found: error }
 
   macos:
-    runs-on: macos-14
+    runs-on: macos-15
     env:
       MACOS_IDENTITY: ${{ secrets.MACOS_IDENTITY }}
-      MACOS_NOTARY_PROFILE: ${{ secrets.APPLE_ID && 'playlistgen' || '' }}
+      MACOS_NOTARY_PROFILE: ${{ secrets.MACOS_IDENTITY && secrets.APPLE_ID && 'playlistgen' || '' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: { python-version: "3.11" }
       - run: brew install --cask vlc
       - run: scripts/test
@@ -76,7 +90,7 @@ jobs:
           PASSWORD: ${{ secrets.APPLE_APP_PASSWORD }}
         run: xcrun notarytool store-credentials playlistgen --apple-id "$APPLE_ID" --team-id "$TEAM" --password "$PASSWORD"
       - run: packaging/build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with: { name: macos, path: dist/*, if-no-files-found: error }
 
   publish:
@@ -86,7 +100,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with: { merge-multiple: true }
       - name: The tag must be the version that was built
         run: test -f "playlistgen-${GITHUB_REF_NAME#v}-windows-setup.exe"

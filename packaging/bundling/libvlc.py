@@ -15,10 +15,12 @@ _WANTED = """packetizer_copy integer_mixer soxr samplerate speex_resampler ugly_
 
 def home() -> Path:
     """The folder that holds `plugins`."""
-    usual = {"win32": Path(os.environ.get("PROGRAMFILES", ""), "VideoLAN/VLC")}
-    usual["darwin"] = Path("/Applications/VLC.app/Contents/MacOS")
-    places = [usual[sys.platform]] if sys.platform in usual else Path("/usr/lib").glob("*/vlc")
-    for place in places:
+    places = {
+        "linux": Path("/usr/lib").glob("*/vlc"),
+        "win32": [Path(os.environ.get("PROGRAMFILES", ""), "VideoLAN/VLC")],
+        "darwin": [top / "Applications/VLC.app/Contents/MacOS" for top in (Path("/"), Path.home())],
+    }
+    for place in places[sys.platform]:
         if (place / "plugins").is_dir():
             return place
     raise SystemExit("VLC 3 is not installed, and the bundle takes its libraries from there.")

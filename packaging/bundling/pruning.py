@@ -16,7 +16,8 @@ _UNUSED = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations"
     r"|wayland-graphics-integration-client|platformthemes/libqgtk3|platforminputcontexts/.*virtualkeyboard"
     r"|imageformats/(?!(lib)?qsvg)|platforms/(?!(lib)?q(xcb|wayland|offscreen|windows|cocoa))))"
-    r"|opengl32sw|sklearn/datasets/(data|descr|images|tests)|mpl-data/(sample_data|images)|\.(pyx|pxd|tp|h|c|cpp)$"
+    r"|opengl32sw|sklearn/datasets/(data|descr|images|tests)|mpl-data/(sample_data|images)"
+    r"|mpl-data/fonts/(?!ttf/(DejaVuSans\.ttf|LastResort|LICENSE_DEJAVU))|\.(pyx|pxd|tp|h|c|cpp)$"
 )
 _GLIBC = "libc6 (>= 2.36)"
 # Linux desktops have these, and their own builds must be used: they go with its drivers, settings and servers.
