@@ -1,6 +1,7 @@
 """What the benchmarks share: the real window, and a watch on its thread."""
 
 import gc
+import os
 import shutil
 import sys
 import time
@@ -18,6 +19,7 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.shell.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # as `cli.main` does, for the processes that measure
 
 
 def megabytes(pid="self", field="VmRSS"):

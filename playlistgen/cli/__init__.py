@@ -5,18 +5,21 @@ import re
 import sys
 from collections.abc import Sequence
 
-from playlistgen.cli.parser import build_parser
-from playlistgen.cli.terminal import printable_output
-from playlistgen.domain import PlaylistgenError, shown_path
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 when done, 1 when failed, 2 for wrong usage."""
+    # Before NumPy loads, or its threads spin after every product, on cores that the window and the player need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    from playlistgen.cli.terminal import printable_output
+
     with printable_output():
         return _run(sys.argv[1:] if arguments is None else arguments)
 
 
 def _run(arguments: Sequence[str]) -> int:
+    from playlistgen.cli.parser import build_parser
+    from playlistgen.domain import PlaylistgenError, shown_path
+
     # argparse would take a search such as -genre:jazz for a flag, unless it has a space in it.
     words = [re.sub(r"^(?=-[A-Za-z]{3,}:)", " ", word) for word in arguments]
     options = build_parser().parse_args(words)
