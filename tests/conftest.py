@@ -1,6 +1,8 @@
 import os
 import shutil
+import sys
 from contextlib import ExitStack
+from importlib.resources import files
 
 import hypothesis
 import pytest
@@ -15,6 +17,8 @@ from support.speakers import CAN_LISTEN, private_pulseaudio
 # The tests already run on every core, where BLAS threads would only wait for each other.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYLISTGEN_TEST_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where the offscreen platform knows no font
+    os.environ["QT_QPA_FONTDIR"] = str(files("matplotlib") / "mpl-data/fonts/ttf")
 # Tests must reach neither the developer's speakers nor their desktop.
 os.environ["PULSE_SERVER"] = "unix:/nonexistent"
 os.environ["ALSA_CONFIG_PATH"] = os.devnull
@@ -36,7 +40,11 @@ def pulseaudio():
 def speakers(request, monkeypatch):
     if CAN_LISTEN:
         monkeypatch.setenv("PULSE_SERVER", request.getfixturevalue("pulseaudio"))
-    else:
+
+
+@pytest.fixture(autouse=True)
+def _never_the_real_speakers(monkeypatch):
+    if not CAN_LISTEN:
         use_silent_output(monkeypatch)
 
 

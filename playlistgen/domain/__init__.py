@@ -47,7 +47,7 @@ from playlistgen.domain.other_players import (
     sane_count,
     sane_time,
 )
-from playlistgen.domain.paths import long_path, usual_path
+from playlistgen.domain.paths import long_path, real_path, usual_path
 from playlistgen.domain.songs import (
     CORRECTABLE,
     MOST_STARS,
@@ -135,6 +135,7 @@ __all__ = [
     "long_time",
     "one_line",
     "printable",
+    "real_path",
     "rearranged",
     "sane_count",
     "sane_time",

@@ -1,4 +1,4 @@
-"""Paths as Windows needs them. Elsewhere they stay as they are."""
+"""The forms of a path, which differ mostly on Windows."""
 
 import os
 import sys
@@ -31,3 +31,11 @@ def long_path(path: Path) -> Path:
 def usual_path(path: str | os.PathLike[str]) -> Path:
     """Undoes `long_path`."""
     return Path(usual_form(os.fspath(path)) if sys.platform == "win32" else path)
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    """Without links. Some drives on Windows cannot say, and there it is only made absolute."""
+    try:
+        return usual_path(os.path.realpath(long_path(Path(path))))
+    except OSError:
+        return Path(os.path.abspath(path))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from playlistgen.domain import long_path
+from playlistgen.domain import long_path, real_path
 
 
 def _composed(text: str) -> str:
@@ -54,7 +54,7 @@ class Speller:
 def spellings(path: str | os.PathLike[str], known_folders: Iterable[Path]) -> Iterator[Path]:
     """Those under which a library may know the path, the quickest to find first."""
     yield Path(os.path.abspath(path))
-    yield (real := Path(os.path.realpath(path)))
+    yield (real := real_path(path))
     yield Speller(known_folders).as_known(real)
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playlistgen.domain import long_path, shown_path
+from playlistgen.domain import long_path, real_path, shown_path
 from playlistgen.files.placeholders import is_placeholder
 from playlistgen.files.timeouts import StalledError, unless_stalled
 
@@ -101,7 +101,7 @@ class _Folder:
         self.for_below: Sheets = {}
 
     def read(self, visited: set[str]) -> None:
-        if (real := os.path.normcase(os.path.realpath(long_path(self._path)))) in visited:
+        if (real := os.path.normcase(real_path(self._path))) in visited:
             return
         visited.add(real)
         for entry in sorted(os.scandir(long_path(self._path)), key=lambda entry: entry.name):

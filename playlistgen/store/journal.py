@@ -1,11 +1,12 @@
 """Choosing SQLite's journal. Its write-ahead log needs shared memory, which does not reach across a network."""
 
-import os
 import sqlite3
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
+
+from playlistgen.domain import real_path
 
 _NETWORK_FILE_SYSTEMS = frozenset(
     {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "glusterfs", "gvfsd-fuse", "nfs", "nfs4", "rclone", "smb3"}
@@ -15,7 +16,7 @@ _ATTEMPTS = 50
 
 
 def on_network_share(folder: Path) -> bool:
-    real = Path(os.path.realpath(folder))
+    real = real_path(folder)
     if sys.platform == "win32":  # where that turns a mapped drive into its share
         return real.drive.startswith("\\\\")
     import psutil

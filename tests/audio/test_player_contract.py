@@ -10,7 +10,7 @@ from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlay
 from support.fake_player import FakePlayer
 from support.music import tone, write
 from support.player_events import Events
-from support.speakers import wait_until
+from support.speakers import CAN_LISTEN, wait_until
 
 
 class Rig:
@@ -108,6 +108,8 @@ def test_an_unplayable_track_ends_with_a_problem_and_without_its_follower(rig):
 
 @pytest.mark.parametrize("kind", [FakePlayer, VlcPlayer])
 def test_without_a_device_the_track_holds_its_place(kind, tmp_path):
+    if kind is VlcPlayer and not CAN_LISTEN:
+        pytest.skip("only on Linux are the tests kept from the real speakers")
     rig = Rig(kind, tmp_path)
     rig.player.has_device = False  # the real one has none without the `speakers` fixture
     with closing(rig.player):

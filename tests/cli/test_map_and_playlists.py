@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from support import planted
 
 
 def entries(text):
-    return [line.rpartition("/")[2].removesuffix(".flac") for line in text.splitlines() if not line.startswith("#")]
+    return [Path(line).stem for line in text.splitlines() if not line.startswith("#")]
 
 
 def titles(printed):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from playlistgen.app.library import Library
-from playlistgen.domain import unquoted_path
+from playlistgen.domain import real_path, unquoted_path
 from playlistgen.files.discs import disc_in_name
 from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_reading import PlaylistEntry
@@ -61,7 +61,7 @@ class FileFinder:
         for path in paths:
             # Merely asking about a network path would contact its server.
             if not re.match(r"[/\\]{2}", path) and is_music(os.path.basename(path)) and is_here(Path(path)):
-                return self._by_path.get(real := os.path.realpath(path)) or Path(real)
+                return self._by_path.get(str(real := real_path(path))) or real
         matches: list[SongLocation] = []
         for path in [*paths, *spellings] if len(_names_backwards(spellings[0])) == 1 else spellings:
             if len(matches := self._ending_like(_names_backwards(path), entry.seconds) or matches) == 1:

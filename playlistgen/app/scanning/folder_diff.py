@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
 from playlistgen.app.scanning.save_file import NEVER_READ, FileChange, save_file, save_placeholder, total_duration
-from playlistgen.domain import InputError, NotFoundError, Topic, long_path, shown_path
+from playlistgen.domain import InputError, NotFoundError, Topic, long_path, real_path, shown_path
 from playlistgen.files.spelling import Speller, caseless
 from playlistgen.files.timeouts import StalledError, absent, within_reach
 from playlistgen.files.walk import FoundFile, files_in, is_music, walk
@@ -24,7 +24,7 @@ UNUSED_SHEETS = "unused sheets"  # a setting
 
 def checked_paths(paths: Sequence[Path]) -> list[Path]:
     speller = Speller()
-    real = [speller.as_listed(Path(os.path.realpath(path.expanduser()))) for path in paths]
+    real = [speller.as_listed(real_path(path.expanduser())) for path in paths]
     for given, path in zip(paths, map(long_path, real), strict=True):
         if not os.path.exists(path):
             raise NotFoundError(f"There is no folder or file at {shown_path(given)}.")

@@ -51,7 +51,7 @@ class Instance:
 
     def _refusal(self) -> str:
         _, host, _ = self._lock.getLockInfo()
-        if host and host != QSysInfo.machineHostName():
+        if host and host not in (QSysInfo.machineHostName(), os.environ.get("COMPUTERNAME")):
             return f"This library is open on the computer “{one_line(host)}”. Quit playlistgen there first."
         return "This library is open in another playlistgen window, which does not answer."
 

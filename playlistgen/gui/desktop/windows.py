@@ -2,8 +2,11 @@
 
 import ctypes
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from PySide6.QtWidgets import QApplication, QWidget
 
 from playlistgen.domain import Song
 from playlistgen.gui.desktop.system import MediaControls, Request, System
@@ -12,10 +15,19 @@ from playlistgen.gui.hub import Hub
 _ANY_PROCESS = -1  # ASFW_ANY
 
 
+def _controls_of(window: QWidget, on_button: Callable[[object, Any], None]) -> tuple[Any, object]:
+    """With the token of the handler."""
+    from winrt.windows.media.interop import get_for_window
+
+    controls = get_for_window(int(window.winId()))
+    controls.is_play_enabled = controls.is_pause_enabled = controls.is_stop_enabled = True
+    controls.is_enabled = True
+    return controls, controls.add_button_pressed(on_button)
+
+
 class TransportControls(MediaControls):
     def __init__(self, hub: Hub) -> None:
         from winrt.windows import media
-        from winrt.windows.media.interop import get_for_window
 
         self._media = media
         self._hub = hub
@@ -29,10 +41,7 @@ class TransportControls(MediaControls):
             buttons.NEXT: lambda: jukebox.skip(keep_paused=True),
             buttons.PREVIOUS: lambda: jukebox.previous(keep_paused=True),
         }
-        controls = self._controls = get_for_window(int(hub.window.winId()))
-        controls.is_play_enabled = controls.is_pause_enabled = controls.is_stop_enabled = True
-        controls.is_enabled = True
-        self._listening = controls.add_button_pressed(self._on_button)
+        self._controls, self._listening = _controls_of(hub.window, self._on_button)
 
     def _on_button(self, controls: object, event: Any) -> None:
         """On a thread of Windows."""
@@ -92,13 +101,12 @@ class Windows(System):
         return TransportControls(hub)
 
     def check(self) -> str:
-        from PySide6.QtWidgets import QApplication, QWidget
-        from winrt.windows.media.interop import get_for_window
         from winrt.windows.storage import StorageFile  # noqa: F401
 
         QApplication.instance() or QApplication(["playlistgen"])
         window = QWidget()
-        get_for_window(int(window.winId()))
+        controls, _ = _controls_of(window, lambda *_: None)
+        controls.is_enabled = False
         return "the system's media controls answer"
 
 

@@ -9,6 +9,7 @@ from playlistgen import SongMap, Station
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import folder_diff
 from playlistgen.audio import waveform_match
+from playlistgen.domain import long_path
 from playlistgen.files import timeouts
 
 from support.music import calm, drums, retag, write
@@ -82,7 +83,7 @@ def test_a_share_that_stalls_is_offline_and_no_failure(own, monkeypatch):
     library, album = own
     before, answered, scandir = library.songs(), threading.Event(), os.scandir
     monkeypatch.setattr(timeouts, "SECONDS", 0.3)
-    monkeypatch.setattr(os, "scandir", lambda path: (path != album or answered.wait()) and scandir(path))
+    monkeypatch.setattr(os, "scandir", lambda path: (path != long_path(album) or answered.wait()) and scandir(path))
     report = library.scan()
     answered.set()
     assert (report.problems, {song.status for song in library.songs()}) == (
@@ -131,7 +132,7 @@ def test_correlation_finds_a_snippet_at_any_offset_and_level():
 def test_a_name_that_changes_only_in_case_is_a_move_where_the_old_one_still_answers(own, monkeypatch):
     library, album = own
     before = ids(library)
-    album.rename(album.with_name("Album"))
+    album.rename(album.with_name("between")).rename(album.with_name("Album"))
     monkeypatch.setattr(folder_diff, "absent", lambda paths: [False] * len(paths))
     library.scan(jobs=1)
     assert [(song.id, song.path.parent.name) for song in library.songs()] == [(n, "Album") for n in before.values()]

@@ -1,6 +1,5 @@
 """Cloud placeholders, Unicode forms and long paths."""
 
-import os
 import shutil
 import unicodedata
 
@@ -17,24 +16,23 @@ from playlistgen.files.worker_pool import WorkerPool
 
 from support.music import calm, drums, write
 
-IN_CLOUD_NS = 10**18  # Linux has no mark for a placeholder, so this time of access stands for it
-
 
 @pytest.fixture
 def cloud(monkeypatch):
     """cloud(path, True) evicts a file. The test fails if an evicted one is asked for."""
-    evicted = set()
+    evicted = {}  # their sizes stand for the mark, which only a cloud's driver can set
 
     def set_evicted(path, in_cloud):
-        (evicted.add if in_cloud else evicted.discard)(str(path))
-        os.utime(path, ns=(IN_CLOUD_NS if in_cloud else 0, path.stat().st_mtime_ns))
+        evicted.pop(str(path), None)
+        if in_cloud:
+            evicted[str(path)] = path.stat().st_size
 
     def ask(pool, request, ask=WorkerPool._ask):
         assert request[1] not in evicted
         return ask(pool, request)
 
     for module in (placeholders, walk):
-        monkeypatch.setattr(module, "is_placeholder", lambda facts: facts.st_atime_ns == IN_CLOUD_NS)
+        monkeypatch.setattr(module, "is_placeholder", lambda facts: facts.st_size in evicted.values())
     monkeypatch.setattr(WorkerPool, "_ask", ask)
     return set_evicted
 
@@ -61,7 +59,7 @@ def test_placeholders_are_listed_as_offline_and_never_read(empty, tmp_path, clou
     report = empty.scan([tmp_path / "m"], jobs=1)
     assert (report.found, report.in_cloud, "cloud" in report.notes[0]) == (2, 1, True)
     assert {song.title: song.status for song in empty.songs()} == {"Here": "ready", "01 away": "offline"}
-    monkeypatch.setattr(covers, "_embedded", pytest.fail)
+    monkeypatch.setattr(covers, "_embedded", lambda path: pytest.fail("it was opened"))
     assert not cover_pixels(empty.find_song("away"), 8)
     assert not empty.welcome_back()
     ids = sorted(empty.song_ids())

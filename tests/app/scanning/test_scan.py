@@ -28,7 +28,7 @@ def by_name(library):
 def test_bad_files_are_reported_and_stop_nothing(empty, tmp_path):
     folder = tmp_path / "music"
     write(folder / "good.flac", calm(0), title="Line\nbreak \x1b[31m", artist="AC/DC", track=3, year=1980)
-    write(folder / "no_tags.wav", calm(1)).rename(folder / "no_tags.WAV")
+    write(folder / "lower.wav", calm(1)).rename(folder / "no_tags.WAV")
     write(folder / "really.flac", calm(2)).rename(folder / "wrong.mp3")
     write(folder / "silent.flac", np.zeros(200_000, np.float32))
     (folder / "zero.mp3").touch()

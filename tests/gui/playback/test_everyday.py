@@ -95,7 +95,7 @@ def test_up_next_holds_still_under_the_pointer(app):
     app.until(lambda: app.titles(up_next) != before)
 
 
-def test_playback_settings(app):
+def test_playback_settings(pulseaudio, app):
     app.keys("Ctrl+,")
     settings = app.dialog()
     settings.pages.setCurrentWidget(page := settings.findChild(PlaybackPage))
