@@ -8,6 +8,8 @@ import pytest
 import playlistgen
 from playlistgen.domain import Song
 
+from support.silent_output import has_libvlc
+
 
 def test_songs_as_json_and_text(run):
     songs = json.loads(run("songs", "--json").out)

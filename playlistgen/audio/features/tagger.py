@@ -16,7 +16,7 @@ from playlistgen.domain import Floats
 # The input that the network was trained on.
 _RATE, _FRAME, _HOP, _BANDS, _FRAMES = 16_000, 512, 256, 96, 187
 _PATCH_SAMPLES = (_FRAMES - 1) * _HOP + _FRAME
-# Each costs about a quarter of the rest of the analysis.
+# Each costs about a tenth of the whole analysis.
 PATCHES = 3
 
 
