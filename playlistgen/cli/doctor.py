@@ -39,7 +39,7 @@ def _desktop() -> str:
         raise UnavailableError(f"the window needs a library that is missing: {error}") from error
     try:
         return this_system().check()
-    except ModuleNotFoundError:
+    except ImportError:
         raise
     except Exception as error:  # each system's libraries have errors of their own
         raise UnavailableError(f"media keys work only in the window, since the system refused: {error}") from error

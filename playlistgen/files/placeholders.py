@@ -17,10 +17,17 @@ def is_placeholder(facts: os.stat_result) -> bool:
     return bool(attributes & _WINDOWS_ATTRIBUTES or flags & _MACOS_FLAG)
 
 
+def _facts(path: Path) -> os.stat_result | None:
+    try:
+        return os.stat(long_path(path))
+    except (OSError, ValueError):
+        return None
+
+
 def is_here(path: Path) -> bool:
     """Whether it is a file, with its contents on this computer."""
-    try:
-        facts = os.stat(long_path(path))
-    except (OSError, ValueError):
-        return False
-    return stat.S_ISREG(facts.st_mode) and not is_placeholder(facts)
+    return (facts := _facts(path)) is not None and stat.S_ISREG(facts.st_mode) and not is_placeholder(facts)
+
+
+def is_in_cloud(path: Path) -> bool:
+    return (facts := _facts(path)) is not None and is_placeholder(facts)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from playlistgen.domain import long_path
-from playlistgen.files.placeholders import is_here
+from playlistgen.files.placeholders import is_here, is_in_cloud
 
 SECONDS = 20.0
 
@@ -60,12 +60,21 @@ def within_reach(path: Path) -> bool:
         return False
 
 
-def absent(paths: Sequence[Path]) -> list[bool]:
-    """Whether each file is missing. If one stalls, it and all the later ones count as missing."""
-    gone: list[bool] = []
+def _for_each(test: Callable[[Path], bool], paths: Sequence[Path]) -> list[bool]:
+    """False for one that stalls, and for all the later ones."""
+    found: list[bool] = []
     with suppress(StalledError):
-        unless_stalled(lambda: gone.extend(not is_here(path) for path in paths), gone.__len__)
-    return (gone + [True] * len(paths))[: len(paths)]
+        unless_stalled(lambda: found.extend(map(test, paths)), found.__len__)
+    return (found + [False] * len(paths))[: len(paths)]
+
+
+def absent(paths: Sequence[Path]) -> list[bool]:
+    """Whether each file is missing, only in the cloud, or on a share that has stalled."""
+    return [not here for here in _for_each(is_here, paths)]
+
+
+def only_in_cloud(paths: Sequence[Path]) -> list[bool]:
+    return _for_each(is_in_cloud, paths)
 
 
 def holds_anything(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from playlistgen.store.search import WordIndex, asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
-from playlistgen.store.tables.files import Folder, KnownFile
+from playlistgen.store.tables.files import NEVER_READ, Folder, KnownFile
 from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
 from playlistgen.store.tables.playlists import PlaylistState
@@ -21,6 +21,7 @@ __all__ = [
     "FORGOTTEN_EVENINGS",
     "FOR_EVER",
     "MY_MIX_ID",
+    "NEVER_READ",
     "TOP",
     "BrowsedSong",
     "Cell",

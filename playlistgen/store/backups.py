@@ -87,7 +87,7 @@ def back_up_if_due(database: Database) -> None:
             shutil.rmtree(leftover)
     with tempfile.TemporaryDirectory(prefix="partial-", dir=folder) as partial:
         copy = Path(partial, "copy")
-        with database.snapshot() as connection, closing(sqlite3.connect(copy)) as destination:
+        with database.long_snapshot() as connection, closing(sqlite3.connect(copy)) as destination:
             connection.backup(destination)
         if not is_whole(copy):
             database.verify()

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,7 @@ class Database:
         # SQLite's own waiting polls, and would let a busy scan starve a label.
         self._one_writer = threading.RLock()
         self._closed = False
+        self._shared = on_network_share(path.parent)
         try:
             self._open()
         except BaseException:
@@ -59,8 +60,7 @@ class Database:
             raise self._damaged(
                 "the file is empty" if path.exists() else "the file is missing, but its backups are there"
             )
-        shared = on_network_share(path.parent)
-        if size and shared:
+        if size and self._shared:
             with self._explained():
                 leave_wal(path)
         if size and damage_note(path).exists():
@@ -69,7 +69,7 @@ class Database:
         self.check_length()
         with self._borrowed() as connection:
             check_version(connection, path)
-            if not shared:
+            if not self._shared:
                 use_wal(connection)
             try:
                 migrate(connection, path)
@@ -148,6 +148,12 @@ class Database:
         with self._begun("DEFERRED") as connection:
             yield connection
 
+    @contextmanager
+    def long_snapshot(self) -> Iterator[sqlite3.Connection]:
+        """For reading everything. On a share a writer would give up waiting for that, so there it queues."""
+        with self._one_writer if self._shared else nullcontext(), self.snapshot() as connection:
+            yield connection
+
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         with self._borrowed() as connection:
             return connection.execute(sql, values).fetchall()
@@ -190,7 +196,7 @@ class Database:
     def verify(self) -> None:
         """Reads every row, and raises DamagedError if anything is wrong."""
         self.check_length()
-        with self.snapshot() as connection:
+        with self.long_snapshot() as connection:
             if damage := find_damage(connection):
                 raise self._damaged(damage)
 

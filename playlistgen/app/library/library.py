@@ -29,11 +29,13 @@ from playlistgen.domain import (
     Topic,
     counted,
     fold,
+    long_path,
     shown_path,
     song_list,
 )
 from playlistgen.files.spelling import spellings
 from playlistgen.files.text import USUAL_ENCODING, known_encoding
+from playlistgen.files.timeouts import only_in_cloud
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
 Value = TypeVar("Value")
@@ -204,7 +206,7 @@ class Library:
     def find_song(self, path_or_search: str) -> Song:
         if found := self.songs_at(path_or_search):
             return found[0]
-        if os.path.isfile(path_or_search):
+        if os.path.isfile(long_path(Path(path_or_search))):
             raise NotFoundError(f"{shown_path(path_or_search)} is not in the library. Scan its folder first.")
         matches = self.songs(path_or_search)
         exact = [song for song in matches if fold(song.title) == fold(path_or_search.strip())]
@@ -252,9 +254,14 @@ class Library:
                 self.store.files.read_again(song.id)
 
     def forget_offline(self, song_ids: Iterable[int]) -> int:
-        """Deletes those of the songs that are offline, with their history, and returns how many they were."""
+        """Deletes those of the songs that are offline, with their history, and returns how many they were.
+
+        One that is only in the cloud stays, since the system sends files there unasked.
+        """
+        songs = self.songs_by_id(self.offline_among(song_ids))
+        in_cloud = only_in_cloud([song.path for song in songs])
         with self.store.transaction():
-            offline = self.offline_among(song_ids)
+            offline = self.offline_among(song.id for song, kept in zip(songs, in_cloud, strict=True) if not kept)
             self.store.files.remove(self.store.files.of_songs(offline))
         return len(offline)
 

@@ -72,7 +72,7 @@ class FileFinder:
         """The CUE sheet on this computer that the entry names."""
         paths = (os.path.join(folder, path) for path in _spellings(entry) for folder in self._folders)
         sheets = (path for path in paths if path.lower().endswith(".cue") and not re.match(r"[/\\]{2}", path))
-        return next((Path(os.path.realpath(path)) for path in sheets if os.path.isfile(path)), None)
+        return next((real_path(path) for path in sheets if is_here(Path(path))), None)
 
     def _ending_like(self, names: Names, seconds: int | None) -> list[SongLocation]:
         """The files whose paths share the longest ending with an entry from another computer."""

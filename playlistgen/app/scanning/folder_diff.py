@@ -9,13 +9,13 @@ from itertools import compress
 from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
-from playlistgen.app.scanning.save_file import NEVER_READ, FileChange, save_file, save_placeholder, total_duration
+from playlistgen.app.scanning.save_file import FileChange, save_file, save_placeholder, total_duration
 from playlistgen.domain import InputError, NotFoundError, Topic, long_path, real_path, shown_path
 from playlistgen.files.spelling import Speller, caseless
-from playlistgen.files.timeouts import StalledError, absent, within_reach
-from playlistgen.files.walk import FoundFile, files_in, is_music, walk
+from playlistgen.files.timeouts import StalledError, absent, only_in_cloud, within_reach
+from playlistgen.files.walk import MAYBE_VIDEO, FoundFile, files_in, is_music, walk
 from playlistgen.files.worker_pool import Answer
-from playlistgen.store import Folder, KnownFile, Store
+from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
 
 # A file that was written this recently may still be being copied.
 _SETTLING_SECONDS = 15
@@ -123,6 +123,7 @@ class FolderDiff:
                     elif known.stale:
                         yield FileChange(folder, found, known)
         self._list_placeholders()
+        self._forget_placeholders()
         returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
         self._store.files.set_online([self._known[key].id for key in returned], True)
         lost = self._gone([file for file in self._looked_for() if file.online])
@@ -130,10 +131,19 @@ class FolderDiff:
         yield from self._copies_that_replace(lost)
 
     def _list_placeholders(self) -> None:
-        if new := [change for change in self.placeholders.values() if not change.known]:
+        new = [change for change in self.placeholders.values() if not change.known]
+        if new := [change for change in new if change.path.suffix.lower() not in MAYBE_VIDEO]:
             with self._store.transaction():
                 for change in new:
                     save_placeholder(self._store, change)
+
+    def _forget_placeholders(self) -> None:
+        """Those that were moved or deleted before they were ever read, unless the listener has used them."""
+        present = {folder_id for folder_id, _ in (*self._seen, *self.placeholders)} - self._stalled
+        unread = [file for file in self._known.values() if file.size == NEVER_READ and file.folder_id in present]
+        gone = self._left(self._gone(unread))
+        if unused := gone and self._store.files.untaught(file.id for file in gone):
+            self._store.files.remove(unused)
 
     def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[FileChange]:
         """Treats "copy, scan, delete the original" as a move, unless the copy has a history of its own."""
@@ -176,7 +186,10 @@ class FolderDiff:
 
     def _left(self, gone: Sequence[KnownFile]) -> list[KnownFile]:
         """One that has only gone to the cloud is still in its place."""
-        return [file for file in gone if (file.folder_id, file.relative) not in self.placeholders]
+        asked = [file for file in gone if file.folder_id not in self._stalled]
+        paths = [self._folders[file.folder_id].path / file.relative for file in asked]
+        in_cloud = set(compress(asked, only_in_cloud(paths)))
+        return [file for file in gone if file not in in_cloud]
 
     def needs_fingerprints(self) -> bool:
         """Fingerprints are slow, so they are left to the analysis unless some song is being looked for."""

@@ -10,9 +10,7 @@ from playlistgen.audio.features.facets import ANALYSER
 from playlistgen.domain import Status, Tags
 from playlistgen.files.walk import FoundFile, title_from_name
 from playlistgen.files.worker_pool import Answer
-from playlistgen.store import Folder, KnownFile, Store
-
-NEVER_READ = -2  # in place of a file's size
+from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
 
 
 @dataclass(frozen=True)

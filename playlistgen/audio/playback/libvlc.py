@@ -16,8 +16,10 @@ _HOW_TO_GET = {
     "Install VLC 3 with your package manager (Debian and Ubuntu: sudo apt install libvlc5 vlc-plugin-base)",
 )
 # Of libVLC's good resamplers, only SoX's leaves the samples alone while there is nothing to convert.
-_OPTIONS = ("--quiet", "--no-video", "--no-audio-time-stretch", "--audio-resampler=soxr", "--no-sub-autodetect-file")
+_OPTIONS = ["--quiet", "--no-video", "--no-audio-time-stretch", "--audio-resampler=soxr", "--no-sub-autodetect-file"]
 
+if sys.platform == "darwin":  # or a new player would inherit the device of the last one
+    _OPTIONS.append("--auhal-audio-device=0")
 _FIRST_DIGITAL_ID = 0xF0_0000  # on macOS; such a twin of a device takes only encoded sound
 
 

@@ -1,5 +1,6 @@
 """libVLC as an output: the device, the volume, and whether sound really gets there."""
 
+import sys
 import time
 from enum import Enum, auto
 from typing import Any
@@ -14,6 +15,8 @@ _FADE_SETTLING_SECONDS = 0.008
 # The sound server takes a moment to report the volume that we set.
 _VOLUME_ECHO_SECONDS = 0.25
 _LOST_AFTER_SECONDS = 1.2
+# There libVLC itself waits while Bluetooth or HDMI wakes up. On Linux the sound server does.
+_WAKING_SECONDS = 0 if sys.platform == "linux" else 4
 _CALM_AFTER_SECONDS = 0.7
 _ERROR = 4  # libvlc_log_level
 # What libVLC warns of, again and again, while the output stands still.
@@ -52,7 +55,7 @@ class Speakers:
             self._player.audio_output_device_set(None, self._device)
         self._set_volume()
         self._buffers_played = 0
-        self._buffers_rose_at = time.monotonic()
+        self._buffers_rose_at = time.monotonic() + _WAKING_SECONDS
         self._complaints = None
         self._stream = Stream(self._instance, self._player, rate, first)
         return self._stream

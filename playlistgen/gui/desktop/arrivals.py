@@ -1,35 +1,38 @@
 """Files that the desktop hands over one by one, though the listener opened them together."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-_GATHERING_MS = 100
+_GATHERING_MS = 300
 # Explorer starts a process for each file, a moment apart. They may take seconds to get here, in any order.
 _TOGETHER_SECONDS = 0.7
 
 
-class Arrivals(QObject):
-    """`receive` is given the files, and whether they belong with those before."""
+def _natural(path: Path) -> list[str]:
+    """So that 2 comes before 10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", str(path).casefold())]
 
-    def __init__(self, parent: QObject, receive: Callable[[list[Path], bool], object]) -> None:
+
+class Arrivals(QObject):
+    """`receive` is given all the files that belong together, again whenever a late one has joined them."""
+
+    def __init__(self, parent: QObject, receive: Callable[[list[Path]], object]) -> None:
         super().__init__(parent)
         self._receive = receive
-        self._waiting: list[tuple[float, Sequence[Path]]] = []
-        self._times: list[float] = []  # of the files that were last opened together
+        self._group: list[tuple[float, Sequence[Path]]] = []
         self._pause = QTimer(self, singleShot=True, interval=_GATHERING_MS)
         self._pause.timeout.connect(self._hand_over)
 
     def add(self, paths: Sequence[Path], opened_at: float) -> None:
-        self._waiting.append((opened_at, paths))
+        together = any(abs(opened_at - at) < _TOGETHER_SECONDS for at, _ in self._group)
+        if not together and not self._pause.isActive():
+            self._group = []
+        self._group.append((opened_at, paths))
         self._pause.start()
 
     def _hand_over(self) -> None:
-        waiting = sorted(self._waiting)
-        self._waiting = []
-        paths = [path for _, own in waiting for path in own]
-        times = [at for at, own in waiting if own]
-        together = any(abs(at - before) < _TOGETHER_SECONDS for at in times for before in self._times)
-        self._times = self._times + times if together else times
-        self._receive(paths, together)
+        paths = [path for _, own in self._group for path in own]
+        self._receive(sorted(set(paths), key=_natural) if len(self._group) > 1 else paths)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,7 +29,7 @@ class DesktopIntegration(QObject):
         self._come_forward = come_forward
         self._leave = leave
         self._shown: tuple[int, bool] | None = None  # the song, and whether it had begun
-        self._pictures = TemporaryDirectory(prefix="playlistgen-")
+        self._pictures = TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True)
         self._controls = MediaControls()
         self.tray = QSystemTrayIcon(theme.app_icon(), self)
         self.menu = QMenu(window)
@@ -102,7 +103,8 @@ class DesktopIntegration(QObject):
         if not (pixels := cover_pixels(song, _ART_SIDE)):
             return None
         for old in Path(self._pictures.name).iterdir():
-            old.unlink()
+            with suppress(OSError):  # Windows may be showing it
+                old.unlink()
         path = Path(self._pictures.name, f"{song.id}.png")
         QImage(pixels, _ART_SIDE, _ART_SIDE, QImage.Format.Format_RGBA8888).save(str(path))
         return path

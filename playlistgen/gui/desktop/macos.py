@@ -1,5 +1,6 @@
 """macOS: Now Playing with the media keys, files from the Finder, and the Dock."""
 
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -86,10 +87,14 @@ class _AppEvents(QObject):
         super().__init__(arrivals)
         self._arrivals = arrivals
         self._bring_back = bring_back
+        self._own_words = set(sys.orig_argv)  # Cocoa hands these over too, as if they were opened
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
-            self._arrivals.add([Path(event.file())], time.time())
+            if event.file() in self._own_words:
+                self._own_words.remove(event.file())
+            else:
+                self._arrivals.add([Path(event.file())], time.time())
         return False
 
     def on_state(self, state: Qt.ApplicationState) -> None:

@@ -31,7 +31,7 @@ class TransportControls(MediaControls):
 
         self._media = media
         self._hub = hub
-        self._song: Song | None = None
+        self._song_id: int | None = None
         jukebox = hub.jukebox
         buttons = media.SystemMediaTransportControlsButton
         self._actions: dict[int, Request] = {
@@ -56,8 +56,9 @@ class TransportControls(MediaControls):
             status.PLAYING if state.playing else status.STOPPED if state.stopped else status.PAUSED
         )
         controls.is_next_enabled = controls.is_previous_enabled = state.song is not None
-        if state.song != self._song:
-            self._song = state.song
+        song_id = state.song.id if state.song else None
+        if song_id != self._song_id:
+            self._song_id = song_id
             self._describe(state.song)
 
     def _describe(self, song: Song | None) -> None:
@@ -76,7 +77,7 @@ class TransportControls(MediaControls):
         from winrt.windows.storage.streams import RandomAccessStreamReference
 
         def show(file: object) -> None:
-            if song == self._song:
+            if song.id == self._song_id:
                 display = self._controls.display_updater
                 display.thumbnail = RandomAccessStreamReference.create_from_file(file)
                 display.update()

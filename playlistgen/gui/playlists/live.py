@@ -27,8 +27,8 @@ _QUESTIONS = {
     "Played": {
         "In the last week": "played:7d",
         "In the last month": "played:30d",
-        "Not for 3 months": "-played:90d",
-        "Not for a year": "-played:1y",
+        "Not played for 3 months": "-played:90d",
+        "Not played for a year": "-played:1y",
         "Never": "plays:0",
         "10 times or more": "plays:10-",
     },

@@ -7,7 +7,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playlistgen.app.playlists import LIBRARY_SUFFIXES, is_playlist
-from playlistgen.domain import long_path
+from playlistgen.domain import Song, Status, long_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists import Purpose, import_library, import_playlist
 
@@ -21,8 +21,7 @@ def choose_folder(parent: QWidget, hub: Hub) -> None:
         open_paths(hub, [Path(chosen)])
 
 
-def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play", queued: bool = False) -> None:
-    """`queued` songs wait their turn."""
+def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
     library = hub.library
     libraries = [path for path in given if path.suffix.lower() in LIBRARY_SUFFIXES and not path.is_dir()]
     paths = [path for path in given if not is_playlist(path) and path not in libraries]
@@ -31,19 +30,22 @@ def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play", 
     for path in filter(is_playlist, given):
         import_playlist(hub, path, playlists_to)
 
-    def sort_out() -> list[int]:
+    def sort_out() -> tuple[list[Song], bool]:
+        """The songs, and whether a scan has nothing to add."""
         files = [path for path in paths if not long_path(path).is_dir()]
         if files:
             library.new_scan(files).run(analyse=False)
-        return [song.id for path in files for song in library.songs_at(path)]
+        by_file = [library.songs_at(path) for path in files]
+        songs = [song for own in by_file for song in own]
+        return songs, files == paths and all(by_file) and all(song.status is Status.READY for song in songs)
 
-    def play(song_ids: list[int]) -> None:
-        if song_ids and queued:
-            hub.jukebox.enqueue(song_ids)
-        elif song_ids:
-            hub.jukebox.play_list("Opened files", song_ids, 0)
+    def play(found: tuple[list[Song], bool]) -> None:
+        songs, known = found
+        if songs:
+            hub.jukebox.play_list("Opened files", [song.id for song in songs], 0)
             hub.go("now playing")
-        hub.scanner.scan(paths)
+        if not known:
+            hub.scanner.scan(paths)
 
     if paths:
         hub.background.run("files", sort_out, play)

@@ -63,7 +63,8 @@ class ProblemsView(View):
         count = len(library.offline_among(song_ids))
         question = (
             f"Remove {counted(count, 'offline song')} for good?\n\nPlay counts, pins, and places in playlists and on "
-            "shelves are forgotten too. If the music has only moved, add its new folder instead."
+            "shelves are forgotten too. If the music has only moved, add its new folder instead. Songs that are "
+            "only in the cloud are kept."
         )
         confirm(self, question, "Remove", lambda: self.hub.edit(lambda: library.forget_offline(song_ids)))
 

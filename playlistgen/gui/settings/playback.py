@@ -41,6 +41,7 @@ class PlaybackPage(View):
         self.notify = self._switch("Show a notification for each new song", "notify")
         self.stay = self._switch("Keep playing in the tray when the window is closed", "stay in tray")
         self.stay.setEnabled(QSystemTrayIcon.isSystemTrayAvailable())
+        self.stay.setToolTip("" if self.stay.isEnabled() else "This desktop has no tray.")
         form = Form()
         form.addRow("Play through", self.device)
         form.addRow("Even out loudness", self.levelling)

@@ -109,10 +109,10 @@ class Window(QMainWindow):
         if not self.isVisible():
             self.come_forward()
 
-    def receive(self, paths: list[Path], queued: bool = False) -> None:
+    def receive(self, paths: list[Path]) -> None:
         """From the desktop, or a second launch."""
         self.come_forward()
-        open_paths(self.hub, paths, queued=queued)
+        open_paths(self.hub, paths)
 
     def leave(self) -> None:
         """Quits, even if closing the window would not."""

@@ -20,6 +20,8 @@ from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
 from playlistgen.gui.widgets.search_box import SearchBox
 
+_CHOOSING = "Choosing songs…"
+
 
 class StationView(View):
     topics: ClassVar = {
@@ -39,7 +41,7 @@ class StationView(View):
         self.controls = StationControls(hub)
         self.seeds = SongList(hub, "Seeds", "Add or drop songs that this station should sound like.")
         RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
-        self.preview = SongList(hub, "Would play next", "Nothing to suggest. Add songs, or widen the search.")
+        self.preview = SongList(hub, "Would play next", _CHOOSING)
         self.history = History(hub)
         self.only = SearchBox("Only songs that match, e.g. sounds:jazz", self._limit, wait_ms=600)
         self.matching = label(kind="dim")
@@ -69,6 +71,7 @@ class StationView(View):
                 self._limit()
             self.only.setModified(False)
             self.station = Station(self.hub.library, subject)
+            self.preview.advice = _CHOOSING
             self.preview.show_rows([])
         self.invalidate()
 
@@ -103,6 +106,8 @@ class StationView(View):
         return Row(seed, actions=(action,), activate=partial(self._play, seed))
 
     def _show_preview(self, picks: list[tuple[Song, str]]) -> None:
+        self.preview.advice = "Nothing to suggest. Add songs, or widen the search."
+        self.preview.viewport().update()
         self.preview.show_rows([Row(song, why, activate=partial(self._play, song)) for song, why in picks])
 
     def _play(self, first: Song | None = None) -> None:

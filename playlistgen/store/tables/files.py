@@ -10,6 +10,8 @@ from playlistgen.domain import Topic
 from playlistgen.store.database import Database
 from playlistgen.store.tables.similarity import JUDGEMENTS_IN_FORCE
 
+NEVER_READ = -2  # in place of the size of a cloud placeholder
+
 
 class Folder(NamedTuple):
     id: int
@@ -156,9 +158,11 @@ class Files:
         return self._db.column("SELECT id FROM files WHERE folder_id = ? AND online", [folder_id])
 
     def offline_in(self, folder_id: int, most: int = -1) -> dict[int, str]:
-        """Paths from the folder by file id, in a random order."""
-        sql = "SELECT id, relative FROM files WHERE folder_id = ? AND NOT online ORDER BY random() LIMIT ?"
-        return {id_: os.fsdecode(relative) for id_, relative in self._db.rows(sql, [folder_id, most])}
+        """Paths from the folder by file id, in a random order. Without those that only a scan can bring online."""
+        sql = (
+            "SELECT id, relative FROM files WHERE folder_id = ? AND NOT online AND size != ? ORDER BY random() LIMIT ?"
+        )
+        return {id_: os.fsdecode(relative) for id_, relative in self._db.rows(sql, [folder_id, NEVER_READ, most])}
 
     def set_fingerprint(self, song_id: int, fingerprint: str) -> None:
         sql = "UPDATE files SET fingerprint = ? WHERE id = (SELECT file_id FROM songs WHERE id = ?)"

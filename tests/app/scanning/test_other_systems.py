@@ -83,6 +83,30 @@ def test_a_song_that_moved_while_in_the_cloud_keeps_its_history(empty, tmp_path,
     assert [(each.id, each.path, each.status) for each in empty.songs()] == [(song.id, path, "ready")]
 
 
+def test_a_song_in_the_cloud_is_neither_forgotten_nor_taken_for_a_copy_that_is_opened(empty, tmp_path, cloud):
+    path = write(tmp_path / "m/a.flac", calm(0))
+    empty.scan([tmp_path / "m"], jobs=1)
+    (song,) = empty.songs()
+    copy = write(tmp_path / "downloads/a.flac", calm(0), comments="x" * 50_000)
+    cloud(path, True)
+    assert empty.scan([copy], jobs=1).moved == 0
+    empty.scan(jobs=1)
+    assert empty.forget_offline(empty.problems()) == 0
+    assert (empty.song(song.id).path, empty.song(song.id).status) == (path, "offline")
+
+
+def test_a_placeholder_that_was_never_read_leaves_no_ghost(empty, tmp_path, cloud):
+    cloud(path := write(tmp_path / "m/old.flac", calm(0)), True)
+    shutil.copy(path, tmp_path / "m/film.mp4")
+    empty.scan([tmp_path / "m"], jobs=1)
+    cloud(path, False)
+    cloud(path := path.rename(path.with_name("new.flac")), True)
+    empty.scan(jobs=1)
+    cloud(path, False)
+    assert not empty.welcome_back()
+    assert [(song.path, song.status) for song in empty.songs()] == [(path, "offline")]
+
+
 @pytest.mark.parametrize(("stored", "given"), [("NFC", "NFD"), ("NFD", "NFC")])
 def test_a_path_in_the_other_unicode_form_names_the_same_song(empty, tmp_path, stored, given):
     path, other = (tmp_path / unicodedata.normalize(form, "Björk/Début/Vénus.flac") for form in (stored, given))

@@ -82,10 +82,10 @@ def test_broken_media_controls_cost_nothing_else(launch_on, caplog):
 def test_files_from_the_finder_make_one_list_and_the_dock_brings_the_window_back(app, scanned):
     macos.SYSTEM.watch(Arrivals(app.window, app.window.receive), app.window.bring_back)
     application = QApplication.instance()
-    for name in ("calm 2", "calm 1"):
+    for name in ("calm 3", "calm 2"):
         application.sendEvent(application, QFileOpenEvent(str(scanned / f"music/calm/{name}.flac")))
     assert app.until(lambda: app.playing) == "calm 2"
-    assert app.until(lambda: app.hub.state.lineup.after_play).song.title == "calm 1"
+    assert app.until(lambda: app.hub.state.lineup.after_play).song.title == "calm 3"
     app.window.hide()
     application.applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
     assert app.window.isVisible()
@@ -97,14 +97,13 @@ def test_launches_that_explorer_started_together_make_one_list_however_late_they
     def arrive(number, launched_at):
         arrivals.add([scanned / f"music/calm/calm {number}.flac"], launched_at)
 
+    arrive(3, 100.0)
     arrive(2, 100.1)
-    arrive(1, 100.0)
+    app.until(lambda: app.playing == "calm 2")
+    arrive(1, 100.3)
     app.until(lambda: app.playing == "calm 1")
-    app.hub.jukebox.pause(True)
-    arrive(3, 100.3)
-    app.until(lambda: app.hub.state.lineup.queued)
-    lineup = app.hub.state.lineup
-    assert (app.playing, lineup.queued[0].song.title, lineup.later[0].song.title) == ("calm 1", "calm 3", "calm 2")
+    app.until(lambda: [entry.song.title for entry in app.hub.state.lineup.later[:2]] == ["calm 2", "calm 3"])
+    assert not app.hub.state.lineup.queued
     arrive(4, 102.0)
     app.until(lambda: app.playing == "calm 4")
 
