@@ -141,7 +141,7 @@ def read_playlist(path: Path, encoding: str = USUAL_ENCODING) -> list[PlaylistEn
         raise InputError(f"{name} is a music file, not a playlist.")
     if path.suffix.lower() == ".cue":
         return [PlaylistEntry(path.name)]
-    text = read_text(path, encoding)
+    text = re.sub(r"\r\n?", "\n", read_text(path, encoding))
     if "\0" in text:
         raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")
     if text.startswith("<"):

@@ -192,3 +192,11 @@ def test_refusals_name_their_cause(empty, tmp_path, content, cause):
     (path := tmp_path / "x.m3u").write_bytes(content)
     with pytest.raises(PlaylistgenError, match=cause):
         resolve(empty, path)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_pls_file_with_any_line_ends(two_kinds, tmp_path, line_end):
+    songs = two_kinds.songs()[:2]
+    lines = ["[playlist]", *(f"File{number}={song.path}" for number, song in enumerate(songs, 1))]
+    (path := tmp_path / "list.pls").write_bytes(line_end.join(lines).encode())
+    assert resolve(two_kinds, path).song_ids == [song.id for song in songs]
