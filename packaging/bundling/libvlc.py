@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bundling import run
 
-_NEEDED = "access_imem prefetch rawaud araw audio_format float_mixer adummy"
+_NEEDED = "imem prefetch rawaud araw audio_format float_mixer adummy"
 _OUTPUTS = {"linux": "pulse alsa", "win32": "mmdevice wasapi", "darwin": "auhal"}
 # Builds differ in which of these they have.
 _WANTED = """packetizer_copy integer_mixer soxr samplerate speex_resampler ugly_resampler simple_channel_mixer
