@@ -138,10 +138,12 @@ def dropouts(folder, minutes):
         moves = 0
         with speakers.Recording() as recording:
             until = time.monotonic() + 60 * minutes
-            threading.Thread(target=keep_scanning, args=[until]).start()
+            scanning = threading.Thread(target=keep_scanning, args=[until])
+            scanning.start()
             while time.monotonic() < until:
                 drag(window.view.canvas, random)
                 moves += 1
+    scanning.join()
     samples = recording.samples
     residue = samples[2:] + samples[:-2] - 2 * np.cos(2 * np.pi * PITCHES[0] / speakers.RATE) * samples[1:-1]
     breaks = np.unique(np.flatnonzero(np.abs(residue) > 0.001) // speakers.RATE)
