@@ -1,4 +1,4 @@
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from playlistgen import Station
@@ -45,6 +45,8 @@ def test_every_view_fits_and_no_button_is_cut(app):
     faults = []
     for name, window in places(app.hub):
         app.qtbot.wait(150)
+        for _ in range(3):  # a text that has only just changed is laid out one level at a time
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         if window.size().expandedTo(SMALLEST) != SMALLEST:
             faults.append((name, window.size()))
         for button in window.findChildren(QPushButton):
