@@ -93,8 +93,9 @@ class SongFinder:
         order = "iif(key LIKE 'the _%', substr(key, 5), key)" if by.name in _NAMES else "key"
         if f"{by.name}_sort" in Tags.__dataclass_fields__:  # one song's sort tag serves for all with that name
             order = f"coalesce(nullif(max({by.name}_sort), ''), {order})"
+        blank = "''" if by.kind is FieldKind.TEXT else "'', 0"
         sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {key} AS key, group_concat(id) AS ids
-            FROM songs GROUP BY key HAVING key NOT IN ('', 0) ORDER BY {order}, key)"""
+            FROM songs GROUP BY key HAVING key NOT IN ({blank}) ORDER BY {order}, key)"""
         listed = self._numbers(sql)
         return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
 

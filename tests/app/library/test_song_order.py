@@ -7,6 +7,7 @@ from playlistgen.domain import COLUMN_FIELDS, Tags
 from playlistgen.evaluation.libraries import fill
 
 from support import planted
+from support.music import tone, write
 
 TITLE = COLUMN_FIELDS["title"]
 
@@ -40,3 +41,10 @@ def test_an_answer_in_a_hurry_says_when_it_is_out_of_date(plant):
     assert order.find("song", TITLE, False, hurry=True) == ([1, 2], False)
     assert order.find("song", TITLE, False) == ([3, 1, 2], True)
     assert order.best_first("a song") == ([3], True)
+
+
+def test_a_title_of_0_is_a_title(empty, tmp_path):
+    for title in ("1", "0"):
+        write(tmp_path / f"music/{title}.flac", tone(440, 0.1), title=title)
+    empty.new_scan([tmp_path / "music"], 1).run(analyse=False)
+    assert [song.title for song in empty.songs_by_id(empty.song_ids(order="title"))] == ["0", "1"]
