@@ -50,6 +50,7 @@ class FolderDiff:
         self._seen: dict[tuple[int, str], FoundFile] = {}
         self._known_changed: set[tuple[int, str]] = set()
         self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
+        self._stored_any = False
         self._stalled: set[int] = set()  # folders
         self._replaced: list[tuple[FileChange, Answer]] = []
         self._sheets_read: dict[str, str] = {}  # why each is not used, or nothing
@@ -70,7 +71,8 @@ class FolderDiff:
         return len(self._seen)
 
     def file_ids(self) -> list[int]:
-        return [file.id for file in self._store.files.known() if (file.folder_id, file.relative) in self._seen]
+        known = self._store.files.known() if self._stored_any else self._known.values()
+        return [file.id for file in known if (file.folder_id, file.relative) in self._seen]
 
     def _place(self, path: Path) -> tuple[Folder, str]:
         """Its music folder, and its path from there. A sub-folder's path ends in a slash."""
@@ -197,6 +199,7 @@ class FolderDiff:
 
     def store(self, answered: Sequence[tuple[FileChange, Answer]]) -> None:
         """Known paths must come before new ones, and `finish` after both."""
+        self._stored_any = True
         away = {change for change, answer in answered if answer.trouble and not within_reach(change.path)}
         with self._store.transaction():
             self._store.files.set_online([change.known.id for change in away if change.known], False)

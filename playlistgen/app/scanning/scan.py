@@ -258,6 +258,6 @@ class Scan:
             self._report.model_problem = self._report.model_problem or answer.model_problem
             if answer.trouble == "unanalysable":
                 self._report.problems.append((song.path, answer.reason))
-            if self._report.analysed < 16 or self._report.analysed % 16 == 0:
+            if answer.vectors and (self._report.analysed < 16 or self._report.analysed % 16 == 0):
                 refit_if_due(self._store, self._sources, scan_finished=False)
         return True
