@@ -28,8 +28,10 @@ def test_search_sort_and_play(app):
 
 
 def test_my_mix_plays_with_one_click_and_the_bar_works(app):
+    app.until(lambda: app.hub.state.lineup.later)  # or loading the models might outlast the song
     app.click("Play My mix")
     app.hear()
+    app.until(lambda: app.bar.play.accessibleName() == "Pause")
     app.keys("Space")
     app.until(lambda: app.bar.play.accessibleName() == "Play")
     QTest.mouseClick(app.bar.seek, LEFT, pos=app.bar.seek.rect().center())
