@@ -16,11 +16,9 @@ def extended_form(absolute: str) -> str:
 
 
 def usual_form(path: str) -> str:
-    return (
-        "\\\\" + path.removeprefix(_EXTENDED_SHARE)
-        if path.startswith(_EXTENDED_SHARE)
-        else path.removeprefix(_EXTENDED)
-    )
+    if path.startswith(_EXTENDED_SHARE):
+        return "\\\\" + path.removeprefix(_EXTENDED_SHARE)
+    return path.removeprefix(_EXTENDED)
 
 
 def long_path(path: Path) -> Path:

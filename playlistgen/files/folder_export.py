@@ -17,6 +17,7 @@ from pathlib import Path
 from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, shown_path, usual_path
 from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_writing import render, replacing
+from playlistgen.files.spelling import caseless
 
 LEDGER = ".playlistgen-export.jsonl"
 _LONGEST_STEM_BYTES = 120
@@ -63,7 +64,7 @@ class _Folder:
         self.path = path
         self._playlist = playlist
         names = set(os.listdir(path))
-        self._taken = {unicodedata.normalize("NFC", name).casefold() for name in names}
+        self._taken = {caseless(name) for name in names}
         # Only names that the folder really holds count, so that no record can point outside it.
         present = {unicodedata.normalize("NFC", name) for name in names}
         self.ours = {file.source: file for file in self._ledger() if file.name in present and self._intact(file)}

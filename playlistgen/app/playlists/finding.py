@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from playlistgen.domain import real_path, unquoted_path
 from playlistgen.files.discs import disc_in_name
 from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_reading import PlaylistEntry
+from playlistgen.files.spelling import caseless
 from playlistgen.files.walk import is_music
 from playlistgen.store import SongLocation
 
@@ -22,7 +22,7 @@ Names = tuple[str, ...]
 
 
 def _names_backwards(path: str) -> Names:
-    names = unicodedata.normalize("NFC", path).casefold().replace("\\", "/").split("/")
+    names = caseless(path).replace("\\", "/").split("/")
     return tuple(name for name in reversed(names) if name not in ("", ".", ".."))
 
 
