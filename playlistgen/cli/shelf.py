@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playlistgen.cli.common import (
@@ -18,7 +17,7 @@ from playlistgen.cli.common import (
     say,
     whole_number,
 )
-from playlistgen.domain import InputError, Song, counted, song_json
+from playlistgen.domain import InputError, Song, counted, long_path, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.shelves import Shelves
@@ -82,8 +81,9 @@ def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
     library = shelves.library
     songs = list[Song]()
     for word in options.songs:
-        folder = Path(word).resolve()
-        inside = [song for song in library.songs() if song.path.is_relative_to(folder)] if os.path.isdir(word) else []
+        folder = library.known_path(word)
+        is_folder = bool(word) and os.path.isdir(long_path(folder))
+        inside = [song for song in library.songs() if song.path.is_relative_to(folder)] if is_folder else []
         songs += inside or [library.find_song(word)]
     return songs
 

@@ -5,10 +5,11 @@ import os
 from argparse import Namespace
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from playlistgen.app.stations import guests_present, set_guests
 from playlistgen.cli.common import Commands, number, open_library, say
-from playlistgen.domain import NotFoundError, counted, fold, one_line, search_key, shown_path, split_genres
+from playlistgen.domain import NotFoundError, counted, fold, long_path, one_line, search_key, shown_path, split_genres
 
 
 def register(commands: Commands) -> None:
@@ -60,10 +61,10 @@ def change_rules(options: Namespace) -> None:
         )
     with open_library(options) as library:
         rules = library.kept_out
-        folders = [os.path.realpath(path) for path in options.folder]
+        folders = [str(library.known_path(path)) for path in options.folder]
         genres = list(map(one_line, options.genre))
         for folder in folders:
-            if not os.path.isdir(folder) and folder not in rules.folders:
+            if not os.path.isdir(long_path(Path(folder))) and folder not in rules.folders:
                 raise NotFoundError(f"There is no folder at {shown_path(folder)}.")
         rules = replace(
             rules,

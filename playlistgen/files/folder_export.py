@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, shown_path, usual_path
+from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, real_path, shown_path, usual_path
 from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_writing import render, replacing
 from playlistgen.files.spelling import caseless
@@ -204,7 +204,7 @@ def export_folder(
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
     path.mkdir(exist_ok=True)
     owner = owner or name
-    folder = _Folder(long_path(Path(os.path.realpath(path))), owner)
+    folder = _Folder(long_path(real_path(path)), owner)
     folder.take_over(name, {str(song.path) for song in songs})
     listing = f"playlist:{owner}"
     keys = {song.path: f"{song.path}\n{owner}" if numbered else str(song.path) for song in songs}

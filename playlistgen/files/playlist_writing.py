@@ -10,7 +10,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from playlistgen.domain import InputError, NotFoundError, Song, one_line, shown_path
+from playlistgen.domain import InputError, NotFoundError, Song, one_line, real_path, shown_path
 
 # libVLC reads every entry as a URI, in which these have a meaning; a backslash would come back as a separator.
 _MISREAD = re.compile(r"[#%?\\]")
@@ -89,7 +89,7 @@ FORMATS: dict[str, Callable[[Sequence[Song], Path | None], str]] = {"m3u8": _m3u
 
 def render(songs: Sequence[Song], kind: str = "m3u8", base: Path | None = None) -> str:
     """Paths are relative to the folder `base`, or absolute without one."""
-    return FORMATS[kind](songs, base and Path(os.path.realpath(base)))
+    return FORMATS[kind](songs, base and real_path(base))
 
 
 def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, kind: str | None = None) -> None:
@@ -103,7 +103,7 @@ def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, ki
         raise NotFoundError(f"There is no folder at {shown_path(path.parent)}.")
     if path.exists() and not path.is_file():
         raise InputError(f"{shown_path(path)} is not a file.")
-    with replacing(Path(os.path.realpath(path))) as file:
+    with replacing(real_path(path)) as file:
         file.write(render(songs, named, path.parent if relative else None).encode())
 
 

@@ -30,10 +30,11 @@ from playlistgen.domain import (
     counted,
     fold,
     long_path,
+    real_path,
     shown_path,
     song_list,
 )
-from playlistgen.files.spelling import spellings
+from playlistgen.files.spelling import Speller, spellings
 from playlistgen.files.text import USUAL_ENCODING, known_encoding
 from playlistgen.files.timeouts import only_in_cloud
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
@@ -202,6 +203,10 @@ class Library:
                     if ids := self.store.songs.in_file(folder.id, relative):
                         return self.store.songs.get(ids)
         return []
+
+    def known_path(self, path: AnyPath) -> Path:
+        """Without links, and spelt as the library spells it, so that it can be compared with a song's or a folder's."""
+        return Speller(folder.path for folder in self.store.files.folders()).as_known(real_path(path))
 
     def find_song(self, path_or_search: str) -> Song:
         if found := self.songs_at(path_or_search):

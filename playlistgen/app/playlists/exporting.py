@@ -62,7 +62,7 @@ def export_songs(
     report = None
     if export.to_folder:
         for music in library.folders():
-            if Path(os.path.realpath(path)).is_relative_to(music):
+            if library.known_path(path).is_relative_to(music):
                 raise InputError(
                     f"Choose a folder outside your music folder {shown_path(music)}, "
                     "or every song would be listed twice."

@@ -38,7 +38,7 @@ def _spellings(entry: PlaylistEntry) -> list[str]:
 
 class FileFinder:
     def __init__(self, library: Library, folder: Path) -> None:
-        self._folders = list(dict.fromkeys([os.path.realpath(folder), os.path.abspath(folder)]))
+        self._folders = list(dict.fromkeys([str(real_path(folder)), os.path.abspath(folder)]))
         self._by_path: dict[str, list[int]] = defaultdict(list)
         self._files = []
         for song in library.store.songs.locations():

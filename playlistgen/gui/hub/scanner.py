@@ -1,6 +1,5 @@
 """Running scans behind the window, one at a time."""
 
-import os
 import threading
 import time
 from collections.abc import Sequence
@@ -66,7 +65,7 @@ class Scanner(QObject):
         """Forgets a music folder. A scan of it ends without a report, and other scans carry on."""
         waiting: list[tuple[Sequence[Path], bool]] = []
         for paths, quietly in self._requests:
-            others = [path for path in paths if not Path(os.path.realpath(path)).is_relative_to(folder)]
+            others = [path for path in paths if not self._library.known_path(path).is_relative_to(folder)]
             # No paths means all folders. Such a scan still has to analyse the others, but needs no report.
             waiting.append((others, quietly or not others))
         self._requests = waiting

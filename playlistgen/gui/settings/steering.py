@@ -1,7 +1,6 @@
 """What stations leave alone: whole folders and genres, and single songs."""
 
 import math
-import os
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -59,7 +58,7 @@ class KeptOutPage(View):
     def _choose_folder(self) -> None:
         chooser = QFileDialog(self, "Choose a folder to keep out", str(next(iter(self.hub.library.folders()), "")))
         chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(lambda folder: self._add("folders", os.path.realpath(folder)))
+        chooser.fileSelected.connect(lambda folder: self._add("folders", str(self.hub.library.known_path(folder))))
         chooser.open()
 
     def _choose_genre(self) -> None:

@@ -5,9 +5,11 @@ import unicodedata
 
 import pytest
 
-from playlistgen import Station
+from playlistgen import PlaylistgenError, Station
 from playlistgen.app.library import cover_pixels
+from playlistgen.app.playlists import Export, export_songs
 from playlistgen.audio.playback.decoders import Decoder
+from playlistgen.cli import main
 from playlistgen.domain import long_path, shown_path
 from playlistgen.domain.paths import extended_form, usual_form
 from playlistgen.files import covers, placeholders, walk
@@ -114,6 +116,18 @@ def test_a_path_in_the_other_unicode_form_names_the_same_song(empty, tmp_path, s
     empty.scan([other.parents[1]], jobs=1)
     assert empty.scan([other], jobs=1).listed == 0
     assert [song.path for song in empty.songs_at(other)] == [song.path for song in empty.songs()] == [path]
+
+
+@pytest.mark.parametrize(("stored", "given"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_folder_in_the_other_unicode_form_is_the_same_folder_to_every_command(empty, tmp_path, capsys, stored, given):
+    folder, other = (tmp_path / unicodedata.normalize(form, "Björk") for form in (stored, given))
+    write(folder / "a.flac", calm(0))
+    empty.scan([folder], jobs=1)
+    for command, said in (("shelf put Iceland", "1 song filed"), ("steer keep-out --folder", "1 song")):
+        assert main(["--library", str(empty.data_folder), *command.split(), str(other)]) == 0
+        assert said in capsys.readouterr().err
+    with pytest.raises(PlaylistgenError, match="outside your music folder"):
+        export_songs(empty, "", "Car", empty.songs(), Export(str(other / "copies"), to_folder=True))
 
 
 @pytest.mark.parametrize(
