@@ -279,8 +279,8 @@ class Station:
         sitting = present_sitting(self._store, self.id, now)
         in_sitting = sitting.heard_ids[: sitting.length]
         listens = self._store.listens.labelled(self.id, LISTENS_READ, LONGEST_RUN)
-        last_skips = takewhile(lambda listen: listen.label is Label.SKIPPED, _since(listens, sitting.began))
-        skips_in_a_row = len(list(last_skips))
+        verdicts = self._store.verdicts.given(self.id)
+        skips_in_a_row = _skips_in_a_row(_since(listens, sitting.began), verdicts)
         if supposing and supposing.label:
             listens = [supposing, *(listen for listen in listens if listen.id != supposing.id)]
         skipped = {listen.song_id for listen in _since(listens, sitting.began) if listen.label is Label.SKIPPED}
@@ -289,7 +289,7 @@ class Station:
         seeds = self._store.stations.seeds(self.id)
         leanings = library.opinions.leanings() if self.built_in else {}
         evidence = Evidence(
-            seeds, self._store.verdicts.given(self.id), listens, sitting.began, lead_in, course, leanings
+            seeds, verdicts, listens, sitting.began, lead_in, course, leanings
         )
         catalog = library.catalog()
         options = self.options
@@ -311,6 +311,12 @@ class Station:
 
 def _since(listens: Sequence[Listen], began: float) -> list[Listen]:
     return [listen for listen in listens if listen.started_at >= began]
+
+
+def _skips_in_a_row(listens: Sequence[Listen], verdicts: Sequence[Verdict]) -> int:
+    """A like ends the row as a play does. The listen in which it was given has no label of its own."""
+    liked_at = max((verdict.given_at for verdict in verdicts if verdict.label is Label.LIKED), default=0.0)
+    return len(list(takewhile(lambda listen: listen.label is Label.SKIPPED, _since(listens, liked_at))))
 
 
 def _free_name(library: Library, name: str, own_id: int | None = None) -> str:

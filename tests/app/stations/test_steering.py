@@ -131,3 +131,11 @@ def test_after_two_skips_the_line_says_that_something_else_is_tried(station):
     for _ in range(2):
         station.record(station.upcoming(1)[0], "skipped")
     assert station.outlook(5).aim.startswith("Trying")
+
+
+@pytest.mark.parametrize("label", ["played", "liked"])
+def test_a_play_or_a_like_ends_the_trying(station, label):
+    for minute, given in enumerate(("skipped", "skipped", label), 1):
+        station.library.clock = lambda minute=minute: 60.0 * minute
+        station.record(station.upcoming(1)[0], given)
+    assert station.outlook(5).aim.startswith("Going for")
