@@ -25,7 +25,7 @@ from playlistgen.app.playlists import (
 )
 from playlistgen.cli.common import MOST_SONGS, Commands, ProgressLine, number, open_library, say, whole_number
 from playlistgen.cli.song_map import CELL
-from playlistgen.domain import Song, clock_time, counted, fold, shown_path
+from playlistgen.domain import Song, Status, clock_time, counted, fold, shown_path
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
@@ -142,6 +142,8 @@ def export(library: "Library", subject: str, name: str, songs: Sequence[Song], h
     for song, cause in report.left_out if report else ():
         say(f"Left out {song.caption}: {cause}.")
     say(f"{report} The playlist is {shown_path(report.playlist_file)}" if report else f"Wrote {_size(songs)}.")
+    if not report and (offline := sum(song.status is Status.OFFLINE for song in songs)):
+        say(f"Offline at present: {counted(offline, 'song')}.")
 
 
 def playlist(options: Namespace) -> None:

@@ -17,6 +17,7 @@ from playlistgen.app.stations import (
     seeds_for_words,
     steer_station,
     take_back_steering,
+    why_no_songs,
 )
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
@@ -157,6 +158,8 @@ def change(options: Namespace) -> None:
             station.keep_own_weights(options.weights == "own")
         given = {name: getattr(options, name) for name in ("adventure", "learning", "search")}
         station.configure(**{name: value for name, value in given.items() if value is not None})
+        if options.search and (cause := why_no_songs(station)):
+            say(cause)
 
 
 def tune(options: Namespace) -> None:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import playlistgen
+from playlistgen.app.playlists import Playlist
 from playlistgen.domain import Song
 
 from support.silent_output import has_libvlc
@@ -129,3 +130,18 @@ def test_steering_and_guests(run):
     assert "not counted: guests" in run("station", "show", "Focus").out
     run("steer", "guests", "--off")
     assert run("station", "record", "Focus", "calm 1", "skipped").err == ""
+
+
+def test_a_station_whose_search_matches_nothing_says_so(run):
+    cause = "No song matches the search of My mix: year:-1900"
+    assert cause in run("station", "set", "My mix", "--search", "year:-1900").err
+    assert cause in run("station", "steer", "My mix", "calmer", status=1).err
+    assert not run("station", "set", "My mix", "--search", "calm").err
+
+
+def test_a_playlist_file_says_how_many_of_its_songs_are_offline(run, two_kinds, tmp_path):
+    ids = two_kinds.song_ids("title:calm")[:3]
+    Playlist.create(two_kinds, "Mine", ids)
+    assert "Offline" not in run("playlist", "--from", "Mine", "-o", tmp_path / "a.m3u8").err
+    two_kinds.store.files.set_online(two_kinds.store.files.of_songs(ids[:1]), False)
+    assert "Offline at present: 1 song." in run("playlist", "--from", "Mine", "-o", tmp_path / "a.m3u8").err

@@ -273,6 +273,11 @@ class Library:
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]
 
+    def count_in_folder(self, path: Path) -> int:
+        """The songs of one of `folders`."""
+        own = (folder for folder in self.store.files.folders() if folder.path == path)
+        return sum(self.store.songs.count_in_folder(folder.id) for folder in own)
+
     def remove_folder(self, path: Path) -> None:
         """Forgets its songs and their history. The files are not touched."""
         for folder in self.store.files.folders():

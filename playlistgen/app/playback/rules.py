@@ -21,7 +21,7 @@ from playlistgen.app.playback.resume import Resume, ResumePoint
 from playlistgen.app.playback.sleep_timer import SleepTimer
 from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
 from playlistgen.app.playback.works import with_whole_works, works_among
-from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present
+from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present, why_no_songs
 from playlistgen.audio.playback import Hearing, Player
 from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
 
@@ -353,7 +353,7 @@ class PlaybackRules:
         for seed in self._playable_seeds(self._station):
             if seed.id in allowed and self._station.verdict(seed) is not Label.DISLIKED:
                 return LineupEntry(seed, Origin.CHOSEN)
-        self._notify(f"{self._station.name} has nothing left to play.")
+        self._notify(why_no_songs(self._station) or f"{self._station.name} has nothing left to play.")
         return None
 
     def _start(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
 from playlistgen.app.scanning.save_file import FileChange, save_file, save_placeholder, total_duration
-from playlistgen.domain import InputError, NotFoundError, Topic, long_path, real_path, shown_path
+from playlistgen.domain import InputError, NotFoundError, Topic, counted, long_path, real_path, shown_path
 from playlistgen.files.spelling import Speller, caseless
 from playlistgen.files.timeouts import StalledError, absent, only_in_cloud, within_reach
 from playlistgen.files.walk import MAYBE_VIDEO, FoundFile, files_in, is_music, walk
@@ -52,6 +52,7 @@ class FolderDiff:
         self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
         self._stored_any = False
         self._stalled: set[int] = set()  # folders
+        self._vanished: list[Folder] = []
         self._replaced: list[tuple[FileChange, Answer]] = []
         self._sheets_read: dict[str, str] = {}  # why each is not used, or nothing
         self.placeholders: dict[tuple[int, str], FileChange] = {}
@@ -87,7 +88,10 @@ class FolderDiff:
 
     def _files(self, folder: Folder, relative: str, visited: set[str]) -> Iterator[FoundFile]:
         def note(below: str, error: OSError) -> None:
-            self.unreadable[folder.path / below] = (error.strerror or str(error)).lower()
+            if isinstance(error, FileNotFoundError) and not below:
+                self._vanished.append(folder)
+            else:
+                self.unreadable[folder.path / below] = (error.strerror or str(error)).lower()
             if isinstance(error, StalledError):
                 self._stalled.add(folder.id)
 
@@ -245,6 +249,14 @@ class FolderDiff:
             for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):
                 left = change.known and change.known.id in self._missing.claimed
                 save_file(self._store, change, answer, origin or (None if left else change.known))
+
+    def vanished_folders(self) -> dict[Path, str]:
+        """With what that means. One whose songs have all been found elsewhere is no trouble."""
+        return {
+            folder.path: f"not there, with {counted(count, 'song')}. Plug in its drive, or add its new place"
+            for folder in self._vanished
+            if (count := self._store.songs.count_in_folder(folder.id))
+        }
 
     def unused_sheets(self) -> dict[Path, str]:
         """Those in the scanned folders, with the reasons, which are kept for scans that do not read them again."""

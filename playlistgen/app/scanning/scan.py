@@ -150,6 +150,7 @@ class Scan:
         report.moved = diff.moved
         report.failed = len(failed)
         report.problems = [
+            *diff.vanished_folders().items(),
             *diff.unreadable.items(),
             *diff.unused_sheets().items(),
             *((song.path, song.reason) for song in failed),

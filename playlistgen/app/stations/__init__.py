@@ -9,7 +9,7 @@ from playlistgen.app.stations.labels import ListenEnd
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station, usable_seeds
-from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, widen
+from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, why_no_songs, widen
 from playlistgen.app.stations.training import learn_lasting_taste, learn_taste
 from playlistgen.app.stations.tuning import OFFERED, Round, end_round, mark_songs, next_round
 
@@ -38,5 +38,6 @@ __all__ = [
     "steer_station",
     "take_back_steering",
     "usable_seeds",
+    "why_no_songs",
     "widen",
 ]

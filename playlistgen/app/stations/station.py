@@ -288,9 +288,7 @@ class Station:
         lead_in = [id_ for id_ in lead_in if id_ in in_sitting and id_ not in skipped]
         seeds = self._store.stations.seeds(self.id)
         leanings = library.opinions.leanings() if self.built_in else {}
-        evidence = Evidence(
-            seeds, verdicts, listens, sitting.began, lead_in, course, leanings
-        )
+        evidence = Evidence(seeds, verdicts, listens, sitting.began, lead_in, course, leanings)
         catalog = library.catalog()
         options = self.options
         metric = library.similarity.metric(catalog, options.own_weights)

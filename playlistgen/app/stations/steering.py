@@ -9,7 +9,7 @@ from playlistgen.app.stations.course import Nudge, Steer
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.sittings import present_sitting, save_nudges
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import InputError, Song
+from playlistgen.domain import InputError, Song, Status
 
 _ENERGY_STEP = 15
 _SONGS_AHEAD = 3  # of Up next, which stand for where the station was going
@@ -46,7 +46,7 @@ def _new_nudge(station: Station, picker: Picker, steer: Steer, heard_ids: list[i
     described = picker.catalog.ids[picker.catalog.teachable_rows(song_ids)].tolist()
     if not described:
         lack = "played no analysed song in this sitting" if steer is Steer.STAY else "no analysed songs to steer among"
-        raise InputError(f"{station.name} has {lack}.")
+        raise InputError(why_no_songs(station) or f"{station.name} has {lack}.")
     if steer.direction:
         return Nudge(steer, station.library.now(), heard_ids, _energy_to_reach(station, picker, steer, described))
     return Nudge(steer, station.library.now(), described)
@@ -71,6 +71,17 @@ def take_back_steering(station: Station, everything: bool = False) -> None:
         if not (nudges := _nudges(station)):
             raise InputError(f"{station.name} has not been steered in this sitting.")
         save_nudges(station.library.store, station.id, [] if everything else nudges[:-1])
+
+
+def why_no_songs(station: Station) -> str:
+    """If the cause lies outside what the station has learned, it says so."""
+    library = station.library
+    counts = library.counts()
+    if counts[Status.OFFLINE] and not counts[Status.READY] and not counts[Status.PENDING]:
+        return "Your songs are offline. Plug in their drive, or add the folder that they have moved to."
+    if (search := station.options.search) and not library.song_ids(search):
+        return library.why_unheard(search) or f"No song matches the search of {station.name}: {search}"
+    return ""
 
 
 def can_widen(station: Station) -> bool:

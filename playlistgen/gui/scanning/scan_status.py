@@ -10,6 +10,8 @@ from playlistgen.gui.widgets.buttons import icon_button, name_button
 from playlistgen.gui.widgets.labels import label
 from playlistgen.gui.widgets.layout import column, row
 
+_MOST_NAMED = 3
+
 
 class ScanStatus(QFrame):
     def __init__(self, hub: Hub) -> None:
@@ -35,13 +37,18 @@ class ScanStatus(QFrame):
         self.show()
 
     def _report(self, report: ScanReport) -> None:
-        trouble = f" {counted(len(report.problems), 'problem')}: see Problems." if report.problems else ""
-        if report.problems and not is_music(report.problems[0][0].name):  # Problems lists only songs
-            trouble = f" {shown_path(report.problems[0][0].name)}: {report.problems[0][1]}."
-        trouble = " ".join([trouble, *report.notes]).rstrip()
         if not report.found:
-            self._hub.notify(f"No music files were found.{trouble}")
+            outcome = "No music files were found."
         elif report.failed == report.found:
-            self._hub.notify(f"None of the files could be read.{trouble}")
+            outcome = "None of the files could be read."
         else:
-            self._hub.notify(f"Scan finished: {counted(report.found - report.failed, 'song')}.{trouble}")
+            outcome = f"Scan finished: {counted(report.found - report.failed, 'song')}."
+        self._hub.notify(" ".join([outcome, *_troubles(report), *report.notes]))
+
+
+def _troubles(report: ScanReport) -> list[str]:
+    """Problems lists the songs, but no folders, so the first of those are named here."""
+    others = [f"{shown_path(path.name or path)}: {why}." for path, why in report.problems if not is_music(path.name)]
+    if others:
+        return others[:_MOST_NAMED]
+    return [f"{counted(len(report.problems), 'problem')}: see Problems."] if report.problems else []

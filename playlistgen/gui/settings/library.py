@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 from shiboken6 import isValid
 
 from playlistgen.app.archive import export_library, restore_library
-from playlistgen.domain import Topic, shown_path
+from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning import choose_folder
 from playlistgen.gui.settings.encoding import EncodingDialog, encoding_name
@@ -82,8 +82,14 @@ class LibraryPage(View):
         if self.folders.currentRow() >= 0:
             path = self._paths[self.folders.currentRow()]
             hub = self.hub
-            question = (
-                f"Remove {shown_path(path)} from the library?\n\nIts songs, and what you taught with them, are "
-                "forgotten. The files stay as they are. If the folder has only moved, add its new place instead."
-            )
+            question = f"Remove {shown_path(path)} from the library?\n\n{_loss(hub.library.count_in_folder(path))}"
             confirm(self, question, "Remove", lambda: hub.scanner.remove_folder(path))
+
+
+def _loss(songs: int) -> str:
+    if not songs:
+        return "It holds no songs, so nothing is forgotten."
+    return (
+        f"That forgets {counted(songs, 'song')}, and what you taught there. The files stay as they are. "
+        "If the folder has only moved, add its new place instead."
+    )

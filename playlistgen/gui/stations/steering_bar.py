@@ -68,7 +68,8 @@ class SteeringBar(QFrame):
         guests = guests_present(self._hub.library)
         # While a list plays, the station's picks are not what comes next.
         steerable = bool(lineup.aim)
-        little_left = steerable and lineup.little_left
+        # A search that lets nothing through leaves no aim, but can be widened.
+        little_left = lineup.little_left and (steerable or bool(self._station.options.search))
         parts = [
             "Guests: nothing is learned" if guests else "",
             "Little is left that suits" if little_left else "",

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.playlists import SongSource, playlist_from_station
-from playlistgen.app.stations import UP_NEXT, Station
+from playlistgen.app.stations import UP_NEXT, Station, why_no_songs
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.playlists import GenerateDialog, ShapeDialog
@@ -88,12 +88,13 @@ class StationView(View):
         self.history.show_station(station)
         self.seeds.show_rows([self._seed_row(seed) for seed in station.seeds])
         self.seeds.setFixedHeight(ROW_HEIGHT * max(1, min(1 if self.is_cramped else 3, len(self.seeds.rows))) + 2)
+
+        def look_ahead() -> tuple[list[tuple[Song, str]], str]:
+            picks = station.outlook(UP_NEXT).picks
+            return picks, "" if picks else why_no_songs(station)
+
         self.hub.background.run(
-            "think",
-            lambda: station.outlook(UP_NEXT).picks,
-            self._show_preview,
-            key=self,
-            on_error=lambda _: None,
+            "think", look_ahead, lambda found: self._show_preview(*found), key=self, on_error=lambda _: None
         )
 
     def _seed_row(self, seed: Song) -> Row:
@@ -105,13 +106,17 @@ class StationView(View):
         action = RowAction("close", "Remove from this station’s seeds", partial(self.hub.edit, remove), removes=True)
         return Row(seed, actions=(action,), activate=partial(self._play, seed))
 
-    def _show_preview(self, picks: list[tuple[Song, str]]) -> None:
-        self.preview.advice = "Nothing to suggest. Add songs, or widen the search."
+    def _show_preview(self, picks: list[tuple[Song, str]], why_none: str) -> None:
+        self.preview.advice = why_none or "Nothing to suggest. Add songs, or widen the search."
         self.preview.viewport().update()
         self.preview.show_rows([Row(song, why, activate=partial(self._play, song)) for song, why in picks])
 
     def _play(self, first: Song | None = None) -> None:
-        self.hub.jukebox.play_station(self.station, first)
+        state = self.hub.state
+        if not first and state.station_id == self.station.id and not state.in_list and not state.stopped:
+            self.hub.jukebox.pause(False)  # it is on already, and its song goes on
+        else:
+            self.hub.jukebox.play_station(self.station, first)
         self.hub.go("now playing")
 
     def _limit(self) -> None:

@@ -121,6 +121,9 @@ class Songs:
         rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")
         return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}
 
+    def count_in_folder(self, folder_id: int) -> int:
+        return int(self._db.column(f"SELECT count(*) FROM {_JOINED} WHERE folder_id = ?", [folder_id])[0])
+
     def changed_since(self, revision: int) -> Iterator[CatalogRow]:
         sql = f"""SELECT songs.id, coalesce(copy_of, songs.id), {_STATUS}, duration, artist_key,
             iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),

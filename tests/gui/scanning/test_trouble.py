@@ -114,3 +114,26 @@ def test_removing_a_folder_ends_its_scan_without_a_report(launch, empty, scanned
     app.until(lambda: not app.hub.scanner.busy)
     assert (reports, empty.folders()) == ([], [])
     assert app.toast in ("", "My mix has nothing left to play.")  # the welcome page may have started it
+
+
+def test_a_moved_folder_is_explained_until_its_new_place_is_added(launch, empty, tmp_path):
+    for number in range(2):
+        write(tmp_path / f"drive/{number}.flac", calm(number))
+    empty.scan([tmp_path / "drive"], jobs=1)
+    moved = (tmp_path / "drive").rename(tmp_path / "new place")
+    app = launch(empty.data_folder)
+    app.hub.scanner.scan()
+    app.until(lambda: "drive: not there, with 2 songs. Plug in its drive, or add its new place." in app.toast)
+    view = app.go("My mix")
+    app.until(lambda: view.preview.advice.startswith("Your songs are offline."))
+    app.click(view.play)
+    app.until(lambda: app.toast.startswith("Your songs are offline."))
+
+    assert empty.scan([moved], jobs=1).moved == 2
+    assert empty.scan(jobs=1).problems == []
+    app.keys("Ctrl+,")
+    app.click("Remove…", app.dialog())
+    assert "nothing is forgotten" in app.dialog().text()
+    app.click("Remove", app.dialog())
+    app.until(lambda: empty.folders() == [moved])
+    assert len(empty.songs()) == 2

@@ -34,3 +34,18 @@ def test_with_guests_a_skip_is_not_counted_and_history_says_why(app, view):
     app.until(lambda: "nothing is learned" in view.steering.aim.text())
     app.keys("Ctrl+Right")
     app.until(lambda: any(row.detail.startswith("Guests") for row in view.history.rows))
+
+
+def test_a_search_that_lets_nothing_through_can_be_widened(app, view):
+    Station.open(app.library, "Calm").configure(search="year:-1900")
+    app.until(view.steering.widen.isVisible)
+    app.click("Widen it")
+    app.until(lambda: coming(app) == ["calm"] * 2)
+
+
+def test_play_on_the_page_of_the_playing_station_keeps_its_song(app, view):
+    song = app.hub.state.song
+    app.click(app.go("Calm").play)
+    app.until(lambda: app.hub.state.playing)
+    app.settle()
+    assert app.hub.state.song.id == song.id
