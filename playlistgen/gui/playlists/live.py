@@ -3,8 +3,9 @@
 import re
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit
 
+from playlistgen.app.library import LONGEST_NAME
 from playlistgen.app.playlists import RANDOM, READY_RULES, LiveRule, Playlist, live_song_ids
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
@@ -12,7 +13,7 @@ from playlistgen.gui.playlists.actions import change_playlist, save_playlist
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.inputs import limit_box
 from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.layout import column, row
 from playlistgen.gui.widgets.search_box import SearchBox
 
 # The terms that each choice of the form stands for.
@@ -61,12 +62,13 @@ class LiveDialog(QDialog):
         super().__init__(hub.window)
         self.setWindowTitle("A live playlist")
         self._hub = hub
-        self._name = name
+        self.name = QLineEdit(name, maxLength=LONGEST_NAME, placeholderText="Named after your choices")
         self._playlist = playlist
         self.search = SearchBox("Or type a search", self._preview, wait_ms=200)
         genres = {genre: f'genre:"{genre}"' for genre in hub.library.genres() if '"' not in genre}
         self.questions: dict[str, QComboBox] = {}
         grid = QGridLayout()
+        grid.setSpacing(12)
         for number, (question, answers) in enumerate((_QUESTIONS | {"Genre": genres}).items()):
             box = self.questions[question] = QComboBox()
             box.setAccessibleName(question)
@@ -81,13 +83,16 @@ class LiveDialog(QDialog):
         self.order = QComboBox()
         self.order.addItems(list(_ORDERS))
         self.limit = limit_box(10**6, 25, "songs")
-        for control, text in ((self.order, "Order"), (self.limit, "At most")):
+        for control, text in ((self.order, "Order"), (self.limit, "At most"), (self.name, "Name")):
             control.setAccessibleName(text)
         self.order.activated.connect(self._preview)
         self.limit.valueChanged.connect(self._preview)
-        form = Form()
-        form.addRow("Search", self.search)
-        form.addRow("Order", row((self.order, 1), label("At most"), self.limit))
+        wide_rows = {"Search": row(self.search), "Order": row((self.order, 1), label("At most"), self.limit)}
+        if not playlist:
+            wide_rows["Name"] = row(self.name)
+        for place, (text, fields) in enumerate(wide_rows.items(), grid.rowCount()):
+            grid.addWidget(label(text), place, 0)
+            grid.addLayout(fields, place, 1, 1, 3)
         ready = row(
             label("Ready made", "dim"), *(button(name, partial(self._use_ready, name)) for name in READY_RULES), None
         )
@@ -95,7 +100,7 @@ class LiveDialog(QDialog):
         self._save_button = button("Save playlist", self._save, kind="primary")
         self._save_button.setDefault(True)
         buttons = row((self.outcome, 1), button("Cancel", self.reject), self._save_button)
-        self.setLayout(column(ready, grid, form, buttons, gap=16, margins=(20, 16)))
+        self.setLayout(column(ready, grid, buttons, gap=16, margins=(20, 16)))
         self.resize(620, 0)
         self._show_rule(recipe if playlist and isinstance(recipe := playlist.recipe, LiveRule) else LiveRule())
 
@@ -151,7 +156,8 @@ class LiveDialog(QDialog):
         else:
             ready = next((name for name, each in READY_RULES.items() if each == rule), "")
             answers = ", ".join(box.currentText() for box in self.questions.values() if box.currentIndex())
-            save_playlist(self._hub, self._name or ready or answers or rule.search or "All songs", [], True, rule)
+            name = self.name.text().strip() or ready or answers or rule.search or "All songs"
+            save_playlist(self._hub, name, [], True, rule)
         self.accept()
 
     def done(self, result: int) -> None:

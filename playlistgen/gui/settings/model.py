@@ -16,7 +16,8 @@ class ModelChoice(QWidget):
         super().__init__()
         self._hub = hub
         self.state = label(kind="dim", wrap=True)
-        buttons = row(button("Choose…", self._ask), button("Use the built-in one", lambda: self.choose(None)), None)
+        self._built_in = button("Use the built-in one", lambda: self.choose(None))
+        buttons = row(button("Choose…", self._ask), self._built_in, None)
         self.setLayout(layout := column(buttons, self.state, gap=4))
         layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
         self._show_state()
@@ -36,5 +37,6 @@ class ModelChoice(QWidget):
 
     def _show_state(self) -> None:
         library = self._hub.library
+        self._built_in.setEnabled(not library.uses_built_in_model)
         place = "The built-in model" if library.uses_built_in_model else shown_path(library.model_folder)
         self.state.setText(library.model_problem() or f"{place} hears style, mood and voice.")

@@ -28,10 +28,11 @@ class KeptOutPage(View):
         self.minutes.setKeyboardTracking(False)
         self.minutes.setValue(round(hub.library.kept_out.longer_than_minutes))
         self.minutes.valueChanged.connect(lambda minutes: self._change(longer_than_minutes=minutes))
+        self._let_in = button("Let in again", self._remove, "minus")
         buttons = row(
             button("Folder…", self._choose_folder, "plus"),
             button("Genre…", self._choose_genre, "plus"),
-            button("Let in again", self._remove, "minus"),
+            self._let_in,
             None,
             self.count,
         )
@@ -46,6 +47,7 @@ class KeptOutPage(View):
     def refresh(self) -> None:
         rules = self.hub.library.kept_out
         self.rules.show_names([*map(shown_path, rules.folders), *(f"Genre: {genre}" for genre in rules.genres)])
+        self._let_in.setEnabled(self.rules.count() > 0)
         self.count.setText(f"{counted(len(self.hub.library.kept_out_ids()), 'song')} kept out")
 
     def _change(self, **changes: Any) -> None:

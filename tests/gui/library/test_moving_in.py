@@ -74,3 +74,14 @@ def test_new_playlist_offers_live_and_shaped_ones(app):
     app.click("Save playlist", app.dialog())
     app.until(lambda: "this shape" in app.toast)
     assert len(app.view.playlist.song_ids) == 19
+
+
+def test_a_live_playlist_shows_the_name_that_was_typed_and_takes_another(app):
+    app.go("New playlist")
+    app.dialog().name.setText("Mine")
+    app.click("Live…", app.dialog())
+    dialog = app.dialog()
+    assert dialog.name.text() == "Mine"
+    dialog.name.setText(" Ours ")
+    app.click("Save playlist", dialog)
+    app.until(lambda: hasattr(app.view, "playlist") and app.view.name.text() == "Ours")
