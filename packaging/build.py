@@ -6,10 +6,8 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
-from bundling import BUNDLE, DIST, ROOT, WORK, libvlc, run
+from bundling import BUNDLE, DIST, ROOT, WORK, check_size, libvlc, run
 from model_build import write_model_folder
-
-MOST_MEGABYTES = 200
 
 
 def main() -> None:
@@ -22,10 +20,7 @@ def main() -> None:
     folder = BUNDLE.with_suffix(".app") / "Contents/MacOS" if system == "macos" else BUNDLE
     run(folder / "playlistgen", "doctor", "--self-test")
     for path in import_module(f"bundling.{system}").package():
-        megabytes = path.stat().st_size / 1e6
-        print(f"{path.name}: {megabytes:.0f} MB")
-        if megabytes > MOST_MEGABYTES:
-            raise SystemExit(f"An installer must stay within {MOST_MEGABYTES} MB.")
+        check_size(path)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WORK, DIST = ROOT / "build", ROOT / "dist"
 BUNDLE = WORK / "bundle/playlistgen"
+MOST_MEGABYTES = 200
 # What the app offers to open, by file ending. Linux knows files by these names instead.
 MUSIC_TYPES = {
     "mp3": "audio/mpeg",
@@ -32,3 +33,10 @@ def run(*command: str | Path) -> None:
 
 def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def check_size(installer: Path) -> None:
+    megabytes = installer.stat().st_size / 1e6
+    print(f"{installer.name}: {megabytes:.0f} MB")
+    if megabytes > MOST_MEGABYTES:
+        raise SystemExit(f"An installer must stay within {MOST_MEGABYTES} MB.")

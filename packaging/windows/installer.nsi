@@ -2,13 +2,11 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-!ifdef NSIS_WIN32_MAKENSIS
-  SetCompressor /SOLID lzma
-!else
-  ; For check-wine, which has no 32-bit Wine, and no need of a small file.
+!ifndef NSIS_WIN32_MAKENSIS
+  ; For check-wine, which has no 32-bit Wine.
   Target amd64-unicode
-  SetCompress off
 !endif
+SetCompressor /SOLID lzma
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
