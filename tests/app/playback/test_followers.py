@@ -126,7 +126,7 @@ def test_a_drive_that_is_back_plays_at_once(empty, tmp_path):
     empty.scan(jobs=1)
     with closing((me := Listener(empty)).jukebox):
         me.pause(False)
-        assert me.notices == ["My mix has nothing left to play."]
+        assert me.notices == ["Your songs are offline. Plug in their drive, or add the folder that they have moved to."]
         shutil.move(tmp_path / "drawer", tmp_path / "drive")
         me.pause(False)
         assert (me.state.playing, empty.problems()) == (True, [])
