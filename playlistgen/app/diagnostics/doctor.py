@@ -10,7 +10,6 @@ from playlistgen.app.library import Library
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
 from playlistgen.audio.playback import libvlc_version
 from playlistgen.domain import AudioError, ModelError, PlaylistgenError, StorageError, counted, shown_path
-from playlistgen.files.timeouts import holds_anything
 from playlistgen.files.worker_pool import Answer, WorkerPool
 
 Checks = dict[str, Callable[[], str]]  # each says what it found, or raises
@@ -55,9 +54,7 @@ def _library(data_folder: Path | None) -> str:
         library.verify()
         counts = library.counts()
         states = "".join(f", {count:,} {status}" for status, count in counts.items() if count)
-        away = "".join(
-            f"; {shown_path(path)} is empty or not there" for path in library.folders() if not holds_anything(path)
-        )
+        away = "".join(f"; {shown_path(path)} is empty or not there" for path in library.absent_folders())
         return f"{shown_path(library.data_folder)}: {counted(sum(counts.values()), 'song')}{states}{away}"
 
 

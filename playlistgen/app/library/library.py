@@ -36,7 +36,7 @@ from playlistgen.domain import (
 )
 from playlistgen.files.spelling import Speller, spellings
 from playlistgen.files.text import USUAL_ENCODING, known_encoding
-from playlistgen.files.timeouts import only_in_cloud
+from playlistgen.files.timeouts import holds_anything, only_in_cloud
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
 Value = TypeVar("Value")
@@ -272,6 +272,10 @@ class Library:
 
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]
+
+    def absent_folders(self) -> list[Path]:
+        """Those that are empty or not there. A stalled share makes this wait."""
+        return [path for path in self.folders() if not holds_anything(path)]
 
     def count_in_folder(self, path: Path) -> int:
         """The songs of one of `folders`."""

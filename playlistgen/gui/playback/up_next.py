@@ -14,7 +14,7 @@ _AIMING_MS = 10_000
 
 class UpNext(SongList):
     def __init__(self, hub: Hub) -> None:
-        super().__init__(hub, "Up next", "Nothing is lined up. Drag songs here, or play a station.")
+        super().__init__(hub, "Up next", "Nothing is lined up. Drag songs here to hear them next.")
         self._shown = self._latest = Lineup()
         self._moved: tuple[int, int] | None = None  # a song's id and its new place, where the selection follows it
         # A pointer that was only parked here must not freeze the list for good.

@@ -96,7 +96,7 @@ class LiveDialog(QDialog):
         ready = row(
             label("Ready made", "dim"), *(button(name, partial(self._use_ready, name)) for name in READY_RULES), None
         )
-        self.outcome = label(kind="dim", wrap=True)
+        self.outcome = label(wrap=True)
         self._save_button = button("Save playlist", self._save, kind="primary")
         self._save_button.setDefault(True)
         buttons = row((self.outcome, 1), button("Cancel", self.reject), self._save_button)

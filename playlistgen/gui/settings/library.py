@@ -23,7 +23,7 @@ _EXPORTS = "playlistgen exports (*.json)"
 
 
 class LibraryPage(View):
-    topics: ClassVar = {Topic.FOLDERS, Topic.SETTINGS}
+    topics: ClassVar = {Topic.FOLDERS, Topic.FILES, Topic.SETTINGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -60,6 +60,14 @@ class LibraryPage(View):
         if self._paths != (paths := self.hub.library.folders()):
             self._paths = paths
             self.folders.show_names([shown_path(path) for path in paths])
+        self.hub.background.run("drives", self.hub.library.absent_folders, self._mark_absent, key=LibraryPage)
+
+    def _mark_absent(self, absent: list[Path]) -> None:
+        if not isValid(self):
+            return
+        for place, path in enumerate(self._paths):
+            mark = " (empty or not there)" if path in absent else ""
+            self.folders.item(place).setText(shown_path(path) + mark)
 
     def _export(self) -> None:
         suggestion = str(Path.home() / "playlistgen.json")

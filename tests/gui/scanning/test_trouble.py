@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from playlistgen import Station
 from playlistgen.gui.hub import covers, scanner
+from playlistgen.gui.settings.library import LibraryPage
 from playlistgen.gui.shell.launch import _open_library, report_errors
 
 from support.music import calm, write
@@ -132,6 +133,9 @@ def test_a_moved_folder_is_explained_until_its_new_place_is_added(launch, empty,
     assert empty.scan([moved], jobs=1).moved == 2
     assert empty.scan(jobs=1).problems == []
     app.keys("Ctrl+,")
+    folders = app.dialog().findChild(LibraryPage).folders
+    app.until(lambda: folders.item(0).text().endswith("drive (empty or not there)"))
+    assert folders.item(1).text().endswith("new place")
     app.click("Remove…", app.dialog())
     assert "nothing is forgotten" in app.dialog().text()
     app.click("Remove", app.dialog())
