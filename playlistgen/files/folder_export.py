@@ -200,11 +200,12 @@ def export_folder(
     if not (chosen := _choose(songs, limit, report)):
         causes = [f"For “{song.title}”, {cause}." for song, cause in report.left_out] or ["The playlist is empty."]
         raise InputError(f"Nothing can be copied. {causes[0]}")
-    if path.exists() and not path.is_dir():
+    target = long_path(real_path(path))
+    if target.exists() and not target.is_dir():
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
-    path.mkdir(exist_ok=True)
+    target.mkdir(exist_ok=True)
     owner = owner or name
-    folder = _Folder(long_path(real_path(path)), owner)
+    folder = _Folder(target, owner)
     folder.take_over(name, {str(song.path) for song in songs})
     listing = f"playlist:{owner}"
     keys = {song.path: f"{song.path}\n{owner}" if numbered else str(song.path) for song in songs}
@@ -231,12 +232,11 @@ def export_folder(
         folder.write(keys[source], versions[source], stems[source], source.suffix.lower(), blocks(source))
     for source in there if numbered else ():
         folder.renumber(keys[source], stems[source])
-    copies = [
-        replace(song, path=folder.path / folder.ours[keys[song.path]].name) for song in songs if song.path in there
-    ]
-    folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", folder.path).encode()])
+    base = usual_path(target)
+    copies = [replace(song, path=base / folder.ours[keys[song.path]].name) for song in songs if song.path in there]
+    folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", base).encode()])
     folder.tidy_ledger()
-    report.playlist_file = usual_path(folder.path / folder.ours[listing].name)
+    report.playlist_file = base / folder.ours[listing].name
     report.copied = len(due)
     report.unchanged = len(there) - len(due)
     return report

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 from xml.parsers import expat
 
-from playlistgen.domain import InputError, NotFoundError, shown_path
+from playlistgen.domain import InputError, NotFoundError, long_path, shown_path
 from playlistgen.files.text import USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music
 
@@ -133,6 +133,7 @@ class _Xspf:
 def read_playlist(path: Path, encoding: str = USUAL_ENCODING) -> list[PlaylistEntry]:
     """The format is told from the contents, since files are often misnamed."""
     name = shown_path(path)
+    path = long_path(path)
     if not path.is_file():
         raise NotFoundError(f"There is no playlist file at {name}.")
     if path.stat().st_size > LARGEST_BYTES:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from playlistgen.domain import InputError, NotFoundError, Song, one_line, real_path, shown_path
+from playlistgen.domain import InputError, NotFoundError, Song, long_path, one_line, real_path, shown_path
 
 # libVLC reads every entry as a URI, in which these have a meaning; a backslash would come back as a separator.
 _MISREAD = re.compile(r"[#%?\\]")
@@ -99,11 +99,12 @@ def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, ki
     if named not in FORMATS or kind not in (None, named):
         endings = f".{kind}" if kind else ".m3u8, .pls or .xspf"
         raise InputError(f"The name of the playlist must end in {endings}, and {shown_path(path.name)} does not.")
-    if not path.parent.is_dir():
+    if not long_path(path.parent).is_dir():
         raise NotFoundError(f"There is no folder at {shown_path(path.parent)}.")
-    if path.exists() and not path.is_file():
+    target = long_path(real_path(path))
+    if target.exists() and not target.is_file():
         raise InputError(f"{shown_path(path)} is not a file.")
-    with replacing(real_path(path)) as file:
+    with replacing(target) as file:
         file.write(render(songs, named, path.parent if relative else None).encode())
 
 

@@ -1,7 +1,9 @@
 """Cloud placeholders, Unicode forms and long paths."""
 
 import shutil
+import sys
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,10 +12,12 @@ from playlistgen.app.library import cover_pixels
 from playlistgen.app.playlists import Export, export_songs
 from playlistgen.audio.playback.decoders import Decoder
 from playlistgen.cli import main
-from playlistgen.domain import long_path, shown_path
+from playlistgen.domain import long_path, paths, shown_path
 from playlistgen.domain.paths import extended_form, usual_form
 from playlistgen.files import covers, placeholders, walk
 from playlistgen.files.folder_export import export_folder
+from playlistgen.files.playlist_reading import read_playlist
+from playlistgen.files.playlist_writing import write_playlist
 from playlistgen.files.worker_pool import WorkerPool
 
 from support.music import calm, drums, write
@@ -139,7 +143,16 @@ def test_the_extended_form_of_a_windows_path(usual, extended):
     assert usual_form(extended) == usual_form(usual) == shown_path(extended) == usual
 
 
-def test_a_song_at_a_long_path_is_scanned_played_and_copied(empty, tmp_path):
+@pytest.fixture
+def two_forms(monkeypatch):
+    """Off Windows, `//a` stands for the extended form of `/a`: the same file, under an unequal path."""
+    if sys.platform != "win32":
+        monkeypatch.setattr(paths, "sys", SimpleNamespace(platform="win32"))
+        monkeypatch.setattr(paths, "extended_form", lambda path: "//" + path.lstrip("/"))
+        monkeypatch.setattr(paths, "usual_form", lambda path: path[1:] if path.startswith("//") else path)
+
+
+def test_a_song_at_a_long_path_is_scanned_played_and_exported(empty, tmp_path, two_forms):
     path = tmp_path.joinpath("m", *(letter * 90 for letter in "abc"), "song.flac")
     long_path(path.parent).mkdir(parents=True)
     shutil.copy(write(tmp_path / "song.flac", calm(0)), long_path(path))
@@ -151,4 +164,7 @@ def test_a_song_at_a_long_path_is_scanned_played_and_copied(empty, tmp_path):
         assert len(decoder.read(song.path, 0, 100, 44_100)[1]) == 100
     finally:
         decoder.close()
-    assert export_folder(tmp_path / "copy", "List", [song]).copied == 1
+    report = export_folder(path.with_name("copy"), "List", [song])
+    write_playlist(path.with_name("list.m3u8"), [song], relative=True)
+    for playlist in (report.playlist_file, path.with_name("list.m3u8")):
+        assert [entry.location for entry in read_playlist(playlist)] == ["song.flac"]
