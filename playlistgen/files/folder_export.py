@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, real_path, shown_path, usual_path
+from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, real_path, shown_path
 from playlistgen.files.placeholders import is_here
 from playlistgen.files.playlist_writing import render, replacing
 from playlistgen.files.spelling import caseless
@@ -200,12 +200,13 @@ def export_folder(
     if not (chosen := _choose(songs, limit, report)):
         causes = [f"For “{song.title}”, {cause}." for song, cause in report.left_out] or ["The playlist is empty."]
         raise InputError(f"Nothing can be copied. {causes[0]}")
-    target = long_path(real_path(path))
+    target = long_path(path)
     if target.exists() and not target.is_dir():
         raise InputError(f"{shown_path(path)} is a file, not a folder.")
     target.mkdir(exist_ok=True)
     owner = owner or name
-    folder = _Folder(target, owner)
+    base = real_path(path)
+    folder = _Folder(long_path(base), owner)
     folder.take_over(name, {str(song.path) for song in songs})
     listing = f"playlist:{owner}"
     keys = {song.path: f"{song.path}\n{owner}" if numbered else str(song.path) for song in songs}
@@ -232,7 +233,6 @@ def export_folder(
         folder.write(keys[source], versions[source], stems[source], source.suffix.lower(), blocks(source))
     for source in there if numbered else ():
         folder.renumber(keys[source], stems[source])
-    base = usual_path(target)
     copies = [replace(song, path=base / folder.ours[keys[song.path]].name) for song in songs if song.path in there]
     folder.write(listing, "", name, ".m3u8", [render(copies, "m3u8", base).encode()])
     folder.tidy_ledger()

@@ -99,12 +99,12 @@ def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, ki
     if named not in FORMATS or kind not in (None, named):
         endings = f".{kind}" if kind else ".m3u8, .pls or .xspf"
         raise InputError(f"The name of the playlist must end in {endings}, and {shown_path(path.name)} does not.")
-    if not long_path(path.parent).is_dir():
+    target = long_path(path)
+    if not target.parent.is_dir():
         raise NotFoundError(f"There is no folder at {shown_path(path.parent)}.")
-    target = long_path(real_path(path))
     if target.exists() and not target.is_file():
         raise InputError(f"{shown_path(path)} is not a file.")
-    with replacing(target) as file:
+    with replacing(long_path(real_path(path))) as file:
         file.write(render(songs, named, path.parent if relative else None).encode())
 
 

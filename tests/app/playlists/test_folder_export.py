@@ -114,3 +114,11 @@ def test_another_export_of_the_same_name_keeps_its_copies(two_kinds, songs, phon
     second = export_songs(two_kinds, "station 1", "Car", songs[2:], export)
     assert (contents(first), contents(second)) == (originals(songs[:2]), originals(songs[2:]))
     assert sorted(copy.name[:2] for copy in phone.rglob("*.flac")) == ["01", "01", "02", "02"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_a_link_to_an_unplugged_drive_is_not_filled(songs, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "drive")
+    with pytest.raises(FileExistsError):
+        export_folder(tmp_path / "link", "Car", songs)
+    assert not (tmp_path / "drive").exists()

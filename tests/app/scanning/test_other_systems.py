@@ -1,8 +1,10 @@
 """Cloud placeholders, Unicode forms and long paths."""
 
+import os
 import shutil
 import sys
 import unicodedata
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -168,3 +170,10 @@ def test_a_song_at_a_long_path_is_scanned_played_and_exported(empty, tmp_path, t
     write_playlist(path.with_name("list.m3u8"), [song], relative=True)
     for playlist in (report.playlist_file, path.with_name("list.m3u8")):
         assert [entry.location for entry in read_playlist(playlist)] == ["song.flac"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a pipe has no path there")
+def test_a_pipe_is_refused_as_a_playlist_file():
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w"), pytest.raises(PlaylistgenError, match="is not a file"):
+        write_playlist(Path(f"/dev/fd/{writing}"), [])
