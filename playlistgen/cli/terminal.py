@@ -23,6 +23,10 @@ class _PrintableStream(io.TextIOBase):
     def close(self) -> None:
         """The stream underneath stays open."""
 
+    @property
+    def closed(self) -> bool:
+        return self._stream.closed
+
     def isatty(self) -> bool:
         return self._stream.isatty()
 
