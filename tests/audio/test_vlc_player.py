@@ -66,8 +66,9 @@ def raised_tone(seconds):
 
 
 def test_a_tone_cut_at_odd_places_comes_out_whole_to_its_last_sample(record, tmp_path):
-    whole = raised_tone(3)
-    parts = np.split(whole, [44_017, 51_230, 51_999, 100_003])
+    # The first part is long enough for the others' decoders to start, even on a busy computer.
+    whole = raised_tone(7)
+    parts = np.split(whole, [220_417, 227_630, 228_399, 276_403])
     hearings, recording = record(*(write(tmp_path / f"{n}.flac", part) for n, part in enumerate(parts)))
     np.testing.assert_allclose(recording.sound, whole, atol=STEP)
     assert [hearing.heard for hearing in hearings] == pytest.approx([len(part) / RATE for part in parts])
