@@ -1,5 +1,6 @@
 """A player for your own music files that learns what you want to hear. See docs/reference.md."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from playlistgen.app.shelves import Shelves
     from playlistgen.app.stations import Station
     from playlistgen.domain import PlaylistgenError, Song
+
+# onnxruntime reports to its makers unless this is set before it loads. Every process of ours runs this file first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __version__ = "0.2.0"
 __all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]

@@ -33,6 +33,9 @@ pulseaudio                pulseaudio          pulseaudio          pulseaudio
 parec                     pulseaudio-utils    pulseaudio-utils    libpulse
 dbus-daemon               dbus-daemon         dbus-daemon         dbus
 playerctl                 playerctl           playerctl           playerctl
+strace                    strace              strace              strace
+xdotool                   xdotool             xdotool             xdotool
+Xvfb                      xvfb                xorg-x11-server-Xvfb xorg-server-xvfb
 "
 
 present() {

@@ -16,13 +16,15 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     # The bundle needs a C library at least as new as the one that it was built with.
-    container: debian:12
+    # The test of privacy needs the privileges, for a network namespace.
+    container: { image: "debian:12", options: --privileged }
     steps:
       - run: apt-get update && apt-get install -y ca-certificates git python3 python3-venv libpython3.11 lintian
       - uses: actions/checkout@v6
       - run: .ci/run
       - run: packaging/build
       - run: lintian --fail-on error dist/*.deb
+      - run: apt-get install -y ./dist/*.deb && PLAYLISTGEN_TEST_PROGRAM=/usr/bin/playlistgen scripts/test tests/test_privacy.py
       - uses: actions/upload-artifact@v6
         with: { name: linux, path: dist/*, if-no-files-found: error }
 

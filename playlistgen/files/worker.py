@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from playlistgen.audio.container import holds_video
 from playlistgen.audio.decode import read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
-from playlistgen.audio.features.model_folder import model_error
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.audio.processes import claim_stdout
 from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError, long_path
@@ -53,12 +52,10 @@ def _tagger(model_folder: str) -> "Tagger":
 
 def _style(model_folder: str, sounds: list[Floats]) -> tuple[dict[str, list[float]], dict[str, Any]]:
     """Its vector and the rest of its answer. Trouble with the model is no fault of the song."""
-    try:
-        from playlistgen.audio.features.style import hear_style
+    from playlistgen.audio.features.style import hear_style
 
+    try:
         style = hear_style(_tagger(model_folder), sounds)
-    except ImportError as error:
-        return {}, {"model_problem": str(model_error(Path(model_folder), f"cannot be run: {error}"))}
     except ModelError as error:
         return {}, {"model_problem": str(error)}
     return {STYLE.name: style.vector.tolist()}, {"heard": style.words, "energy": style.energy}

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 import soxr
 
 from playlistgen.audio.decode import RATE
 from playlistgen.audio.features import spectra
 from playlistgen.audio.features.model_folder import model_error, read_model
+from playlistgen.audio.inference import open_session
 from playlistgen.domain import Floats
 
 # The input that the network was trained on.
@@ -38,10 +38,7 @@ def mel_patch(samples: Floats) -> Floats:
 
 class Tagger:
     def __init__(self, model: bytes) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # there is a worker for each core
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(model)
 
     def run(self, patches: Sequence[Floats]) -> Tagging:
         # One at a time, which keeps the largest tensors within the processor's cache.
@@ -54,6 +51,8 @@ def load_tagger(folder: Path) -> Tagger:
     try:
         tagger = Tagger(model)
         tagger.run([np.zeros((_FRAMES, _BANDS), np.float32)])
+    except ImportError as error:
+        raise model_error(folder, f"cannot be run: {error}") from error
     except Exception as error:  # onnxruntime's errors have no common base
         raise model_error(folder, "is damaged: model.onnx cannot be run") from error
     return tagger

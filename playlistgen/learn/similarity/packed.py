@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from playlistgen.audio.inference import open_session
 from playlistgen.domain import Floats, Ints, Mask
 
 Bytes = NDArray[np.uint8]
@@ -44,13 +45,9 @@ def in_chunks(work: Callable[[slice], Result], count: int) -> list[Result]:
 @cache
 def _multiplier() -> Callable[[Bytes, NDArray[np.int8]], NDArray[np.int32]]:
     try:
-        import onnxruntime
+        session = open_session(_PRODUCT_MODEL)
     except ImportError:  # the listener is told so on behalf of the model, and all else must work
         return lambda codes, factors: (codes.astype(np.float32) @ factors.astype(np.float32)).astype(np.int32)
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(_PRODUCT_MODEL, options, providers=["CPUExecutionProvider"])
     return lambda codes, factors: session.run(None, {"a": codes, "b": factors})[0]
 
 
