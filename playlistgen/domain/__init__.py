@@ -2,6 +2,7 @@
 
 from playlistgen.domain.arrays import Floats, Ints, Mask
 from playlistgen.domain.changes import Topic
+from playlistgen.domain.disk import put_in_place
 from playlistgen.domain.errors import (
     AudioError,
     DamagedError,
@@ -11,7 +12,6 @@ from playlistgen.domain.errors import (
     PlaylistgenError,
     StorageError,
     UnanalysableError,
-    UnknownWordError,
 )
 from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, facet_slices
 from playlistgen.domain.fields import (
@@ -56,6 +56,7 @@ from playlistgen.domain.songs import (
     Song,
     Status,
     Tags,
+    is_spoken_genre,
     song_list,
     stars_of,
 )
@@ -66,6 +67,7 @@ from playlistgen.domain.text import (
     fold,
     is_unicode,
     long_time,
+    natural,
     one_line,
     printable,
     search_key,
@@ -119,7 +121,6 @@ __all__ = [
     "Tags",
     "Topic",
     "UnanalysableError",
-    "UnknownWordError",
     "Verdict",
     "calendar_day",
     "clock_time",
@@ -130,11 +131,14 @@ __all__ = [
     "full_play_progress",
     "in_plain_words",
     "is_full_play",
+    "is_spoken_genre",
     "is_unicode",
     "long_path",
     "long_time",
+    "natural",
     "one_line",
     "printable",
+    "put_in_place",
     "real_path",
     "rearranged",
     "sane_count",

@@ -34,9 +34,5 @@ class UnanalysableError(AudioError):
     """A file that decodes, but is silent or too short to describe."""
 
 
-class UnknownWordError(InputError):
-    """A search asks for a mood, style, voice or energy that there is no word for."""
-
-
 class ModelError(PlaylistgenError):
     """The model folder is missing or damaged."""

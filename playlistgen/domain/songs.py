@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from playlistgen.domain.text import shown_path
+from playlistgen.domain.text import fold, shown_path, split_genres
 
 MOST_STARS = 5
 # The tags that the listener can correct in the library.
@@ -22,6 +22,10 @@ CORRECTABLE = (
     "work",
     "movement",
 )
+_SPOKEN_GENRES = {
+    *("audiobook", "audiobooks", "audiodrama", "booksspoken", "podcast", "podcasts", "speech", "spokenword"),
+    *("spoken", "spokenaudio", "audiotheatre", "horbuch", "horbucher", "horspiel", "livreaudio", "audiolibro"),
+}
 
 
 class Status(StrEnum):
@@ -56,7 +60,7 @@ class Tags:
     plays: int = 0
     work: str = ""
     movement: str = ""
-    speech: bool = False  # an audiobook or a podcast
+    speech: bool = False  # marked as an audiobook or a podcast, other than by its genre
     release: str = ""  # MusicBrainz's id for the album
     title_sort: str = ""
     artist_sort: str = ""
@@ -125,6 +129,10 @@ class Song:
 class Lyrics:
     lines: tuple[str, ...] = ()
     times: tuple[float, ...] = ()  # when each begins; none if they are not timed
+
+
+def is_spoken_genre(tag: str) -> bool:
+    return any("".join(filter(str.isalpha, fold(genre))) in _SPOKEN_GENRES for genre in split_genres(tag))
 
 
 def stars_of(share: float) -> int | None:

@@ -20,6 +20,7 @@ _TYPED_MARKS = str.maketrans(
 _ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ud800-\udfff\ufe00-\ufe0f]")
 # Control characters but for tab and newline, direction overrides and isolates, and undecodable bytes.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"0*([0-9]+)")
 
 
 def fold(text: str) -> str:
@@ -32,6 +33,11 @@ def fold(text: str) -> str:
 def search_key(text: str) -> str:
     """Like `fold`, and with typographic marks as a keyboard types them."""
     return text.lower() if text.isascii() else fold(text.replace("\u00b4", "'")).translate(_TYPED_MARKS)
+
+
+def natural(text: str) -> str:
+    """The key by which all names are sorted: that of a search, with 2 before 10."""
+    return _NUMBER.sub(lambda number: f"{len(number[1]):03}{number[1]}", search_key(text))
 
 
 def split_genres(tag: str) -> list[str]:

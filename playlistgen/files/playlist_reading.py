@@ -1,8 +1,9 @@
-"""Reading the entries of M3U, PLS and XSPF files. Nothing that they name is opened here."""
+"""Reading the entries of M3U, PLS, XSPF and Windows Media playlists. Nothing that they name is opened here."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from html.parser import HTMLParser
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from playlistgen.domain import InputError, NotFoundError, long_path, shown_path
 from playlistgen.files.text import USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music
 
-SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf")
+SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf", ".wpl", ".zpl", ".asx", ".wax")
 LARGEST_BYTES = 64 * 2**20
 MOST_ENTRIES = 200_000
 DEEPEST_XML = 64
@@ -22,6 +23,7 @@ _LINE = re.compile(r"[^\s\ufeff][^\r\n]*")
 _EXTINF = re.compile(r"#\s*extinf\s*:\s*(?:(\d{1,9})|-1)[^,]*,?(.*)", re.IGNORECASE)
 _START = re.compile(r"(?:#\s*extvlcopt\s*:\s*)?start-time=(\d{1,9}(?:\.\d+)?)", re.IGNORECASE)
 _PLS_FIELD = re.compile(r"(file|length|title)\s*(\d{1,9})\s*=(.*)", re.IGNORECASE)
+_WINDOWS_MEDIA = re.compile(r"(?i)(<[?!][^<>]*>\s*)*<(?P<root>smil|asx)\b")
 
 
 class PlaylistEntry(NamedTuple):
@@ -130,6 +132,37 @@ class _Xspf:
                 self._refuse(f"it has more than {MOST_ENTRIES:,} entries")
 
 
+class _WindowsMedia(HTMLParser):
+    """WPL, Zune's ZPL, and ASX, which only looks like XML: its letter case is free, and an & is not escaped."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+        self._entries: list[PlaylistEntry] = []
+        self._wants_ref = False
+        self._is_search = False
+
+    def read(self, text: str, root: str) -> Iterator[PlaylistEntry]:
+        if not re.search(rf"(?i)</{root}\s*>", text):
+            raise InputError(f"{self._name} cannot be imported: it is cut short.")
+        self.feed(text)
+        if self._is_search and not self._entries:
+            advice = "Save its songs as a plain playlist in Windows Media Player, and import that"
+            raise InputError(f"{self._name} is an auto playlist, which lists no songs. {advice}.")
+        return iter(self._entries)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        values = {name: (value or "").strip() for name, value in attrs}
+        self._is_search |= tag == "smartplaylist"
+        if tag == "entry":
+            self._wants_ref = True
+        elif tag == "media" or (tag == "ref" and self._wants_ref):  # further refs are only other places of one song
+            self._wants_ref = False
+            self._entries.append(PlaylistEntry(values.get("src") or values.get("href", "")))
+        if len(self._entries) > MOST_ENTRIES:
+            raise InputError(f"{self._name} cannot be imported: it has more than {MOST_ENTRIES:,} entries.")
+
+
 def read_playlist(path: Path, encoding: str = USUAL_ENCODING) -> list[PlaylistEntry]:
     """The format is told from the contents, since files are often misnamed."""
     name = shown_path(path)
@@ -144,8 +177,10 @@ def read_playlist(path: Path, encoding: str = USUAL_ENCODING) -> list[PlaylistEn
         return [PlaylistEntry(path.name)]
     text = re.sub(r"\r\n?", "\n", read_text(path, encoding))
     if "\0" in text:
-        raise InputError(f"{name} is not a text file, so it is not an M3U, PLS or XSPF playlist.")
-    if text.startswith("<"):
+        raise InputError(f"{name} is not a text file, so it is not an M3U, PLS, XSPF or WPL playlist.")
+    if windows_media := _WINDOWS_MEDIA.match(text):
+        entries = _WindowsMedia(name).read(text, windows_media["root"])
+    elif text.startswith("<"):
         entries = _Xspf(name).read(text)
     elif re.search(r"(?im)^[ \t]*(\[playlist\]\s*$|file\d+[ \t]*=)", text):
         entries = _pls(text)

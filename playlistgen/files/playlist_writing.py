@@ -10,7 +10,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from playlistgen.domain import InputError, NotFoundError, Song, long_path, one_line, real_path, shown_path
+from playlistgen.domain import InputError, NotFoundError, Song, long_path, one_line, put_in_place, real_path, shown_path
 
 # libVLC reads every entry as a URI, in which these have a meaning; a backslash would come back as a separator.
 _MISREAD = re.compile(r"[#%?\\]")
@@ -115,9 +115,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with partial.open("xb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        put_in_place(partial, path)
     except OSError as error:
         if error.filename in (None, str(partial)):
             error.filename = str(path)

@@ -28,14 +28,23 @@ _LITTER = "folders of the system, such as wastebaskets"
 _ENDINGS = {
     VIDEO: "avi flv m4v mpeg mpg ogv ts vob wmv",
     _COMPANION: """accurip bmp db ffp gif htm html ini jpeg jpg log lrc m3u m3u8 md5 nfo pdf pls png sfv tif tiff txt
-        url webp xml xspf""",
+        asx url wax webp wpl xml xspf zpl""",
 }
 _LEFT_OUT = {f".{ending}": reason for reason, endings in _ENDINGS.items() for ending in endings.split()}
+# Of systems, file servers and their makers. A name that an album could have, such as "Recycler", is not enough.
 _LITTER_FOLDERS = re.compile(
-    r"\$recycle\.bin|#recycle|#snapshot|@eadir|@recycle|__macosx|system volume information"
-    r"|\.(appledouble|backups?|bzr|cache|config|documentrevisions.*|dropbox.*|fseventsd|git|hg|hidden|local|recycle.*"
-    r"|snapshots?|spotlight.*|stfolder|stversions|svn|sync|te?mp|temporaryitems|thumbnails|trash.*|zfs|@__thumb|_.*)"
+    r"""\$recycle\.bin | s-1-5-[\d-]+ | system\ volume\ information | lost\+found  # Windows and Linux
+    | __macosx | network\ trash\ folder | temporary\ items  # macOS and its shares
+    | [#@](recycle|snapshot) | @(eadir|sharesnap|sharebin|tmp)  # Synology, Asustor, TerraMaster, UGREEN
+    | @(recently-snapshot|transcode) | \.@.* | \.streams  # QNAP
+    | (network\ )?recycle[ _-]?bin(\ -\ volume_\d+)? | _nas_recycle_.* | \.wdmc  # WD, D-Link, Netgear, Zyxel, Thecus
+    | (?-i:trashbox) | ~snap(shot)? | @gmt-[\d.-]+  # Buffalo, NetApp, Samba
+    | \.(appledouble|backups?|bzr|cache|config|documentrevisions.*|dropbox.*|fseventsd|git|hg|hidden|local|recycle.*
+        |snap(shots?)?|spotlight.*|stfolder|stversions|svn|sync|te?mp|temporaryitems|thumbnails|trash.*|zfs|_.*)""",
+    re.VERBOSE | re.IGNORECASE,
 )
+# Netgear's ReadyNAS keeps them in a folder that is simply called "snapshot".
+_DATED_SNAPSHOT = re.compile(r"snapshot/(c_)?\d{4}_\d\d_\d\d__[\d_]+")
 _MOST_SHEETS = 30
 _SHEETS_REACH = 2  # folders below their own
 
@@ -61,7 +70,8 @@ def title_from_name(path: Path) -> str:
 def _is_litter(folder: Path) -> bool:
     """A dot proves nothing, as in "...And Justice for All", but at home it marks the settings of a program."""
     at_home = folder.name.startswith(".") and str(folder.parent) == os.path.expanduser("~")
-    return at_home or bool(_LITTER_FOLDERS.fullmatch(folder.name.lower()))
+    dated = _DATED_SNAPSHOT.fullmatch(f"{folder.parent.name}/{folder.name}")
+    return at_home or bool(dated or _LITTER_FOLDERS.fullmatch(folder.name))
 
 
 def _with_sheets(files: list[FoundFile], sheets: Sheets) -> tuple[list[FoundFile], Sheets]:

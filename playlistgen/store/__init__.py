@@ -4,6 +4,7 @@ from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start
 from playlistgen.store.collection.finder import BrowsedSong
 from playlistgen.store.collection.ratings import ImportRow
 from playlistgen.store.collection.song_tags import Correction, TagValue
+from playlistgen.store.conversions import search_from_first_release
 from playlistgen.store.search import WordIndex, asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
@@ -49,5 +50,6 @@ __all__ = [
     "back_up_if_due",
     "newest_whole_backup",
     "read_strawberry",
+    "search_from_first_release",
     "start_again",
 ]

@@ -1,17 +1,19 @@
 """Automatic backups, and starting again from one when the library is damaged."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
-from playlistgen.domain import StorageError, shown_path
+from playlistgen.domain import StorageError, put_in_place, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
-from playlistgen.store.database import Database, backup_folder, damage_note, upgrade_copies
+from playlistgen.store.copies import backup_folder, partial_copy, read_only, upgrade_copies
+from playlistgen.store.database import Database, damage_note
 
 _NAME = "library-%Y-%m-%d-%H%M%S.sqlite"
 _EVERY_SECONDS = 86_400
@@ -21,18 +23,31 @@ _PERIODS_KEPT = {"%G-%V": 3, "%Y-%m": 4}
 _COUNTED_TABLES = ("songs", "listens", "verdicts", "seeds", "judgements", "shelved", "playlist_songs")
 
 
-def backups_of(library_file: Path) -> list[Path]:
-    """The daily ones, oldest first."""
+def _changes(connection: sqlite3.Connection) -> int:
+    """How many changes the library had seen. Unlike a date, it only ever rises."""
+    return int(connection.execute("SELECT total(number) FROM revisions").fetchone()[0])
+
+
+def _changes_in(backup: Path) -> int:
+    try:
+        with read_only(backup) as connection:
+            return _changes(connection)
+    except sqlite3.DatabaseError:
+        return -1
+
+
+def _daily(library_file: Path) -> list[Path]:
     return sorted(backup_folder(library_file).glob("library-????-??-??-??????.sqlite"))
 
 
-def _read_only(backup: Path) -> "closing[sqlite3.Connection]":
-    return closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True))
+def backups_of(library_file: Path) -> list[Path]:
+    """The daily ones, oldest first, whatever the clock said. Those that cannot be read come before all."""
+    return sorted(_daily(library_file), key=_changes_in)
 
 
 def is_whole(backup: Path) -> bool:
     try:
-        with _read_only(backup) as connection:
+        with read_only(backup) as connection:
             return not is_cut_short(connection, backup) and not find_damage(connection)
     except (sqlite3.DatabaseError, OSError):
         return False
@@ -41,7 +56,7 @@ def is_whole(backup: Path) -> bool:
 def _row_counts(backup: Path) -> dict[str, int] | None:
     """None if it cannot be read."""
     try:
-        with _read_only(backup) as connection:
+        with read_only(backup) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema")}
             counts = {
                 table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] if table in tables else 0
@@ -81,28 +96,32 @@ def back_up_if_due(database: Database) -> None:
         return
     database.check_length()
     folder = backup_folder(database.path)
-    folder.mkdir(exist_ok=True)
-    for leftover in folder.glob("partial-*"):
-        if time.time() - leftover.stat().st_mtime > 3600:  # younger ones may be another process's
-            shutil.rmtree(leftover)
-    with tempfile.TemporaryDirectory(prefix="partial-", dir=folder) as partial:
-        copy = Path(partial, "copy")
-        with database.long_snapshot() as connection, closing(sqlite3.connect(copy)) as destination:
-            connection.backup(destination)
+    highest = max(map(_changes_in, [*earlier[-1:], *upgrade_copies(database.path)]), default=0)
+    with database.transaction() as connection:  # the library may have gone back to an earlier copy of itself
+        sql = "INSERT INTO revisions VALUES ('backups', ?1) ON CONFLICT DO UPDATE SET number = number + ?1"
+        connection.execute(sql, [1 + max(0, highest - _changes(connection))])
+    with ExitStack() as stack:
+        with database.long_snapshot() as connection:
+            copy = stack.enter_context(partial_copy(database.path, connection))
         if not is_whole(copy):
             database.verify()
             raise StorageError(f"The backup in {shown_path(folder)} did not read back whole. The disk may be failing.")
-        copy.replace(folder / time.strftime(_NAME, time.gmtime()))
+        now = time.time()
+        with suppress(OSError):
+            os.utime(copy, (now, now))  # a share dates it by its own clock
+        put_in_place(copy, folder / time.strftime(_NAME, time.gmtime(now)))
     _prune(database.path)
 
 
 def newest_whole_backup(library_file: Path) -> tuple[Path | None, int]:
-    """It, and how many newer ones are damaged. The copies made before upgrades count too."""
-    candidates = [*backups_of(library_file), *upgrade_copies(library_file)]
-    candidates.sort(key=lambda backup: backup.stat().st_mtime)
+    """It, and how many that may be newer are damaged. The copies made before upgrades count too."""
+    candidates = [*_daily(library_file), *upgrade_copies(library_file)]
+    changes = {backup: _changes_in(backup) for backup in candidates}
+    unreadable = [backup for backup in candidates if changes[backup] < 0]
+    candidates.sort(key=changes.__getitem__)
     for damaged, backup in enumerate(reversed(candidates)):
         if is_whole(backup):
-            return backup, damaged
+            return backup, damaged + sum(other.stat().st_mtime > backup.stat().st_mtime for other in unreadable)
     return None, len(candidates)
 
 
@@ -116,7 +135,7 @@ def start_again(library_file: Path, backup: Path | None) -> Path:
         if part.exists():
             part.rename(aside / part.name)
     if backup:
-        (aside / "restoring").rename(library_file)
+        put_in_place(aside / "restoring", library_file)
     else:  # all are damaged, and beside them a new library would look lost
         for damaged in (backup_folder(library_file), *upgrade_copies(library_file)):
             if damaged.exists():

@@ -1,14 +1,18 @@
 """The parts of migrations that SQL cannot express. Like the migrations, a released one is never edited."""
 
 import json
+import os
 import re
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from playlistgen.domain import search_key
+from playlistgen.domain import is_spoken_genre, search_key
+from playlistgen.store.copies import read_only, upgrade_copy
 
 
 def _by_name(values: Sequence[float], layouts: Sequence[Any]) -> dict[str, list[float]]:
@@ -67,5 +71,43 @@ def _to_format_11(connection: sqlite3.Connection) -> None:
     connection.execute(f"UPDATE songs SET {assignments} WHERE length(words) != length(CAST(words AS BLOB))")
 
 
+# A term as release 0.1 read it: it had fewer keywords, and neither OR nor brackets.
+_FIRST_TERM = re.compile(
+    r'(?i)(-?(?:title|artist|album|composer|genre|folder|year|bpm):\s*)?(?:["“„][^"“”]*["“”]?|(\S*))'
+)
+_LATER_SYNTAX = re.compile(r"(?i)-?(\(|(work|mood|sounds|voice|energy|rating|liked|plays|skips|added|played|length):)")
+
+
+def search_from_first_release(search: str) -> str:
+    """The search that means today what this one meant in 0.1."""
+
+    def as_text(term: re.Match[str]) -> str:
+        keyword, word = term[1] or "", term[2] or ""
+        if not keyword and _LATER_SYNTAX.match(word) and not re.search('["“”]', word):
+            return f'"{word}"'
+        return keyword + re.sub(r"\bOR\b", "or", word) if word else term[0]
+
+    return _FIRST_TERM.sub(as_text, search)
+
+
+def _first_release_searches(connection: sqlite3.Connection) -> set[tuple[int, str]]:
+    """(station, search), from the copy that was made when the library left that release."""
+    library = Path(os.fsdecode(connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]))
+    with suppress(sqlite3.Error), read_only(upgrade_copy(library, 5)) as copy:
+        return set(copy.execute("SELECT id, json_extract(options, '$.search') FROM stations"))
+    return set()
+
+
+def _to_format_12(connection: sqlite3.Connection) -> None:
+    sql = """UPDATE stations SET options = json_set(options, '$.search', ?)
+        WHERE id = ? AND json_extract(options, '$.search') = ?"""
+    for station_id, search in _first_release_searches(connection):
+        connection.execute(sql, [search_from_first_release(search or ""), station_id, search])
+    # Until the next scan reads their tags again, these songs count as speech by their genre alone.
+    connection.create_function("is_spoken_genre", 1, is_spoken_genre)
+    in_file = "SELECT json_extract(in_file, '$') FROM corrections WHERE song_id = songs.id AND field = 'genre'"
+    connection.execute(f"UPDATE songs SET speech = 0 WHERE speech AND is_spoken_genre(coalesce(({in_file}), genre))")
+
+
 # Each runs after the migration with its number, in the same transaction.
-CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6, 11: _to_format_11}
+CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6, 11: _to_format_11, 12: _to_format_12}

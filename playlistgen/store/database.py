@@ -1,6 +1,7 @@
 """Connections and transactions. Any thread may use a Database."""
 
 import math
+import os
 import sqlite3
 import threading
 import time
@@ -9,8 +10,9 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from playlistgen.domain import DamagedError, InputError, StorageError, Topic, shown_path
+from playlistgen.domain import DamagedError, InputError, StorageError, Topic, natural, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
+from playlistgen.store.copies import backup_folder, upgrade_copies
 from playlistgen.store.journal import leave_wal, on_network_share, use_wal
 from playlistgen.store.schema import check_version, migrate
 
@@ -18,15 +20,6 @@ WAIT_FOR_WRITER_SECONDS = 30.0
 _HEADER_BYTES = 100
 # Damage for which SQLite or its Python module has no error code.
 _SIGNS_OF_DAMAGE = ("unsupported file format", "Could not decode to UTF-8")
-
-
-def backup_folder(path: Path) -> Path:
-    return path.with_name("backups")
-
-
-def upgrade_copies(library_file: Path) -> list[Path]:
-    """The copies that were made before each change of format."""
-    return list(library_file.parent.glob(f"{library_file.stem}-format-*.backup"))
 
 
 def damage_note(path: Path) -> Path:
@@ -80,6 +73,7 @@ class Database:
         connection = sqlite3.connect(
             self.path, timeout=WAIT_FOR_WRITER_SECONDS, isolation_level=None, check_same_thread=False
         )
+        connection.create_function("in_order", 1, lambda name: natural(os.fsdecode(name)), deterministic=True)
         try:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = FULL")

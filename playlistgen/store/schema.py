@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
-from playlistgen.domain import StorageError
+from playlistgen.domain import StorageError, put_in_place
 from playlistgen.store.conversions import CONVERSIONS
+from playlistgen.store.copies import partial_copy, upgrade_copy
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 
@@ -39,8 +39,9 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version == len(MIGRATIONS):
         return
     if version:
-        with closing(sqlite3.connect(path.with_name(f"{path.stem}-format-{version}.backup"))) as backup:
-            connection.backup(backup)
+        with partial_copy(path, connection) as copy:
+            if _version(connection) == version:  # another process may be upgrading it already
+                put_in_place(copy, upgrade_copy(path, version))
     for number, script in enumerate(MIGRATIONS, 1):
         connection.execute("BEGIN IMMEDIATE")
         with connection:

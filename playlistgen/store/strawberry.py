@@ -1,8 +1,6 @@
 """Reading the database of Strawberry, or of Clementine, from which it descends. Nothing is written to it."""
 
-import os
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from playlistgen.domain import (
@@ -16,6 +14,7 @@ from playlistgen.domain import (
     shown_path,
     stars_of,
 )
+from playlistgen.store.copies import read_only
 
 _NANOSECONDS = 1e9
 _NUMBERS = ("length", "rating", "playcount", "skipcount", "ctime", "lastplayed", "beginning")
@@ -61,8 +60,10 @@ def _read(connection: sqlite3.Connection, name: str) -> ForeignLibrary:
     playlists: dict[int, tuple[str, list[int]]] = {}
     if item_columns >= {link, address, "playlist"} and "name" in _columns(connection, "playlists"):
         sql = f"""SELECT playlist, {_text("name")}, {link}, {_text(address)} FROM playlist_items
-            JOIN playlists ON playlists.ROWID = playlist ORDER BY playlist, playlist_items.ROWID LIMIT ?"""
-        for playlist, title, rowid, location in connection.execute(sql, [MOST_FOREIGN_SONGS]):
+            JOIN playlists ON playlists.ROWID = playlist ORDER BY playlist, playlist_items.ROWID"""
+        for count, (playlist, title, rowid, location) in enumerate(connection.execute(sql)):
+            if count == MOST_FOREIGN_SONGS:
+                raise InputError(f"The playlists of {name} have more than {MOST_FOREIGN_SONGS:,} entries together.")
             own_file = location and (rowid not in places or songs[places[rowid]].location != location)
             if own_file:
                 songs.append(ForeignSong(location))
@@ -73,10 +74,8 @@ def _read(connection: sqlite3.Connection, name: str) -> ForeignLibrary:
 
 
 def read_strawberry(path: Path) -> ForeignLibrary:
-    # Merely reading a database in WAL mode would leave files beside it.
-    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as connection:
+        with read_only(path) as connection:
             connection.text_factory = lambda text: text.decode(errors="surrogateescape")
             return _read(connection, shown_path(path))
     except sqlite3.Error as error:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mutagen import apev2, id3
 
+from playlistgen.domain import is_spoken_genre
 from playlistgen.files.tags import read_raw_tags, year_in
 from playlistgen.files.tags.lyrics import parse_lyrics, read_lyrics
 
@@ -106,10 +107,16 @@ def test_foreign_kinds_of_tag_fill_in_what_the_own_kind_lacks(tmp_path):
 
 @pytest.mark.parametrize(
     ("comments", "speech"),
-    [({"genre": "Audio Book"}, True), ({"genre": "Comedy; Podcast"}, True), ({"genre": "Speedcore"}, False)],
+    [
+        ({"genre": "Audio Book"}, True),
+        ({"genre": "Comedy; Podcast"}, True),
+        ({"releasetype": "audiobook"}, True),
+        ({"genre": "Speedcore"}, False),
+    ],
 )
 def test_tags_tell_speech(tmp_path, comments, speech):
-    assert read_tags(with_comments(tmp_path / "a.flac", comments)).speech == speech
+    tags = read_tags(with_comments(tmp_path / "a.flac", comments))
+    assert (tags.speech or is_spoken_genre(tags.genre)) == speech
 
 
 @pytest.mark.parametrize(
@@ -129,6 +136,12 @@ def test_timed_lyrics_beside_a_song_come_before_plain_ones_in_it(tmp_path, encod
     (tmp_path / "song.LRC").write_bytes(line_end.join(lines).encode(encoding))
     lyrics = read_lyrics(path, "cp1252")
     assert (lyrics.lines, lyrics.times) == (("Refrain é", "Verse", "Refrain é"), (2, 9.5, 60))
+
+
+def test_a_line_without_a_time_goes_with_the_one_above():
+    lyrics = parse_lyrics("[encoding:utf-8]\nWords by Oda\n[00:02][00:09]Sun\n(Sol)\n\n[00:05]Road\n[Chorus: both]")
+    assert lyrics.lines == ("Words by Oda", "Sun", "(Sol)", "Road", "[Chorus: both]", "Sun", "(Sol)")
+    assert lyrics.times == (0, 2, 2, 5, 5, 9, 9)
 
 
 @given(st.text("[]<>:.0123456789a \n"))

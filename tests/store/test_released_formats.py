@@ -18,12 +18,17 @@ DATA = Path(__file__).parents[1] / "data"
 MAP = json.loads((DATA / "map-5.json").read_text())
 
 
+def first_release(folder):
+    connection = sqlite3.connect(folder / "library.sqlite")
+    for script in (*schema.MIGRATIONS[:5], DATA / "library-5.sql"):
+        connection.executescript(script.read_text("utf-8"))
+    connection.execute("PRAGMA user_version = 5")
+    return connection
+
+
 @pytest.fixture
 def released(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "library.sqlite")) as connection:
-        for script in (*schema.MIGRATIONS[:5], DATA / "library-5.sql"):
-            connection.executescript(script.read_text("utf-8"))
-        connection.execute("PRAGMA user_version = 5")
+    first_release(tmp_path).close()
     with Library(tmp_path) as library:
         yield library
 
@@ -95,3 +100,37 @@ def test_a_version_1_backup_is_restored_whole(two_kinds):
 def test_a_version_1_backup_adds_nothing_to_the_library_that_it_came_from(released):
     assert not restore_library(released, DATA / "backup-1.json").map_replaced
     assert_whole(released)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Portland OR 1999", "Portland or 1999"),
+        ('"now OR never" artist:OR', '"now OR never" artist:or'),
+        ("(genre:jazz rating:5 -played:x", '"(genre:jazz" "rating:5" "-played:x"'),
+        ("genre: jazz -year:1960-1969 title:mood:x", "genre: jazz -year:1960-1969 title:mood:x"),
+    ],
+)
+def test_a_search_of_the_first_release_keeps_its_meaning(two_kinds, tmp_path, old, new):
+    with closing(first_release(tmp_path)) as connection, connection:
+        connection.execute("UPDATE stations SET options = json_set(options, '$.search', ?)", [old])
+    with Library(tmp_path) as library:
+        assert Station.open(library, "Focus").options.search == new
+    backup = json.loads((DATA / "backup-1.json").read_text("utf-8"))
+    backup["stations"][0]["search"] = old
+    (tmp_path / "old.json").write_text(json.dumps(backup))
+    restore_library(two_kinds, tmp_path / "old.json")
+    assert Station.my_mix(two_kinds).options.search == new
+
+
+def test_a_search_that_was_typed_since_the_first_release_is_not_converted(tmp_path, monkeypatch):
+    with closing(first_release(tmp_path)) as connection:
+        connection.execute("UPDATE stations SET options = json_set(options, '$.search', 'this OR that')")
+        connection.commit()
+        with monkeypatch.context() as second_release:
+            second_release.setattr(schema, "MIGRATIONS", schema.MIGRATIONS[:11])
+            schema.migrate(connection, tmp_path / "library.sqlite")
+        connection.execute("UPDATE stations SET options = json_set(options, '$.search', 'rock OR pop') WHERE id = 1")
+        connection.commit()
+    with Library(tmp_path) as library:
+        assert [station.options.search for station in Station.all(library)] == ["rock OR pop", "this or that"]

@@ -4,16 +4,20 @@ import subprocess
 import sys
 import textwrap
 from datetime import datetime, timedelta
+from pathlib import PurePosixPath, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
 from playlistgen import Library, Station
+from playlistgen.app.archive import export_library
 from playlistgen.app.diagnostics import Recovery
 from playlistgen.app.stations import forget_evening
 from playlistgen.cli import main
-from playlistgen.domain import DamagedError, InputError
+from playlistgen.domain import DamagedError, InputError, disk
 from playlistgen.store import back_up_if_due
 from playlistgen.store.backups import backups_of
+from playlistgen.store.copies import sqlite_address
 
 from support.kills import kill_repeatedly
 
@@ -40,6 +44,60 @@ def test_backups_are_daily_and_some_are_kept_for_weeks_and_months(two_kinds):
     two_kinds.scan()
     dates = [path.name[13:18] for path in backups_of(two_kinds.store.path)[:-1]]
     assert dates == ["03-01", "04-01", "05-01", "05-07", "05-14", "05-19", "05-20"]
+
+
+@pytest.mark.parametrize("wrong_day", [-9000, 40_000])
+def test_a_wrong_clock_does_not_decide_which_backup_is_the_newest(data_folder, wrong_day):
+    with Library(data_folder) as library:
+        for stars, day in enumerate((0, 40_000, wrong_day + 1), 1):
+            a_day_passes(library, day)
+            library.opinions.rate([1], stars)
+        for _ in range(2):
+            library.scan()
+        assert len(list((data_folder / "backups").iterdir())) == 4
+    (data_folder / "library.sqlite").write_bytes(b"\xff" * 4096)
+    Recovery(data_folder).run()
+    with Library(data_folder) as library:
+        assert library.song(1).rating == 3
+
+
+def test_backups_of_a_library_that_was_put_back_by_hand_are_the_newest(data_folder):
+    with Library(data_folder) as library:
+        earlier = a_day_passes(library, 0)
+        for _ in range(20):
+            library.opinions.rate([1], 1)
+        a_day_passes(library, 1)
+    shutil.copy(earlier, data_folder / "library.sqlite")
+    with Library(data_folder) as library:
+        library.scan()
+    assert not Recovery(data_folder).backup.name.startswith("library-2001")
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (PureWindowsPath(r"\\nas\data\a b.db"), "file:////nas/data/a%20b.db"),
+        (PureWindowsPath(r"C:\100%\#1.db"), "file:///C:/100%25/%231.db"),
+        (PurePosixPath("/why?/é.db"), "file:///why%3F/%C3%A9.db"),
+    ],
+)
+def test_sqlite_is_never_given_a_host(path, address):
+    assert sqlite_address(path) == address
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no fcntl")
+def test_backups_and_exports_get_the_full_sync_on_macos(two_kinds, tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(
+        "fcntl.fcntl", lambda descriptor, command: synced.append((os.fstat(descriptor).st_ino, command))
+    )
+    backups_of(two_kinds.store.path)[0].unlink()
+    back_up_if_due(two_kinds.store)
+    export_library(two_kinds, export := tmp_path / "taught.json")
+    (backup,) = backups_of(two_kinds.store.path)
+    assert synced == [(path.stat().st_ino, 51) for path in (backup, backup.parent, export, export.parent)]
 
 
 def test_a_much_emptier_library_never_pushes_out_the_last_backup_of_a_fuller_one(two_kinds):

@@ -17,8 +17,8 @@ from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
 from playlistgen.app.scanning import await_songs, find_awaited_songs, match, relocated_folder
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, UnknownWordError, counted, one_line, shown_path, unquoted_path
-from playlistgen.store import FOR_EVER, HistoryRow, Identity, Store
+from playlistgen.domain import InputError, counted, one_line, shown_path, unquoted_path
+from playlistgen.store import FOR_EVER, HistoryRow, Identity, Store, search_from_first_release
 
 SongIds = dict[int, int]  # ours, by the file's
 
@@ -130,10 +130,7 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             own_weights = None if saved.own_weights is None else named_weights(saved.own_weights)
             station = Station(library, station_id)
             station.configure(adventure=saved.adventure, learning=saved.learning, own_weights=own_weights)
-            try:
-                station.configure(search=saved.search)
-            except UnknownWordError:  # part of a title, such as "Voice: Live", whose song is not here yet
-                stations.change_options(station_id, {"search": saved.search})
+            station.configure(search=search_from_first_release(saved.search) if archive.version == 1 else saved.search)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
     library.store.history.merge(
         HistoryRow(

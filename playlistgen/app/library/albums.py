@@ -10,12 +10,17 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import TypeVar
 
-from playlistgen.domain import search_key, shown_path
+from playlistgen.domain import natural, search_key, shown_path
 from playlistgen.files.discs import disc_in_file_name, disc_in_name, title_and_disc
 from playlistgen.store import BrowsedSong
 
 VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
 _GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")
+# Titles that many artists have used, as search keys.
+_STOCK_TITLE = re.compile(
+    r"(the )?((very )?best( of)?|greatest hits|anthology|collection|essentials?|gold|live|singles|unplugged|demos?"
+    r"|b-sides|rarities|remixes|christmas|untitled|unknown( album)?)( vol(\.|ume)?)?( ?\d| i+)?"
+)
 _MOST_COMPARED = 50
 
 Item = TypeVar("Item")
@@ -28,12 +33,6 @@ class Album:
     artist: str
     year: int | None
     song_ids: list[int]  # in disc and track order
-
-
-@lru_cache(maxsize=2**16)
-def natural(text: str) -> str:
-    """Sorts 2 before 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), search_key(text))
 
 
 _title_and_disc = lru_cache(maxsize=2**16)(title_and_disc)
@@ -114,11 +113,26 @@ class _Part:
         self.release = self.release or other.release
 
 
-def _split(songs: list[BrowsedSong]) -> Iterator[list[BrowsedSong]]:
+def _are_namesakes(songs: list[BrowsedSong], folder: str) -> bool:
+    """Whether songs of one title in one folder are of several artists' albums, and not of one."""
+    if any(song.compilation or song.album_artist or song.release for song in songs):
+        return False
+    artists = _grouped(songs, lambda song: _host(song.artist))
+    if len(artists) == 1 or "" in artists:
+        return False
+    title = shared_title(songs[0].album)
+    few_artists = len(artists) <= len(songs) / 2
+    a_year_each = len(artists) == len({song.year for song in songs}) == len({(_host(s.artist), s.year) for s in songs})
+    whole = len(songs) > 2 and {song.track for song in songs} == set(range(1, len(songs) + 1))
+    signs_of_one_album = [whole, title in search_key(os.path.basename(folder)), not few_artists]
+    return bool(_STOCK_TITLE.fullmatch(title) or (few_artists and a_year_each)) and sum(signs_of_one_album) < 2
+
+
+def _split(songs: list[BrowsedSong], folder: str) -> Iterator[list[BrowsedSong]]:
     """One folder can hold two albums of one title, or one album in two formats."""
     places = [(song.disc or 1, song.track or song.title) for song in songs]
     clashing = len(set(places)) < len(places)
-    if not clashing and len({(song.album_artist, song.release) for song in songs}) == 1:
+    if not clashing and len({(song.album_artist, song.release, song.artist) for song in songs}) == 1:
         yield songs
         return
     signs: list[Callable[[BrowsedSong], Hashable]] = [
@@ -132,9 +146,9 @@ def _split(songs: list[BrowsedSong]) -> Iterator[list[BrowsedSong]]:
         tells_apart = len({(sign(song), place) for song, place in zip(songs, places, strict=True)}) > len(set(places))
         if len(list(filter(None, groups))) > 1 and (number < 2 or (tells_apart and len(groups) <= len(songs) / 2)):
             for group in groups.values():
-                yield from _split(group)
+                yield from _split(group, folder)
             return
-    yield songs
+    yield from _grouped(songs, lambda song: _host(song.artist)).values() if _are_namesakes(songs, folder) else [songs]
 
 
 def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -152,7 +166,7 @@ def _complete_each_other(one: _Part, other: _Part, near: bool) -> bool:
         return one.release == other.release
     other_discs = set(one.discs).isdisjoint(other.discs)
     same_year = one.year == other.year or not (one.year and other.year)
-    if near and other_discs:
+    if near and other_discs and one.folder != other.folder:
         related = same_year or other.in_disc_folder or search_key(VARIOUS) in (one.owner, other.owner)
         return one.owner == other.owner or (related and not (one.album_artist and other.album_artist))
     both_flagged = one.flagged and other.flagged
@@ -217,7 +231,7 @@ def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
     parts = [
         _Part(os.path.join(root, below) if below else root, group)
         for (root, below, title), own in by_folder.items()
-        for group in (_split(own) if title else [own])
+        for group in (_split(own, below or root) if title else [own])
     ]
     parts.sort(key=lambda part: natural(part.folder))
 

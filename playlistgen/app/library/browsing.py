@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from playlistgen.app.library.albums import UNKNOWN, VARIOUS, Album, albums_of, natural, shared_title
+from playlistgen.app.library.albums import UNKNOWN, VARIOUS, Album, albums_of, shared_title
 from playlistgen.app.library.library import Library
-from playlistgen.domain import search_key, split_genres
+from playlistgen.domain import natural, search_key, split_genres
 
 ALBUM_ORDERS = {"artist": "Artist", "year": "Year", "added": "Date added", "plays": "Plays"}
 _SONGS_AT_ONCE = 2000
@@ -22,7 +22,7 @@ Key = TypeVar("Key")
 def _name_order(library: Library) -> NameOrder:
     """As in the table of songs: by the sort tag, or else without a leading "The"."""
     sort_tags = library.order.kept_until_tags_change("sort names", library.store.finder.sort_names)
-    return lambda name: (name == UNKNOWN, sort_tags.get(key := search_key(name)) or key.removeprefix("the "))
+    return lambda name: (name == UNKNOWN, natural(sort_tags.get(key := search_key(name)) or key.removeprefix("the ")))
 
 
 def _songs_by_title(library: Library) -> dict[str, list[int]]:

@@ -37,35 +37,38 @@ class Repeat(StrEnum):
 
 @dataclass(eq=False)
 class PlayingList:
-    """A list being played. `order` holds positions in `song_ids`, and `cursor` a position in `order`."""
+    """A list being played. `order` holds positions in `song_ids`; on repeat, `cursor` counts on past its end."""
 
     title: str
     song_ids: list[int]
     order: list[int]
     cursor: int = -1
+    later_orders: dict[int, list[int]] = field(default_factory=dict)  # of shuffled rounds, as they are needed
 
-    def shuffle(self, on: bool, random: Random, works: Sequence[Sequence[int]] = ()) -> None:
-        """The playing song stays the playing song. The movements of each of the `works` stay together."""
-        playing = self.order[self.cursor] if self.cursor >= 0 else None
-        self.order = list(range(len(self.song_ids)))
-        if on:
-            movements = {id_: (work[0], number) for work in works for number, id_ in enumerate(work)}
-            pieces: dict[object, list[int]] = {}
-            for place in sorted(self.order, key=lambda place: movements.get(self.song_ids[place], (0, 0))[1]):
-                work = movements.get(self.song_ids[place])
-                pieces.setdefault(("work", work[0]) if work else place, []).append(place)
-            shuffled = random.sample(list(pieces.values()), len(pieces))
-            self.order = [
-                place for piece in sorted(shuffled, key=lambda piece: playing not in piece) for place in piece
-            ]
-        self.cursor = -1 if playing is None else self.order.index(playing)
 
-    def ahead(self, count: int, wrap: bool) -> list[tuple[int, int]]:
-        """(cursor, song id) of what comes next."""
-        size = len(self.order)
-        last = self.cursor + 1 + min(count, size)
-        cursors = (cursor % size for cursor in range(self.cursor + 1, last if wrap else min(last, size)))
-        return [(cursor, self.song_ids[self.order[cursor]]) for cursor in cursors]
+def _pieces(song_ids: Sequence[int], works: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The positions that a shuffle keeps together: the movements of each work, and every other song alone."""
+    movements = {id_: (work[0], number) for work in works for number, id_ in enumerate(work)}
+    pieces: dict[object, list[int]] = {}
+    for place in sorted(range(len(song_ids)), key=lambda place: movements.get(song_ids[place], (0, 0))[1]):
+        work = movements.get(song_ids[place])
+        pieces.setdefault(("work", work[0]) if work else place, []).append(place)
+    return list(pieces.values())
+
+
+def _shuffled_round(pieces: list[list[int]], first_order: list[int], number: int) -> list[int]:
+    """It follows from the first round alone, so that it is the same after a restart."""
+
+    def drawn(number: int) -> list[list[int]]:
+        return Random(hash((number, *first_order))).sample(pieces, len(pieces))
+
+    if len(pieces) < 3:  # any other order would play a song twice running
+        return first_order
+    shuffled = drawn(number)
+    last_before = drawn(number - 1)[-1][-1] if number > 1 else first_order[-1]
+    if last_before in shuffled[0]:
+        shuffled[:2] = shuffled[1], shuffled[0]
+    return [place for piece in shuffled for place in piece]
 
 
 @dataclass
@@ -90,9 +93,31 @@ class PlayQueue:
             self.playing_list.cursor -= 1
 
     def set_shuffle(self, on: bool) -> None:
+        """The playing song stays the playing song."""
+        if playing_list := self.playing_list:
+            playing = self._place_at(playing_list, playing_list.cursor) if playing_list.cursor >= 0 else None
+            order = list(range(len(playing_list.song_ids)))
+            if on:
+                pieces = _pieces(playing_list.song_ids, self.works_among(playing_list.song_ids))
+                self.random.shuffle(pieces)
+                order = [place for piece in sorted(pieces, key=lambda piece: playing not in piece) for place in piece]
+            playing_list.order = order
+            playing_list.later_orders = {}
+            playing_list.cursor = -1 if playing is None else order.index(playing)
         self.shuffle = on
-        if self.playing_list:
-            self.playing_list.shuffle(on, self.random, self.works_among(self.playing_list.song_ids) if on else ())
+
+    def _place_at(self, playing_list: PlayingList, cursor: int) -> int:
+        number, position = divmod(cursor, len(playing_list.order))
+        if not (self.shuffle and number):
+            return playing_list.order[position]
+        if number not in playing_list.later_orders:
+            pieces = _pieces(playing_list.song_ids, self.works_among(playing_list.song_ids))
+            playing_list.later_orders.pop(number - 2, None)
+            playing_list.later_orders[number] = _shuffled_round(pieces, playing_list.order, number)
+        return playing_list.later_orders[number][position]
+
+    def song_at(self, playing_list: PlayingList, cursor: int) -> int:
+        return playing_list.song_ids[self._place_at(playing_list, cursor)]
 
     def take(self, entry: LineupEntry) -> None:
         """The entry starts to play."""
@@ -100,7 +125,7 @@ class PlayQueue:
         if entry.origin is Origin.QUEUE and song_id in self.by_hand:
             still_there = self.by_hand[entry.cursor : entry.cursor + 1] == [song_id]
             del self.by_hand[entry.cursor if still_there else self.by_hand.index(song_id)]
-        elif entry.origin is Origin.LIST and self.playing_list and entry.cursor < len(self.playing_list.order):
+        elif entry.origin is Origin.LIST and self.playing_list and self.playing_list.order:
             self.playing_list.cursor = entry.cursor
         elif entry.origin is Origin.STATION:
             self.playing_list = None
@@ -128,4 +153,11 @@ class PlayQueue:
             self.carry_on = carry_on
 
     def list_ahead(self, count: int) -> list[tuple[int, int]]:
-        return self.playing_list.ahead(count, self.repeat is not Repeat.OFF) if self.playing_list else []
+        """(cursor, song id) of what comes next."""
+        playing_list = self.playing_list
+        if not playing_list or not (size := len(playing_list.order)):
+            return []
+        first = playing_list.cursor + 1
+        end_of_round = (max(playing_list.cursor, 0) // size + 1) * size
+        end = min(first + count, end_of_round if self.repeat is Repeat.OFF else first + size)
+        return [(cursor, self.song_at(playing_list, cursor)) for cursor in range(first, end)]

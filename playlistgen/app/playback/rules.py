@@ -152,7 +152,7 @@ class PlaybackRules:
         elif playing_list and playing_list.cursor > 0:
             self._leave_for_earlier()
             cursor = playing_list.cursor - 1
-            song = self._library.song(playing_list.song_ids[playing_list.order[cursor]])
+            song = self._library.song(self.queue.song_at(playing_list, cursor))
             self._start(LineupEntry(song, Origin.LIST, cursor))
         else:
             self.controls.seek(0)
@@ -221,7 +221,7 @@ class PlaybackRules:
         current = self.controls.current
         queue = self.queue
         return PlayState(
-            entry=current.entry if current else None,
+            entry=self._as_listed_now(current.entry) if current else None,
             stopped=not (current and (current.under_way or current.hearing.position)),
             liked=bool(current and self._station.verdict(current.song) is Label.LIKED),
             station_id=self._station.id,
@@ -298,6 +298,10 @@ class PlaybackRules:
         self._log.flush()
         occasion = Occasion.PLAYING if playing.listen_id else Occasion.MARKED
         playing.station.judge(playing.song, label, occasion, playing.listen_id)
+
+    def _as_listed_now(self, entry: LineupEntry) -> LineupEntry:
+        """Its tags may have been corrected since it started."""
+        return next((replace(entry, song=song) for song in self._library.songs_by_id([entry.song.id])), entry)
 
     def _still_listed(self, entry: LineupEntry) -> bool:
         return bool(self._library.songs_by_id([entry.song.id]))

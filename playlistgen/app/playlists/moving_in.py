@@ -188,6 +188,11 @@ def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
     """`folder` is where its file lies. Importing again counts nothing twice."""
     if len(foreign.songs) > MOST_FOREIGN_SONGS:
         raise InputError(f"A library can be imported with at most {MOST_FOREIGN_SONGS:,} songs.")
+    for name, places in foreign.playlists:
+        if len(places) > MOST_ENTRIES:
+            raise InputError(
+                f"Nothing is imported: the playlist “{name[:200]}” has more than {MOST_ENTRIES:,} entries."
+            )
     matcher = _Matcher(library, folder)
     matches = [matcher.match(song) for song in foreign.songs]
     result = MovedIn(foreign.player)
@@ -203,7 +208,7 @@ def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
             common = Path(os.path.commonpath(unlisted))
             result.unlisted_folder = common if common != common.parent else None
     playlists = [
-        (name, song_ids[:MOST_ENTRIES])
+        (name, song_ids)
         for name, places in foreign.playlists
         if (song_ids := [match for place in places if isinstance(match := matches[place], int)])
     ]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from playlistgen.app.library import clean_name
-from playlistgen.domain import InputError, NotFoundError, fold, one_line
+from playlistgen.domain import InputError, NotFoundError, fold, natural, one_line
 from playlistgen.store import TOP, Shelf
 
 MOST_SHELVES = 2000
@@ -37,7 +37,7 @@ class ShelfTree:
             self.place(id_, shelf)
 
     def children(self, id_: int) -> list[int]:
-        return [child for _, child in sorted(self._children[id_].items())]
+        return [self._children[id_][name] for name in sorted(self._children[id_], key=natural)]
 
     def child(self, parent: int, name: str) -> int | None:
         return self._children[parent].get(fold(name))

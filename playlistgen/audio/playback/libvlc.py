@@ -17,6 +17,8 @@ _HOW_TO_GET = {
 )
 # Of libVLC's good resamplers, only SoX's leaves the samples alone while there is nothing to convert.
 _OPTIONS = ["--quiet", "--no-video", "--no-audio-time-stretch", "--audio-resampler=soxr", "--no-sub-autodetect-file"]
+# VideoLAN's own builds lack SoX and use libsamplerate, whose usual setting dulls the treble.
+_BEST_LIBSAMPLERATE = "--src-converter-type=0"
 
 if sys.platform == "darwin":  # or a new player would inherit the device of the last one
     _OPTIONS.append("--auhal-audio-device=0")
@@ -46,7 +48,9 @@ def open_libvlc(*options: str) -> Any:
         import vlc
 
         version = vlc.libvlc_get_version().decode()
-        instance = vlc.Instance(*_OPTIONS, *options) if version.startswith("3.") else None
+        instance = None
+        if version.startswith("3."):  # libVLC refuses the option of a plug-in that it lacks
+            instance = vlc.Instance(*_OPTIONS, _BEST_LIBSAMPLERATE, *options) or vlc.Instance(*_OPTIONS, *options)
     # python-vlc exits the process when its library is missing, or fails at the first call.
     except (SystemExit, ImportError, OSError, NameError, NotImplementedError) as error:
         raise AudioError(f"Playing needs libVLC, which was not found. {_HOW_TO_GET}, then start again.") from error

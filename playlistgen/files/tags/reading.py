@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playlistgen.audio.decode import read_duration
-from playlistgen.domain import Tags, fold, one_line, split_genres
+from playlistgen.domain import Tags, is_spoken_genre, one_line
 from playlistgen.files.tags.history import decimal, read_plays, read_rating
 from playlistgen.files.tags.raw import RawTags
 from playlistgen.files.text import LONGEST_TAG
@@ -58,10 +58,6 @@ _YEAR_SPELLINGS = (
 )
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV", "XV")
 _WORK_IN_TITLE = re.compile(r"(.{6,}?)\s*(?::|\s[-–])\s+([IVX]{1,5}\.\s.+)")
-_SPOKEN_GENRES = {
-    *("audiobook", "audiobooks", "audiodrama", "booksspoken", "podcast", "podcasts", "speech", "spokenword"),
-    *("spoken", "spokenaudio", "audiotheatre", "horbuch", "horbucher", "horspiel", "livreaudio", "audiolibro"),
-}
 _SPOKEN_KINDS = ("2", "21")  # of MP4's media kinds
 
 
@@ -117,11 +113,11 @@ def _work_and_movement(raw: RawTags, title: str) -> tuple[str, str]:
     return work, movement
 
 
-def _is_speech(path: Path, raw: RawTags, genre: str) -> bool:
-    genres = {"".join(filter(str.isalpha, fold(each))) for each in split_genres(genre)}
+def _is_speech(path: Path, raw: RawTags) -> bool:
+    """By all but the genre, which the listener can correct."""
     flagged = raw.first("STIK") in _SPOKEN_KINDS or raw.first("PCST", "PODCAST") == "1"
-    release_kinds = {fold(kind) for kind in raw.get("RELEASETYPE", "MUSICBRAINZALBUMTYPE") + raw.get("ITUNESMEDIATYPE")}
-    return flagged or path.suffix.lower() == ".m4b" or bool((genres | release_kinds) & _SPOKEN_GENRES)
+    release_kinds = raw.get("RELEASETYPE", "MUSICBRAINZALBUMTYPE") + raw.get("ITUNESMEDIATYPE")
+    return flagged or path.suffix.lower() == ".m4b" or any(map(is_spoken_genre, release_kinds))
 
 
 def _duration(path: Path, stated: float) -> float:
@@ -153,6 +149,6 @@ def tags_from(path: Path, raw: RawTags) -> Tags:
         plays=read_plays(raw),
         work=work,
         movement=movement,
-        speech=_is_speech(path, raw, texts["genre"]),
+        speech=_is_speech(path, raw),
         old_text=raw.old_text,
     )

@@ -1,19 +1,15 @@
 """Files that the desktop hands over one by one, though the listener opened them together."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from playlistgen.domain import natural
+
 _GATHERING_MS = 300
 # Explorer starts a process for each file, a moment apart. They may take seconds to get here, in any order.
 _TOGETHER_SECONDS = 0.7
-
-
-def _natural(path: Path) -> list[str]:
-    """So that 2 comes before 10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", str(path).casefold())]
 
 
 class Arrivals(QObject):
@@ -35,4 +31,4 @@ class Arrivals(QObject):
 
     def _hand_over(self) -> None:
         paths = [path for _, own in self._group for path in own]
-        self._receive(sorted(set(paths), key=_natural) if len(self._group) > 1 else paths)
+        self._receive(sorted(set(paths), key=lambda path: natural(str(path))) if len(self._group) > 1 else paths)

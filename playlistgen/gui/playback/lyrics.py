@@ -1,6 +1,6 @@
 """The playing song's words. Timed ones follow the song, and a click on a line goes there."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -57,13 +57,17 @@ class LyricsPane(QListWidget):
             (self._ticker.start if moving else self._ticker.stop)()
         line = bisect_right(self._times, self._hub.jukebox.position) - 1
         if line != self.sung:
-            if self.sung >= 0:
-                self.item(self.sung).setData(Qt.ItemDataRole.ForegroundRole, None)
-            if line >= 0:
-                self.item(line).setForeground(theme.colour("accent"))
-                if not self.underMouse():  # the listener may be reading on
-                    self.scrollToItem(self.item(line), QListWidget.ScrollHint.PositionAtCenter)
+            for earlier in self._lines_with(self.sung):
+                self.item(earlier).setData(Qt.ItemDataRole.ForegroundRole, None)
+            for sung in self._lines_with(line):
+                self.item(sung).setForeground(theme.colour("accent"))
+            if line >= 0 and not self.underMouse():  # the listener may be reading on
+                self.scrollToItem(self.item(line), QListWidget.ScrollHint.PositionAtCenter)
             self.sung = line
+
+    def _lines_with(self, line: int) -> range:
+        """It, and those above it of the same time: a translation is lit with its original."""
+        return range(bisect_left(self._times, self._times[line]), line + 1) if line >= 0 else range(0)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,15 +10,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import FieldKind, Ints, SongField, Tags, UnknownWordError, search_key, split_genres
+from playlistgen.domain import FieldKind, Ints, SongField, Tags, natural, search_key, split_genres
 from playlistgen.store.columns import HISTORY
 from playlistgen.store.database import Database
-from playlistgen.store.search import INDEXED_COLUMNS, WordIndex, compile_search, relevance, uses_operators
+from playlistgen.store.search import INDEXED_COLUMNS, WordIndex, compile_search, relevance
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"
-_AROUND_OPERATOR = re.compile(r"[^\s:]+ OR [^\s:]+(?!\S)|\w+: \S+")
-_MOST_PHRASES = 3
 
 
 class BrowsedSong(NamedTuple):
@@ -40,6 +37,11 @@ class BrowsedSong(NamedTuple):
     relative: str
 
 
+def _in_order(key: str) -> str:
+    """SQL for `natural` of a search key. It calls Python only for those with a digit."""
+    return f"iif({key} GLOB '*[0-9]*', in_order({key}), {key})"
+
+
 class SongFinder:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -48,32 +50,14 @@ class SongFinder:
         """From one row of them between commas, which is several times quicker than a row for each."""
         return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
 
-    def _any(self, condition: str, values: Sequence[object]) -> bool:
-        return bool(self._db.rows(f"SELECT 1 FROM songs WHERE {condition} LIMIT 1", values))
-
-    def _compiled(self, search: str) -> tuple[str, list[object]]:
-        """What looks like a keyword or an OR may be part of a title, as in "NOW OR NEVER"."""
-        now = self._db.now()
-        try:
-            compiled = compile_search(search, now)
-        except UnknownWordError:
-            if self._any(*(plain := compile_search(search, now, plain=True))):
-                return plain
-            raise
-        phrases = [search.strip(), *_AROUND_OPERATOR.findall(search)] if uses_operators(search) else []
-        if any(self._any("instr(words, ?)", [search_key(phrase)]) for phrase in phrases[:_MOST_PHRASES]):
-            plain = compile_search(search, now, plain=True)
-            return plain if self._any(*plain) else compiled
-        return compiled
-
     def matching(self, search: str) -> Ints:
         """Ids, in no order."""
-        condition, values = self._compiled(search)
+        condition, values = compile_search(search, self._db.now())
         return self._numbers(f"SELECT group_concat(id) FROM songs WHERE {condition}", values)
 
     def scored(self, search: str) -> tuple[Ints, Ints]:
         """The ids that match, and how well."""
-        condition, values = self._compiled(search)
+        condition, values = compile_search(search, self._db.now())
         score, own_values = relevance(search) or ("0", [])
         sql = f"SELECT group_concat(id * 1000 + {score}) FROM songs WHERE {condition}"
         return np.divmod(self._numbers(sql, [*own_values, *values]), 1000)
@@ -82,7 +66,10 @@ class SongFinder:
         return WordIndex(self._db.stream(f"SELECT {', '.join(INDEXED_COLUMNS)} FROM songs"))
 
     def in_album_order(self) -> Ints:
-        order = "album_key, iif(album_artist_key = '', folder_key, album_artist_key), disc, track, title_key, id"
+        """As on an album's page, tracks without a number go by the names of their files."""
+        album = f"{_in_order('album_key')}, {_in_order('iif(length(album_artist_key), album_artist_key, folder_key)')}"
+        file_name = "(SELECT in_order(relative) FROM files WHERE id = file_id)"
+        order = f"{album}, coalesce(disc, 1), track, CASE WHEN track IS NULL THEN {file_name} END, start, id"
         return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM songs ORDER BY {order})")
 
     def ranks(self, by: SongField) -> tuple[Ints, Ints]:
@@ -93,6 +80,7 @@ class SongFinder:
         order = "iif(key LIKE 'the _%', substr(key, 5), key)" if by.name in _NAMES else "key"
         if f"{by.name}_sort" in Tags.__dataclass_fields__:  # one song's sort tag serves for all with that name
             order = f"coalesce(nullif(max({by.name}_sort), ''), {order})"
+        order = _in_order(order) if by.kind is FieldKind.TEXT else order
         blank = "''" if by.kind is FieldKind.TEXT else "'', 0"
         sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {key} AS key, group_concat(id) AS ids
             FROM songs GROUP BY key HAVING key NOT IN ({blank}) ORDER BY {order}, key)"""
@@ -138,13 +126,13 @@ class SongFinder:
 
     def genres(self) -> list[str]:
         tags = self._db.column("SELECT DISTINCT genre FROM songs WHERE genre != ''")
-        return [genre for _, genre in sorted({search_key(g): g for tag in tags for g in split_genres(tag)}.items())]
+        return sorted({search_key(genre): genre for tag in tags for genre in split_genres(tag)}.values(), key=natural)
 
     def works(self, song_ids: Iterable[int]) -> list[list[int]]:
         """The movements, in order, of each work that one of the songs belongs to."""
         sql = f"""SELECT json_group_array(id) FROM (
                 SELECT id, {_WORK} FROM songs WHERE work_key != '' AND ({_WORK}) IN (
                     SELECT {_WORK} FROM songs WHERE id IN (SELECT value FROM json_each(?)))
-                ORDER BY disc, track, start, movement_key, id
+                ORDER BY disc, track, start, in_order(movement_key), id
             ) GROUP BY {_WORK} HAVING count(*) > 1"""
         return list(map(json.loads, self._db.column(sql, [json.dumps(list(song_ids))])))

@@ -1,7 +1,7 @@
 """A whole search as SQL on `songs`: which songs match, and how well."""
 
 from playlistgen.domain import InputError, search_key
-from playlistgen.store.search.conditions import HEARD_KEYWORDS, KEYWORDS, TAG_KEYWORDS, Condition, condition_of
+from playlistgen.store.search.conditions import HEARD_KEYWORDS, KEYWORDS, Condition, condition_of, is_understood
 from playlistgen.store.search.parsing import Term, TermGroup, parse_search
 
 LONGEST_SEARCH = 1000
@@ -12,10 +12,10 @@ WHOLE_TAG, WHOLE_WORD, BEGINNING = 40, 8, 4  # on top of that. A match within a 
 MOST_RANKED_WORDS = 6
 
 
-def _parsed(search: str, plain: bool = False) -> TermGroup:
+def _parsed(search: str) -> TermGroup:
     if len(search) > LONGEST_SEARCH:
         raise InputError(f"A search can be at most {LONGEST_SEARCH:,} characters long.")
-    tree = parse_search(search, TAG_KEYWORDS if plain else KEYWORDS, operators=not plain)
+    tree = parse_search(search, KEYWORDS, is_understood)
     if len(list(tree.terms())) > _MOST_TERMS:
         raise InputError(f"A search can have at most {_MOST_TERMS} words.")
     return tree
@@ -31,15 +31,8 @@ def _compiled(part: Term | TermGroup, now: float) -> Condition:
     return f"(NOT ({sql}))" if part.negated else f"({sql})", values
 
 
-def compile_search(search: str, now: float, plain: bool = False) -> Condition:
-    """A `plain` search knows only the keywords for tags, and neither OR nor brackets."""
-    return _compiled(_parsed(search, plain), now)
-
-
-def uses_operators(search: str) -> bool:
-    """Whether it means something else when it is plain, but for the words for sound."""
-    tree = _parsed(search)
-    return tree != _parsed(search, plain=True) and not any(term.keyword in HEARD_KEYWORDS for term in tree.terms())
+def compile_search(search: str, now: float) -> Condition:
+    return _compiled(_parsed(search), now)
 
 
 def asks_for_sound(search: str) -> bool:

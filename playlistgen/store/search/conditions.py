@@ -7,7 +7,6 @@ from playlistgen.domain import (
     FieldKind,
     InputError,
     SongField,
-    UnknownWordError,
     search_key,
 )
 from playlistgen.store.columns import HISTORY, LIKED
@@ -19,8 +18,6 @@ Condition = tuple[str, list[object]]
 _FIELDS = {field.keyword: field for field in SONG_FIELDS if field.keyword}
 HEARD_KEYWORDS = {*SEARCHABLE, "energy"}
 KEYWORDS = {*_FIELDS, *HEARD_KEYWORDS, "liked"}
-# The others may be part of a title, as in "The Voice: Live".
-TAG_KEYWORDS = {"title", "artist", "album", "composer", "genre", "folder", "year", "bpm"}
 _TIMES = ("added", "played")
 _NOTHING = ("none", "never", "unrated")
 
@@ -28,7 +25,7 @@ _NOTHING = ("none", "never", "unrated")
 def _heard_word(keyword: str, value: str) -> str:
     heard = MEANINGS.get(value, "")
     if not heard.startswith(f"{keyword}:"):
-        raise UnknownWordError(f"“{keyword}:” knows {', '.join(SEARCHABLE[keyword])}, but not “{value}”.")
+        raise InputError(f"“{keyword}:” knows {', '.join(SEARCHABLE[keyword])}, but not “{value}”.")
     return heard
 
 
@@ -44,8 +41,7 @@ def _within(field: SongField, value: str, now: float) -> Condition:
         span, takes = number_span(value), "a number or a range"
         column = f"coalesce({column}, 0)" if value == "0" and field.name == "rating" else f"round({column})"
     if not span:
-        error = InputError if field.keyword in TAG_KEYWORDS else UnknownWordError
-        raise error(f"“{field.keyword}:” takes {takes} such as {field.keyword}:{field.example}, not “{value}”.")
+        raise InputError(f"“{field.keyword}:” takes {takes} such as {field.keyword}:{field.example}, not “{value}”.")
     return f"coalesce({column} BETWEEN ? AND ?, 0)", [span[0], span[1] - 1e-4]
 
 
@@ -57,10 +53,19 @@ def condition_of(term: Term, now: float) -> Condition:
         return "instr(heard, ?)", [_heard_word(keyword, value)]
     if keyword == "liked":
         if value not in ("yes", "no"):
-            raise UnknownWordError(f"“liked:” takes yes or no, not “{value}”.")
+            raise InputError(f"“liked:” takes yes or no, not “{value}”.")
         return f"{LIKED} = ?", [value == "yes"]
     field = _FIELDS[keyword]
     if field.kind is not FieldKind.TEXT:
         return _within(field, value, now)
     keys = " || char(10) || ".join(f"{name}_key" for name in (field.name, field.also_searches) if name)
     return f"instr({keys}, ?)", [value.replace("\\", "/") if field.name == "folder" else search_key(value)]
+
+
+def is_understood(term: Term) -> bool:
+    """Whether its keyword takes its value."""
+    try:
+        condition_of(term, now=0)
+    except InputError:
+        return False
+    return True

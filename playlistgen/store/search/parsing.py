@@ -1,7 +1,7 @@
 """A search as a tree of terms, which all must match, or one of which must."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from playlistgen.domain import InputError, fold
@@ -33,11 +33,11 @@ class TermGroup:
 
 
 class _Parser:
-    def __init__(self, text: str, keywords: Collection[str], brackets: bool) -> None:
+    def __init__(self, text: str, keywords: Collection[str], is_understood: Callable[[Term], bool]) -> None:
         self._text = text
         self._at = 0
-        self._brackets = brackets
-        field = rf"(?P<not>-?)(?P<field>{'|'.join(keywords)}):\s*"
+        self._is_understood = is_understood
+        field = rf"(?P<not>-?)(?P<field>{'|'.join(keywords)}):(?P<gap>\s*)"
         self._term = re.compile(rf'(?:{field})?(?:["“„](?P<phrase>[^"“”]*)["“”]?|(?P<word>\S*))')
         self._structure = re.compile(rf"{_OR}|(?<![^\s(])-?(?:{'|'.join(keywords)}):")
 
@@ -62,7 +62,7 @@ class _Parser:
 
     def _opens_group(self, rest: str) -> bool:
         """Brackets around plain words, as in "(live)", are text, unless they hold several beside an OR."""
-        if not self._brackets or not rest.startswith("("):
+        if not rest.startswith("("):
             return False
         inside = rest[: _closing(rest)]
         return bool(self._structure.search(inside)) or (_OR in self._text and bool(re.search(r'[\s"]', inside)))
@@ -79,7 +79,11 @@ class _Parser:
         # A lone dash is how "Artist - Title" gets pasted.
         if not value or (not match["field"] and value in ("-", "–")):
             return None
-        return Term(match["field"], value, bool(match["not"]))
+        term = Term(match["field"], value, bool(match["not"]))
+        if match["gap"] and not self._is_understood(term):  # a title, such as "The Voice: Live"
+            self._at = match.end("gap")
+            return Term(None, f"{match['not']}{match['field']}:")
+        return term
 
 
 def _closing(text: str) -> int:
@@ -92,9 +96,6 @@ def _closing(text: str) -> int:
     return len(text)
 
 
-def parse_search(search: str, keywords: Collection[str], operators: bool = True) -> TermGroup:
-    """Without `operators`, OR and brackets are ordinary text."""
-    text = search.replace(_OR, "")
-    if operators:
-        text = _CAPITAL_OR.sub(lambda match: match[1] or f" {_OR} ", text)
-    return _Parser(fold(text).replace("sounds:hip hop", "sounds:hip-hop"), keywords, operators).group()
+def parse_search(search: str, keywords: Collection[str], is_understood: Callable[[Term], bool]) -> TermGroup:
+    text = _CAPITAL_OR.sub(lambda match: match[1] or f" {_OR} ", search.replace(_OR, ""))
+    return _Parser(fold(text).replace("sounds:hip hop", "sounds:hip-hop"), keywords, is_understood).group()

@@ -20,7 +20,7 @@ class Playlists:
         self._db = database
 
     def names(self) -> dict[int, str]:
-        return dict(self._db.rows("SELECT id, name FROM playlists ORDER BY name_key"))
+        return dict(self._db.rows("SELECT id, name FROM playlists ORDER BY in_order(name)"))
 
     def name(self, playlist_id: int) -> str:
         return "".join(self._db.column("SELECT name FROM playlists WHERE id = ?", [playlist_id]))

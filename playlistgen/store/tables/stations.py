@@ -15,7 +15,7 @@ class Stations:
         self._db = database
 
     def names(self) -> dict[int, str]:
-        return dict(self._db.rows("SELECT id, name FROM stations ORDER BY id != ?, name_key", [MY_MIX_ID]))
+        return dict(self._db.rows("SELECT id, name FROM stations ORDER BY id != ?, in_order(name)", [MY_MIX_ID]))
 
     def named(self, name: str) -> int | None:
         return next(iter(self._db.column("SELECT id FROM stations WHERE name_key = ?", [fold(name)])), None)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from playlistgen.domain import Topic, fold, search_key, shown_path, split_genres
+from playlistgen.domain import Topic, fold, is_spoken_genre, search_key, shown_path, split_genres
 from playlistgen.store.database import Database
 
 FOR_EVER = math.inf
@@ -17,13 +17,16 @@ class Steering:
 
     def kept_out(self, folders: Sequence[str], genres: Sequence[str], seconds: float, speech: bool) -> list[int]:
         """A genre such as "R&B/Soul" keeps out the songs that have both its parts."""
-        conditions = ["duration > ?", "speech AND ?", *["instr(folder_key, ?) = 1"] * len(folders)]
-        values: list[object] = [seconds or math.inf, speech]
+        unwanted = [parts for genre in genres if (parts := set(split_genres(search_key(genre))))]
+        tags = [
+            tag
+            for tag in self._db.column("SELECT DISTINCT genre_key FROM songs")
+            if (speech and is_spoken_genre(tag)) or any(map(set(split_genres(tag)).issuperset, unwanted))
+        ]
+        conditions = ["duration > ?", "speech AND ?", "genre_key IN (SELECT value FROM json_each(?))"]
+        conditions += ["instr(folder_key, ?) = 1"] * len(folders)
+        values: list[object] = [seconds or math.inf, speech, json.dumps(tags)]
         values += [fold(shown_path(PurePath(folder).as_posix())).rstrip("/") + "/" for folder in folders]
-        if unwanted := [parts for genre in genres if (parts := set(split_genres(search_key(genre))))]:
-            tags = self._db.column("SELECT DISTINCT genre_key FROM songs")
-            conditions.append("genre_key IN (SELECT value FROM json_each(?))")
-            values.append(json.dumps([tag for tag in tags if any(map(set(split_genres(tag)).issuperset, unwanted))]))
         return self._db.column(f"SELECT id FROM songs WHERE {' OR '.join(conditions)}", values)
 
     def rest(self, song_id: int, until: float) -> None:

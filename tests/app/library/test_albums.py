@@ -1,7 +1,11 @@
 import pytest
 
+from playlistgen import Shelves, Station
 from playlistgen.app.library import albums_by, list_albums, list_artists, list_genres
+from playlistgen.app.playlists import Playlist
 from playlistgen.domain import Tags
+
+HITS = {"album": "Greatest Hits"}
 
 
 def add(library, folder, tracks=(1, 2), suffix="flac", artists=("Band",), prefix="", **tags):
@@ -43,6 +47,16 @@ def sizes(library):
             {"folder": "Mix", "year": 1985, "compilation": True, "artists": ["Cy", "Di"], "tracks": (3, 4)},
             [4],
         ),
+        ({"folder": "New", "year": 1981}, {"folder": "New", "year": 2004, "artists": ["Bo"], "tracks": (5, 6)}, [2, 2]),
+        ({"folder": "Blue", "year": 1962}, {"folder": "Blue", "year": 1975, "artists": ["Bo"], "tracks": (3, 4)}, [4]),
+        ({"folder": "New", **HITS}, {"folder": "New", "artists": ["Bo"], "tracks": (3, 4), **HITS}, [2, 2]),
+        ({"folder": "New", "tracks": [3], **HITS}, {"folder": "New", "artists": ["Bo"], "tracks": [7], **HITS}, [1, 1]),
+        ({"folder": "New", "disc": 1, **HITS}, {"folder": "New", "artists": ["Bo"], "disc": 2, **HITS}, [2, 2]),
+        (
+            {"folder": "New", "artists": ["Ann", "Bo"], **HITS},
+            {"folder": "New", "artists": ["Cy", "Di"], "tracks": (3, 4), **HITS},
+            [4],
+        ),
     ],
 )
 def test_what_makes_an_album(empty, one, other, expected):
@@ -64,6 +78,28 @@ def test_names_sort_alike_in_every_view(empty):
         add(empty, name, [1], artists=[name], artist_sort=sort_name, album=name)
     expected = ["Zoe Abel", "Blur", "The Cranes", "Dido"]
     assert [song.artist for song in empty.songs()] == list(list_artists(empty)) == expected
+
+
+def test_numbers_sort_by_value_everywhere(empty):
+    names = ["Part 1", "part 02", "Part 10", "Part 123456789", "Part 1234567890", "Part b"]
+    for name in reversed(names):
+        add(empty, name, [1], artists=[name], album=name, genre=name)
+        Playlist.create(empty, name)
+        Station.create(empty, name)
+        Shelves(empty).create(name)
+    for column in ("title", "artist", "album", "genre", "folder"):
+        assert [song.album for song in empty.songs_by_id(empty.song_ids(order=column))] == names
+    assert [album.title for album in list_albums(empty)] == list(list_artists(empty)) == names
+    assert list(list_genres(empty)) == empty.genres() == Shelves(empty).paths() == names
+    assert [each.name for each in Playlist.all(empty)] == [each.name for each in Station.all(empty)[1:]] == names
+
+
+def test_tracks_without_numbers_are_in_one_order_on_the_album_and_in_lists(empty):
+    root = empty.store.files.add_folder(empty.data_folder / "music")
+    for name, title in (("10.flac", "Allegro"), ("2.flac", "Largo"), ("1.flac", "Presto")):
+        file_id = empty.store.files.save(None, root.id, name, 0, 0, "")
+        empty.store.tags.save(None, file_id, root.path / name, name, Tags(title, 9, album="Sonata"))
+    assert list_albums(empty)[0].song_ids == empty.song_ids() == [3, 2, 1]
 
 
 def test_joined_genres_are_split_and_still_found_as_typed(empty):

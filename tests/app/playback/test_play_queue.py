@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -34,6 +35,26 @@ def test_shuffling_keeps_the_playing_song_and_plays_every_other_once(size, first
     assert sorted([first, *ahead(queue, size)]) == list(range(size))
     queue.set_shuffle(False)
     assert ahead(queue, size) == list(range(first + 1, size))
+
+
+@given(st.integers(7, 12), st.integers(0, 1000))
+def test_each_round_of_a_shuffle_on_repeat_has_its_own_order_which_is_shown_ahead(size, seed):
+    queue = PlayQueue(shuffle=True, repeat=Repeat.ALL, random=Random(seed), works_among=lambda _: [[2, 3]])
+    queue.start_list("List", range(size), None)
+    heard = []
+    for _ in range(4 * size):
+        (cursor, song_id), (_, foretold) = queue.list_ahead(2)
+        queue.take(entry(song_id, Origin.LIST, cursor))
+        heard.append(song_id)
+        assert song_id != foretold == ahead(queue)[0]
+        assert song_id != 2 or foretold == 3
+    rounds = [tuple(heard[at : at + size]) for at in range(0, len(heard), size)]
+    assert all(sorted(each) == list(range(size)) for each in rounds)
+    assert len(set(rounds)) > 2
+    restarted = replace(queue, playing_list=replace(queue.playing_list, later_orders={}))
+    assert ahead(restarted, size) == ahead(queue, size)
+    queue.set_order(None, Repeat.OFF, None)
+    assert ahead(queue) == []
 
 
 def test_a_song_queued_twice_is_taken_from_its_own_place():

@@ -43,13 +43,28 @@ def library(plant):
         ("(genre:jazz OR genre:rock) -rating:4", [1, 3]),
         ("-(genre:jazz OR genre:rock)", [4]),
         ("(live)", [2]),
-        ("NOW OR NEVER", [3]),
-        ("title:NOW OR NEVER", [3]),
+        ("NOW OR NEVER", [1, 3]),
+        ("now or never", [3]),
+        ('title:"NOW OR NEVER"', [3]),
         ("don't look - live", [4]),
     ],
 )
 def test_searching_the_history(library, search, ids):
     assert sorted(library.song_ids(search)) == ids
+
+
+@pytest.mark.parametrize(
+    ("search", "title", "before", "after"),
+    [
+        ("planet OR never", "Planet or Never?", [1, 2, 3], [1, 2, 3, 5]),
+        ("rating: 5", "Rating: 5", [1], [1]),
+        ("genre:jazz OR live", "Jazz or Live", [1, 2, 4], [1, 2, 4, 5]),
+        ("Mood: Indigo", "Mood: Indigo", [], [5]),
+    ],
+)
+def test_a_search_means_the_same_whatever_songs_there_are(plant, search, title, before, after):
+    assert sorted(plant(1, 4, TAGS).song_ids(search)) == before
+    assert sorted(plant(1, 5, [*TAGS, Tags(title, 100)]).song_ids(search)) == after
 
 
 def test_the_best_match_comes_first(library):

@@ -159,3 +159,10 @@ def test_another_artists_file_of_the_same_name_gets_no_history(empty, tmp_path, 
     empty.new_scan([tmp_path / "music"]).run(analyse=False)
     track = {"Name": "Dusk", "Artist": "Bo", "Total Time": 300_000, "Location": f"file:///D:/Bo/{folder}/01.flac"}
     assert bring(empty, write_itunes(tmp_path / "Library.xml", [track])).uses == {}
+
+
+def test_a_playlist_past_the_limit_is_refused_and_not_cut(two_kinds, tmp_path, monkeypatch):
+    monkeypatch.setattr("playlistgen.app.playlists.moving_in.MOST_ENTRIES", 2)
+    with pytest.raises(InputError, match="“Road & <b>” has more than 2 entries"):
+        bring(two_kinds, itunes(tmp_path))
+    assert playlists(two_kinds) == {}

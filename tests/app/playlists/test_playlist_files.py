@@ -150,6 +150,18 @@ def prefixed(prefix, text):
             + "</trackList></playlist>",
             "cp1252",
         ),
+        (
+            '<?wpl version="1.0"?>\r\n<smil><head><title>A &amp; B</title></head><body><seq>'
+            + prefixed('<media src="..\\', PLAIN).replace("/", "\\").replace("\n", '" tid="{1}"/>\r\n')
+            + "</seq></body></smil>",
+            "utf-8-sig",
+        ),
+        (
+            '<ASX Version="3.0"><TITLE>R&B</title>'
+            + prefixed("<Entry><REF HREF = 'D:/", PLAIN).replace("\n", "'/><ref href='mms://a.invalid'/></ENTRY>")
+            + "</asx>",
+            "cp1252",
+        ),
     ],
 )
 def test_files_as_other_players_save_them(albums, text, encoding):
@@ -184,6 +196,8 @@ def test_a_file_outside_the_library_is_added(empty, scanned, tmp_path):
         (b'<!DOCTYPE p [<!ENTITY a "b">]><playlist/>', "entities"),
         (b'<playlist xml:base="file:///m/"><trackList><track><location>file://[m]/a</location>', "damaged"),
         (b"<playlist>" * 100, "nested"),
+        (b'<?wpl version="1.0"?><smil><body><seq><media src="a.mp3"/>', "cut short"),
+        (b"<?wpl?><smil><body><seq><smartPlaylist/></seq></body></smil>", "auto playlist"),
         (b"a\n" * (playlist_reading.MOST_ENTRIES + 1), "more than 200,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,5 +1,6 @@
 import io
 import shutil
+from collections import Counter
 
 import mediafile
 import pytest
@@ -11,6 +12,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.library import correct_tags, cover_file, cover_pixels, preview_encoding, take_back_corrections
 from playlistgen.app.playlists import Playlist, resolve
 from playlistgen.domain import InputError
+from playlistgen.files.walk import walk
 
 from support.music import calm, retag, tone, write
 
@@ -102,6 +104,22 @@ def test_short_chapters_of_speech_are_not_suggested(empty, music):
         write(music / f"{genre}.flac", calm(number), genre=genre)
     empty.scan([music], jobs=1)
     assert [song.genre for song in Station.my_mix(empty).upcoming(3)] == ["Folk"]
+    correct_tags(empty, empty.song_ids("podcast"), {"genre": "Jazz"})
+    correct_tags(empty, empty.song_ids("folk"), {"genre": "Hörspiel"})
+    assert [song.genre for song in Station.my_mix(empty).upcoming(3)] == ["Jazz"]
+
+
+def test_the_snapshots_and_wastebaskets_of_file_servers_are_no_music(music):
+    litter = """@Recently-Snapshot/GMT+01_2023, @Recycle, .@__thumb, #recycle, #snapshot, #Recycle, @eaDir,
+        ~snapshot, .zfs,
+        trashbox, Network Recycle Bin, Recycle Bin - Volume_1, .Recycle.Bin, snapshot/c_2023_03_01__00_00_12, .wdmc,
+        @GMT-2023.03.01-01.00.00, RECYCLER/S-1-5-21-1004, Network Trash Folder, .snap, lost+found"""
+    albums = ["ZZ Top/Recycler", "Daryl/Snapshot", "The Strypes/snapshot", "Punk/Trashbox", "#1 Record", "@"]
+    for folder in (*map(str.strip, litter.split(",")), *albums):
+        (music / folder).mkdir(parents=True, exist_ok=True)
+        (music / folder / "a.mp3").touch()
+    found = {file.relative.removesuffix("/a.mp3").lower() for file in walk(music, "", set(), print, Counter())}
+    assert found == {album.lower() for album in albums}
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Кино"), ("shift-jis", "夜空"), ("gbk", "月亮")])

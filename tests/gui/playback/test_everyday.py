@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from playlistgen import Station
+from playlistgen.app.library import correct_tags
 from playlistgen.gui.settings.playback import PlaybackPage
 
 from support.driver import LEFT
@@ -109,3 +110,11 @@ def test_playback_settings(pulseaudio, app):
     app.until(lambda: app.playing)
     app.until(lambda: not app.playing)
     assert (app.hub.state.output.device, app.hub.state.output.levelling) == ("second", "album")
+
+
+def test_the_bar_shows_a_correction_while_the_song_plays(app):
+    app.hub.jukebox.play_list("One", song_ids := ids(app, "calm 1"), 0)
+    app.hub.jukebox.pause(True)
+    app.until(lambda: app.bar.title.text() == "calm 1")
+    app.hub.edit(lambda: correct_tags(app.library, song_ids, {"title": "Ebb"}))
+    app.until(lambda: app.bar.title.text() == "Ebb")
