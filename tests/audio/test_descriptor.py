@@ -111,6 +111,22 @@ def test_notes_at_random_times_have_no_tempo(seed):
     assert describe(sounds).tempo is None
 
 
+@pytest.mark.parametrize("notes", [(220, 277.18, 329.63), (55, 82.41, 110), (130.81, 164.81, 196, 246.94)])
+def test_a_held_chord_has_no_tempo(notes):
+    assert describe([sum(tone(hertz, 6, RATE) for hertz in notes) / 4] * 3).tempo is None
+
+
+def test_even_notes_whose_pace_wanders_have_no_tempo():
+    random = np.random.default_rng(0)
+    sounds = []
+    for _ in range(8):
+        lengths = 0.3 * np.exp(0.1 * np.sin(np.arange(30) / 2.5 + random.uniform(0, 6)) + random.normal(0, 0.05, 30))
+        notes = [tone(random.uniform(200, 900), length, RATE) for length in lengths]
+        mono = np.concatenate([note * np.exp(-np.arange(len(note)) / 3000) for note in notes], dtype=np.float32)
+        sounds.append(mono[: 6 * RATE])
+    assert describe(sounds).tempo is None
+
+
 def test_the_choice_among_tempos_is_librosas():
     for repetition in np.random.default_rng(0).random((50, 130), np.float32) ** 8:
         rate = spectra.FRAMES_PER_SECOND

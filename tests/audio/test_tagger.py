@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from model_build import download_release, read_weights
 from playlistgen.audio.decode import RATE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
-from playlistgen.audio.features.style import TAGS, style_of
+from playlistgen.audio.features.style import TAGS, hear_style, style_of
 from playlistgen.audio.features.tagger import Tagging, load_tagger, mel_patch
 from playlistgen.domain import HEARD_WORDS
 
@@ -82,6 +82,25 @@ def test_words_follow_the_tags(logits, wanted, unwanted):
     style = style_of(Tagging(np.zeros((1, 200)), np.array([[logits.get(tag, -5.0) for tag in TAGS]])))
     assert wanted in style.words
     assert unwanted not in style.words
+
+
+@pytest.mark.parametrize("sung", [None, *range(8)])
+def test_singing_in_any_excerpt_counts_and_only_instrumentals_are_heard_through(sung):
+    class Listening:
+        patches = 0
+
+        def run(self, patches):
+            self.patches += len(patches)
+            tags = ["female vocalists" if patch.max() > 0 else "instrumental" for patch in patches]
+            return Tagging(
+                np.zeros((len(tags), 200)), np.array([[0 if t == own else -5 for t in TAGS] for own in tags])
+            )
+
+    silence, song = np.zeros((2, 3 * RATE), np.float32), np.tile(calm(0, 3, RATE), (2, 1))
+    style = hear_style(Listening(), [song if number == sung else silence for number in range(8)])
+    assert ("voice:none" in style.words) == (sung is None)
+    hear_style(tagger := Listening(), [song] * 8)
+    assert tagger.patches == 3
 
 
 def test_every_word_can_be_given_and_the_moods_agree_with_the_energy():

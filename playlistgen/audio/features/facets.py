@@ -17,7 +17,7 @@ FACETS = (
 # Raise the version whenever `describe` would give other values for the same file.
 SOUND = FeatureSource("sound", 2, FACETS)
 
-# From the model. Raise the version also when the rules for words change, since they are stored beside it.
+# From the model. The words are stored beside it, so songs whose words would change must be analysed again.
 STYLE = FeatureSource(
     "style",
     1,

@@ -3,8 +3,9 @@
 Every threshold is on the model's own scale, so a song gets the same words in any library.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.special import expit
@@ -26,6 +27,7 @@ _VOICE_TAGS = ("instrumental", "female vocalists", "male vocalists")
 _CALM_BELOW, _ENERGETIC_ABOVE = -3.0, 0.0  # of `_energy`; they are 30 and 70 on the listener's scale
 _SAD_BELOW, _HAPPY_ABOVE = -1.9, -0.2  # the logit of happy less that of sad
 _SUNG_BELOW, _INSTRUMENTAL_ABOVE = 0.0, 1.5  # the logit of instrumental less that of vocalists
+_MAYBE_SUNG_BELOW = 0.5  # the same, for one patch
 _MALE_BELOW, _FEMALE_ABOVE = 0.8, 2.7  # taggers seldom bother to say that a singer is male
 # The least probability of a style, which must also be likelier than each of `_RIVALS`.
 _STYLES = {"blues": 0.3, "country": 0.15, "electronic": 0.3, "hip-hop": 0.15, "jazz": 0.3, "metal": 0.2, "rock": 0.25}
@@ -66,14 +68,21 @@ def _either(value: float, below: float, low_word: str, above: float, high_word: 
         yield high_word
 
 
-def _voice(logits: ByTag) -> Iterator[str]:
-    female = logits["female vocalists"]
-    male = logits["male vocalists"]
-    without_singer = logits["instrumental"] - (female + male) / 2
-    if without_singer >= _INSTRUMENTAL_ABOVE:
-        yield "voice:none"
-    elif without_singer <= _SUNG_BELOW:
-        yield from _either(female - male, _MALE_BELOW, "voice:male", _FEMALE_ABOVE, "voice:female")
+def _by_tag(values: Floats) -> ByTag:
+    return dict(zip(TAGS, values.tolist(), strict=True))
+
+
+def _without_singer(logits: ByTag) -> float:
+    return logits["instrumental"] - (logits["female vocalists"] + logits["male vocalists"]) / 2
+
+
+def _voice(logits: ByTag, every_patch: Iterable[Floats]) -> Iterator[str]:
+    if _without_singer(logits) >= _INSTRUMENTAL_ABOVE:
+        if all(_without_singer(_by_tag(patch)) > _MAYBE_SUNG_BELOW for patch in every_patch):
+            yield "voice:none"
+    elif _without_singer(logits) <= _SUNG_BELOW:
+        female_over_male = logits["female vocalists"] - logits["male vocalists"]
+        yield from _either(female_over_male, _MALE_BELOW, "voice:male", _FEMALE_ABOVE, "voice:female")
 
 
 def _styles(chances: ByTag) -> Iterator[str]:
@@ -87,15 +96,16 @@ def _styles(chances: ByTag) -> Iterator[str]:
         yield "sounds:classical"
 
 
-def style_of(tagging: Tagging) -> Style:
-    logits = dict(zip(TAGS, tagging.logits.mean(axis=0).tolist(), strict=True))
-    chances = dict(zip(TAGS, expit(tagging.logits).mean(axis=0).tolist(), strict=True))
+def style_of(tagging: Tagging, further_logits: Iterable[Floats] = ()) -> Style:
+    """The further patches are asked for only while the song still seems to have no singer."""
+    logits = _by_tag(tagging.logits.mean(axis=0))
+    chances = _by_tag(expit(tagging.logits).mean(axis=0))
     energy = _energy(logits)
     words = [
         *_either(energy, _CALM_BELOW, "mood:calm", _ENERGETIC_ABOVE, "mood:energetic"),
         *_either(logits["happy"] - logits["sad"], _SAD_BELOW, "mood:sad", _HAPPY_ABOVE, "mood:happy"),
         *_styles(chances),
-        *_voice(logits),
+        *_voice(logits, chain(tagging.logits, further_logits)),
         *(f"feel:{feel}" for feel, (tag, least) in _FEELS.items() if chances[tag] >= least),
     ]
     tagged = [energy, *(logits[tag] for tag in (*_MOOD_TAGS, *_VOICE_TAGS))]
@@ -106,4 +116,6 @@ def style_of(tagging: Tagging) -> Style:
 def hear_style(tagger: Tagger, sounds: list[Floats]) -> Style:
     """From `decode.read_excerpts`, of which it hears a few that are evenly spread."""
     chosen = np.unique(((np.arange(PATCHES) + 0.5) * len(sounds) / PATCHES).astype(int))
-    return style_of(tagger.run([mel_patch(sounds[index][0]) for index in chosen]))
+    others = (sound for index, sound in enumerate(sounds) if index not in chosen)
+    further_logits = (tagger.run([mel_patch(sound[0])]).logits[0] for sound in others)
+    return style_of(tagger.run([mel_patch(sounds[index][0]) for index in chosen]), further_logits)

@@ -10,10 +10,12 @@ from scipy.ndimage import uniform_filter1d
 from playlistgen.audio.features import spectra
 from playlistgen.domain import Floats
 
-_SHORTEST_LAG, _LONGEST_LAG = 11, 130  # frames: a quarter of a second to three
+# Lags in frames. A few even notes repeat at short lags; only a steady beat is still in step a bar or two later.
+_LONGEST_BEAT = 130
+_BAR_LAGS = slice(65, 173)  # from a second and a half to four
+_LEAST_STEADINESS = 0.31  # how well the onsets must repeat at one of those through the whole song, from 0 to 1
 _SWELL_FRAMES = 43  # changes slower than a second are dynamics, not beats
-# How well the onsets must repeat at one lag through the whole song, from 0 to 1.
-_LEAST_STEADINESS = 0.28
+_FAINTEST_ONSETS = 0.25  # dB, RMS. The notes of a held chord beat against each other, but more faintly
 FASTEST_BPM = 200
 
 
@@ -22,8 +24,14 @@ def _repetition(decibels: Floats) -> Floats:
     onsets = np.maximum(np.diff(decibels, axis=0), 0).mean(axis=1)
     # A beat that falls between two frames would otherwise lose to its double.
     onsets = np.convolve(onsets - uniform_filter1d(onsets, _SWELL_FRAMES), [0.25, 0.5, 0.25], "same")
-    correlation = np.correlate(np.pad(onsets, (0, _LONGEST_LAG)), onsets, "valid")
-    return np.asarray(correlation / max(correlation[0], 1.0), np.float32)
+    correlation = np.correlate(np.pad(onsets, (0, _BAR_LAGS.stop)), onsets, "valid")
+    return np.asarray(correlation / max(correlation[0], len(onsets) * _FAINTEST_ONSETS**2), np.float32)
+
+
+def _steadiness(repetition: Floats, frames: float) -> float:
+    """At a long lag, less of an excerpt overlaps itself."""
+    overlap = 1 - np.arange(len(repetition)) / frames
+    return float((repetition / overlap.clip(1 / 3))[_BAR_LAGS].max())
 
 
 def likeliest_lag(repetition: Floats) -> int:
@@ -36,9 +44,9 @@ def likeliest_lag(repetition: Floats) -> int:
 def tempo(mel_decibels: list[Floats]) -> float | None:
     """In beats a minute, from the spectrogram of each excerpt."""
     repetition = np.mean([_repetition(decibels) for decibels in mel_decibels], axis=0)
-    if repetition[_SHORTEST_LAG:].max() < _LEAST_STEADINESS:
+    if _steadiness(repetition, sum(map(len, mel_decibels)) / len(mel_decibels)) < _LEAST_STEADINESS:
         return None
-    lag = likeliest_lag(np.maximum(repetition[:-1], 0))
+    lag = likeliest_lag(np.maximum(repetition[:_LONGEST_BEAT], 0))
     # Whole frames are 5 bpm apart; a parabola through the peak lands between them.
     before, peak, after = repetition[lag - 1 : lag + 2]
     shift = np.clip(0.5 * (before - after) / min(before - 2 * peak + after, -1e-9), -0.5, 0.5)

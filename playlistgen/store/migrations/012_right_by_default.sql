@@ -2,3 +2,7 @@
 -- conversions.py does the rest, and converts the searches of release 0.1.
 UPDATE files SET stale = 1 WHERE id IN (SELECT file_id FROM songs WHERE speech);
 CREATE INDEX songs_by_genre ON songs (genre_key);
+
+-- These may have been given a tempo without a steady beat, or been called instrumental though the singing starts late.
+UPDATE songs SET analyser = 0
+WHERE instr(heard, 'voice:none') OR instr(heard, 'sounds:classical') OR instr(heard, 'feel:atmospheric');
