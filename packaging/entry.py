@@ -36,7 +36,9 @@ def run() -> int:
     use_bundled_libvlc()
     spare_other_programs()
     # The bundle may be read-only.
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(platformdirs.user_cache_path("playlistgen", False) / "numba"))
+    cache = platformdirs.user_cache_path("playlistgen", False)
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache / "numba"))
+    os.environ["MPLCONFIGDIR"] = str(cache / "matplotlib")
     if sys.stdout is None:  # the windowed program on Windows
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     from playlistgen.cli import main

@@ -29,12 +29,14 @@ analysis = Analysis(
 )
 binaries, datas = pruning.prune(analysis.binaries, analysis.datas)
 datas.append((notices.NAME, str(notices.write([*binaries, *datas, *analysis.pure])), "DATA"))
+# That hook makes a temporary folder in every process, and a worker that is stopped leaves it behind.
+scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_mplconfig"]
 archive = PYZ(analysis.pure)
 consoles = {"win32": {"playlistgen": True, "playlistgenw": False}, "darwin": {"playlistgen": False}}
 programs = [
     EXE(
         archive,
-        analysis.scripts,
+        scripts,
         exclude_binaries=True,
         name=name,
         console=console,
