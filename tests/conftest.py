@@ -11,6 +11,7 @@ from playlistgen import Library
 from playlistgen.evaluation.libraries import library_from_vectors
 
 from support import music, planted
+from support.quick_scans import use_quick_scans
 from support.silent_output import use_silent_output
 from support.speakers import CAN_LISTEN, private_pulseaudio
 
@@ -89,3 +90,8 @@ def plant():
             return stack.enter_context(library_from_vectors(vectors, planted.FACETS, tags))
 
         yield make
+
+
+@pytest.fixture
+def quick_scans(monkeypatch):
+    use_quick_scans(monkeypatch)

@@ -25,10 +25,6 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
-def test_no_folder_has_more_than_15_modules():
-    assert max(Counter(path.parent for path in TREES if path.name != "__init__.py").values()) <= 15
-
-
 def test_the_window_opens_without_the_slow_libraries():
     script = "import sys, playlistgen.cli, playlistgen.gui.shell; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

@@ -11,6 +11,7 @@ Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the sourc
 UNUSED_MODULES = [
     *("tkinter", "IPython", "pytest", "setuptools", "qtpy", "qtawesome", "readline", "curses", "pandas", "onnx"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageQt", "PIL.ImageTk", "numba.np.ufunc.tbbpool", "PySide6.QtOpenGL"),
+    *("lxml.objectify", "lxml.html", "lxml.isoschematron", "lxml.sax", "lxml.builder"),
 ]
 _UNUSED = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations"

@@ -6,7 +6,7 @@ Sound is (2, samples) at RATE: the middle, which is the mean of the channels, an
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import av
 import numpy as np
@@ -24,6 +24,14 @@ SHORTEST_SECONDS = 2.0
 SILENCE = 10 ** (-70 / 20)
 # Tried in turn when excerpts fall into silence, such as the gap before a hidden track.
 _SEARCH_OFFSETS = (0.5, 0.0, 0.25, 0.75)
+
+
+Result = TypeVar("Result")
+
+
+class Excerpt(NamedTuple):
+    at: float  # seconds into the song, as well as seeking can tell
+    sound: Floats
 
 
 class _Reader(Protocol):
@@ -95,18 +103,18 @@ class _SndfileReader:
         return _middle_and_side(self._file.read(round(seconds * rate), "float32", always_2d=True).T, rate)
 
 
-def _audible_part(samples: Floats) -> Floats:
-    """The samples without leading and trailing silence."""
+def _audible_part(at: float, samples: Floats) -> Excerpt:
+    """Without leading and trailing silence."""
     loud = np.abs(samples).max(axis=0) > SILENCE
     first, last = (int(loud.argmax()), len(loud) - int(loud[::-1].argmax())) if loud.any() else (0, 0)
-    return samples[:, first:last]
+    return Excerpt(at + first / RATE, samples[:, first:last])
 
 
-def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
+def _collect(reader: _Reader, start: float, end: float | None) -> list[Excerpt]:
     length = (end or reader.duration) - start
     budget = EXCERPTS * EXCERPT_SECONDS
     shortest = SHORTEST_SECONDS * RATE
-    found: list[Floats] = []
+    found: list[Excerpt] = []
     decoded = 0
     if length > budget:
         for offset in _SEARCH_OFFSETS:
@@ -114,7 +122,7 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
                 at = start + (length - EXCERPT_SECONDS) * (index + offset) / EXCERPTS
                 samples = reader.read(at, EXCERPT_SECONDS)
                 decoded += samples.shape[1]
-                if (audible := _audible_part(samples)).shape[1] >= shortest:
+                if (audible := _audible_part(at - start, samples)).sound.shape[1] >= shortest:
                     found.append(audible)
                 if len(found) == EXCERPTS:
                     return found
@@ -123,16 +131,17 @@ def _collect(reader: _Reader, start: float, end: float | None) -> list[Floats]:
     if not found:  # a short song, or a header that misstates the length
         samples = reader.read(start, min(budget, length) if end else budget)
         decoded += samples.shape[1]
-        audible = _audible_part(samples)
-        if audible.shape[1] >= shortest:
-            return np.array_split(audible, max(1, round(audible.shape[1] / RATE / EXCERPT_SECONDS)), axis=1)
+        at, sound = _audible_part(0.0, samples)
+        if sound.shape[1] >= shortest:
+            parts = np.array_split(sound, max(1, round(sound.shape[1] / RATE / EXCERPT_SECONDS)), axis=1)
+            return [Excerpt(at + number * parts[0].shape[1] / RATE, part) for number, part in enumerate(parts)]
         if decoded == 0 and (reader.damaged or reader.duration > SHORTEST_SECONDS):
             raise AudioError(NOT_MUSIC)
-        raise UnanalysableError("too short to analyse" if decoded < shortest or audible.shape[1] else "silent")
+        raise UnanalysableError("too short to analyse" if decoded < shortest or sound.shape[1] else "silent")
     return found
 
 
-def _with_reader(path: Path, use: Callable[[_Reader], list[Floats]]) -> list[Floats]:
+def _with_reader(path: Path, use: Callable[[_Reader], Result]) -> Result:
     try:
         with open_container(path) as container:
             return use(_FFmpegReader(container))
@@ -147,9 +156,13 @@ def _with_reader(path: Path, use: Callable[[_Reader], list[Floats]]) -> list[Flo
             raise AudioError(explain(refusal)) from refusal
 
 
-def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
+def read_timed_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Excerpt]:
     """Up to EXCERPTS audible stretches spread over the song."""
     return _with_reader(path, lambda reader: _collect(reader, start, end))
+
+
+def read_excerpts(path: Path, start: float = 0.0, end: float | None = None) -> list[Floats]:
+    return [excerpt.sound for excerpt in read_timed_excerpts(path, start, end)]
 
 
 def read_stretches(path: Path, starts: Sequence[float], seconds: float) -> list[Floats]:

@@ -1,4 +1,4 @@
-"""import, rate, info, lyrics and correct: what is known of songs besides their sound."""
+"""import, rate, info, lyrics, correct and same: what is known of songs besides their sound."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -47,6 +47,13 @@ def register(commands: Commands) -> None:
         parser.add_argument(f"--{name.replace('_', '-')}")
     parser.add_argument("--take-back", action="store_true", help="show the files' own tags again")
 
+    parser = commands.add("same", same, "say that two songs are one and share their history, or list those in doubt")
+    parser.add_argument("songs", nargs="*", metavar="SONG")
+    parser.add_argument(
+        "--doubt", type=whole_number(1, 10**9), metavar="N", help="the pair with that number in the list"
+    )
+    parser.add_argument("--not", dest="differ", action="store_true", help="they are not the same song")
+
 
 def import_file(options: Namespace) -> None:
     from playlistgen.app.playlists import read_foreign_library, undo_import
@@ -72,7 +79,9 @@ def _import_library(library: "Library", foreign: ForeignLibrary, options: Namesp
         say(f"Not matched: {name}: {cause}.")
     if result.unlisted_folder:
         say(f"To match more, scan {shown_path(result.unlisted_folder)} and import again.")
-    if not result.uses:
+    if result.doubts:
+        say("To settle the songs that are in doubt: playlistgen same")
+    if not (result.uses or result.import_id):
         cause = "none of its songs is in the library; scan your music first" if foreign.songs else "it lists no songs"
         raise InputError(f"Nothing was imported from {shown_path(options.file)}: {cause}.")
     say(f"{result}{' To take it back: playlistgen import --undo' if result.import_id else ''}")
@@ -151,3 +160,23 @@ def correct(options: Namespace) -> None:
         else:
             take_back_corrections(library, song_ids)
     say(f"{counted(len(song_ids), 'song')} {'corrected' if typed else 'as tagged again'}.")
+
+
+def same(options: Namespace) -> None:
+    if len(options.songs) not in ((0,) if options.doubt else (2,) if options.differ else (0, 2)):
+        options.usage_error("give two songs, or --doubt N")
+    with open_library(options) as library:
+        doubts = library.doubts()
+        if not (options.songs or options.doubt):
+            for number, (lost, found, reason) in enumerate(doubts, 1):
+                print(f"{number}\t{lost.caption}\t{found.caption}\t{shown_path(found.path)}\t{reason}")
+            say("To settle one: playlistgen same --doubt N [--not]" if doubts else "No song is in doubt.")
+            return
+        if options.doubt and options.doubt > len(doubts):
+            raise NotFoundError(f"There is no doubt number {options.doubt}. `playlistgen same` lists them.")
+        song, other = doubts[options.doubt - 1][:2] if options.doubt else map(library.find_song, options.songs)
+        if options.differ and song.id == other.id:  # one has taken the other's place, so both names lead to it
+            other = next(iter(library.other_copies(song.id)), other)
+        (library.not_same_song if options.differ else library.same_song)(song.id, other.id)
+    outcome = "are different songs, each with its own history" if options.differ else "share their history"
+    say(f"“{song.caption}” and “{other.caption}” {outcome}.")

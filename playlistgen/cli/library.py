@@ -65,7 +65,11 @@ def scan(options: Namespace) -> None:
             f"{report.moved:,} moved, {report.analysed:,} analysed."
         )
         if options.forget_offline:
-            say(f"{counted(library.forget_offline(library.problems()), 'offline song')} forgotten.")
+            offline = library.forgettable(library.problems())
+            loss = library.loss(offline)
+            say(f"{counted(library.forget(offline), 'offline song')} forgotten{loss and f', with {loss}'}.")
+        if doubts := library.doubts():
+            say(f"{counted(len(doubts), 'song')} may have turned up in another file. To settle that: playlistgen same")
         states = [f"{count:,} {status}" for status, count in library.counts().items() if count]
         say(f"The library holds {', '.join(states) or 'no songs'}.")
 

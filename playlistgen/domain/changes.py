@@ -10,7 +10,7 @@ class Topic(StrEnum):
     FILES = "files"
     SONGS = "songs"
     TAGS = "tags"  # songs were added, or their tags or paths changed; not so their analysis
-    REMOVALS = "removals"  # songs were deleted
+    REMOVALS = "removals"  # songs were deleted or hidden, or are listed again
     DESCRIPTORS = "descriptors"
     SPACE = "space"  # another scaling of the descriptors is in force
     KEPT_OUT = "steering"

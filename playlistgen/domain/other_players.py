@@ -1,11 +1,11 @@
 """Another player's library, as far as it can be brought along."""
 
+import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 MOST_FOREIGN_SONGS = 2_000_000
 _MOST_PLAYS = 10**7
-_YEAR_3000 = 32_503_680_000
 
 
 class PastUse(NamedTuple):
@@ -24,8 +24,8 @@ def sane_count(number: float) -> int:
 
 
 def sane_time(seconds: float) -> float | None:
-    """Players write 0 or -1 for never."""
-    return float(seconds) if 0 < seconds < _YEAR_3000 else None
+    """Players write 0 or -1 for never, and iTunes the day in 2040 on which its clock ends."""
+    return float(seconds) if 0 < seconds < time.time() + 86_400 else None
 
 
 class ForeignSong(NamedTuple):
@@ -36,11 +36,12 @@ class ForeignSong(NamedTuple):
     seconds: float = 0.0
     use: PastUse = PastUse()
     start: float | None = None  # for a track of a CUE sheet
+    hidden: bool = False  # the player keeps its row, but shows it only in playlists
 
 
 @dataclass(frozen=True)
 class ForeignLibrary:
     player: str
-    identity: str  # the same for a later export of the same library
+    identity: str  # the same for a later export of the same library; empty if its file names none
     songs: list[ForeignSong]
     playlists: list[tuple[str, list[int]]]  # names, and places in `songs`

@@ -1,4 +1,4 @@
-"""The number of a disc, as the names of folders, files and albums give it."""
+"""What the names of folders, files and albums say: the number of a disc, or nothing of whose album it is."""
 
 import re
 
@@ -8,6 +8,16 @@ _IN_NAME = re.compile(_DISC, re.IGNORECASE)
 # At the end, with or without brackets. Within brackets the disc may have a title of its own.
 _IN_TITLE = re.compile(rf"[ ,:-]*[(\[]?{_DISC}(?: of \d+)?(?:[ :,–-][^()\[\]]*[)\]]|[)\]]?)$", re.IGNORECASE)
 _BEFORE_TRACK = re.compile(r"(\d{1,2})[-._]\d\d(?!\d)|(\d)\d\d(?!\d)")
+
+_STOCK_TITLE = re.compile(
+    r"(the )?((very )?best( of)?|greatest hits|anthology|collection|essentials?|gold|live|singles|unplugged|demos?"
+    r"|b-sides|rarities|remixes|christmas|untitled|unknown( album)?)( vol(\.|ume)?)?( ?\d| i+)?"
+)
+
+
+def is_stock_title(key: str) -> bool:
+    """Whether many artists have used it for an album. `key` is a search key."""
+    return bool(_STOCK_TITLE.fullmatch(key))
 
 
 def _number(found: re.Match[str]) -> int:

@@ -74,6 +74,10 @@ def _is_litter(folder: Path) -> bool:
     return at_home or bool(dated or _LITTER_FOLDERS.fullmatch(folder.name))
 
 
+def lies_in_litter(root: Path, relative: str) -> bool:
+    return any(_is_litter(root / folder) for folder in Path(relative).parents[:-1])
+
+
 def _with_sheets(files: list[FoundFile], sheets: Sheets) -> tuple[list[FoundFile], Sheets]:
     """A file takes the sheets that are named after it, and then those that are named after none, which are returned."""
     by_stem: dict[str, list[str]] = {}

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from playlistgen.audio.container import holds_video
-from playlistgen.audio.decode import read_excerpts
+from playlistgen.audio.decode import read_timed_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.fingerprint import fingerprint
 from playlistgen.audio.processes import claim_stdout
 from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError, long_path
 from playlistgen.files.cue import songs_in
-from playlistgen.files.placeholders import is_here, is_placeholder
+from playlistgen.files.placeholders import is_placeholder
 from playlistgen.files.walk import MAYBE_VIDEO
 
 if TYPE_CHECKING:
@@ -35,12 +35,16 @@ def _list(path: Path, identify: bool, sheets: list[str], encoding: str) -> dict[
     }
 
 
-def _compare(path: Path, start: float, other: str, other_start: float, duration: float) -> dict[str, Any]:
-    from playlistgen.audio.waveform_match import LEAST_CORRELATION, likeness
+def _compare(path: Path, start: float, duration: float, sketch: str) -> dict[str, Any]:
+    from playlistgen.audio.waveform_match import likeness
 
-    if not is_here(Path(other)):
-        return {"same": False}
-    return {"same": likeness(path, start, long_path(Path(other)), other_start, duration) >= LEAST_CORRELATION}
+    return {"likeness": likeness(bytes.fromhex(sketch), path, start, duration)}
+
+
+def _sketch(path: Path, start: float, end: float | None) -> dict[str, Any]:
+    from playlistgen.audio.waveform_match import sketch_of
+
+    return {"sketch": sketch_of(read_timed_excerpts(path, start, end)).hex()}
 
 
 @cache
@@ -64,19 +68,27 @@ def _style(model_folder: str, sounds: list[Floats]) -> tuple[dict[str, list[floa
 def _analyse(path: Path, start: float, end: float | None, model_folder: str | None) -> dict[str, Any]:
     # SciPy is slow to import, and listing must not wait for it.
     from playlistgen.audio.features.descriptor import describe
+    from playlistgen.audio.waveform_match import sketch_of
 
     answer: dict[str, Any] = {"fingerprint": fingerprint(path)}
     try:
-        sounds = read_excerpts(path, start, end)
+        excerpts = read_timed_excerpts(path, start, end)
     except UnanalysableError as error:
         return answer | {"trouble": "unanalysable", "reason": str(error)}
+    sounds = [excerpt.sound for excerpt in excerpts]
+    answer["sketch"] = sketch_of(excerpts).hex()
     description = describe(sounds)
     vectors, heard = _style(model_folder, sounds) if model_folder else ({}, {})
     vectors[SOUND.name] = description.vector.tolist()
     return answer | heard | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness}
 
 
-_JOBS: dict[str, Callable[..., dict[str, Any]]] = {"list": _list, "analyse": _analyse, "compare": _compare}
+_JOBS: dict[str, Callable[..., dict[str, Any]]] = {
+    "list": _list,
+    "analyse": _analyse,
+    "compare": _compare,
+    "sketch": _sketch,
+}
 
 
 def _answer(job: str, name: str, arguments: list[Any]) -> dict[str, Any]:

@@ -31,7 +31,8 @@ class Answer:
     tags: Sequence[Tags] = ()  # of each song in the file
     refusals: dict[str, str] = field(default_factory=dict)  # why CUE sheets were not used, by name
     is_video: bool = False
-    same: bool = False
+    sketch: bytes = b""
+    likeness: float | None = None
     vectors: dict[str, Floats] = field(default_factory=dict)  # by the name of their source
     tempo: float | None = None
     loudness: float | None = None
@@ -118,9 +119,11 @@ class WorkerPool:
         arguments = [start, end, model_folder and str(model_folder)]
         return self._threads.submit(self._ask, ["analyse", str(path), arguments])
 
-    def compare(self, song: Song, other: Song) -> Future[Answer]:
-        arguments = [song.start, str(other.path), other.start, min(song.duration, other.duration)]
-        return self._threads.submit(self._ask, ["compare", str(song.path), arguments])
+    def sketch(self, song: Song) -> Future[Answer]:
+        return self._threads.submit(self._ask, ["sketch", str(song.path), [song.start, song.end]])
+
+    def compare(self, song: Song, sketch: bytes) -> Future[Answer]:
+        return self._threads.submit(self._ask, ["compare", str(song.path), [song.start, song.duration, sketch.hex()]])
 
     def _ask(self, request: list[Any]) -> Answer:
         worker = self._idle.get()
@@ -132,6 +135,8 @@ class WorkerPool:
             raise AudioError(f"The analyser is not installed completely: {fields['reason']}")
         if "tags" in fields:
             fields["tags"] = [Tags(**tags) for tags in fields["tags"]]
+        if "sketch" in fields:
+            fields["sketch"] = bytes.fromhex(fields["sketch"])
         if "vectors" in fields:
             fields["vectors"] = {name: np.array(values, np.float32) for name, values in fields["vectors"].items()}
         return Answer(**fields)

@@ -2,19 +2,21 @@
 
 from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
 from playlistgen.store.collection.finder import BrowsedSong
-from playlistgen.store.collection.ratings import ImportRow
+from playlistgen.store.collection.identities import Place
+from playlistgen.store.collection.imports import ImportedItem, ImportRow
+from playlistgen.store.collection.ratings import Rating
+from playlistgen.store.collection.recordings import Taught
 from playlistgen.store.collection.song_tags import Correction, TagValue
 from playlistgen.store.conversions import search_from_first_release
 from playlistgen.store.search import WordIndex, asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
-from playlistgen.store.tables.files import NEVER_READ, Folder, KnownFile
+from playlistgen.store.tables.files import NEVER_READ, SET_ASIDE, Folder, KnownFile
 from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
 from playlistgen.store.tables.playlists import PlaylistState
 from playlistgen.store.tables.shelves import TOP, Rejection, Shelf, ShelfChange
-from playlistgen.store.tables.songs import Identity, SongLocation
 from playlistgen.store.tables.stations import MY_MIX_ID
 from playlistgen.store.tables.steering import FOR_EVER
 
@@ -23,6 +25,7 @@ __all__ = [
     "FOR_EVER",
     "MY_MIX_ID",
     "NEVER_READ",
+    "SET_ASIDE",
     "TOP",
     "BrowsedSong",
     "Cell",
@@ -30,21 +33,23 @@ __all__ = [
     "Folder",
     "Heard",
     "HistoryRow",
-    "Identity",
     "ImportRow",
+    "ImportedItem",
     "KnownFile",
     "Layout",
     "MapState",
+    "Place",
     "PlaylistState",
     "Plot",
+    "Rating",
     "Rejection",
     "Scaling",
     "Shelf",
     "ShelfChange",
-    "SongLocation",
     "Space",
     "Store",
     "TagValue",
+    "Taught",
     "WordIndex",
     "asks_for_sound",
     "back_up_if_due",

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from playlistgen.domain import Ending, Label, Occasion, Status
+from playlistgen.domain import Ending, Label, LinkEvidence, LinkKind, Occasion, Status
 
 
 def _json(text: str) -> bool:
@@ -31,15 +31,19 @@ def _one_of(*words: str) -> Callable[[str], bool]:
 # By the name of the column, in any table and any format. A rule may also fail by raising ValueError.
 _RULES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("json", "options", "facets", "anchors", "pins", "names", "song_ids"), _json),
-    **dict.fromkeys(("companions", "away_from", "held", "shelves", "shelved", "rejections", "plots"), _json),
+    **dict.fromkeys(
+        ("companions", "away_from", "held", "shelves", "shelved", "rejections", "plots", "file_tags"), _json
+    ),
     **dict.fromkeys(("similarity_steps.weights", "similarity_steps.start"), _json),
     **dict.fromkeys(("vector", "mean", "spread"), _floats),
     "prototype": lambda blob: not blob or _floats(blob),
     **dict.fromkeys(("path", "relative", "name", "name_key", "words", "title", "artist", "album"), _no_zeros),
     "status": _one_of(*Status),
     "label": _one_of(*Label),
-    "ending": _one_of(*Ending, Occasion.MARKED),  # up to format 5, marks were listens
+    "listens.ending": _one_of(*Ending, Occasion.MARKED),  # up to format 5, marks were listens
     "occasion": _one_of(*Occasion),
+    "links.kind": _one_of(*LinkKind),
+    "links.evidence": _one_of(*LinkEvidence),
 }
 
 

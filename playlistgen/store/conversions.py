@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from playlistgen.domain import is_spoken_genre, search_key
+from playlistgen.domain import is_spoken_genre, path_ending, search_key
 from playlistgen.store.copies import read_only, upgrade_copy
 
 
@@ -109,5 +109,69 @@ def _to_format_12(connection: sqlite3.Connection) -> None:
     connection.execute(f"UPDATE songs SET speech = 0 WHERE speech AND is_spoken_genre(coalesce(({in_file}), genre))")
 
 
+def _renumbered(stored: str, new_ids: dict[int, int]) -> list[int]:
+    return [new_ids.get(id_, id_) for id_ in json.loads(stored)]
+
+
+def _awaited_to_songs(connection: sqlite3.Connection) -> dict[int, bytes]:
+    """Songs of a backup that were still awaited become offline songs. Returns the path of each one's file."""
+    paths = {}
+    new_ids = {}
+    for id_, song_id, _, folder, relative, fingerprint, *facts in connection.execute("SELECT * FROM awaited_songs"):
+        if not song_id:
+            connection.execute("INSERT OR IGNORE INTO folders (path, watched) VALUES (CAST('restored' AS BLOB), 0)")
+            sql = """INSERT INTO files (folder_id, relative, size, modified_ns, online, hidden)
+                SELECT id, ?, -1, 0, 0, 2 FROM folders WHERE path = CAST('restored' AS BLOB)"""
+            file_id = connection.execute(sql, [str(id_).encode()]).lastrowid
+            sql = """INSERT INTO songs (
+                file_id, title, artist, album, duration, start, end, title_key, artist_key, album_key, status, revision,
+                album_artist, composer, genre, compilation, album_artist_key, composer_key, genre_key, folder_key, words
+            ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', 0, '', '', '', 0, '', '', '', '', '')"""
+            song_id = connection.execute(sql, [file_id, *facts, *map(search_key, facts[:3])]).lastrowid
+            new_ids[-id_] = song_id or 0
+        sql = """UPDATE files SET gone = 1, fingerprint = ?
+            WHERE id = (SELECT file_id FROM songs WHERE id = ?) RETURNING id"""
+        paths[connection.execute(sql, [fingerprint, song_id]).fetchall()[0][0]] = folder + b"/" + relative
+    for table, column in (("judgements", "companions"), ("judgements", "held"), ("map_cells", "anchors")):
+        for rowid, stored in connection.execute(f"SELECT rowid, {column} FROM {table}").fetchall():
+            sql = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+            connection.execute(sql, [json.dumps(_renumbered(stored, new_ids)), rowid])
+    for step, stored in connection.execute("SELECT step_id, plots FROM map_states").fetchall():
+        plots = [
+            [*plot[:2], *(_renumbered(json.dumps(ids), new_ids) for ids in plot[2:])] for plot in json.loads(stored)
+        ]
+        connection.execute("UPDATE map_states SET plots = ? WHERE step_id = ?", [json.dumps(plots), step])
+    connection.execute("DROP TABLE awaited_songs")
+    return paths
+
+
+def _to_format_13(connection: sqlite3.Connection) -> None:
+    restored = _awaited_to_songs(connection)
+    sql = "SELECT files.id, path, relative, online FROM files JOIN folders ON folders.id = folder_id ORDER BY 1"
+    for file_id, folder, relative, online in connection.execute(sql).fetchall():
+        if former := not online and re.fullmatch(rb"(?s)(.*?)( track)? \(former, \d+\)", relative):
+            connection.execute("UPDATE files SET gone = 1 WHERE id = ?", [file_id])
+        path = restored.get(file_id) or os.fsencode(
+            Path(*map(os.fsdecode, (folder, former[1] if former else relative)))
+        )
+        place = [-file_id if file_id in restored else file_id, file_id, path, path_ending(os.fsdecode(path))]
+        connection.execute("INSERT INTO places VALUES (?, ?, ?, ?)", place)
+    connection.create_function("search_key", 1, search_key, deterministic=True)
+    connection.execute(
+        "UPDATE songs SET file_title_key = search_key(json_extract(file_tags, '$.title')) "
+        "WHERE json_extract(file_tags, '$.title') IS NOT NULL"
+    )
+    # Kept-out folders follow only the songs that move from now on.
+    (newest,) = connection.execute("SELECT max(0, coalesce(max(id), 0)) FROM places").fetchone()
+    for (rules,) in connection.execute("SELECT json FROM settings WHERE name = 'kept out'").fetchall():
+        since = dict.fromkeys(json.loads(rules).get("folders", []), newest)
+        connection.execute("INSERT INTO settings VALUES ('kept out since', ?)", [json.dumps(since)])
+
+
 # Each runs after the migration with its number, in the same transaction.
-CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {6: _to_format_6, 11: _to_format_11, 12: _to_format_12}
+CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {
+    6: _to_format_6,
+    11: _to_format_11,
+    12: _to_format_12,
+    13: _to_format_13,
+}

@@ -35,7 +35,9 @@ class Database:
         self._local = threading.local()
         # SQLite's own waiting polls, and would let a busy scan starve a label.
         self._one_writer = threading.RLock()
+        self._depth = 0  # of the writer's transactions
         self._closed = False
+        self.before_commit: Callable[[], None] = lambda: None
         self._shared = on_network_share(path.parent)
         try:
             self._open()
@@ -136,7 +138,13 @@ class Database:
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Everything that this thread does inside is committed together. It may be nested."""
         with self._one_writer, self._begun("IMMEDIATE") as connection:
-            yield connection
+            self._depth += 1
+            try:
+                yield connection
+                if self._depth == 1:
+                    self.before_commit()
+            finally:
+                self._depth -= 1
 
     @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:
@@ -172,6 +180,11 @@ class Database:
     def announce(self, topic: Topic) -> int:
         sql = "INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET number = number + 1 RETURNING number"
         return int(self.column(sql, [topic])[0])
+
+    def announce_other_songs(self) -> None:
+        """Which songs are listed has changed, other than by adding some. That shows in everything that names songs."""
+        for topic in set(Topic) - {Topic.SPACE, Topic.SETTINGS, Topic.KEPT_OUT}:
+            self.announce(topic)
 
     def revisions(self) -> dict[Topic, int]:
         """A number for each topic that rises with every change to it, by any process."""

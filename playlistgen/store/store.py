@@ -1,12 +1,15 @@
 """The database with its tables."""
 
+from functools import partial
 from pathlib import Path
 
 from playlistgen.store.collection.finder import SongFinder
+from playlistgen.store.collection.identities import Identities
+from playlistgen.store.collection.imports import Imports
 from playlistgen.store.collection.ratings import Ratings
+from playlistgen.store.collection.recordings import Recordings
 from playlistgen.store.collection.song_tags import SongTags
 from playlistgen.store.database import Database
-from playlistgen.store.tables.awaited import AwaitedSongs
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
 from playlistgen.store.tables.history import HistoryRows
@@ -21,6 +24,7 @@ from playlistgen.store.tables.songs import Songs
 from playlistgen.store.tables.stations import Stations
 from playlistgen.store.tables.steering import Steering
 from playlistgen.store.tables.verdicts import Verdicts
+from playlistgen.store.tallies import settle
 
 
 class Store(Database):
@@ -38,9 +42,19 @@ class Store(Database):
         self.verdicts = Verdicts(self)
         self.history = HistoryRows(self, self.listens, self.verdicts)
         self.similarity = SimilaritySteps(self)
-        self.awaited = AwaitedSongs(self)
+        self.identities = Identities(self)
+        self.recordings = Recordings(self)
+        self.imports = Imports(self)
         self.steering = Steering(self)
         self.playback = Playback(self)
         self.maps = Maps(self)
         self.playlists = Playlists(self)
         self.shelves = ShelfTable(self)
+        self.before_commit = partial(settle, self)
+        if self.rows("SELECT 1 FROM unsettled LIMIT 1"):  # after an upgrade
+            self.settle()
+
+    def settle(self) -> None:
+        """For a transaction that reads stars, counts or listed songs after it has changed them."""
+        with self.transaction():
+            settle(self)

@@ -1,14 +1,18 @@
 """Writing the file."""
 
+import json
 import math
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+import msgspec
+
 from playlistgen.app.archive import format
 from playlistgen.app.library import Library
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists import MadePlaylist, Playlist
 from playlistgen.app.shelves import ShelfTree
 from playlistgen.app.stations import Station
 from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
@@ -20,13 +24,8 @@ def _quoted(path: str | PurePath) -> str:
     return quote(os.fsencode(PurePath(path).as_posix()), safe="/ :()&',")
 
 
-def _in_file(song_id: int) -> int:
-    """The file has no negative ids, so those of awaited songs count down from its highest."""
-    return song_id % format.HIGHEST_NUMBER
-
-
 def _station(station: Station) -> format.StationRecord:
-    seeds = station.library.store.stations.seeds(station.id)
+    seeds = station.library.store.stations.seeds_as_stored(station.id)
     options = station.options
     return format.StationRecord(
         station.name,
@@ -35,28 +34,37 @@ def _station(station: Station) -> format.StationRecord:
         Learning(options.learning),
         options.search,
         options.own_weights,
+        station.library.store.stations.turn(station.id),
     )
 
 
 def _shelves(store: Store) -> list[format.CollectionRecord]:
     tree = ShelfTree(store.shelves.tree())
     songs = defaultdict(list)
-    for song_id, shelf in store.shelves.filed().items():
+    for song_id, shelf in store.shelves.filed(hidden_too=True).items():
         songs[shelf].append(song_id)
     return [format.CollectionRecord(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
 
 
-def _songs(store: Store) -> list[format.SongRecord]:
-    """A stand-in is written as the song that it waits for. Awaited songs without one follow."""
-    awaited = {song.identity.id: song.identity for song in store.awaited.all()}
-    songs = [awaited.pop(song.id, song) for song in store.songs.identities()]
-    added = store.finder.values("added")
-    return [
-        format.SongRecord(
-            _in_file(song.id), _quoted(song.folder), _quoted(song.relative), *song[3:], added=added.get(song.id)
+def _songs(store: Store) -> Iterator[format.SongRecord]:
+    songs = list(store.songs.for_export())
+    taught = store.recordings.taught(song.id for song in songs)
+    for song in songs:
+        path = PurePath(os.fsdecode(song.path))
+        folder = PurePath(os.fsdecode(song.folder))
+        folder = folder if path.is_relative_to(folder) else path.parent
+        in_file = json.loads(song.file_tags or "{}")
+        yield format.SongRecord(
+            song.id,
+            _quoted(folder),
+            _quoted(path.relative_to(folder)),
+            *(song.fingerprint, song.title, song.artist, song.album, song.duration, song.start, song.end),
+            added=song.listed_at,
+            file_tags={name: in_file[name] for name in ("title", "artist", "album") if name in in_file},
+            hidden=bool(song.hidden),
+            file=song.file_id,
+            sketch=store.identities.sketch(song.id) if song.id in taught else b"",
         )
-        for song in (*songs, *awaited.values())
-    ]
 
 
 def _listens(store: Store) -> list[format.ListenRecord]:
@@ -73,6 +81,7 @@ def _listens(store: Store) -> list[format.ListenRecord]:
             row.unattended,
             row.judged_at,
             Excuse(row.excuse) if row.excuse else None,
+            Label(row.own_label) if row.own_label else None,
         )
         for row in store.history.everything()
     ]
@@ -80,28 +89,26 @@ def _listens(store: Store) -> list[format.ListenRecord]:
 
 def _corrections(store: Store) -> list[format.CorrectionRecord]:
     return [
-        format.CorrectionRecord(song_id, {name: str(each.value or "") for name, each in own.items()})
-        for song_id, own in store.tags.corrections().items()
+        format.CorrectionRecord(song_id, {name: str(value or "") for name, value in own.items()})
+        for song_id, own in store.tags.corrections_as_stored().items()
     ]
 
 
-def _imports(store: Store) -> list[format.ImportRecord]:
-    """What holds of each source."""
-    players = {row.source: row.player for row in store.ratings.imports()}
-    return [
-        format.ImportRecord(
-            source,
-            player,
-            [format.ImportedRecord(id_, *use) for id_, use in store.ratings.imported_from(source).items()],
-        )
-        for source, player in players.items()
-    ]
+def _imports(store: Store) -> Iterator[format.ImportRecord]:
+    names = store.playlists.names()
+    for row in store.imports.all():
+        songs = [format.ImportedRecord(song_id, *use, item=item) for song_id, item, use in store.imports.items(row.id)]
+        playlists = [
+            format.MadeRecord(made.name, names.get(made.id), made.song_ids, made.before)
+            for made in msgspec.convert(row.playlists, list[MadePlaylist])
+        ]
+        yield format.ImportRecord(row.source, row.player, songs, row.digest, row.lineage, playlists)
 
 
 def _rejections(store: Store) -> list[format.CollectionRecord]:
     tree = ShelfTree(store.shelves.tree())
     songs = defaultdict(list)
-    for song_id, shelf in sorted(store.shelves.rejections()):
+    for song_id, shelf in sorted(store.shelves.rejections(hidden_too=True)):
         songs[shelf].append(song_id)
     return [format.CollectionRecord(tree.path(shelf), song_ids) for shelf, song_ids in songs.items()]
 
@@ -128,7 +135,7 @@ def _map(store: Store) -> format.MapRecord | None:
                 cell.region,
                 cell.by_hand,
                 cell.prototype.tolist() if space else [],
-                list(map(_in_file, cell.anchors)),
+                list(cell.anchors),
             )
             for cell in store.maps.cells(state.layout_id)
         ],
@@ -136,9 +143,9 @@ def _map(store: Store) -> format.MapRecord | None:
             format.PinRecord(
                 list(pin.song_ids),
                 pin.target,
-                list(map(_in_file, pin.companions)),
+                list(pin.companions),
                 list(pin.away_from),
-                list(map(_in_file, pin.held)),
+                list(pin.held),
                 pin.apart_from > 0,
             )
             for pin in similarity.judgements
@@ -148,9 +155,7 @@ def _map(store: Store) -> format.MapRecord | None:
         region_names=dict(state.names),
         scalings=[_scaling(scaling) for scaling in space.scalings] if space else [],
         plots=[
-            format.PlotRecord(
-                plot.place, tree.path(plot.shelf), list(map(_in_file, plot.anchors)), list(map(_in_file, plot.seated))
-            )
+            format.PlotRecord(plot.place, tree.path(plot.shelf), list(plot.anchors), list(plot.seated))
             for plot in state.plots
             if plot.shelf in tree.shelves
         ],
@@ -162,18 +167,18 @@ def gather(library: Library) -> format.Archive:
     store = library.store
     with store.snapshot():
         kept_out = library.kept_out
-        rests = library.resting()
+        rests = store.steering.rests(store.now())
         playlists = store.playlists.names()
         return format.Archive(
             format="playlistgen",
             version=format.VERSION,
-            songs=_songs(store),
+            songs=list(_songs(store)),
             stations=[_station(station) for station in Station.all(library)],
             listens=_listens(store),
             rests=[format.RestRecord(id_, None if math.isinf(until) else until) for id_, until in rests.items()],
             bookmarks=[format.BookmarkRecord(*mark) for mark in store.playback.bookmarks().items()],
             playlists=[
-                format.PlaylistRecord(name, store.playlists.song_ids(id_), Playlist(library, id_).recipe)
+                format.PlaylistRecord(name, store.playlists.entries(id_), Playlist(library, id_).recipe)
                 for id_, name in playlists.items()
             ],
             shelves=_shelves(store),
@@ -187,9 +192,13 @@ def gather(library: Library) -> format.Archive:
             map=_map(store),
             rejections=_rejections(store),
             weights={} if store.maps.state() else store.similarity.weights(),
-            ratings=[format.RatingRecord(*rating) for rating in store.ratings.own().items()],
+            ratings=[format.RatingRecord(*rating) for rating in store.ratings.own()],
             corrections=_corrections(store),
-            imports=_imports(store),
+            imports=list(_imports(store)),
+            unloved=store.ratings.unloved(),
+            links=[format.LinkRecord(link.pair, *link[2:]) for link in store.recordings.links()],
+            old_encoding=store.settings.get("old encoding"),
+            whole_works=store.settings.get("whole works"),
         )
 
 

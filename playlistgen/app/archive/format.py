@@ -1,5 +1,6 @@
 """The file's layout, which docs/files.md describes. A `song` is the `id` of one of the file's songs."""
 
+import hashlib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,13 +8,23 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from playlistgen.app.playlists import Recipe
-from playlistgen.domain import Ending, Excuse, InputError, Label, Learning, NotFoundError, Occasion, shown_path
+from playlistgen.domain import (
+    Ending,
+    Excuse,
+    InputError,
+    Label,
+    Learning,
+    LinkEvidence,
+    LinkKind,
+    NotFoundError,
+    Occasion,
+    shown_path,
+)
 
-VERSION = 2
+VERSION = 3
 LARGEST_BYTES = 512 * 2**20
 
-HIGHEST_NUMBER = 2**31
-Number = Annotated[int, Meta(ge=0, le=HIGHEST_NUMBER)]
+Number = Annotated[int, Meta(ge=0, le=2**31)]
 Offset = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Seconds = Annotated[float, Meta(ge=0, le=1e10)]
 Time = Annotated[float, Meta(ge=0, le=1e11)]
@@ -35,6 +46,17 @@ class SongRecord(Struct):
     start: Seconds = 0
     end: Seconds | None = None
     added: Time | None = None
+    file_tags: dict[str, str] = {}  # its file's title, artist or album, where one above is a correction
+    hidden: bool = False  # such as a song of a removed folder
+    file: Number | None = None  # the same for the tracks of one file
+    sketch: Annotated[bytes, Meta(max_length=1000)] = b""  # of its waveform, if it has a history
+
+
+class LinkRecord(Struct):
+    songs: tuple[Number, Number]
+    kind: LinkKind
+    evidence: LinkEvidence
+    reason: str
 
 
 class SeedRecord(Struct):
@@ -49,6 +71,7 @@ class StationRecord(Struct):
     learning: Learning
     search: str
     own_weights: NamedWeights | Weights | None  # a plain list in version 1
+    turn: Number = 0  # how many songs it has played
 
 
 class ListenRecord(Struct):
@@ -64,6 +87,7 @@ class ListenRecord(Struct):
     unattended: Number
     judged_at: Seconds | None = None
     excuse: Excuse | None = None
+    own_label: Label | None = None  # the listen's, where `label` is a verdict's
 
     def __post_init__(self) -> None:
         if self.ending not in (None, *Ending, Occasion.RECORDED, Occasion.MARKED):
@@ -94,6 +118,7 @@ class PlaylistRecord(CollectionRecord):
 class RatingRecord(Struct):
     song: Number
     stars: Annotated[int, Meta(ge=0, le=5)]  # 0 takes away those of a tag or an import
+    given_at: Time = 0
 
 
 class CorrectionRecord(Struct):
@@ -109,12 +134,25 @@ class ImportedRecord(Struct):
     skips: Number
     added: Time | None
     played: Time | None
+    item: Annotated[int, Meta(ge=0, le=2**62)] = 0
+
+
+class MadeRecord(Struct):
+    """A playlist as an import made or changed it."""
+
+    name: str  # in the other player
+    playlist: str | None  # its name here, unless it has been deleted
+    songs: list[Number]
+    before: list[Number] | None
 
 
 class ImportRecord(Struct):
     source: str
     player: str
     songs: list[ImportedRecord]
+    digest: str = ""
+    lineage: str = ""
+    playlists: list[MadeRecord] = []
 
 
 class KeptOutRecord(Struct):
@@ -204,11 +242,19 @@ class Archive(_Heading):
     weights: NamedWeights = {}  # if there is no map to hold them
     ratings: list[RatingRecord] = []
     corrections: list[CorrectionRecord] = []
-    imports: list[ImportRecord] = []
+    imports: list[ImportRecord] = []  # oldest first
+    unloved: list[Number] = []
+    links: list[LinkRecord] = []
+    old_encoding: str | None = None
+    whole_works: bool | None = None
 
 
 def encode(archive: Archive) -> bytes:
     return msgspec.json.encode(archive) + b"\n"
+
+
+def digest(archive: Archive) -> str:
+    return hashlib.sha256(encode(archive)).hexdigest()
 
 
 def read_archive(path: Path) -> Archive:

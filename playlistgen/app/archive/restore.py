@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from playlistgen.app.archive import format
-from playlistgen.app.archive.restore_collections import restore_collections
-from playlistgen.app.archive.restore_history import restore_history
+from playlistgen.app.archive.restore_collections import restore_playlists, restore_shelves
+from playlistgen.app.archive.restore_history import restore_corrections, restore_imports, restore_ratings
 from playlistgen.app.archive.restore_map import named_weights, restore_map
+from playlistgen.app.archive.restore_songs import restore_songs, unquoted
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
-from playlistgen.app.scanning import await_songs, find_awaited_songs, match, relocated_folder
+from playlistgen.app.recordings import Joiner, follow_folders
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, counted, one_line, shown_path, unquoted_path
-from playlistgen.store import FOR_EVER, HistoryRow, Identity, Store, search_from_first_release
+from playlistgen.domain import InputError, Topic, counted, one_line, shown_path
+from playlistgen.store import FOR_EVER, HistoryRow, Store, search_from_first_release
 
 SongIds = dict[int, int]  # ours, by the file's
 
@@ -40,16 +41,6 @@ class Restored:
         if self.map_replaced:
             sentences.append("The file's map has taken the place of yours; Undo on the map brings yours back.")
         return " ".join(sentences)
-
-
-def _unquoted(path: str) -> str:
-    return unquoted_path(path).replace("\0", "")
-
-
-def _identity(song: format.SongRecord) -> Identity:
-    place = _unquoted(song.folder), _unquoted(song.path)
-    fingerprint, title, artist, album = map(one_line, (song.fingerprint, song.title, song.artist, song.album))
-    return Identity(song.id, *place, fingerprint, title, artist, album, song.duration, song.start, song.end)
 
 
 def _taught(archive: format.Archive) -> set[int]:
@@ -75,40 +66,53 @@ def _taught(archive: format.Archive) -> set[int]:
 def restore_library(library: Library, path: Path) -> Restored:
     archive = format.read_archive(path)
     store = library.store
-    theirs = [_identity(song) for song in archive.songs]
+    listed = {song.id for song in archive.songs}
     taught = _taught(archive)
     if archive.map:  # pins go on naming songs that have been removed
-        listed = {song.id for song in theirs}
         taught -= {id_ for pin in archive.map.pins for id_ in pin.songs} - listed
-    if unknown := taught - {song.id for song in theirs}:
+    if unknown := {*taught, *archive.unloved, *(id_ for link in archive.links for id_ in link.songs)} - listed:
         raise InputError(f"{shown_path(path)} speaks of song {min(unknown)}, but does not list it.")
-    find_awaited_songs(store)
-    stand_ins = {song.identity.id for song in store.awaited.all()}
-    present = [song for song in store.songs.identities() if song.id not in stand_ins]
-    found = match(sorted(theirs, key=lambda song: song.id not in taught), present)
     with store.transaction():
-        ids = {id_: song.id for id_, song in found.items()}
-        ids |= await_songs(store, [song for song in theirs if song.id not in found], taught)
+        ids, added = restore_songs(store, archive, taught)
+        restore_corrections(store, archive, ids)
+        joiner = Joiner(store)
+        whole_files = joiner.join_unseen(added)
         known_stations = _known_stations(store, archive, ids)
         _restore_stations(library, archive, ids, known_stations)
         for rest in archive.rests:
             store.steering.rest(ids[rest.song], FOR_EVER if rest.until is None else rest.until)
         for mark in archive.bookmarks:
             store.playback.set_bookmark(ids[mark.song], store.playback.bookmark(ids[mark.song]) or mark.position)
-        restore_history(library, archive, ids)
+        restore_ratings(store, archive, ids)
+        store.settle()
+        shown = {
+            theirs: now or ours
+            for (theirs, ours), now in zip(ids.items(), store.songs.shown(ids.values()), strict=True)
+        }
+        # The library notes what it made of each file, so that it knows those playlists and shelves when renamed.
+        made = store.settings.get(key := f"restored {format.digest(archive)}", {"playlists": {}, "shelves": {}})
+        restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history=bool(known_stations))
+        restore_imports(store, archive, ids, made["playlists"])
         had_filings = bool(store.shelves.filed())
-        shelves = restore_collections(library, archive, ids, shares_history=bool(known_stations))
-        pairs = [(song, found[song.id]) for song in theirs if song.id in found]
-        folders_not_found = _restore_kept_out(library, archive.kept_out, pairs)
-        map_replaced = bool(archive.map and restore_map(library, archive.map, ids, shelves, had_filings))
-    return Restored(len(found), len(taught - found.keys()), map_replaced, folders_not_found)
+        shelves = restore_shelves(library, archive, shown, made["shelves"])
+        store.settings.set(key, made)
+        map_replaced = bool(archive.map and restore_map(library, archive.map, shown, shelves, had_filings))
+        joiner.store(whole_files)  # only now is there anything to pass on to their tracks
+        store.settle()
+        folders_not_found = _restore_settings(library, archive)
+        lost = set(store.recordings.without_a_file(ids.values()))
+    here = store.recordings.of(set(ids.values()) - lost)
+    offline = store.recordings.of(
+        lost.intersection(ids[song.id] for song in archive.songs if song.id in taught and not song.hidden)
+    )
+    return Restored(len(set(here.values())), len(set(offline.values())), map_replaced, folders_not_found)
 
 
 def _known_stations(store: Store, archive: format.Archive, ids: SongIds) -> dict[str, int]:
     """Our station for each of the file's that shares seeds or history with it, whatever it is called now."""
     owners = {(row.song_id, row.at): row.station_id for row in store.history.everything()}
     for station_id in store.stations.names():
-        owners |= dict.fromkeys(store.stations.seeds(station_id).items(), station_id)
+        owners |= dict.fromkeys(store.stations.seeds_as_stored(station_id).items(), station_id)
     events = [(listen.station, listen.song, listen.started_at) for listen in archive.listens]
     events += [(station.name, seed.song, seed.added_at) for station in archive.stations for seed in station.seeds]
     shared = Counter((name, owners.get((ids[song], at))) for name, song, at in events)
@@ -131,6 +135,7 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             station = Station(library, station_id)
             station.configure(adventure=saved.adventure, learning=saved.learning, own_weights=own_weights)
             station.configure(search=search_from_first_release(saved.search) if archive.version == 1 else saved.search)
+        stations.set_turn(station_id, saved.turn)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
     library.store.history.merge(
         HistoryRow(
@@ -145,20 +150,28 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             listen.unattended,
             listen.judged_at,
             listen.excuse,
+            listen.own_label,
         )
         for listen in archive.listens
     )
 
 
-def _restore_kept_out(
-    library: Library, saved: format.KeptOutRecord, pairs: Sequence[tuple[Identity, Identity]]
-) -> list[str]:
-    """Returns the folders of which no song is here."""
-    places = {folder: relocated_folder(folder, pairs) for folder in map(_unquoted, saved.folders)}
+def _restore_settings(library: Library, archive: format.Archive) -> list[str]:
+    """Returns the kept-out folders of which no song is here."""
+    settings = library.store.settings
+    if archive.boldness is not None and settings.get("boldness") is None:
+        settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
+    if archive.whole_works is not None and settings.get("whole works") is None:
+        settings.set("whole works", archive.whole_works)
+    if archive.old_encoding and settings.get("old encoding") is None:
+        library.choose_encoding(archive.old_encoding)
+    saved = archive.kept_out
     own = library.kept_out
-    folders = dict.fromkeys([*own.folders, *(new or old for old, new in places.items())])
+    folders = dict.fromkeys([*own.folders, *map(unquoted, saved.folders)])
     genres = dict.fromkeys([*own.genres, *map(one_line, saved.genres)])
     limit_was_set_here = own.longer_than_minutes != KeptOut().longer_than_minutes
     limit = own.longer_than_minutes if limit_was_set_here else saved.longer_than_minutes
-    library.keep_out(KeptOut(tuple(folders), tuple(genres), limit, own.speech and saved.speech))
-    return [old for old, new in places.items() if new is None]
+    library.keep_out(KeptOut(tuple(folders), tuple(genres), limit, own.speech and saved.speech), from_a_backup=True)
+    follow_folders(library.store)
+    waiting = set(library.kept_out.folders) - set(own.folders)
+    return [folder for folder in folders if folder in waiting and not KeptOut.only(folder).song_ids(library.store)]

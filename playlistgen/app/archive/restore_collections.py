@@ -1,60 +1,50 @@
-"""Restoring playlists and shelves. The library notes what it made of each file, so that it knows them when renamed."""
+"""Restoring playlists and shelves."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from playlistgen.app.archive import format
 from playlistgen.app.library import Library
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists import LiveRule, Playlist, Recipe
 from playlistgen.app.shelves import ShelfDraft, names_in
-from playlistgen.domain import Topic
 
 Made = dict[str, int]  # our id, by the name in the file
 
 
-def restore_collections(
-    library: Library, archive: format.Archive, ids: Mapping[int, int], shares_history: bool
-) -> Made:
-    """Returns our shelf for each of the file's, as far as there is one.
-
-    `shares_history` says that the file comes from this library, or from one that it was restored to.
-    """
-    settings = library.store.settings
-    key = f"restored {hashlib.sha256(format.encode(archive)).hexdigest()}"
-    made = settings.get(key, {"playlists": {}, "shelves": {}})
-    _restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history)
-    shelves = _restore_shelves(library, archive, ids, made["shelves"])
-    settings.set(key, made)
-    if archive.boldness is not None and settings.get("boldness") is None:
-        settings.set("boldness", archive.boldness, topic=Topic.SHELVES)
-    return shelves
-
-
-def _restore_playlists(
+def restore_playlists(
     library: Library,
     playlists: Sequence[format.PlaylistRecord],
     ids: Mapping[int, int],
     made: Made,
     shares_history: bool,
 ) -> None:
-    unclaimed = {playlist.id: playlist for playlist in Playlist.all(library)}
-    names = {playlist.name for playlist in unclaimed.values()}
-    for saved in sorted(playlists, key=lambda saved: saved.name not in names):
-        if unclaimed.pop(made.get(saved.name, 0), None):
+    """`shares_history` says that the file comes from this library, or from one that it was restored to."""
+    store = library.store
+
+    def content(song_ids: Sequence[int], recipe: Recipe | None) -> object:
+        recordings = store.recordings.of(song_ids)
+        return recipe if isinstance(recipe, LiveRule) else (recipe, tuple(recordings[id_] for id_ in song_ids))
+
+    names = store.playlists.names()
+    claimed = {made.get(saved.name) for saved in playlists}
+    unclaimed = defaultdict[object, dict[str, int]](dict)  # by content and name
+    for id_ in names.keys() - claimed:
+        unclaimed[content(store.playlists.entries(id_), Playlist(library, id_).recipe)][names[id_]] = id_
+    taken = set(names.values())
+    for saved in sorted(playlists, key=lambda saved: saved.name not in taken):
+        if made.get(saved.name) in names:
             continue
         song_ids = [ids[id_] for id_ in saved.songs]
-        same_songs = [
-            playlist
-            for playlist in unclaimed.values()
-            if playlist.recipe == saved.recipe and (playlist.is_live or playlist.song_ids == song_ids)
-        ]
-        twins = [playlist for playlist in same_songs if saved.name in (playlist.name, _unnumbered(playlist.name))]
-        if not twins and (song_ids or saved.recipe) and shares_history:
-            twins = same_songs  # renamed since
-        playlist = twins[0] if twins else Playlist.create(library, saved.name, song_ids, True, saved.recipe)
-        unclaimed.pop(playlist.id, None)
-        made[saved.name] = playlist.id
+        twins = unclaimed[content(song_ids, saved.recipe)]
+        name = (
+            saved.name if saved.name in twins else next((own for own in twins if _unnumbered(own) == saved.name), None)
+        )
+        if not name and (song_ids or saved.recipe) and shares_history:
+            name = next(iter(twins), None)  # renamed since
+        made[saved.name] = (
+            twins.pop(name) if name else Playlist.create(library, saved.name, song_ids, True, saved.recipe).id
+        )
 
 
 def _unnumbered(name: str) -> str:
@@ -66,8 +56,11 @@ def _with_those_above(path: tuple[str, ...]) -> list[tuple[str, ...]]:
     return [path[:depth] for depth in range(len(path), 0, -1)]
 
 
-def _restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int, int], made: Made) -> Made:
-    """A shelf whose songs are all filed here is there under another name, and is not made again."""
+def restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int, int], made: Made) -> Made:
+    """Returns our shelf for each of the file's, as far as there is one.
+
+    A shelf whose songs are all filed here is there under another name, and is not made again.
+    """
     draft = ShelfDraft(library.store)
     tree = draft.tree
     filed = draft.filed

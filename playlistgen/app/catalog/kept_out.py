@@ -21,8 +21,22 @@ class KeptOut:
     def load(cls, store: Store) -> "KeptOut":
         return msgspec.convert(store.settings.get("kept out", {}), cls)
 
-    def save(self, store: Store) -> None:
-        store.settings.set("kept out", asdict(self), topic=Topic.KEPT_OUT)
+    @classmethod
+    def only(cls, folder: str) -> "KeptOut":
+        return cls((folder,), longer_than_minutes=0, speech=False)
+
+    @staticmethod
+    def since(store: Store) -> dict[str, int]:
+        """For each folder, the newest place of any file when it was kept out. It follows songs only to later ones."""
+        return dict(store.settings.get("kept out since", {}))
+
+    def save(self, store: Store, from_a_backup: bool = False) -> None:
+        """New folders `from_a_backup` are older than every place in this library."""
+        with store.transaction():
+            newest = 0 if from_a_backup else store.identities.newest_place()
+            since = self.since(store)
+            store.settings.set("kept out since", {folder: since.get(folder, newest) for folder in self.folders})
+            store.settings.set("kept out", asdict(self), topic=Topic.KEPT_OUT)
 
     def song_ids(self, store: Store) -> list[int]:
         return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60, self.speech)

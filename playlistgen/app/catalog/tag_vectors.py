@@ -8,6 +8,7 @@ import numpy as np
 
 from playlistgen.audio.features.facets import ARTIST, ERA, GENRE
 from playlistgen.domain import FeatureSource, Floats, Song, fold, split_genres
+from playlistgen.store import Store
 
 _ERA_PERIODS = np.array([240, 120, 60])  # years. Songs grow apart for forty years, and are then simply far.
 _FIRST_YEAR = 1000
@@ -76,3 +77,13 @@ def describe_tags(song: Song) -> dict[FeatureSource, Floats | None]:
         GENRE: _hashed(genre_keys(song.genre), GENRE.size),
         ERA: _era(song.year),
     }
+
+
+def save_tag_vectors(store: Store, song_ids: Iterable[int]) -> None:
+    """Only for songs whose sound is described, so that sound is the first source of every space."""
+    for song in store.songs.as_stored(store.descriptors.described(song_ids)):
+        for source, vector in describe_tags(song).items():
+            if vector is None:
+                store.descriptors.remove(song.id, source)
+            else:
+                store.descriptors.save(song.id, source, vector)

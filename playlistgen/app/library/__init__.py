@@ -11,7 +11,13 @@ from playlistgen.app.library.browsing import (
     list_folders,
     list_genres,
 )
-from playlistgen.app.library.corrections import correct_tags, corrections_of, set_corrections, take_back_corrections
+from playlistgen.app.library.corrections import (
+    checked_correction,
+    correct_tags,
+    corrections_of,
+    set_corrections,
+    take_back_corrections,
+)
 from playlistgen.app.library.library import Library, library_file
 from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
 from playlistgen.app.library.song_files import cover_file, cover_pixels, file_facts, lyrics_of, preview_encoding
@@ -27,6 +33,7 @@ __all__ = [
     "Library",
     "album_of",
     "albums_by",
+    "checked_correction",
     "clean_name",
     "correct_tags",
     "corrections_of",

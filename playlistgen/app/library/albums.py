@@ -11,16 +11,11 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from playlistgen.domain import natural, search_key, shown_path
-from playlistgen.files.discs import disc_in_file_name, disc_in_name, title_and_disc
+from playlistgen.files.discs import disc_in_file_name, disc_in_name, is_stock_title, title_and_disc
 from playlistgen.store import BrowsedSong
 
 VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
 _GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")
-# Titles that many artists have used, as search keys.
-_STOCK_TITLE = re.compile(
-    r"(the )?((very )?best( of)?|greatest hits|anthology|collection|essentials?|gold|live|singles|unplugged|demos?"
-    r"|b-sides|rarities|remixes|christmas|untitled|unknown( album)?)( vol(\.|ume)?)?( ?\d| i+)?"
-)
 _MOST_COMPARED = 50
 
 Item = TypeVar("Item")
@@ -125,7 +120,7 @@ def _are_namesakes(songs: list[BrowsedSong], folder: str) -> bool:
     a_year_each = len(artists) == len({song.year for song in songs}) == len({(_host(s.artist), s.year) for s in songs})
     whole = len(songs) > 2 and {song.track for song in songs} == set(range(1, len(songs) + 1))
     signs_of_one_album = [whole, title in search_key(os.path.basename(folder)), not few_artists]
-    return bool(_STOCK_TITLE.fullmatch(title) or (few_artists and a_year_each)) and sum(signs_of_one_album) < 2
+    return (is_stock_title(title) or (few_artists and a_year_each)) and sum(signs_of_one_album) < 2
 
 
 def _split(songs: list[BrowsedSong], folder: str) -> Iterator[list[BrowsedSong]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from playlistgen.app.catalog import save_tag_vectors
 from playlistgen.app.library.library import Library
-from playlistgen.app.scanning import save_tag_vectors
-from playlistgen.domain import CORRECTABLE, InputError, Status, one_line
+from playlistgen.domain import CORRECTABLE, InputError, one_line
 from playlistgen.files.text import LONGEST_TAG
 from playlistgen.store import Correction, TagValue
 
@@ -13,7 +13,7 @@ _NUMBERS = ("year", "disc", "track")
 Corrections = Mapping[int, Mapping[str, TagValue]]
 
 
-def _checked(name: str, typed: str) -> TagValue:
+def checked_correction(name: str, typed: str) -> TagValue:
     if name not in CORRECTABLE:
         raise InputError(f"“{name}” cannot be corrected. These can: {', '.join(CORRECTABLE)}.")
     text = one_line(typed)
@@ -41,15 +41,12 @@ def set_corrections(library: Library, corrections: Corrections) -> None:
     """In place of those that the songs have."""
     with library.batch():
         for song_id, values in corrections.items():
-            library.store.tags.set_corrections(song_id, values)
-        for song in library.songs_by_id(corrections):
-            if song.status is Status.READY:
-                save_tag_vectors(library.store, song.id)
+            save_tag_vectors(library.store, library.store.tags.set_corrections(song_id, values))
 
 
 def correct_tags(library: Library, song_ids: Sequence[int], typed: Mapping[str, str]) -> Callable[[], None]:
     """Returns a function that undoes it."""
-    changes = {name: _checked(name, text) for name, text in typed.items()}
+    changes = {name: checked_correction(name, text) for name, text in typed.items()}
     with library.batch():
         before = _values(library, song_ids)
         set_corrections(library, {id_: {**values, **changes} for id_, values in before.items()})

@@ -1,13 +1,14 @@
 """The library: the listener's songs and everything learned about them, in one folder."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self, TypeVar
 
 import platformdirs
 
+from playlistgen.app import recordings
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
 from playlistgen.app.library.opinions import Opinions
 from playlistgen.app.library.song_order import SongOrder
@@ -190,6 +191,10 @@ class Library:
     def songs_by_id(self, song_ids: Iterable[int]) -> list[Song]:
         return self.store.songs.get(song_ids)
 
+    def listed_ids(self, songs: OneOrMoreSongs) -> list[int]:
+        """A song that the caller has kept may since have given way to a copy."""
+        return [id_ for id_ in self.store.songs.shown(song.id for song in song_list(songs)) if id_]
+
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
         return self.order.find(search, COLUMN_FIELDS[order], descending).song_ids
 
@@ -200,8 +205,8 @@ class Library:
             for folder in folders:
                 if spelling.is_relative_to(folder.path):
                     relative = spelling.relative_to(folder.path).as_posix()
-                    if ids := self.store.songs.in_file(folder.id, relative):
-                        return self.store.songs.get(ids)
+                    if songs := self.store.songs.get(self.store.songs.in_file(folder.id, relative)):
+                        return songs
         return []
 
     def known_path(self, path: AnyPath) -> Path:
@@ -249,8 +254,7 @@ class Library:
 
     def problems(self) -> list[int]:
         """Ids of the songs that stations cannot use."""
-        kinds = (Status.FAILED, Status.UNANALYSABLE, Status.OFFLINE)
-        return [id_ for status in kinds for id_ in self.store.songs.with_status(status)]
+        return self.store.songs.with_status(Status.FAILED, Status.UNANALYSABLE, Status.OFFLINE)
 
     def retry(self, songs: Iterable[Song]) -> None:
         """Makes the next scan read these files afresh."""
@@ -258,17 +262,42 @@ class Library:
             for song in songs:
                 self.store.files.read_again(song.id)
 
-    def forget_offline(self, song_ids: Iterable[int]) -> int:
-        """Deletes those of the songs that are offline, with their history, and returns how many they were.
-
-        One that is only in the cloud stays, since the system sends files there unasked.
-        """
+    def forgettable(self, song_ids: Iterable[int]) -> list[int]:
+        """Those that are offline. One that is only in the cloud is not, since the system sends files there unasked."""
         songs = self.songs_by_id(self.offline_among(song_ids))
         in_cloud = only_in_cloud([song.path for song in songs])
-        with self.store.transaction():
-            offline = self.offline_among(song.id for song, kept in zip(songs, in_cloud, strict=True) if not kept)
-            self.store.files.remove(self.store.files.of_songs(offline))
-        return len(offline)
+        return [song.id for song, kept in zip(songs, in_cloud, strict=True) if not kept]
+
+    def forget_offline(self, song_ids: Iterable[int]) -> int:
+        return self.forget(self.forgettable(song_ids))
+
+    def forget(self, song_ids: Collection[int]) -> int:
+        """Deletes those of the songs that have no file here, with their history, and returns how many they were."""
+        return recordings.forget(self.store, song_ids)
+
+    def loss(self, song_ids: Collection[int]) -> str:
+        """What `forget` would delete, in words. Empty if they have no history."""
+        return recordings.describe_loss(self.store, song_ids)
+
+    def removed_songs(self) -> list[int]:
+        """Those that are hidden since their folders were removed."""
+        return self.store.files.removed_songs()
+
+    def doubts(self) -> list[recordings.Doubt]:
+        """Songs with a history whose files are gone, and what may have become of each."""
+        return recordings.doubts(self.store)
+
+    def other_copies(self, song_id: int) -> list[Song]:
+        """Those that share its history, also where their files are gone."""
+        return self.store.songs.as_stored(id_ for id_ in self.store.recordings.copies([song_id]) if id_ != song_id)
+
+    def same_song(self, song_id: int, other_id: int) -> Callable[[], None]:
+        """From now on the two share their history. Returns a function that undoes it."""
+        return recordings.same_song(self.store, song_id, other_id)
+
+    def not_same_song(self, song_id: int, other_id: int) -> Callable[[], None]:
+        """Each keeps what was taught through it. Returns a function that undoes it."""
+        return recordings.separate(self.store, song_id, other_id)
 
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]
@@ -283,7 +312,7 @@ class Library:
         return sum(self.store.songs.count_in_folder(folder.id) for folder in own)
 
     def remove_folder(self, path: Path) -> None:
-        """Forgets its songs and their history. The files are not touched."""
+        """Hides its songs, which keep their history until it is added again."""
         for folder in self.store.files.folders():
             if folder.path == path:
                 self.store.files.remove_folder(folder.id)
@@ -295,10 +324,10 @@ class Library:
     def kept_out_ids(self) -> set[int]:
         return set(self.kept_out.song_ids(self.store))
 
-    def keep_out(self, rules: KeptOut) -> None:
+    def keep_out(self, rules: KeptOut, from_a_backup: bool = False) -> None:
         with self.store.transaction():
             before = self.kept_out_ids()
-            rules.save(self.store)
+            rules.save(self.store, from_a_backup)
             if (space := self.store.descriptors.space()) and before != self.kept_out_ids():
                 refit(self.store, space.sources, space.settled)
 
@@ -307,14 +336,14 @@ class Library:
         steering = self.store.steering
         song_ids = [song.id for song in song_list(songs)]
         with self.store.transaction():
-            before = self.resting()
+            before = dict.fromkeys(song_ids, 0.0) | steering.rests(self.now(), song_ids)
             for song_id in song_ids:
                 steering.rest(song_id, FOR_EVER if for_ever else self.now() + NOT_NOW_SECONDS)
-        return lambda: steering.set_rests({song_id: before.get(song_id, 0) for song_id in song_ids})
+        return lambda: steering.set_rests(before)
 
     def wake(self, song: Song) -> None:
         """Ends the rest of every copy of the recording, since one resting copy keeps them all from playing."""
-        self.store.steering.set_rests(dict.fromkeys(self.store.songs.copies(song.id), 0))
+        self.store.steering.set_rests({song.id: 0})
 
     def banned(self) -> set[int]:
         """The ids of the songs marked "Never play this", and of their copies."""

@@ -32,11 +32,11 @@ class Opinions:
         if stars not in (None, *range(MOST_STARS + 1)):
             raise InputError(f"A rating is from 1 to {MOST_STARS} stars, not {stars}.")
         ratings = self._store.ratings
+        rated = list(song_ids)
         with self._store.transaction():
-            own = ratings.own()
-            before = {song_id: own.get(song_id) for song_id in song_ids}
-            ratings.set_own(dict.fromkeys(before, stars or 0))
-        return lambda: ratings.set_own(before)
+            before = ratings.own(rated)
+            ratings.rate(rated, stars or 0)
+        return lambda: ratings.replace(rated, before)
 
     def unlike(self, song_ids: Iterable[int]) -> None:
         self._store.ratings.unlike(song_ids)

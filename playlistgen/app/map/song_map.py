@@ -170,7 +170,7 @@ class SongMap:
     def _rows(self, snapshot: MapSnapshot, songs: OneOrMoreSongs) -> Ints:
         """Of several songs, those that are on the map."""
         given = song_list(songs)
-        if len(rows := snapshot.rows([song.id for song in given])):
+        if len(rows := snapshot.rows(self.library.listed_ids(given))):
             return rows
         if not given:
             raise InputError("No song was given.")

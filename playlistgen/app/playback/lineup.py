@@ -1,7 +1,7 @@
 """What follows the playing song: one answer for a full play, and one for a skip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playlistgen.app.library import Library
 from playlistgen.app.playback.listen_log import Playing
@@ -14,8 +14,15 @@ _LIST_SHOWN = 50
 _LIST_SEARCHED = 2000
 
 
+def _by_id(library: Library, song_ids: Sequence[int]) -> dict[int, Song]:
+    """A song whose file has gone since it was lined up gives way to its copy."""
+    shown = dict(zip(song_ids, library.store.songs.shown(song_ids), strict=True))
+    songs = {song.id: song for song in library.songs_by_id(shown.values())}
+    return {id_: replace(songs[now], id=id_) for id_, now in shown.items() if now in songs}
+
+
 def _queued_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
-    songs = {song.id: song for song in library.songs_by_id(queue.by_hand)}
+    songs = _by_id(library, queue.by_hand)
     return [LineupEntry(songs[id_], Origin.QUEUE, place) for place, id_ in enumerate(queue.by_hand) if id_ in songs]
 
 
@@ -23,7 +30,7 @@ def _list_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
     banned = library.banned() if queue.playing_list else set()
     for count in (_LIST_SHOWN, _LIST_SEARCHED):
         ahead = [(cursor, id_) for cursor, id_ in queue.list_ahead(count) if id_ not in banned]
-        songs = {song.id: song for song in library.songs_by_id(id_ for _, id_ in ahead) if song.playable}
+        songs = {id_: song for id_, song in _by_id(library, [id_ for _, id_ in ahead]).items() if song.playable}
         if entries := [LineupEntry(songs[id_], Origin.LIST, cursor) for cursor, id_ in ahead if id_ in songs]:
             return entries[:_LIST_SHOWN]
     return []

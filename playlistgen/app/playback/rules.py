@@ -257,7 +257,7 @@ class PlaybackRules:
             heard = 0.0 if point.counted else point.heard
             self._cue(LineupEntry(song, Origin.CHOSEN), point.position, heard, point.counted)
         reasons = dict(point.up_next)
-        picks = [(song, reasons[song.id]) for song in self._library.songs_by_id(reasons)]
+        picks = [(song, reasons[song.id]) for song in self._library.songs_by_id(reasons) if song.id in reasons]
         lineup = chosen_lineup(self._library, self.queue)
         self._lineup = replace(lineup, later=lineup.later or station_entries(picks))
 

@@ -14,14 +14,13 @@ from playlistgen.app.playlists.generate import (
 from playlistgen.app.playlists.importing import Import, resolve
 from playlistgen.app.playlists.live import ORDERS, live_song_ids
 from playlistgen.app.playlists.moving_in import (
-    LIBRARY_SUFFIXES,
+    MadePlaylist,
     MovedIn,
     has_imports,
     move_in,
-    read_foreign_library,
     undo_import,
-    usual_library_files,
 )
+from playlistgen.app.playlists.other_libraries import LIBRARY_SUFFIXES, read_foreign_library, usual_library_files
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import (
     CURVES,
@@ -56,6 +55,7 @@ __all__ = [
     "Import",
     "Length",
     "LiveRule",
+    "MadePlaylist",
     "MovedIn",
     "Playlist",
     "Recipe",

@@ -79,7 +79,6 @@ def resolve(library: Library, path: Path, encoding: str | None = None) -> Import
     found = {entry: finder.find(entry) for entry in dict.fromkeys(entries)}
     if added := list(dict.fromkeys(file for file in found.values() if isinstance(file, Path))):
         library.new_scan(added).run(analyse=False)
-        finder = FileFinder(library, path.parent)
         found = {entry: finder.find(entry) for entry in found}
     images = _Images(library, [found[entry] for entry in entries])
     song_ids = []

@@ -1,8 +1,9 @@
 """Bringing in another player's library: its stars, counts, dates and playlists."""
 
+import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,29 +11,29 @@ from pathlib import Path
 import msgspec
 
 from playlistgen.app.library import Library, unused_name
-from playlistgen.app.playlists.finding import NO_SUCH_FILE, SAME_LENGTH_SECONDS, FileFinder
+from playlistgen.app.playlists.finding import NO_SUCH_FILE, FileFinder
+from playlistgen.app.recordings import Found, Joiner, Matcher, add_unseen_song
 from playlistgen.domain import (
     MOST_FOREIGN_SONGS,
     ForeignLibrary,
     ForeignSong,
+    Identity,
     InputError,
+    Link,
+    LinkEvidence,
+    LinkKind,
     PastUse,
+    Tags,
     counted,
     one_line,
-    search_key,
-    shown_path,
     unquoted_path,
 )
-from playlistgen.files.players import read_itunes, read_rhythmbox, root_element
 from playlistgen.files.playlist_reading import MOST_ENTRIES, PlaylistEntry
-from playlistgen.store import Identity, PlaylistState, Store, read_strawberry
-
-LIBRARY_SUFFIXES = (".xml", ".db", ".itl", ".musicdb", ".sqlite")
-_SQLITE = b"SQLite format 3\0"
-_APPLES_OWN = (b"hdfm", b"hfma")
+from playlistgen.files.text import LONGEST_TAG
+from playlistgen.store import ImportedItem, ImportRow, PlaylistState, Store
 
 
-class _MadePlaylist(msgspec.Struct):
+class MadePlaylist(msgspec.Struct):
     """Stored with the import."""
 
     name: str  # in the other player, with a number if it has several of that name
@@ -48,6 +49,7 @@ class MovedIn:
     uses: dict[int, PastUse] = field(default_factory=dict)
     playlists: int = 0
     unmatched: list[tuple[str, str]] = field(default_factory=list)  # each song, and why
+    doubts: int = 0  # how many of those can be settled by hand
     unlisted_folder: Path | None = None  # holds files that are on this computer but not in the library
 
     def __str__(self) -> str:
@@ -64,110 +66,146 @@ class MovedIn:
         return f"{text} {counted(len(self.unmatched), 'song')} not matched." if self.unmatched else text
 
 
-def read_foreign_library(path: Path) -> ForeignLibrary | None:
-    """None for a file that is no player's library, and may be a playlist. Its kind is told from its contents."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        opening = file.read(len(_SQLITE))
-    if opening == _SQLITE:
-        return read_strawberry(path)
-    if opening.startswith(_APPLES_OWN):
-        advice = "In iTunes or Music, choose File > Library > Export Library, and import that XML file"
-        raise InputError(f"{shown_path(path)} is in Apple’s own format. {advice}.")
-    root = root_element(path)
-    if root == "rhythmdb-playlists":
-        raise InputError(f"{shown_path(path)} holds only Rhythmbox’s playlists. Import the rhythmdb.xml beside it.")
-    if reader := {"plist": read_itunes, "rhythmdb": read_rhythmbox}.get(root):
-        return reader(path)
-    if (
-        path.suffix.lower() in LIBRARY_SUFFIXES
-        and root.rpartition(":")[2].lower() != "playlist"
-        and b"#EXTM3U" not in opening
-    ):
-        players = "iTunes, Music, Rhythmbox, Strawberry or Clementine"
-        raise InputError(f"{shown_path(path)} is damaged, or is no library of {players}, and no XSPF playlist.")
-    return None
+def _hash(facts: object) -> bytes:
+    return hashlib.blake2b(ascii(facts).encode(), digest_size=16).digest()
 
 
-def usual_library_files() -> dict[str, Path]:
-    """Of the players that are on this computer."""
-    places = {
-        "iTunes": ("Music/iTunes/iTunes Music Library.xml", "Music/iTunes/iTunes Library.xml", "Music/Library.xml"),
-        "Rhythmbox": (".local/share/rhythmbox/rhythmdb.xml",),
-        "Strawberry": (
-            ".local/share/strawberry/strawberry/strawberry.db",
-            "AppData/Local/Strawberry/Strawberry/strawberry.db",
-        ),
-        "Clementine": (".config/Clementine/clementine.db", "Library/Application Support/Clementine/clementine.db"),
-    }
-    return {
-        player: Path.home() / path
-        for player, own in places.items()
-        for path in own
-        if os.path.isfile(Path.home() / path)
-    }
+def _item(song: ForeignSong) -> int:
+    """How the other player lists it, by which it is known again in a later export."""
+    return int.from_bytes(_hash((song.location, song.start, song.title, song.artist, round(song.seconds)))[:7])
 
 
-def _is_another(own: Identity, song: ForeignSong) -> bool:
-    """Only the end of its path is the same, as with "Greatest Hits/01.mp3"."""
-    same_path = unquoted_path(song.location).casefold().endswith(own.relative.casefold())
-    same_length = not song.seconds or abs(own.duration - song.seconds) <= SAME_LENGTH_SECONDS
-    same_artist = search_key(own.artist) == search_key(song.artist)
-    return not (same_path or same_length or same_artist or search_key(own.title) == search_key(song.title))
+def _tag(text: str) -> str:
+    return one_line(text)[:LONGEST_TAG]
 
 
-class _Matcher:
-    def __init__(self, library: Library, folder: Path) -> None:
+class _Songs:
+    """Ours, for each of the other player's."""
+
+    def __init__(self, library: Library, foreign: ForeignLibrary, folder: Path) -> None:
+        self._store = library.store
         self._finder = FileFinder(library, folder)
-        self._songs = {song.id: song for song in library.store.songs.identities()}
-        self._by_name: dict[tuple[str, str], list[Identity]] = defaultdict(list)
-        for song in self._songs.values():
-            self._by_name[search_key(song.title), search_key(song.artist)].append(song)
+        self._matcher = Matcher(library.store)
+        self._songs = foreign.songs
+        self._known: dict[int, list[int]] = {}  # what an earlier import took each item for
+        for row in self._store.imports.all():
+            own = defaultdict(list)
+            for song_id, item, _ in self._store.imports.items(row.id):
+                own[item].append(song_id)
+            self._known |= own
+        self.unlisted: list[Path] = []  # files that are on this computer but not in the library
+        self.causes: dict[int, str] = {}  # of being unmatched, by place
+        self.found = [self._find(place, song) for place, song in enumerate(foreign.songs)]
 
-    def match(self, song: ForeignSong) -> int | Path | str:
-        """Our song; or a music file that the library lacks; or the reason why it has neither."""
-        found = self._finder.find(PlaylistEntry(song.location, round(song.seconds) or None, is_uri=True))
-        if isinstance(found, list) and len(found) == 1 and _is_another(self._songs[found[0]], song):
-            found = NO_SUCH_FILE
-        if isinstance(found, list):
-            if len(found) == 1 and (song.start is None or song.start < SAME_LENGTH_SECONDS):
-                return found[0]
-            nearest = min(found, key=lambda id_: abs(self._songs[id_].start - (song.start or 0)))
-            if abs(self._songs[nearest].start - (song.start or 0)) <= SAME_LENGTH_SECONDS:
-                return nearest
-            found = "it is a track of a CUE sheet that is not in use here"
-        return self._by_tags(song) or found
+    def _find(self, place: int, song: ForeignSong) -> Found:
+        known = self._known.get(_item(song), [])
+        if known and all(self._store.songs.shown(known)):
+            return Found(known)
+        named = self._finder.named(PlaylistEntry(song.location, is_uri=True))
+        wanted = Identity(
+            named.paths, [_tag(song.title)], [_tag(song.artist)], _tag(song.album), song.seconds, song.start
+        )
+        found = self._matcher.find(wanted)
+        if not found.song_ids and (file := self._finder.file_here(named)):
+            found = self._matcher.find(wanted._replace(paths=[str(file)]))  # it may lie behind a link
+        if not (found.song_ids and all(self._store.songs.shown(found.song_ids))):
+            self.causes[place] = (found.doubts and self._in_doubt(*found.doubts[0])) or named.trouble or NO_SUCH_FILE
+            if (file := self._finder.file_here(named)) and not self._finder.songs_at(str(file)):
+                self.unlisted.append(file)
+                self.causes[place] = "its folder has not been added to the library"
+        return Found(known) if known else found
 
-    def _by_tags(self, song: ForeignSong) -> int | None:
-        """For a file that was renamed or converted since."""
-        namesakes = self._by_name.get((search_key(one_line(song.title)), search_key(one_line(song.artist))), [])
-        fitting = [
-            own for own in namesakes[:100] if song.artist and abs(own.duration - song.seconds) <= SAME_LENGTH_SECONDS
-        ]
-        fitting = [own for own in fitting if search_key(own.album) == search_key(song.album)] or fitting
-        return fitting[0].id if fitting and len({search_key(own.album) for own in fitting}) == 1 else None
+    def _in_doubt(self, song_id: int, reason: str) -> str:
+        return "".join(f"it may be {song.caption}: {reason}" for song in self._store.songs.get([song_id]))
 
-
-def _together(one: PastUse, other: PastUse) -> PastUse:
-    """For a song that the other player lists twice."""
-    return PastUse(
-        max(one.rating or 0, other.rating or 0) or None,
-        one.loved or other.loved,
-        one.plays + other.plays,
-        one.skips + other.skips,
-        min(filter(None, (one.added, other.added)), default=None),
-        max(filter(None, (one.played, other.played)), default=None),
-    )
-
-
-def _made_playlists(stored: object) -> list[_MadePlaylist]:
-    return msgspec.convert(stored, list[_MadePlaylist])
+    def hold(self, places: Iterable[int]) -> None:
+        """Gives each a hidden song, which keeps its history until its music turns up or the listener settles it."""
+        for place in places:
+            song = self._songs[place]
+            path = next(reversed(self._finder.named(PlaylistEntry(song.location, is_uri=True)).paths), "")
+            title = _tag(song.title) or _tag(os.path.basename(path))
+            tags = Tags(title, song.seconds, _tag(song.artist), _tag(song.album), start=song.start or 0.0)
+            (song_id,) = add_unseen_song(self._store, path, "", [tags], listed=False)
+            doubts = [
+                Link(song_id, id_, LinkKind.DOUBT, LinkEvidence.TAGS, why) for id_, why in self.found[place].doubts
+            ]
+            Joiner(self._store).store(doubts)
+            self._store.identities.set_sought([song_id])
+            self.found[place] = Found([song_id])
 
 
-def _bring_playlists(store: Store, source: str, playlists: Sequence[tuple[str, list[int]]]) -> list[_MadePlaylist]:
+def _in_force(store: Store, source: str) -> dict[int, list[ImportedItem]]:
+    """What a library last said of each recording."""
+    said: dict[int, list[ImportedItem]] = {}
+    for row in store.imports.all():
+        if row.source == source:
+            said |= _by_recording(store, store.imports.items(row.id))
+    return said
+
+
+def _by_recording(store: Store, items: Sequence[ImportedItem]) -> dict[int, list[ImportedItem]]:
+    recordings = store.recordings.of({item.song_id for item in items})
+    grouped = defaultdict(list)
+    for item in items:
+        grouped[recordings[item.song_id]].append(item)
+    return grouped
+
+
+def _is_later_state(pairs: Sequence[tuple[ImportedItem, ImportedItem]]) -> bool:
+    """Of one library: it lists its songs as it did, and its counts have only risen."""
+
+    def listed_alike(before: ImportedItem, now: ImportedItem) -> bool:
+        if before.use.added and now.use.added:
+            return before.use.added == now.use.added
+        return before.item in (0, now.item)
+
+    fallen = sum(now.use.plays < before.use.plays for before, now in pairs)
+    return 2 * sum(listed_alike(*pair) for pair in pairs) >= len(pairs) > 50 * fallen
+
+
+def _shares_a_past(pairs: Sequence[tuple[ImportedItem, ImportedItem]]) -> bool:
+    """As when one library was made from the other."""
+    played = [before.use.played == now.use.played for before, now in pairs if before.use.played and now.use.played]
+    return 2 * sum(played) >= len(played) > 0
+
+
+def _source(
+    store: Store, foreign: ForeignLibrary, digest: str, items: dict[int, list[ImportedItem]]
+) -> tuple[str, str]:
+    """Which library it is, and its lineage. Only iTunes says; the others are known by what they hold."""
+    earlier = store.imports.all()
+    for row in earlier:
+        if digest == row.digest or foreign.identity == row.source:
+            return row.source, row.lineage
+    source = lineage = foreign.identity or f"{foreign.player} {digest}"
+    for row in {row.source: row for row in earlier}.values():
+        said = _in_force(store, row.source)
+        pairs = [(max(said[key], key=_plays), max(own, key=_plays)) for key, own in items.items() if key in said]
+        if row.player == foreign.player and not foreign.identity and _is_later_state(pairs):
+            return row.source, row.lineage
+        if _shares_a_past(pairs):
+            lineage = row.lineage
+    return source, lineage
+
+
+def _plays(item: ImportedItem) -> int:
+    return item.use.plays
+
+
+def _made_playlists(stored: object) -> list[MadePlaylist]:
+    return msgspec.convert(stored, list[MadePlaylist])
+
+
+def _same_songs(store: Store, one: Sequence[int], other: Sequence[int]) -> bool:
+    recordings = store.recordings.of({*one, *other})
+    return list(filter(None, map(recordings.get, one))) == list(filter(None, map(recordings.get, other)))
+
+
+def _bring_playlists(
+    store: Store, source: str, playlists: Sequence[tuple[str, list[int]]], only_new: bool
+) -> list[MadePlaylist]:
     """One that an earlier import made follows the other player, unless it has been changed or deleted here."""
-    imports = [row for row in store.ratings.imports() if row.source == source]
+    imports = [row for row in store.imports.all() if row.source == source]
     earlier = {made.name: made for row in imports for made in _made_playlists(row.playlists)}
     names: set[str] = set()
     changes = []
@@ -175,17 +213,34 @@ def _bring_playlists(store: Store, source: str, playlists: Sequence[tuple[str, l
         names.add(name := unused_name(given_name, names.__contains__))
         if made := earlier.get(name):
             state = store.playlists.state(made.id)
-            if state.name and state.song_ids == made.song_ids != song_ids:
+            is_untouched = state.name and _same_songs(store, state.song_ids, made.song_ids)
+            if is_untouched and not only_new and not _same_songs(store, made.song_ids, song_ids):
                 store.playlists.put(made.id, state._replace(song_ids=song_ids))
-                changes.append(_MadePlaylist(name, made.id, song_ids, made.song_ids))
-        elif store.playlists.song_ids(store.playlists.named(name) or 0) != song_ids:  # as after restoring a backup
+                changes.append(MadePlaylist(name, made.id, song_ids, made.song_ids))
+        elif not _same_songs(
+            store, store.playlists.song_ids(store.playlists.named(name) or 0), _listed(store, song_ids)
+        ):
             playlist_id = store.playlists.put(None, PlaylistState(unused_name(name, store.playlists.named), song_ids))
-            changes.append(_MadePlaylist(name, playlist_id, song_ids, None))
+            changes.append(MadePlaylist(name, playlist_id, song_ids, None))
     return changes
 
 
-def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
-    """`folder` is where its file lies. Importing again counts nothing twice."""
+def _listed(store: Store, song_ids: Iterable[int]) -> list[int]:
+    return list(filter(None, store.songs.shown(song_ids)))
+
+
+def _items(store: Store, songs: Sequence[ForeignSong], found: Sequence[Found]) -> dict[int, list[ImportedItem]]:
+    """By recording. A row that the player hides counts only if it shows none for that recording."""
+
+    def of(hidden: bool) -> dict[int, list[ImportedItem]]:
+        pairs = (pair for pair in zip(songs, found, strict=True) if pair[0].hidden == hidden)
+        items = [ImportedItem(id_, _item(song), song.use) for song, own in pairs for id_ in own.song_ids]
+        return _by_recording(store, items)
+
+    return {recording: [max(own, key=_plays)] for recording, own in of(hidden=True).items()} | of(hidden=False)
+
+
+def _check_limits(foreign: ForeignLibrary) -> None:
     if len(foreign.songs) > MOST_FOREIGN_SONGS:
         raise InputError(f"A library can be imported with at most {MOST_FOREIGN_SONGS:,} songs.")
     for name, places in foreign.playlists:
@@ -193,56 +248,88 @@ def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
             raise InputError(
                 f"Nothing is imported: the playlist “{name[:200]}” has more than {MOST_ENTRIES:,} entries."
             )
-    matcher = _Matcher(library, folder)
-    matches = [matcher.match(song) for song in foreign.songs]
+
+
+def _summary(foreign: ForeignLibrary, songs: _Songs) -> MovedIn:
     result = MovedIn(foreign.player)
-    for song, match in zip(foreign.songs, matches, strict=True):
-        if isinstance(match, int):
-            result.uses[match] = _together(result.uses[match], song.use) if match in result.uses else song.use
-        else:
+    for place, (song, found) in enumerate(zip(foreign.songs, songs.found, strict=True)):
+        if place not in songs.causes:
+            result.uses |= {
+                id_: song.use
+                for id_ in found.song_ids
+                if not (id_ in result.uses and (song.hidden or not any(song.use)))
+            }
+        elif not song.hidden:
             name = " – ".join(filter(None, [song.artist, song.title])) or unquoted_path(song.location)
-            cause = match if isinstance(match, str) else "its folder has not been added to the library"
-            result.unmatched.append((one_line(name)[:500] or "A song", cause))
-    if unlisted := [match.parent for match in matches if isinstance(match, Path)]:
+            result.unmatched.append((_tag(name) or "A song", songs.causes[place]))
+    if songs.unlisted:
         with suppress(ValueError):  # on several drives
-            common = Path(os.path.commonpath(unlisted))
+            common = Path(os.path.commonpath([file.parent for file in songs.unlisted]))
             result.unlisted_folder = common if common != common.parent else None
-    playlists = [
-        (name, song_ids)
-        for name, places in foreign.playlists
-        if (song_ids := [match for place in places if isinstance(match := matches[place], int)])
-    ]
-    result.playlists = len(playlists)
-    store = library.store
-    with store.transaction():
-        before = store.ratings.imported_from(foreign.identity)
-        news = {id_: use for id_, use in result.uses.items() if use != before.get(id_, PastUse())}
-        if (made := _bring_playlists(store, foreign.identity, playlists)) or news:
-            result.import_id = store.ratings.add_import(
-                foreign.identity, foreign.player, news, msgspec.to_builtins(made)
-            )
     return result
 
 
+def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
+    """`folder` is where its file lies. Importing the same file again changes nothing."""
+    _check_limits(foreign)
+    store = library.store
+    songs = _Songs(library, foreign, folder)
+    result = _summary(foreign, songs)
+    if not result.uses and not any(found.doubts for found in songs.found):
+        return result
+    in_playlists = {place for _, places in foreign.playlists for place in places}
+    digest = _hash((foreign.identity, foreign.songs, foreign.playlists)).hex()
+    with store.transaction():
+        is_repeat = any(row.digest == digest for row in store.imports.all())
+        has_history = {
+            place for place, song in enumerate(foreign.songs) if any(song.use._replace(added=None)) and not song.hidden
+        }
+        if not is_repeat:
+            songs.hold(place for place in sorted(has_history | in_playlists) if not songs.found[place].song_ids)
+        store.settle()
+        items = _items(store, foreign.songs, songs.found)
+        source, lineage = _source(store, foreign, digest, items)
+        said = _in_force(store, source)
+        if is_repeat:
+            items = {recording: own for recording, own in items.items() if recording not in said}
+        playlists = [
+            (name, [id_ for place in places for id_ in songs.found[place].song_ids])
+            for name, places in foreign.playlists
+        ]
+        playlists = [(name, song_ids) for name, song_ids in playlists if _listed(store, song_ids)]
+        result.playlists = len(playlists)
+        made = _bring_playlists(store, source, playlists, only_new=is_repeat)
+        if made or any(_uses(own) != _uses(said.get(recording, [])) for recording, own in items.items()):
+            row = ImportRow(0, source, foreign.player, msgspec.to_builtins(made), digest, lineage)
+            result.import_id = store.imports.add(row, (item for own in items.values() for item in own))
+    result.doubts = len(library.doubts())
+    return result
+
+
+def _uses(items: Iterable[ImportedItem]) -> set[PastUse]:
+    return {item.use for item in items if any(item.use)}
+
+
 def has_imports(library: Library) -> bool:
-    return bool(library.store.ratings.imports())
+    return bool(library.store.imports.all())
 
 
 def undo_import(library: Library, import_id: int | None = None) -> str:
     """The latest, without an id. A playlist that was changed since stays. Returns what to tell the listener."""
     store = library.store
     with store.transaction():
-        rows = [row for row in store.ratings.imports() if import_id in (None, row.id)]
+        rows = [row for row in store.imports.all() if import_id in (None, row.id)]
         if not rows:
             raise InputError("There is no import of a library to undo.")
         changed = 0
         for made in _made_playlists(rows[-1].playlists):
-            if (state := store.playlists.state(made.id)).song_ids != made.song_ids:
+            state = store.playlists.state(made.id)
+            if not _same_songs(store, state.song_ids, made.song_ids):
                 changed += bool(state.name)
             else:
                 restored = PlaylistState(None, []) if made.before is None else state._replace(song_ids=made.before)
                 store.playlists.put(made.id, restored)
                 store.playlists.forget_steps(made.id)
-        store.ratings.remove_import(rows[-1].id)
+        store.imports.remove(rows[-1].id)
     kept = f" Kept: {counted(changed, 'playlist')} that you have changed since." if changed else ""
     return f"The import from {rows[-1].player} is undone.{kept}"

@@ -100,7 +100,8 @@ class Playlist:
     @property
     def former_song_ids(self) -> set[int]:
         """Those that it has held, as far as undo remembers."""
-        return {id_ for state in self._table.steps(self.id).values() for id_ in state.song_ids}
+        steps = self._table.steps(self.id).values()
+        return set(self.library.store.songs.shown({id_ for state in steps for id_ in state.song_ids}))
 
     @property
     def songs(self) -> list[Song]:
@@ -133,7 +134,7 @@ class Playlist:
         with self.library.store.transaction():
             if self.is_live:
                 raise InputError(f"“{self.name}” is a live playlist: its search chooses its songs.")
-            self._save(song_ids=_within_limit(change(self.song_ids)))
+            self._save(song_ids=self._table.entries_for(self.id, _within_limit(change(self.song_ids))))
 
     def _save(self, **changes: Any) -> None:
         with self.library.store.transaction():

@@ -4,16 +4,18 @@ import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
-from playlistgen.app.scanning.moved_files import MissingFiles, same_audio
-from playlistgen.app.scanning.save_file import FileChange, save_file, save_placeholder, total_duration
-from playlistgen.domain import InputError, NotFoundError, Topic, counted, long_path, real_path, shown_path
+from playlistgen.app.recordings import Signs
+from playlistgen.app.scanning.moved_files import MissingFiles
+from playlistgen.app.scanning.save_file import FileChange, hide_if_untaught, save_file, save_placeholder, total_duration
+from playlistgen.domain import Identity, InputError, NotFoundError, Topic, counted, long_path, real_path, shown_path
 from playlistgen.files.spelling import Speller, caseless
 from playlistgen.files.timeouts import StalledError, absent, only_in_cloud, within_reach
-from playlistgen.files.walk import MAYBE_VIDEO, FoundFile, files_in, is_music, walk
+from playlistgen.files.walk import MAYBE_VIDEO, FoundFile, files_in, is_music, lies_in_litter, walk
 from playlistgen.files.worker_pool import Answer
 from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
 
@@ -48,7 +50,6 @@ class FolderDiff:
         self._known = {(file.folder_id, file.relative): file for file in store.files.known()}
         self._targets = [self._place(path) for path in paths] or self._everything()
         self._seen: dict[tuple[int, str], FoundFile] = {}
-        self._known_changed: set[tuple[int, str]] = set()
         self._beside: dict[tuple[int, str], dict[str, FoundFile]] = {}  # for files that were opened one by one
         self._stored_any = False
         self._stalled: set[int] = set()  # folders
@@ -83,7 +84,8 @@ class FolderDiff:
         return folder, relative + "/" if relative and long_path(path).is_dir() else relative
 
     def _everything(self) -> list[tuple[Folder, str]]:
-        singles = [(self._folders[id_], relative) for id_, relative in self._known if not self._folders[id_].watched]
+        files = (file for file in self._known.values() if not self._folders[file.folder_id].watched)
+        singles = [(self._folders[file.folder_id], file.relative) for file in files if not (file.hidden or file.gone)]
         return [(folder, "") for folder in self._folders.values() if folder.watched] + singles
 
     def _files(self, folder: Folder, relative: str, visited: set[str]) -> Iterator[FoundFile]:
@@ -124,17 +126,20 @@ class FolderDiff:
                     if not known or (known.size, known.modified_ns) != (found.size, found.modified_ns):
                         if not (self._settled_only and 0 <= time.time() - found.modified_ns / 1e9 < _SETTLING_SECONDS):
                             yield FileChange(folder, found, known)
-                        if known:
-                            self._known_changed.add(key)
                     elif known.stale:
                         yield FileChange(folder, found, known)
         self._list_placeholders()
-        self._forget_placeholders()
+        self._hide_placeholders()
         returned = [key for key, file in self._known.items() if key in self._seen and not file.online]
         self._store.files.set_online([self._known[key].id for key in returned], True)
-        lost = self._gone([file for file in self._looked_for() if file.online])
-        self._store.files.set_online([file.id for file in lost], False)
-        yield from self._copies_that_replace(lost)
+        unseen = [
+            file for file in self._looked_for() if not file.hidden and (file.folder_id, file.relative) not in self._seen
+        ]
+        litter = [
+            file for file in unseen if file.online and lies_in_litter(self._folders[file.folder_id].path, file.relative)
+        ]
+        self._store.files.set_online([file.id for file in self._gone([file for file in unseen if file.online])], False)
+        self._store.files.hide(file.id for file in litter)
 
     def _list_placeholders(self) -> None:
         new = [change for change in self.placeholders.values() if not change.known]
@@ -143,28 +148,14 @@ class FolderDiff:
                 for change in new:
                     save_placeholder(self._store, change)
 
-    def _forget_placeholders(self) -> None:
+    def _hide_placeholders(self) -> None:
         """Those that were moved or deleted before they were ever read, unless the listener has used them."""
         present = {folder_id for folder_id, _ in (*self._seen, *self.placeholders)} - self._stalled
-        unread = [file for file in self._known.values() if file.size == NEVER_READ and file.folder_id in present]
+        unread = [file for file in self._known.values() if file.size == NEVER_READ and not file.hidden]
+        unread = [file for file in unread if file.folder_id in present]
         gone = self._left(self._gone(unread))
-        if unused := gone and self._store.files.untaught(file.id for file in gone):
-            self._store.files.remove(unused)
-
-    def _copies_that_replace(self, lost: Sequence[KnownFile]) -> Iterator[FileChange]:
-        """Treats "copy, scan, delete the original" as a move, unless the copy has a history of its own."""
-        present = {folder_id for folder_id, _ in self._seen} - self._stalled  # not so an unplugged drive
-        originals = MissingFiles(file for file in self._left(lost) if file.fingerprint and file.folder_id in present)
-        twins = []
-        for key, found in self._seen.items() if originals else ():
-            twin = self._known.get(key)
-            origin = twin and key not in self._known_changed and originals.claim(found, twin.fingerprint, twin.duration)
-            if twin and origin and origin.id < twin.id:
-                twins.append(twin)
-        if untaught := twins and self._store.files.untaught(twin.id for twin in twins):
-            self._store.files.remove(untaught)
-            for twin in (twin for twin in twins if twin.id in untaught):
-                yield FileChange(self._folders[twin.folder_id], self._seen[twin.folder_id, twin.relative], None)
+        for file in gone:
+            hide_if_untaught(self._store, file.id)
 
     def _looked_for(self) -> list[KnownFile]:
         prefixes = defaultdict(list)
@@ -180,7 +171,8 @@ class FolderDiff:
         unseen = defaultdict[int, list[KnownFile]](list)
         for file in files:
             if (file.folder_id, file.relative) not in self._seen:
-                (gone if (file.folder_id, caseless(file.relative)) in spelt else unseen[file.folder_id]).append(file)
+                is_gone = file.hidden or file.gone or (file.folder_id, caseless(file.relative)) in spelt
+                (gone if is_gone else unseen[file.folder_id]).append(file)
         for folder_id, own in unseen.items():
             paths = [self._folders[folder_id].path / file.relative for file in own]
             gone += own if folder_id in self._stalled else compress(own, absent(paths))
@@ -192,14 +184,10 @@ class FolderDiff:
 
     def _left(self, gone: Sequence[KnownFile]) -> list[KnownFile]:
         """One that has only gone to the cloud is still in its place."""
-        asked = [file for file in gone if file.folder_id not in self._stalled]
+        asked = [file for file in gone if file.folder_id not in self._stalled and not file.gone]
         paths = [self._folders[file.folder_id].path / file.relative for file in asked]
         in_cloud = set(compress(asked, only_in_cloud(paths)))
         return [file for file in gone if file not in in_cloud]
-
-    def needs_fingerprints(self) -> bool:
-        """Fingerprints are slow, so they are left to the analysis unless some song is being looked for."""
-        return bool(self._missing or self._known_changed) or self._store.awaited.any()
 
     def store(self, answered: Sequence[tuple[FileChange, Answer]]) -> None:
         """Known paths must come before new ones, and `finish` after both."""
@@ -216,39 +204,40 @@ class FolderDiff:
             sheet = os.path.normpath(change.path.parent / name)
             self._sheets_read[sheet] = self._sheets_read.get(sheet) or answer.refusals.get(name, "")
         known = change.known
-        duration = total_duration(answer)
-        if not known:
-            save_file(self._store, change, answer, self._missing.claim(change.found, answer.fingerprint, duration))
-        elif known.size == NEVER_READ and self._was_moved_here(change, answer):
-            return
-        elif (
-            answer.tags
-            and known.fingerprint
-            and not change.tags_only
-            and not same_audio(known, answer.fingerprint, duration)
-        ):
+        if known and self._holds_the_same(known, change, answer):
+            save_file(self._store, change, answer, known)
+        elif known:
             # Renumbering an album puts other songs at known paths, so this one may turn up elsewhere.
             self._missing.add(known)
             self._replaced.append((change, answer))
         else:
-            save_file(self._store, change, answer, known)
+            save_file(self._store, change, answer, self._origin(change, answer))
 
-    def _was_moved_here(self, change: FileChange, answer: Answer) -> bool:
-        """A placeholder can be known for a file that moved only once it is downloaded. That file takes its place."""
-        assert change.known
-        if not (origin := self._missing.claim(change.found, answer.fingerprint, total_duration(answer))):
-            return False
-        self._store.files.remove(self._store.files.untaught([change.known.id]))
-        save_file(self._store, change, answer, origin)
-        return True
+    def _origin(self, change: FileChange, answer: Answer) -> KnownFile | None:
+        return self._missing.claim(change.found, answer.fingerprint, total_duration(answer))
+
+    def _holds_the_same(self, known: KnownFile, change: FileChange, answer: Answer) -> bool:
+        """Whether the file at a known path is still the one that was there. One that cannot be read is taken to be."""
+        if change.tags_only or not answer.tags or not (known.duration or known.size == NEVER_READ):
+            return True
+        if known.size == NEVER_READ:  # only now can it be known for a file that has moved here
+            return not self._missing.has(answer.fingerprint)
+        if known.fingerprint and answer.fingerprint:
+            return known.fingerprint == answer.fingerprint
+        first = answer.tags[0]
+        now = Identity([str(change.path)], [first.title], [first.artist], first.album, total_duration(answer))
+        signs = (Signs.of(now, song) for song in self._store.identities.get(self._store.songs.of_files([known.id])))
+        return any(each.length and each.is_same for each in signs)
 
     def finish(self) -> None:
-        """Stores the paths whose audio has changed. Each is another known file that moved there, or a new version."""
-        claims = [(c, a, self._missing.claim(c.found, a.fingerprint, total_duration(a))) for c, a in self._replaced]
+        """Stores the paths whose audio has changed. Each is another known file that moved there, or a new one."""
         with self._store.transaction():
-            for change, answer, origin in sorted(claims, key=lambda claim: claim[2] is None):
-                left = change.known and change.known.id in self._missing.claimed
-                save_file(self._store, change, answer, origin or (None if left else change.known))
+            for change, _ in self._replaced:
+                if change.known and change.known.id not in self._missing.claimed:
+                    self._store.files.vacate(change.folder.id, change.found.relative)
+                    hide_if_untaught(self._store, change.known.id)
+            for change, answer in self._replaced:
+                save_file(self._store, replace(change, known=None), answer, self._origin(change, answer))
 
     def vanished_folders(self) -> dict[Path, str]:
         """With what that means. One whose songs have all been found elsewhere is no trouble."""

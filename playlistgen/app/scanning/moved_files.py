@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
+from playlistgen.domain import shared_names
 from playlistgen.files.walk import FoundFile
-from playlistgen.store import KnownFile
+from playlistgen.store import SET_ASIDE, KnownFile
 
 # Tags at the end of a file shift the estimate of an MP3's length a little.
 SAME_LENGTH_SECONDS = 1.0
@@ -24,18 +24,18 @@ class MissingFiles:
         for file in files:
             self.add(file)
 
-    def __bool__(self) -> bool:
-        return bool(self._files)
-
     def add(self, file: KnownFile) -> None:
-        self._files[file.fingerprint or (file.size, file.modified_ns)].append(file)
+        if file.size != SET_ASIDE:
+            self._files[file.fingerprint or (file.size, file.modified_ns)].append(file)
+
+    def has(self, fingerprint: str) -> bool:
+        return bool(self._files.get(fingerprint))
 
     def claim(self, found: FoundFile, fingerprint: str, duration: float) -> KnownFile | None:
         """The file that `found` used to be. Each is given out once."""
-        backwards = PurePosixPath(found.relative).parts[::-1]
 
-        def shared_ending(file: KnownFile) -> list[bool]:
-            return [a == b for a, b in zip(PurePosixPath(file.relative).parts[::-1], backwards, strict=False)]
+        def shared_ending(file: KnownFile) -> tuple[int, bool]:
+            return shared_names(file.relative, found.relative), not file.hidden
 
         for key in (fingerprint, (found.size, found.modified_ns)):
             candidates = self._files.get(key, [])

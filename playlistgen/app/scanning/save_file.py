@@ -1,13 +1,14 @@
 """Storing the songs that were found in one file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
 from pathlib import Path
 
+from playlistgen.app.catalog import save_tag_vectors
+from playlistgen.app.recordings import Joiner
 from playlistgen.app.scanning.moved_files import same_audio
-from playlistgen.app.scanning.save_analysis import save_tag_vectors
 from playlistgen.audio.features.facets import ANALYSER
-from playlistgen.domain import Status, Tags
+from playlistgen.domain import Song, Status, Tags
 from playlistgen.files.walk import FoundFile, title_from_name
 from playlistgen.files.worker_pool import Answer
 from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
@@ -41,8 +42,39 @@ def save_placeholder(store: Store, change: FileChange) -> None:
     store.files.set_online([file_id], False)
 
 
+def _overlap(song: Song, tags: Tags) -> float:
+    """The share of their time that two stretches of a file have in common."""
+    shared = min(song.start + song.duration, tags.start + tags.duration) - max(song.start, tags.start)
+    return shared / max(song.duration + tags.duration - shared, 1e-9)
+
+
+def _songs_before(earlier: Sequence[Song], listed: Sequence[Tags]) -> list[Song | None]:
+    """For each song that a file lists now, the one that it was. A track is known by where it lies, not its number."""
+    if len(earlier) == 1:
+        return [*earlier] if len(listed) == 1 else [None] * len(listed)
+    before: list[Song | None] = [None] * len(listed)
+    for song in earlier:
+        place = max(
+            range(len(listed)),
+            key=lambda place: (
+                _overlap(song, listed[place]) > 0 and listed[place].title == song.title,
+                _overlap(song, listed[place]),
+            ),
+        )
+        shared = _overlap(song, listed[place])
+        if shared > (0 if listed[place].title == song.title else 0.5):
+            before[place] = max(song, before[place] or song, key=lambda each: _overlap(each, listed[place]))
+    return before
+
+
+def hide_if_untaught(store: Store, file_id: int) -> None:
+    """The songs of a file that is gone for good are listed, as offline, only if they have a history."""
+    if not store.recordings.taught(store.songs.of_files([file_id])):
+        store.files.hide([file_id])
+
+
 def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile | None) -> None:
-    """`known` is what the file was before, here or elsewhere."""
+    """`known` is the file that had the same audio before, here or elsewhere."""
     files = store.files
     songs = store.songs
     found = change.found
@@ -50,44 +82,48 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
     if answer.is_video and not songs.in_file(folder.id, found.relative):  # noted, so that it is not opened again
         files.save(None, folder.id, *found[:3], "")
         return
-    if not answer.tags and change.known:
+    if not answer.tags and known and known == change.known:
         # It may be half copied or unreadable for now, so what is known of it stays.
         for song_id in songs.in_file(folder.id, found.relative):
             songs.set_status(song_id, Status.FAILED, answer.reason, ANALYSER)
         if answer.trouble != "unreachable":
-            files.save(change.known.id, folder.id, *found[:3], change.known.fingerprint)
+            files.save(known.id, folder.id, *found[:3], known.fingerprint)
         return
     if known:
         files.vacate(folder.id, found.relative, known.id)
-    file_id = files.save(
-        known.id if known else None,
-        folder.id,
-        *found[:3],
-        known.fingerprint if known and change.tags_only else answer.fingerprint,
-    )
-    earlier = songs.get(songs.in_file(folder.id, found.relative))
+    fingerprint = known.fingerprint if known and change.tags_only else answer.fingerprint
+    file_id = files.save(known.id if known else None, folder.id, *found[:3], fingerprint)
+    earlier = songs.as_stored(songs.of_files([file_id]))
     listed = answer.tags or [Tags(title_from_name(change.path), 0.0)]
-    unchanged = change.tags_only or bool(known and same_audio(known, answer.fingerprint, total_duration(answer)))
+    unchanged = bool(known and (change.tags_only or same_audio(known, answer.fingerprint, total_duration(answer))))
     if unchanged and len(listed) == 1 < len(earlier):  # only the sheet is gone, and its tracks still hold
+        for song in earlier:
+            store.tags.save_again(song.id)
         return
-    for song in earlier[len(listed) :]:
-        files.set_aside(song.id, folder.id, found.relative)
-    for tags, before in zip(listed, chain(earlier, repeat(None)), strict=False):
-        song_id = store.tags.save(before.id if before else None, file_id, change.path, found.relative, tags)
+    were = _songs_before(earlier, listed)
+    for song in set(earlier).difference(were):
+        hide_if_untaught(store, files.set_aside(song.id))
+    song_ids = []
+    for tags, before in zip(listed, were, strict=True):
+        song_ids.append(
+            song_id := store.tags.save(before.id if before else None, file_id, change.path, found.relative, tags)
+        )
         if answer.trouble:
             songs.set_status(song_id, Status.FAILED, answer.reason, ANALYSER)
             if answer.trouble == "unreachable":
                 files.read_again(song_id)
-        elif before and known and not (unchanged and (before.start, before.end) == (tags.start, tags.end)):
-            songs.detach(song_id)
-            songs.set_status(song_id, Status.PENDING)
         elif (
             before
-            and before.status is not Status.READY
-            and not (change.tags_only and before.status is Status.UNANALYSABLE)
+            and unchanged
+            and (before.start, before.end) == (tags.start, tags.end)
+            and _is_analysed(before, change)
         ):
+            save_tag_vectors(store, [song_id])
+        elif before:
             songs.set_status(song_id, Status.PENDING)
-        elif before and before.status is Status.READY:
-            save_tag_vectors(store, song_id)
-    if len(earlier) == 1 < len(listed):
-        store.playlists.expand(earlier[0].id, songs.in_file(folder.id, found.relative))
+    if not change.tags_only or None in were:
+        Joiner(store).join_new(song_ids)
+
+
+def _is_analysed(song: Song, change: FileChange) -> bool:
+    return song.status is Status.READY or (change.tags_only and song.status is Status.UNANALYSABLE)

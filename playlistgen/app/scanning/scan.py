@@ -12,13 +12,13 @@ from pathlib import Path
 from random import Random
 
 from playlistgen.app.catalog import refit_if_due
-from playlistgen.app.scanning.awaited import find_awaited_songs
+from playlistgen.app.recordings import Joiner, follow_folders
 from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
 from playlistgen.app.scanning.save_analysis import save_analysis
 from playlistgen.app.scanning.save_file import FileChange
 from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
-from playlistgen.domain import FeatureSource, InputError, Song, Status, counted, long_time
+from playlistgen.domain import FeatureSource, Identity, InputError, Song, Status, counted, long_time
 from playlistgen.files.power import on_battery
 from playlistgen.files.text import ENCODING_ADVICE, USUAL_ENCODING
 from playlistgen.files.walk import VIDEO
@@ -30,6 +30,8 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 # Once listing has taken this long, some analysis is done between batches so that stations can start.
 _LISTING_ALONE_SECONDS = 20
 _TICK_SECONDS = 0.2
+# Reading audio makes listing six times as slow, so a first scan leaves the later fingerprints to the analysis.
+_FINGERPRINTED_AT_FIRST = 500
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ class Scan:
         self._report = ScanReport()
         self._running: dict[Future[Answer], Song] = {}
         self._tried: set[int] = set()
+        self._joiner = Joiner(store, self._likeness)
 
     def pause(self, paused: bool) -> None:
         """Songs that a station is waiting for are still analysed."""
@@ -136,8 +139,13 @@ class Scan:
             diff = FolderDiff(self._store, checked_paths(self._paths), settled_only=unasked)
             self._report.model_problem = model_problem(self._model_folder)
             self._list(diff)
+            sought = self._seek_lost_songs()
+            if sought or self._report.listed:
+                follow_folders(self._store)
             if analyse:
                 self._analyse_all()
+                if self._report.analysed:
+                    follow_folders(self._store)
                 refit_if_due(self._store, self._sources, scan_finished=True)
                 back_up_if_due(self._store)
         report = self._report
@@ -167,8 +175,33 @@ class Scan:
         self._check()  # cancelling kills the workers, which is no file's fault
         return [future.result() for future in asked]
 
-    def _same(self, song: Song, other: Song) -> bool:
-        return self._answers([self._pool.compare(song, other)])[0].same
+    def _likeness(self, one: Identity, other: Identity) -> float | None:
+        """Of one's sketch with the other's file."""
+        table = self._store.identities
+        for sketched, heard in ((one, other), (other, one)):
+            if heard.present and (sketch := table.sketch(sketched.id)):
+                return self._compare(heard.id, sketch)
+        if one.present and other.present:
+            for song in self._store.songs.as_stored([one.id]):
+                return self._compare(other.id, self._answers([self._pool.sketch(song)])[0].sketch)
+        return None
+
+    def _compare(self, song_id: int, sketch: bytes) -> float | None:
+        asked = [self._pool.compare(song, sketch) for song in self._store.songs.as_stored([song_id])]
+        return next((answer.likeness for answer in self._answers(asked)), None)
+
+    def _seek_lost_songs(self) -> bool:
+        """Looks once for each song whose file has gone, among those that are here. Returns whether there were any."""
+        lost = self._store.identities.unsought()
+        for first in range(0, len(lost), _LARGEST_BATCH):
+            self._check()
+            batch = lost[first : first + _LARGEST_BATCH]
+            taught = self._store.recordings.taught(batch)
+            links = [link for song_id in batch for link in self._joiner.look(song_id, by_sound=song_id in taught)]
+            with self._store.transaction():
+                self._joiner.store(links)
+                self._store.identities.set_sought(batch)
+        return bool(lost)
 
     def _checked(self, changes: Iterable[FileChange]) -> Iterable[FileChange]:
         for change in changes:
@@ -185,7 +218,7 @@ class Scan:
         size = _FIRST_BATCH
         started = time.monotonic()
         while batch := list(islice(waiting, size)):
-            identify = diff.needs_fingerprints()
+            identify = not diff.first_time or self._report.listed < _FINGERPRINTED_AT_FIRST
             asked = [
                 self._pool.list_file(
                     change.path, identify and not change.tags_only, change.found.sheets, self._encoding
@@ -207,12 +240,13 @@ class Scan:
                 if not meanwhile and not self._paused:
                     break
         diff.finish()
-        find_awaited_songs(self._store)
 
     def _to_analyse(self) -> list[int]:
         missing = [STYLE] if self._report.model_problem else []
         heard = [source for source in self._sources if not source.from_tags and source not in missing]
-        return round_robin(self._store.songs.to_analyse(heard, ANALYSER))
+        song_ids = round_robin(self._store.songs.to_analyse(heard, ANALYSER))
+        at_risk = self._store.recordings.taught(self._store.songs.without_fingerprint())
+        return sorted(song_ids, key=lambda song_id: song_id not in at_risk)
 
     def _analyse_all(self) -> None:
         waiting = deque(self._to_analyse())
@@ -242,7 +276,7 @@ class Scan:
         most = 1 if self._spares_battery and on_battery() else self._pool.size + 1
         while len(self._running) < most and (urgent or (waiting and not self._paused)):
             song_id = (urgent or waiting).popleft()
-            for song in self._store.songs.get({song_id} - self._tried):
+            for song in self._store.songs.as_stored({song_id} - self._tried):
                 if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):
                     self._tried.add(song.id)
                     model = None if self._report.model_problem else self._model_folder
@@ -254,7 +288,9 @@ class Scan:
         for finished in wait(self._running, _TICK_SECONDS if blocking else 0, FIRST_COMPLETED).done:
             song = self._running.pop(finished)
             (answer,) = self._answers([finished])
-            save_analysis(self._store, self._sources, song, answer, self._same)
+            save_analysis(self._store, self._sources, song, answer)
+            if answer.vectors:
+                self._joiner.store(self._joiner.look(song.id, by_sound=True))
             self._report.analysed += bool(answer.vectors)
             self._report.model_problem = self._report.model_problem or answer.model_problem
             if answer.trouble == "unanalysable":

@@ -12,8 +12,8 @@ class ShelfDraft:
         self._table = store.shelves
         with store.snapshot():
             self._stored_tree = self._table.tree()
-            self._stored_filed = self._table.filed()
-            self._stored_rejections = self._table.rejections()
+            self._stored_filed = self._table.filed(hidden_too=True)
+            self._stored_rejections = self._table.rejections(hidden_too=True)
             self.tree = ShelfTree(self._stored_tree, self._table.last_id())
         self.filed = dict(self._stored_filed)
         self.rejections = set(self._stored_rejections)

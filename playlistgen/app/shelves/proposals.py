@@ -22,14 +22,17 @@ class Proposed:
 def from_folders(shelves: Shelves) -> int:
     """Files unfiled songs by their first two folders, or their first if that makes too many. Returns how many."""
     roots = set(map(str, shelves.library.folders()))  # not the folders of files that were opened one by one
-    songs = [song for song in shelves.library.store.songs.identities() if song.folder in roots]
-    folders = {song.id: PurePath(song.folder, song.relative).parent for song in songs}
-    # Several music folders are themselves the first level.
-    below = {song.id: len(PurePath(song.folder).parts) - (len(roots) > 1) for song in songs}
+    by_folder = shelves.library.store.finder.by_folder()
+    folders = {
+        # Several music folders are themselves the first level.
+        (root, below): PurePath(root, below).parts[len(PurePath(root).parts) - (len(roots) > 1) :]
+        for root, below in by_folder
+        if root in roots
+    }
     for levels in range(_FOLDER_LEVELS, 0, -1):
-        wanted = defaultdict(list)
-        for id_, folder in folders.items():
-            wanted[folder.parts[below[id_] :][:levels]].append(id_)
+        wanted = defaultdict[tuple[str, ...], list[int]](list)
+        for folder, names in folders.items():
+            wanted[names[:levels]] += by_folder[folder]
         if len(wanted.keys() | {names[:1] for names in wanted}) + len(shelves.paths()) <= MOST_SHELVES:
             break
     named = [(tuple(shown_path(name) for name in names), ids) for names, ids in wanted.items()]

@@ -13,17 +13,13 @@ from playlistgen.app.shelves.following import outcome_of_filing
 from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.app.shelves.tree import ShelfTree, names_in
 from playlistgen.app.similarity import Outcome, learn_from
-from playlistgen.domain import InputError, OneOrMoreSongs, SimilarityState, Song, Topic, song_list
+from playlistgen.domain import InputError, OneOrMoreSongs, SimilarityState, Song, Topic
 from playlistgen.store import TOP
 
 USUAL_BOLDNESS = 0.5
 _JUDGED = (Topic.SHELVES, Topic.SIMILARITY)
 
 Result = TypeVar("Result")
-
-
-def _ids(songs: OneOrMoreSongs) -> list[int]:
-    return [song.id for song in song_list(songs)]
 
 
 def _find(tree: ShelfTree, path: str) -> int:
@@ -56,15 +52,15 @@ class Shelves:
             raise InputError("A shelf needs a name.")
         if isinstance(songs, Song):
             self.library.song(songs.id)
-        self.file({tuple(names): _ids(songs)})
+        self.file({tuple(names): self.library.listed_ids(songs)})
 
     def take_off(self, songs: OneOrMoreSongs) -> None:
-        self.file({(): _ids(songs)})
+        self.file({(): self.library.listed_ids(songs)})
 
     def shelf_of(self, song: Song) -> str | None:
         """Where the listener filed it."""
         with self._store.snapshot():
-            shelf = self._table.filed().get(song.id)
+            shelf = self._table.filed().get(*self._store.songs.shown([song.id]))
             return None if shelf is None else self.tree().path(shelf)
 
     def suggest(self, song: Song) -> str:
@@ -86,11 +82,11 @@ class Shelves:
 
     def accept(self, songs: OneOrMoreSongs) -> int:
         """Files songs where they are suggested, and returns how many had a suggestion."""
-        return self.accept_from(self.suggestions(), _ids(songs))
+        return self.accept_from(self.suggestions(), self.library.listed_ids(songs))
 
     def reject(self, songs: OneOrMoreSongs) -> int:
         """ "Not this shelf", for the one that each song is suggested for or filed on. Returns how many had one."""
-        return self.reject_from(self.suggestions(), _ids(songs))
+        return self.reject_from(self.suggestions(), self.library.listed_ids(songs))
 
     def to_file_next(self, count: int) -> list[Song]:
         """The songs whose filing would teach most."""
@@ -206,7 +202,7 @@ class Shelves:
         return self.file(wanted, only_unfiled=True)
 
     def _place(self, song: Song) -> tuple[str, float]:
-        self.library.song(song.id)
+        song = self.library.song(song.id)
         suggestions = self.suggestions()
         places = suggestions.place(suggestions.catalog.rows([song.id]))
         return suggestions.tree.path(suggestions.shelves[places.nodes[0]]), float(places.confidence[0])

@@ -182,7 +182,8 @@ class Station:
         """A listen is stored as it starts, so that it is known even after a crash."""
         with self._store.transaction():
             self._check()
-            listen = Listen(0, song.id, started_at, None, 0.0, self.library.song(song.id).duration, None, 0)
+            song = self.library.song(song.id)
+            listen = Listen(0, song.id, started_at, None, 0.0, song.duration, None, 0)
             self._store.stations.count_turn(self.id)
             if guests_present(self.library):
                 set_guests(self.library, True, listen.duration)
@@ -227,7 +228,7 @@ class Station:
             self._store.verdicts.add(self.id, verdict, listen_id)
 
     def _verdicts_on(self, song: Song) -> list[Verdict]:
-        return self._store.verdicts.given_on(self.id, self._store.songs.copies(song.id))
+        return self._store.verdicts.given_on(self.id, song.id)
 
     def verdict(self, song: Song) -> Label | None:
         """The standing like or dislike, of any copy of the recording."""

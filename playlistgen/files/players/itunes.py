@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from playlistgen.domain import (
     ForeignLibrary,
@@ -15,7 +14,7 @@ from playlistgen.domain import (
     shown_path,
     stars_of,
 )
-from playlistgen.files.players.xml_files import elements, number_in
+from playlistgen.files.players.xml_files import Element, elements, number_in
 
 Fields = dict[str | None, Element]
 
@@ -25,7 +24,8 @@ _NOT_THE_LISTENERS = ("Master", "Distinguished Kind", "Folder")
 
 
 def _fields(dictionary: Element) -> Fields:
-    return {key.text: value for key, value in zip(dictionary[::2], dictionary[1::2], strict=False)}
+    children = iter(dictionary)
+    return {key.text: value for key, value in zip(children, children, strict=False)}
 
 
 def _text(fields: Fields, name: str) -> str:
@@ -77,4 +77,5 @@ def read_itunes(path: Path) -> ForeignLibrary:
         raise InputError(f"{shown_path(path)} is a property list, but not a library of iTunes or Music.")
     places = {track_id: place for place, track_id in enumerate(songs)}
     listed = [(name, [places[item] for item in own if item in places]) for name, own in playlists]
-    return ForeignLibrary("iTunes", f"iTunes {_text(fields, 'Library Persistent ID')}", list(songs.values()), listed)
+    identity = _text(fields, "Library Persistent ID")
+    return ForeignLibrary("iTunes", identity and f"iTunes {identity}", list(songs.values()), listed)

@@ -1,14 +1,13 @@
 """Rhythmbox's rhythmdb.xml, and the playlists.xml beside it."""
 
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from playlistgen.domain import MOST_STARS, ForeignLibrary, ForeignSong, PastUse, sane_count, sane_time, stars_of
-from playlistgen.files.players.xml_files import elements, number_in
+from playlistgen.files.players.xml_files import Element, elements, number_in
 
 
 def _song(entry: Element) -> ForeignSong:
-    fields = {child.tag: child.text or "" for child in entry}
+    fields = {str(child.tag): child.text or "" for child in entry}
     use = PastUse(
         rating=stars_of(number_in(fields.get("rating")) / MOST_STARS),
         plays=sane_count(number_in(fields.get("play-count"))),
@@ -16,7 +15,8 @@ def _song(entry: Element) -> ForeignSong:
         played=sane_time(number_in(fields.get("last-played"))),
     )
     location, title, artist, album = (fields.get(name, "") for name in ("location", "title", "artist", "album"))
-    return ForeignSong(location, title, artist, album, number_in(fields.get("duration")), use)
+    seconds = number_in(fields.get("duration"))
+    return ForeignSong(location, title, artist, album, seconds, use, hidden=fields.get("hidden") == "1")
 
 
 def read_rhythmbox(path: Path) -> ForeignLibrary:
@@ -35,4 +35,4 @@ def read_rhythmbox(path: Path) -> ForeignLibrary:
                 if places.setdefault(location, len(songs)) == len(songs):
                     songs.append(ForeignSong(location))
             playlists.append((playlist.get("name", ""), [places[location] for location in locations]))
-    return ForeignLibrary("Rhythmbox", "Rhythmbox", songs, playlists)
+    return ForeignLibrary("Rhythmbox", "", songs, playlists)

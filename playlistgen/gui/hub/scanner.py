@@ -62,7 +62,7 @@ class Scanner(QObject):
             self._start_next()
 
     def remove_folder(self, folder: Path) -> None:
-        """Forgets a music folder. A scan of it ends without a report, and other scans carry on."""
+        """Removes a music folder. A scan of it ends without a report, and other scans carry on."""
         waiting: list[tuple[Sequence[Path], bool]] = []
         for paths, quietly in self._requests:
             others = [path for path in paths if not self._library.known_path(path).is_relative_to(folder)]

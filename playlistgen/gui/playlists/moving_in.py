@@ -57,6 +57,8 @@ def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
         extras: dict[str, Action] = {}
         if result.import_id:
             extras["Undo the import"] = partial(take_back_import, hub, result.import_id)
+        if result.doubts:
+            extras["Settle those in doubt"] = partial(hub.go, "problems")
         if (folder := result.unlisted_folder) and not add_first:
             heading += f"\n\nMore of its music lies in {shown_path(folder)}."
             extras["Add that folder and import again"] = partial(import_library, hub, path, folder)

@@ -13,6 +13,7 @@ from playlistgen.gui.hub import Hub, View
 from playlistgen.gui.scanning import choose_folder
 from playlistgen.gui.settings.encoding import EncodingDialog, encoding_name
 from playlistgen.gui.settings.model import ModelChoice
+from playlistgen.gui.songs import forget_songs
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.dialogs import confirm
 from playlistgen.gui.widgets.inputs import NameList
@@ -30,9 +31,12 @@ class LibraryPage(View):
         self._paths: list[Path] = []
         self.folders = NameList("Music folders")
         self.folders.setMinimumHeight(40)
+        self.forget = button("", lambda: forget_songs(self, hub, hub.library.removed_songs, "hidden song"))
+        self.forget.hide()
         folder_buttons = row(
             button("Add…", lambda: choose_folder(self, hub), "plus"),
             button("Remove…", self._remove_folder, "minus"),
+            self.forget,
             None,
             button("Rescan", hub.scanner.scan, "refresh"),
         )
@@ -61,6 +65,12 @@ class LibraryPage(View):
             self._paths = paths
             self.folders.show_names([shown_path(path) for path in paths])
         self.hub.background.run("drives", self.hub.library.absent_folders, self._mark_absent, key=LibraryPage)
+        self.hub.background.run("read", self.hub.library.removed_songs, self._offer_to_forget, key=self.forget)
+
+    def _offer_to_forget(self, song_ids: list[int]) -> None:
+        if isValid(self):
+            self.forget.setText(f"Forget {counted(len(song_ids), 'hidden song')}…")
+            self.forget.setVisible(bool(song_ids))
 
     def _mark_absent(self, absent: list[Path]) -> None:
         if not isValid(self):
@@ -90,14 +100,11 @@ class LibraryPage(View):
         if self.folders.currentRow() >= 0:
             path = self._paths[self.folders.currentRow()]
             hub = self.hub
-            question = f"Remove {shown_path(path)} from the library?\n\n{_loss(hub.library.count_in_folder(path))}"
+            question = f"Remove {shown_path(path)} from the library?\n\n{_outcome(hub.library.count_in_folder(path))}"
             confirm(self, question, "Remove", lambda: hub.scanner.remove_folder(path))
 
 
-def _loss(songs: int) -> str:
+def _outcome(songs: int) -> str:
     if not songs:
-        return "It holds no songs, so nothing is forgotten."
-    return (
-        f"That forgets {counted(songs, 'song')}, and what you taught there. The files stay as they are. "
-        "If the folder has only moved, add its new place instead."
-    )
+        return "It holds no songs."
+    return f"That hides {counted(songs, 'song')}. Add the folder again, and all that you taught is back."

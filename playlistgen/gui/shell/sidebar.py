@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import UNUSED_SHEETS
 from playlistgen.app.stations import Station
-from playlistgen.domain import Status, Topic
+from playlistgen.domain import Topic
 from playlistgen.gui.hub import Carry, Hub
 from playlistgen.gui.playlists import NewPlaylistDialog, add_songs, new_playlist
 from playlistgen.gui.shelves import choose_shelf
@@ -113,13 +113,17 @@ class Sidebar(QListWidget):
 
     def _on_changed(self, topics: set[Topic]) -> None:
         if topics & {Topic.SONGS, Topic.FILES}:
-            self._hub.background.run("read", self._hub.library.counts, self._on_counts, key=self)
+            self._hub.background.run("read", self._count_problems, self._on_problems, key=self)
         if topics & {Topic.STATIONS, Topic.PLAYLISTS}:
             self._rebuild()
 
-    def _on_counts(self, counts: dict[Status, int]) -> None:
-        self._problems = sum(counts.values()) - counts[Status.READY] - counts[Status.PENDING]
-        self._problems += len(self._hub.setting(UNUSED_SHEETS, {}))
+    def _count_problems(self) -> int:
+        library = self._hub.library
+        songs = {*library.problems(), *(doubt.lost.id for doubt in library.doubts())}
+        return len(songs) + len(self._hub.setting(UNUSED_SHEETS, {}))
+
+    def _on_problems(self, count: int) -> None:
+        self._problems = count
         self._rebuild()
 
     def _on_state(self) -> None:

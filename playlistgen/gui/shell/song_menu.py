@@ -12,7 +12,7 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.map import fill_map_menu
 from playlistgen.gui.playlists import GenerateDialog, fill_playlist_menu
 from playlistgen.gui.shelves import fill_shelf_menu
-from playlistgen.gui.songs import SongInfo, enqueue, show_in_folder
+from playlistgen.gui.songs import SongInfo, choose_same_song, enqueue, show_in_folder
 from playlistgen.gui.stations import add_seeds, rest_songs
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
@@ -58,4 +58,5 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     info = "Song info and tags…" if single else "Correct tags…"
     add_action(menu, info, lambda: SongInfo(hub, song_ids).open(), "information-outline")
     if single:
+        add_action(menu, "Same song as…", partial(choose_same_song, hub, single), "link-variant")
         add_action(menu, "Show in file manager", partial(show_in_folder, single), "folder-outline")

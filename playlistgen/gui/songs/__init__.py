@@ -4,7 +4,8 @@ from playlistgen.gui.songs.cover import Cover
 from playlistgen.gui.songs.dragging import SONGS, drag_songs, dragged_paths, dragged_songs
 from playlistgen.gui.songs.dropping import RowDrops
 from playlistgen.gui.songs.queueing import enqueue, handle_song_key
-from playlistgen.gui.songs.song_chooser import SongChooser
+from playlistgen.gui.songs.same_song import forget_songs, settle_songs
+from playlistgen.gui.songs.song_chooser import SongChooser, choose_same_song
 from playlistgen.gui.songs.song_info import SongInfo, show_in_folder
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_model import COLUMNS, ROOT, Column, Index, SongModel
@@ -27,10 +28,13 @@ __all__ = [
     "SongList",
     "SongModel",
     "SongTable",
+    "choose_same_song",
     "drag_songs",
     "dragged_paths",
     "dragged_songs",
     "enqueue",
+    "forget_songs",
     "handle_song_key",
+    "settle_songs",
     "show_in_folder",
 ]

@@ -5,7 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from playlistgen.domain import Song
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.layout import column, row
@@ -61,3 +63,8 @@ class SongChooser(QDialog):
     def done(self, result: int) -> None:
         self._hub.background.drop(self)
         super().done(result)
+
+
+def choose_same_song(hub: Hub, song: Song) -> None:
+    title = f"Which song is the same as “{song.title}”?"
+    SongChooser(hub.window, hub, title, "Share their history", lambda ids: settle_songs(hub, song, ids[0], True)).open()

@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from playlistgen.app.library import correct_tags, corrections_of, file_facts, take_back_corrections
 from playlistgen.domain import CORRECTABLE, Song, counted, describe_song, shown_path
 from playlistgen.gui.hub import Hub
+from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.labels import Line, label, tip
 from playlistgen.gui.widgets.layout import Form, column, panel, row
@@ -22,6 +23,7 @@ _PLACES = {
     "movement": (6, 1, 2),
 }  # fmt: skip
 _MOST_COMPARED = 2000
+_MOST_COPIES = 6
 
 
 def show_in_folder(song: Song) -> None:
@@ -82,6 +84,10 @@ class SongInfo(QDialog):
         path = label(shown_path(song.path), wrap=True)
         path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         form.addRow("File", path)
+        for other in self._hub.library.other_copies(song.id)[:_MOST_COPIES]:
+            where = shown_path(other.path) if other.playable else f"{other.caption}, whose file is not here"
+            apart = button("Not the same", partial(self._separate, song, other))
+            form.addRow("Same song as", row((Line(where), 1), apart))
         folder = row(button("Show in folder", partial(show_in_folder, song), "folder-outline"), None)
         self.pages.addTab(panel(column(form, folder, None, margins=(0, 8))), "About")
         self.raw = QPlainTextEdit(readOnly=True)
@@ -95,6 +101,10 @@ class SongInfo(QDialog):
             )
 
         self._hub.background.run("files", partial(file_facts, self._hub.library, song), show, key=self)
+
+    def _separate(self, song: Song, other: Song) -> None:
+        self.reject()
+        settle_songs(self._hub, song, other.id, same=False)
 
     def _save(self) -> None:
         typed = {name: field.text() for name, field in self.fields.items() if field.text() != self._before[name]}

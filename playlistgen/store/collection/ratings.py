@@ -1,80 +1,62 @@
-"""The listener's stars, and what they did with songs in other players."""
+"""The listener's stars, and what else says how much they like a song."""
 
 import json
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from playlistgen.domain import PastUse, Topic
-from playlistgen.store.columns import EARLIER_PLAYS, EARLIER_SKIPS, HISTORY, LOVED
+from playlistgen.store.columns import AMONG, AMONG_COPIES
 from playlistgen.store.database import Database
 
-_USE = ", ".join(PastUse._fields)
 
-
-class ImportRow(NamedTuple):
-    id: int
-    source: str
-    player: str
-    playlists: Any  # as it was given
+class Rating(NamedTuple):
+    song_id: int
+    stars: int  # 0 takes away those of a tag or an import
+    given_at: float  # of a recording's, the latest holds
 
 
 class Ratings:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def own(self) -> dict[int, int]:
-        return dict(self._db.rows("SELECT song_id, stars FROM ratings"))
+    def own(self, song_ids: Iterable[int] | None = None) -> list[Rating]:
+        """Those given to these very songs, or to any."""
+        if song_ids is None:
+            return list(map(Rating._make, self._db.rows("SELECT * FROM ratings")))
+        sql = f"SELECT * FROM ratings WHERE song_id {AMONG}"
+        return list(map(Rating._make, self._db.rows(sql, [json.dumps(list(song_ids))])))
 
-    def set_own(self, stars: Mapping[int, int | None]) -> None:
-        """0 is no stars, and None leaves it to the tags and imports."""
+    def rate(self, song_ids: Iterable[int], stars: int) -> None:
+        listed = json.dumps(list(song_ids))
+        with self._db.transaction():
+            (latest,) = self._db.column(f"SELECT max(given_at) FROM ratings WHERE song_id {AMONG_COPIES}", [listed])
+            given_at = max(self._db.now(), (latest or 0) + 0.001)  # whatever the clock says
+            sql = f"REPLACE INTO ratings SELECT id, ?, ? FROM songs WHERE id {AMONG}"
+            self._db.write(Topic.RATINGS, sql, [stars, given_at, listed])
+
+    def replace(self, song_ids: Iterable[int], ratings: Iterable[Rating]) -> None:
+        """Takes those of the songs away, and stores the others."""
         with self._db.transaction() as connection:
-            connection.executemany("DELETE FROM ratings WHERE song_id = ?", [(id_,) for id_ in stars])
-            sql = "INSERT INTO ratings SELECT id, ?2 FROM songs WHERE id = ?1 AND ?2 IS NOT NULL"
-            connection.executemany(sql, stars.items())
-            self._db.announce(Topic.RATINGS)
+            self._db.write(Topic.RATINGS, f"DELETE FROM ratings WHERE song_id {AMONG}", [json.dumps(list(song_ids))])
+            connection.executemany("REPLACE INTO ratings SELECT id, ?2, ?3 FROM songs WHERE id = ?1", ratings)
 
     def opinions(self) -> dict[int, PastUse]:
-        """Stars from any source, and loved marks and counts from before, for the songs that have any."""
-        sql = f"""SELECT id, {HISTORY["rating"]}, coalesce({LOVED}, 0), {EARLIER_PLAYS}, {EARLIER_SKIPS} FROM songs
-            WHERE tag_rating OR tag_plays OR id IN (SELECT song_id FROM ratings UNION SELECT song_id FROM imported)"""
-        return {id_: PastUse(*use) for id_, *use in self._db.rows(sql) if any(use)}
+        """Stars from any source, and loved marks and counts from before, for one copy of each song that has any."""
+        sql = """SELECT min(id), rating, loved, earlier_plays, earlier_skips FROM listed_songs
+            WHERE rating OR loved OR earlier_plays OR earlier_skips GROUP BY +recording"""
+        return {id_: PastUse(*use) for id_, *use in self._db.rows(sql)}
 
     def unlike(self, song_ids: Iterable[int]) -> None:
         """Takes back likes on every station, and loved marks."""
         listed = json.dumps(list(song_ids))
-        among = "song_id IN (SELECT value FROM json_each(?))"
         with self._db.transaction():
-            self._db.write(
-                Topic.HISTORY, f"UPDATE verdicts SET label = NULL WHERE label = 'liked' AND {among}", [listed]
-            )
-            self._db.write(Topic.RATINGS, f"UPDATE imported SET loved = 0 WHERE loved > 0 AND {among}", [listed])
+            sql = f"UPDATE verdicts SET label = NULL WHERE label = 'liked' AND song_id {AMONG_COPIES}"
+            self._db.write(Topic.HISTORY, sql, [listed])
+            self.unlove(self._db.column(f"SELECT id FROM songs WHERE loved > 0 AND id {AMONG}", [listed]))
 
-    def imports(self) -> list[ImportRow]:
-        """Oldest first."""
-        rows = self._db.rows("SELECT id, source, player, playlists FROM imports ORDER BY id")
-        return [ImportRow(id_, source, player, json.loads(playlists)) for id_, source, player, playlists in rows]
+    def unloved(self) -> list[int]:
+        return self._db.column("SELECT song_id FROM unloved")
 
-    def imported_from(self, source: str) -> dict[int, PastUse]:
-        sql = f"""SELECT song_id, {_USE} FROM imported JOIN imports ON id = import_id
-            WHERE source = ? AND replaced_by IS NULL"""
-        return {id_: PastUse(*use) for id_, *use in self._db.rows(sql, [source])}
-
-    def add_import(self, source: str, player: str, uses: Mapping[int, PastUse], playlists: object) -> int:
-        with self._db.transaction() as connection:
-            sql = "INSERT INTO imports VALUES (NULL, ?, ?, ?)"
-            import_id = self._db.write(Topic.RATINGS, sql, [source, player, json.dumps(playlists)])
-            sql = """UPDATE imported SET replaced_by = ? WHERE song_id IN (SELECT value FROM json_each(?))
-                AND replaced_by IS NULL AND import_id IN (SELECT id FROM imports WHERE source = ?)"""
-            connection.execute(sql, [import_id, json.dumps(list(uses)), source])
-            sql = "INSERT INTO imported SELECT id, ?2, NULL, ?3, ?4, ?5, ?6, ?7, ?8 FROM songs WHERE id = ?1"
-            connection.executemany(sql, ((song_id, import_id, *use) for song_id, use in uses.items()))
-        return import_id
-
-    def remove_import(self, import_id: int) -> None:
-        """What it had replaced holds again, unless a later import replaced that in turn."""
-        sql = """UPDATE imported AS earlier SET replaced_by = (
-            SELECT replaced_by FROM imported WHERE song_id = earlier.song_id AND import_id = ?1
-        ) WHERE replaced_by = ?1"""
-        with self._db.transaction():
-            self._db.write(Topic.RATINGS, sql, [import_id])
-            self._db.write(Topic.RATINGS, "DELETE FROM imports WHERE id = ?", [import_id])
+    def unlove(self, song_ids: Iterable[int]) -> None:
+        sql = "INSERT OR IGNORE INTO unloved SELECT value FROM json_each(?)"
+        self._db.write(Topic.RATINGS, sql, [json.dumps(list(song_ids))])

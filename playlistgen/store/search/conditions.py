@@ -9,7 +9,6 @@ from playlistgen.domain import (
     SongField,
     search_key,
 )
-from playlistgen.store.columns import HISTORY, LIKED
 from playlistgen.store.search.parsing import Term
 from playlistgen.store.search.ranges import length_span, number_span, time_span
 
@@ -30,7 +29,7 @@ def _heard_word(keyword: str, value: str) -> str:
 
 
 def _within(field: SongField, value: str, now: float) -> Condition:
-    column = HISTORY.get(field.name, field.name)
+    column = field.name
     if field.kind is FieldKind.HISTORY and value in _NOTHING:
         return f"coalesce({column}, 0) = 0" if field.name not in _TIMES else f"{column} IS NULL", []
     if field.name in _TIMES:
@@ -54,7 +53,7 @@ def condition_of(term: Term, now: float) -> Condition:
     if keyword == "liked":
         if value not in ("yes", "no"):
             raise InputError(f"“liked:” takes yes or no, not “{value}”.")
-        return f"{LIKED} = ?", [value == "yes"]
+        return "liked = ?", [value == "yes"]
     field = _FIELDS[keyword]
     if field.kind is not FieldKind.TEXT:
         return _within(field, value, now)

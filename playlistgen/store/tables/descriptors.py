@@ -11,6 +11,9 @@ from playlistgen.domain import Facet, FeatureSource, Floats, Ints, Topic
 from playlistgen.store.database import Database
 
 _BATCH = 4096
+_IS_LISTED = (
+    "NOT EXISTS (SELECT 1 FROM songs INDEXED BY songs_not_listed WHERE shown_as IS NOT NULL AND songs.id = song_id)"
+)
 
 
 class Scaling(NamedTuple):
@@ -68,9 +71,13 @@ class Descriptors:
                 self._db.announce(Topic.REMOVALS)
 
     def song_ids(self, source: FeatureSource) -> list[int]:
-        """The songs that have this version of the source."""
-        sql = "SELECT song_id FROM descriptors WHERE source = ? AND version = ? ORDER BY 1"
+        """The listed songs that have this version of the source."""
+        sql = f"SELECT song_id FROM descriptors WHERE source = ? AND version = ? AND {_IS_LISTED} ORDER BY 1"
         return self._db.column(sql, [source.name, source.version])
+
+    def described(self, song_ids: Iterable[int]) -> list[int]:
+        sql = "SELECT DISTINCT song_id FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))"
+        return self._db.column(sql, [json.dumps(list(song_ids))])
 
     def read(self, song_ids: Iterable[int], source: FeatureSource) -> tuple[Ints, Floats]:
         """Ids in order, and (songs, values). Songs without a descriptor are left out."""
@@ -89,8 +96,8 @@ class Descriptors:
 
     def added_since(self, last_id: int, source: FeatureSource) -> Iterator[tuple[Ints, Floats]]:
         """Batches of (song ids, descriptors)."""
-        sql = """SELECT id, song_id, vector FROM descriptors
-            WHERE id > ? AND +source = ? AND +version = ? ORDER BY id LIMIT ?"""
+        sql = f"""SELECT id, song_id, vector FROM descriptors
+            WHERE id > ? AND +source = ? AND +version = ? AND {_IS_LISTED} ORDER BY id LIMIT ?"""
         while rows := self._db.rows(sql, [last_id, source.name, source.version, _BATCH]):
             last_id = rows[-1][0]
             yield np.array([row[1] for row in rows]), unpack_rows([row[2] for row in rows])

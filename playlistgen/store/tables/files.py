@@ -2,15 +2,20 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from playlistgen.domain import Topic
+from playlistgen.domain import Topic, path_ending
+from playlistgen.store.columns import AMONG
 from playlistgen.store.database import Database
-from playlistgen.store.tables.similarity import JUDGEMENTS_IN_FORCE
 
-NEVER_READ = -2  # in place of the size of a cloud placeholder
+# In place of a size.
+NEVER_READ = -2  # a cloud placeholder
+SET_ASIDE = -3  # it holds a song that its real file no longer lists
+# Why a file is hidden.
+_REMOVED, _UNLISTED = 1, 2
 
 
 class Folder(NamedTuple):
@@ -29,22 +34,12 @@ class KnownFile(NamedTuple):
     online: bool
     duration: float
     stale: bool  # its tags are to be read again
+    hidden: bool
+    gone: bool  # it has no place to come back to
 
 
 _KNOWN = """SELECT id, folder_id, relative, size, modified_ns, fingerprint, online,
-    (SELECT total(duration) FROM songs WHERE file_id = files.id), stale FROM files"""
-
-
-# The ids of the songs that something stored by the listener refers to.
-TAUGHT = f"""SELECT song_id FROM listens UNION SELECT song_id FROM verdicts UNION SELECT song_id FROM seeds
-    UNION SELECT song_id FROM rests UNION SELECT song_id FROM bookmarks UNION SELECT song_id FROM playlist_songs
-    UNION SELECT song_id FROM shelved UNION SELECT song_id FROM ratings UNION SELECT song_id FROM imported
-    UNION SELECT song_id FROM corrections
-    UNION SELECT value FROM (SELECT song_ids FROM {JUDGEMENTS_IN_FORCE}), json_each(song_ids)"""
-
-
-def _former(relative: str, number: int) -> bytes:
-    return os.fsencode(f"{relative} (former, {number})")
+    (SELECT total(duration) FROM songs WHERE file_id = files.id), stale, hidden, gone FROM files"""
 
 
 class Files:
@@ -71,18 +66,35 @@ class Files:
                 if watched and inner.path != path and inner.path.is_relative_to(path):
                     prefix = os.fsencode(inner.path.relative_to(path).as_posix() + "/")
                     rows = self._db.rows("SELECT id, relative FROM files WHERE folder_id = ?", [inner.id])
-                    connection.executemany(
-                        "UPDATE files SET folder_id = ?, relative = ? WHERE id = ?",
-                        [(added.id, prefix + relative, id_) for id_, relative in rows],
-                    )
+                    for id_, relative in rows:
+                        self.vacate(added.id, os.fsdecode(prefix + relative))
+                        sql = "UPDATE files SET folder_id = ?, relative = ? WHERE id = ?"
+                        connection.execute(sql, [added.id, prefix + relative, id_])
                     connection.execute("DELETE FROM folders WHERE id = ?", [inner.id])
+            if watched:
+                connection.execute(
+                    "UPDATE files SET hidden = 0 WHERE folder_id = ? AND hidden = ?", [added.id, _REMOVED]
+                )
             return added
 
     def remove_folder(self, folder_id: int) -> None:
-        """Deletes its songs, and with them their history."""
+        """Hides its songs until it is added again."""
         with self._db.transaction():
-            self._db.write(Topic.FOLDERS, "DELETE FROM folders WHERE id = ?", [folder_id])
-            self._announce_removal()
+            self._db.write(Topic.FOLDERS, "UPDATE folders SET watched = 0 WHERE id = ?", [folder_id])
+            self.set_online(self.online_in(folder_id), False)
+            self._db.rows("UPDATE files SET hidden = ? WHERE folder_id = ? AND NOT hidden", [_REMOVED, folder_id])
+
+    def removed_songs(self) -> list[int]:
+        """The songs of removed folders for which no copy is listed."""
+        sql = "SELECT songs.id FROM songs JOIN files ON files.id = file_id WHERE shown_as = 0 AND hidden = ?"
+        return self._db.column(sql, [_REMOVED])
+
+    def hide(self, file_ids: Iterable[int]) -> None:
+        """Until a scan sees them."""
+        if ids := list(file_ids):
+            with self._db.transaction():
+                self.set_online(ids, False)
+                self._db.rows(f"UPDATE files SET hidden = ? WHERE id {AMONG}", [_UNLISTED, json.dumps(ids)])
 
     def known(self) -> list[KnownFile]:
         return [KnownFile(r[0], r[1], os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(_KNOWN)]
@@ -103,52 +115,80 @@ class Files:
             there = self._db.column("SELECT id FROM files WHERE folder_id = ? AND relative = ?", values[:2])
             if file_id := there[0] if there else file_id:
                 sql = """UPDATE files SET folder_id = ?, relative = ?, size = ?, modified_ns = ?,
-                    fingerprint = ?, online = 1, stale = 0 WHERE id = ?"""
+                    fingerprint = ?, online = 1, stale = 0, hidden = 0, gone = 0 WHERE id = ?"""
                 connection.execute(sql, [*values, file_id])
-                return file_id
-            sql = "INSERT INTO files (folder_id, relative, size, modified_ns, fingerprint) VALUES (?, ?, ?, ?, ?)"
-            return connection.execute(sql, values).lastrowid or 0
+            else:
+                sql = "INSERT INTO files (folder_id, relative, size, modified_ns, fingerprint) VALUES (?, ?, ?, ?, ?)"
+                file_id = connection.execute(sql, values).lastrowid or 0
+            (folder,) = self._db.column("SELECT path FROM folders WHERE id = ?", [folder_id])
+            self._add_place(file_id, os.path.normpath(os.path.join(os.fsdecode(folder), relative)))
+        return file_id
 
-    def vacate(self, folder_id: int, relative: str, for_file: int) -> None:
-        """Frees a path for `for_file`. Any other file listed there is renamed in the library and set offline."""
+    def _add_place(self, file_id: int, path: str, place_id: int | None = None) -> None:
+        latest = self._db.column("SELECT path FROM places WHERE file_id = ? ORDER BY id DESC LIMIT 1", [file_id])
+        if latest != [os.fsencode(path)] or place_id:
+            self._db.rows("DELETE FROM places WHERE file_id = ? AND path = ?", [file_id, os.fsencode(path)])
+            sql = "INSERT INTO places VALUES (?, ?, ?, ?)"
+            self._db.rows(sql, [place_id, file_id, os.fsencode(path), path_ending(path)])
+
+    def add_earlier_place(self, file_id: int, path: str) -> None:
+        """Where a backup says that it was."""
+        with self._db.transaction():
+            paths = self._db.column("SELECT path FROM places WHERE file_id = ? ORDER BY id", [file_id])
+            if paths[-1:] != [os.fsencode(path)] or len(paths) == 1:
+                (lowest,) = self._db.column("SELECT coalesce(min(id), 0) FROM places")
+                self._add_place(file_id, path, min(lowest, 0) - 1)
+
+    def _add_gone(self, folder_id: int, name: str, size: int, fingerprint: str) -> tuple[int, str]:
+        (number,) = self._db.column("SELECT coalesce(max(id), 0) + 1 FROM files")
+        relative = f"{name} (former, {number})"
+        sql = """INSERT INTO files (folder_id, relative, size, modified_ns, fingerprint, online, gone)
+            VALUES (?, ?, ?, 0, ?, 0, 1)"""
+        return self._db.write(Topic.FILES, sql, [folder_id, os.fsencode(relative), size, fingerprint]), relative
+
+    def add_unseen(self, path: str, fingerprint: str) -> tuple[int, Path]:
+        """A file that a backup or another player speaks of. Returns its id, and a harmless path to show for it.
+
+        Its own path could be any place, such as a share on a stranger's server, so that is never opened.
+        """
+        folder = self._db.path.with_name("restored")
+        with self._db.transaction():
+            self._db.rows("INSERT OR IGNORE INTO folders (path, watched) VALUES (?, 0)", [os.fsencode(folder)])
+            (folder_id,) = self._db.column("SELECT id FROM folders WHERE path = ?", [os.fsencode(folder)])
+            name = re.sub(r"[^\w .-]", "_", re.split(r"[/\\]", path)[-1])[:100]
+            file_id, relative = self._add_gone(folder_id, name, -1, fingerprint)
+            self.add_earlier_place(file_id, path)
+        return file_id, folder / relative
+
+    def vacate(self, folder_id: int, relative: str, for_file: int = 0) -> None:
+        """Frees a path. Any other file than `for_file` that is listed there goes offline, under another name."""
         sql = "SELECT id FROM files WHERE folder_id = ? AND relative = ? AND id != ?"
         for file_id in self._db.column(sql, [folder_id, os.fsencode(relative), for_file]):
-            self._db.write(
-                Topic.FILES, "UPDATE files SET relative = ? WHERE id = ?", [_former(relative, file_id), file_id]
-            )
+            name = os.fsencode(f"{relative} (former, {file_id})")
+            self._db.write(Topic.FILES, "UPDATE files SET relative = ?, gone = 1 WHERE id = ?", [name, file_id])
             self.set_online([file_id], False)
 
-    def set_aside(self, song_id: int, folder_id: int, relative: str) -> None:
-        """A track that its CUE sheet no longer lists goes offline, with its history."""
-        sql = "INSERT INTO files (folder_id, relative, size, modified_ns) VALUES (?, ?, -1, 0)"
-        file_id = self._db.write(Topic.FILES, sql, [folder_id, _former(f"{relative} track", song_id)])
-        self._db.write(Topic.SONGS, "UPDATE songs SET file_id = ? WHERE id = ?", [file_id, song_id])
-        self.set_online([file_id], False)
-
-    def untaught(self, file_ids: Iterable[int]) -> set[int]:
-        """Those of the files whose songs have no history: no listen, verdict, pin, shelf or playlist."""
-        sql = f"""SELECT file_id FROM songs WHERE file_id IN (SELECT value FROM json_each(?))
-            GROUP BY 1 HAVING NOT max(id IN ({TAUGHT}))"""
-        return set(self._db.column(sql, [json.dumps(list(file_ids))]))
-
-    def remove(self, file_ids: Iterable[int]) -> None:
-        """Deletes their songs, and with them their history."""
+    def set_aside(self, song_id: int) -> int:
+        """A song that its file no longer lists goes offline, in a file of its own, whose id it returns."""
+        sql = (
+            "SELECT id, folder_id, relative, fingerprint FROM files WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
+        )
         with self._db.transaction():
-            sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?))"
-            self._db.write(Topic.FILES, sql, [json.dumps(list(file_ids))])
-            self._announce_removal()
-
-    def _announce_removal(self) -> None:
-        for topic in (Topic.SONGS, Topic.REMOVALS, Topic.STATIONS, Topic.HISTORY, Topic.PLAYLISTS, Topic.SHELVES):
-            self._db.announce(topic)
+            ((before, folder_id, relative, fingerprint),) = self._db.rows(sql, [song_id])
+            file_id, _ = self._add_gone(folder_id, os.fsdecode(relative), SET_ASIDE, fingerprint)
+            sql = "INSERT INTO places SELECT NULL, ?, path, ending FROM places WHERE file_id = ? ORDER BY id"
+            self._db.rows(sql, [file_id, before])
+            self._db.rows("UPDATE songs SET file_id = ?, sought = 0 WHERE id = ?", [file_id, song_id])
+            self.set_online([file_id], False)
+        return file_id
 
     def set_online(self, file_ids: Iterable[int], online: bool) -> None:
         if ids := list(file_ids):
-            listed = "IN (SELECT value FROM json_each(?))"
             with self._db.transaction() as connection:
                 revision = self._db.announce(Topic.SONGS)
-                connection.execute(f"UPDATE files SET online = ? WHERE id {listed}", [online, json.dumps(ids)])
-                connection.execute(f"UPDATE songs SET revision = ? WHERE file_id {listed}", [revision, json.dumps(ids)])
+                sql = f"UPDATE files SET online = ?1, hidden = iif(?1, 0, hidden) WHERE id {AMONG}"
+                connection.execute(sql, [online, json.dumps(ids)])
+                connection.execute(f"UPDATE songs SET revision = ? WHERE file_id {AMONG}", [revision, json.dumps(ids)])
 
     def of_songs(self, song_ids: Iterable[int]) -> list[int]:
         sql = "SELECT DISTINCT file_id FROM songs WHERE id IN (SELECT value FROM json_each(?))"
@@ -159,14 +199,16 @@ class Files:
 
     def offline_in(self, folder_id: int, most: int = -1) -> dict[int, str]:
         """Paths from the folder by file id, in a random order. Without those that only a scan can bring online."""
-        sql = (
-            "SELECT id, relative FROM files WHERE folder_id = ? AND NOT online AND size != ? ORDER BY random() LIMIT ?"
-        )
+        sql = """SELECT id, relative FROM files WHERE folder_id = ? AND NOT online AND size != ?
+            AND NOT hidden AND NOT gone ORDER BY random() LIMIT ?"""
         return {id_: os.fsdecode(relative) for id_, relative in self._db.rows(sql, [folder_id, NEVER_READ, most])}
 
-    def set_fingerprint(self, song_id: int, fingerprint: str) -> None:
-        sql = "UPDATE files SET fingerprint = ? WHERE id = (SELECT file_id FROM songs WHERE id = ?)"
-        self._db.write(Topic.FILES, sql, [fingerprint, song_id])
+    def confirm_fingerprint(self, song_id: int, fingerprint: str) -> bool:
+        """Stores it, unless the song's file had another, which means that it has changed since it was listed."""
+        sql = """UPDATE files SET fingerprint = ?1
+            WHERE id = (SELECT file_id FROM songs WHERE id = ?2) AND fingerprint IN ('', ?1) RETURNING 1"""
+        with self._db.transaction():
+            return bool(self._db.rows(sql, [fingerprint, song_id]))
 
     def read_again(self, song_id: int) -> None:
         """Makes the next scan treat the song's file as changed."""

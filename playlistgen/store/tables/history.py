@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playlistgen.domain import Ending, Excuse, HistoryEntry, Label, Listen, Occasion, Topic, Verdict
+from playlistgen.store.columns import SHOWN
 from playlistgen.store.database import Database
 from playlistgen.store.tables.listens import Listens
 from playlistgen.store.tables.verdicts import Verdicts
@@ -13,9 +14,10 @@ from playlistgen.store.tables.verdicts import Verdicts
 _IS_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(id) FROM listens))"
 _ROWS = """(
     SELECT listens.id AS id, listens.station_id AS station_id, listens.song_id AS song_id, started_at, ending, heard,
-        duration, coalesce(verdicts.label, listens.label), unattended, given_at, excuse, 0 AS verdict_id
+        duration, coalesce(verdicts.label, listens.label), unattended, given_at, excuse,
+        iif(verdicts.label IS NULL, NULL, listens.label), 0 AS verdict_id
     FROM listens LEFT JOIN verdicts ON listen_id = listens.id
-    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, id
+    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
 _SECONDS = "iif(ending IS NULL, duration, heard)"
 FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
@@ -41,6 +43,7 @@ class HistoryRow(NamedTuple):
     unattended: int
     judged_at: float | None = None  # when a verdict was given during the listen
     excuse: str | None = None
+    own_label: str | None = None  # the listen's, where `label` is a verdict's
 
     @property
     def is_listen(self) -> bool:
@@ -75,7 +78,7 @@ class HistoryRows:
 
     def heard(self, station_id: int, count: int, until: float) -> list[Heard]:
         """Newest first: listens, and verdicts on songs that were heard elsewhere."""
-        sql = f"""SELECT song_id, started_at, seconds FROM (
+        sql = f"""SELECT {SHOWN}, started_at, seconds FROM (
                 SELECT * FROM (
                     SELECT song_id, started_at, {_SECONDS} AS seconds, id, 0 AS verdict_id FROM listens
                     WHERE station_id = ?1 AND started_at <= ?2 ORDER BY started_at DESC, id DESC LIMIT ?3)
@@ -100,7 +103,8 @@ class HistoryRows:
 
     def _add(self, row: HistoryRow) -> None:
         label = Label(row.label) if row.label else None
-        own_label, verdict_label = (None, label) if label and label.deliberate else (label, None)
+        verdict_label = label if label and label.deliberate else None
+        own_label = (Label(row.own_label) if row.own_label else None) if verdict_label else label
         if not row.is_listen:
             verdict = Verdict(0, row.song_id, row.at, verdict_label, Occasion(str(row.ending)))
             self._verdicts.add(row.station_id, verdict, after_listen=row.id)
@@ -116,17 +120,17 @@ class HistoryRows:
     def merge(self, rows: Iterable[HistoryRow]) -> None:
         """Adds the rows that are not here yet. Those left by a deleted station go to the row's station."""
         with self._db.transaction() as connection:
-            here = {(row.song_id, row.at): row.station_id for row in self.everything()}
+            recordings = dict(self._db.rows("SELECT id, copy_of FROM songs WHERE copy_of IS NOT NULL"))
+            here = {(recordings.get(row.song_id, row.song_id), row.at): row for row in self.everything()}
             for row in rows:
-                key = (row.song_id, row.at)
-                if key not in here:
+                if not (own := here.get((recordings.get(row.song_id, row.song_id), row.at))):
                     self._add(row)
-                elif here[key] is None and row.station_id is not None:
+                elif own.station_id is None and row.station_id is not None:
                     orphans = "SET station_id = ?1 WHERE station_id IS NULL AND song_id = ?2"
-                    connection.execute(f"UPDATE listens {orphans} AND started_at = ?3", [row.station_id, *key])
+                    values = [row.station_id, own.song_id]
+                    connection.execute(f"UPDATE listens {orphans} AND started_at = ?3", [*values, row.at])
                     connection.execute(
-                        f"UPDATE verdicts {orphans} AND given_at = ?3",
-                        [row.station_id, row.song_id, row.judged_at or row.at],
+                        f"UPDATE verdicts {orphans} AND given_at = ?3", [*values, row.judged_at or row.at]
                     )
             self._db.announce(Topic.HISTORY)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import starmap
 
 from playlistgen.domain import Counts, Ending, Excuse, Label, Listen, Topic, is_full_play
-from playlistgen.store.columns import IS_PLAY, IS_SKIP
+from playlistgen.store.columns import AMONG, SHOWN
 from playlistgen.store.database import Database
 
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
@@ -34,8 +34,8 @@ class Listens:
         self._db = database
 
     def _select(self, condition: str, values: Sequence[object]) -> list[Listen]:
-        sql = f"""SELECT id, song_id, started_at, ending, heard, duration, label, unattended, excuse
-            FROM listens WHERE {condition}"""
+        sql = f"""SELECT id, {SHOWN}, started_at, ending, heard, duration, label, unattended, excuse
+            FROM listens WHERE {SHOWN} AND {condition}"""
         return list(starmap(_listen, self._db.rows(sql, values)))
 
     def get(self, listen_id: int) -> Listen | None:
@@ -50,10 +50,9 @@ class Listens:
         return self._select(condition, [station_id, longest_run, count])
 
     def counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
-        sql = f"""SELECT song_id, total({IS_PLAY}), total({IS_SKIP}) FROM listens
-            WHERE song_id IN (SELECT value FROM json_each(?)) GROUP BY 1"""
+        sql = f"SELECT id, plays - earlier_plays, skips - earlier_skips FROM songs WHERE id {AMONG}"
         rows = self._db.rows(sql, [json.dumps(list(song_ids))])
-        return {id_: Counts(int(plays), int(skips)) for id_, plays, skips in rows}
+        return {id_: Counts(int(plays), int(skips)) for id_, plays, skips in rows if plays or skips}
 
     def add(self, station_id: int | None, listen: Listen) -> int:
         """Under its own id, or a new one if that is 0. Returns the id."""

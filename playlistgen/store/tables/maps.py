@@ -7,6 +7,7 @@ from typing import NamedTuple
 from playlistgen.domain import Floats, Topic
 from playlistgen.store.database import Database
 from playlistgen.store.tables.descriptors import pack, unpack
+from playlistgen.store.tables.songs import as_shown
 
 
 class Layout(NamedTuple):
@@ -51,9 +52,10 @@ class Maps:
 
     def cells(self, layout_id: int) -> list[Cell]:
         rows = self._db.rows("SELECT * FROM map_cells WHERE layout_id = ? ORDER BY number", [layout_id])
+        anchors = as_shown(self._db, [json.loads(row[7]) for row in rows])
         return [
-            Cell(number, (q, r), region, bool(by_hand), unpack(prototype), json.loads(anchors), away)
-            for _, number, q, r, region, by_hand, prototype, anchors, away in rows
+            Cell(number, (q, r), region, bool(by_hand), unpack(prototype), own, away)
+            for (_, number, q, r, region, by_hand, prototype, _, away), own in zip(rows, anchors, strict=True)
         ]
 
     def save_layout(self, layout: Layout, cells: Sequence[Cell]) -> int:
@@ -77,7 +79,7 @@ class Maps:
             return MapState(
                 layout_id,
                 {int(region): name for region, name in json.loads(names).items()},
-                [Plot((q, r), *rest) for (q, r), *rest in json.loads(plots)],
+                [Plot((q, r), shelf, *as_shown(self._db, lists)) for (q, r), shelf, *lists in json.loads(plots)],
                 fitted_to,
             )
         return None

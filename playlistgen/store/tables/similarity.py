@@ -3,9 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from playlistgen.domain import FacetWeights, Judgement, SimilarityState, Topic
 from playlistgen.store.database import Database
+from playlistgen.store.tables.songs import as_shown
 
 UNDO_STEPS = 100
 _STEP_IN_FORCE = "(SELECT max(id) FROM similarity_steps WHERE NOT undone)"
@@ -36,10 +38,12 @@ class SimilaritySteps:
         """Those in force, oldest first, by the id of their row."""
         sql = f"""SELECT id, number, target, apart_from, song_ids, companions, away_from, held
             FROM {JUDGEMENTS_IN_FORCE} ORDER BY number"""
+        rows = self._db.rows(sql)
+        lists = iter(as_shown(self._db, [json.loads(row[column]) for row in rows for column in (4, 5, 7)]))
         judgements = {}
-        for id_, number, target, apart_from, *lists in self._db.rows(sql):
-            song_ids, companions, away_from, held = map(json.loads, lists)
-            judgements[id_] = Judgement(song_ids, target, companions, away_from, held, apart_from, number)
+        for id_, number, target, apart_from, _, _, away_from, _ in rows:
+            song_ids, companions, held = islice(lists, 3)
+            judgements[id_] = Judgement(song_ids, target, companions, json.loads(away_from), held, apart_from, number)
         return judgements
 
     def begin(self) -> None:

@@ -13,12 +13,13 @@ from playlistgen.domain import (
     Status,
     Topic,
 )
-from playlistgen.store.columns import HISTORY
+from playlistgen.store.columns import AMONG, SHOWN
 from playlistgen.store.database import Database
 
 _JOINED = "songs JOIN files ON files.id = file_id"
+_LISTED = "listed_songs AS songs JOIN files ON files.id = file_id"
 _STATUS = "iif(online, status, 'offline')"
-_DERIVED = HISTORY | {
+_DERIVED = {
     "id": "songs.id",
     "path": "relative",
     "status": _STATUS,
@@ -40,19 +41,10 @@ class CatalogRow(NamedTuple):
     energy: int  # 0 if it is not known
 
 
-class SongLocation(NamedTuple):
+class ExportedSong(NamedTuple):
     id: int
-    path: str
-    depth: int  # how many names the path has below its music folder
-    duration: float
-
-
-class Identity(NamedTuple):
-    """What a song can be known by in another library."""
-
-    id: int
-    folder: str
-    relative: str
+    file_id: int
+    hidden: bool
     fingerprint: str
     title: str
     artist: str
@@ -60,6 +52,10 @@ class Identity(NamedTuple):
     duration: float
     start: float
     end: float | None
+    listed_at: float | None
+    file_tags: str | None
+    folder: bytes
+    path: bytes
 
 
 def _song(row: Any) -> Song:
@@ -69,38 +65,60 @@ def _song(row: Any) -> Song:
     return Song(**values)
 
 
+def stand_ins(database: Database, song_ids: Iterable[int]) -> dict[int, int]:
+    """For those of the songs that are not listed, the copy that is, or 0."""
+    if not database.rows("SELECT 1 FROM songs WHERE shown_as IS NOT NULL LIMIT 1"):
+        return {}
+    sql = f"SELECT id, shown_as FROM songs WHERE +shown_as IS NOT NULL AND id {AMONG}"
+    return dict(database.rows(sql, [json.dumps(list(song_ids))]))
+
+
+def as_shown(database: Database, lists: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Lists of the map. A hidden song keeps its id there, so that it has its place when it is listed again."""
+    others = stand_ins(database, (id_ for ids in lists for id_ in ids))
+    return [list(dict.fromkeys(others.get(id_) or id_ for id_ in ids)) for ids in lists]
+
+
 class Songs:
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def get(self, ids: Iterable[int]) -> list[Song]:
-        """In the order asked for; unknown ids are left out."""
+        """In the order asked for. For one that is not listed, the copy that is; if there is none, it is left out."""
+        return self.as_stored(self.shown(ids))
+
+    def as_stored(self, ids: Iterable[int]) -> list[Song]:
+        """Whether they are listed or not."""
         wanted = [int(id_) for id_ in ids]
-        rows = self._db.rows(f"{_SONG} WHERE songs.id IN (SELECT value FROM json_each(?))", [json.dumps(wanted)])
-        by_id = {song.id: song for song in map(_song, rows)}
+        by_id = {
+            song.id: song for song in map(_song, self._db.rows(f"{_SONG} WHERE songs.id {AMONG}", [json.dumps(wanted)]))
+        }
         return [by_id[id_] for id_ in wanted if id_ in by_id]
+
+    def shown(self, ids: Iterable[int]) -> list[int]:
+        """For each, the id of the song that is listed in its place: mostly its own, and 0 for none."""
+        wanted = [int(id_) for id_ in ids]
+        others = stand_ins(self._db, wanted)
+        return [others.get(id_, id_) for id_ in wanted]
 
     def in_file(self, folder_id: int, relative: str) -> list[int]:
         sql = f"SELECT songs.id FROM {_JOINED} WHERE folder_id = ? AND relative = ? ORDER BY start"
         return self._db.column(sql, [folder_id, os.fsencode(relative)])
 
-    def locations(self) -> list[SongLocation]:
-        sql = f"""SELECT songs.id, path, relative, duration FROM {_JOINED}
-            JOIN folders ON folders.id = folder_id ORDER BY start"""
-        return [
-            SongLocation(
-                id_, os.path.normpath(os.fsdecode(os.path.join(folder, relative))), relative.count(b"/") + 1, duration
-            )
-            for id_, folder, relative, duration in self._db.rows(sql)
-        ]
+    def of_files(self, file_ids: Iterable[int]) -> list[int]:
+        sql = f"SELECT id FROM songs WHERE file_id {AMONG} ORDER BY file_id, start"
+        return self._db.column(sql, [json.dumps(list(file_ids))])
 
-    def identities(self, after_id: int = 0) -> list[Identity]:
-        sql = f"""SELECT songs.id, path, relative, fingerprint, title, artist, album, duration, start, end
-            FROM {_JOINED} JOIN folders ON folders.id = folder_id WHERE songs.id > ? ORDER BY 1"""
-        return [Identity(r[0], os.fsdecode(r[1]), os.fsdecode(r[2]), *r[3:]) for r in self._db.rows(sql, [after_id])]
+    def for_export(self) -> Iterator[ExportedSong]:
+        sql = f"""SELECT songs.{", ".join(ExportedSong._fields[:-2])}, folders.path,
+            (SELECT path FROM places WHERE places.file_id = files.id ORDER BY id DESC)
+            FROM {_JOINED} JOIN folders ON folders.id = folder_id ORDER BY 1"""
+        return map(ExportedSong._make, self._db.rows(sql))
 
-    def with_status(self, status: Status) -> list[int]:
-        return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE {_STATUS} = ? ORDER BY 1", [status])
+    def with_status(self, *statuses: Status) -> list[int]:
+        """Those of the first status first."""
+        sql = f"SELECT songs.id FROM {_LISTED} WHERE instr(?1, {_STATUS}) ORDER BY instr(?1, {_STATUS}), 1"
+        return self._db.column(sql, [" ".join(statuses)])
 
     def failed_among(self, file_ids: Sequence[int]) -> list[int]:
         sql = "SELECT id FROM songs WHERE status = 'failed' AND +file_id IN (SELECT value FROM json_each(?))"
@@ -111,23 +129,28 @@ class Songs:
         return float(self._db.column(sql, [json.dumps(list(song_ids))])[0])
 
     def any(self) -> bool:
-        return bool(self._db.rows("SELECT 1 FROM songs LIMIT 1"))
+        return bool(self._db.rows("SELECT 1 FROM listed_songs LIMIT 1"))
+
+    def any_in(self, folder_key: str, present_only: bool = False) -> bool:
+        """Whether any song, listed or not, lies in a folder whose key holds that text."""
+        sql = f"SELECT 1 FROM {_JOINED} WHERE instr(folder_key, ?) AND online >= ? LIMIT 1"
+        return bool(self._db.rows(sql, [folder_key, present_only]))
 
     def count_unheard(self) -> int:
         sql = f"SELECT count(*) FROM {_JOINED} WHERE online AND energy IS NULL AND status IN ('ready', 'pending')"
         return int(self._db.column(sql)[0])
 
     def count_by_status(self) -> dict[Status, int]:
-        rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_JOINED} GROUP BY 1")
+        rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_LISTED} GROUP BY 1")
         return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}
 
     def count_in_folder(self, folder_id: int) -> int:
-        return int(self._db.column(f"SELECT count(*) FROM {_JOINED} WHERE folder_id = ?", [folder_id])[0])
+        return int(self._db.column(f"SELECT count(*) FROM {_LISTED} WHERE folder_id = ?", [folder_id])[0])
 
     def changed_since(self, revision: int) -> Iterator[CatalogRow]:
-        sql = f"""SELECT songs.id, coalesce(copy_of, songs.id), {_STATUS}, duration, artist_key,
+        sql = f"""SELECT songs.id, recording, {_STATUS}, duration, artist_key,
             iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
-            coalesce(energy, 0) FROM {_JOINED} WHERE revision > ? ORDER BY 1"""
+            coalesce(energy, 0) FROM {_LISTED} WHERE revision > ? ORDER BY 1"""
         return map(CatalogRow._make, self._db.stream(sql, [revision]))
 
     def to_analyse(self, sources: Sequence[FeatureSource], analyser: int) -> list[tuple[int, str]]:
@@ -142,7 +165,7 @@ class Songs:
     def needed_by_stations(self) -> list[int]:
         """Pending songs that a station is waiting for: seeds, and songs heard or judged lately."""
         sql = f"""SELECT songs.id FROM {_JOINED} WHERE status = 'pending' AND online AND songs.id IN (
-            SELECT song_id FROM seeds
+            SELECT {SHOWN} FROM seeds
             UNION SELECT * FROM (SELECT song_id FROM listens ORDER BY started_at DESC LIMIT 50)
             UNION SELECT * FROM (SELECT song_id FROM verdicts ORDER BY id DESC LIMIT 50))"""
         return self._db.column(sql)
@@ -170,34 +193,20 @@ class Songs:
     def set_heard(self, song_id: int, words: Sequence[str], energy: int | None) -> None:
         self._update(song_id, {"heard": " ".join(words), "energy": energy})
 
-    def possible_copies(self, song_id: int, fingerprint: str, seconds: float) -> list[tuple[int, str]]:
-        """(id, fingerprint) of ready songs about as long: those with its audio or title, and the nearest in length."""
-        others = f"""SELECT songs.id, fingerprint FROM own CROSS JOIN {_JOINED}
-            WHERE status = 'ready' AND songs.id != ?1 AND duration BETWEEN length - ?3 AND length + ?3"""
-        sql = f"""WITH own(name, length) AS (SELECT title_key, duration FROM songs WHERE id = ?1)
-            SELECT * FROM ({others} AND (fingerprint = ?2 OR title_key = name) LIMIT 20)
-            UNION SELECT * FROM ({others} ORDER BY abs(duration - length) LIMIT 100)"""
-        return self._db.rows(sql, [song_id, fingerprint, seconds])
+    def without_fingerprint(self) -> list[int]:
+        return self._db.column(f"SELECT songs.id FROM {_JOINED} WHERE fingerprint = '' AND online")
 
-    def copies(self, song_id: int) -> list[int]:
-        """Every copy of the song's recording, itself included."""
-        sql = """WITH own(recording) AS (SELECT coalesce(copy_of, id) FROM songs WHERE id = ?)
-            SELECT id FROM songs, own WHERE id = recording UNION SELECT id FROM songs, own WHERE copy_of = recording"""
-        return self._db.column(sql, [song_id])
-
-    def link(self, song_id: int, original_id: int) -> None:
-        """Makes the song a copy of the other's recording."""
-        for recording in self._db.column("SELECT coalesce(copy_of, id) FROM songs WHERE id = ?", [original_id]):
-            for copy in [song_id, *self._db.column("SELECT id FROM songs WHERE copy_of = ?", [song_id])]:
-                self.set_recording(copy, recording)
-
-    def set_recording(self, song_id: int, recording: int) -> None:
-        self._update(song_id, {"copy_of": None if recording == song_id else recording})
-
-    def detach(self, song_id: int) -> None:
-        """Unlinks the song from its copies, after its audio has changed."""
+    def copy_analysis(self, song_id: int, twin_id: int) -> None:
+        """From a song with the very same audio, if that is analysed."""
+        columns = ("status", "reason", "analyser", "measured_tempo", "loudness", "heard", "energy")
         with self._db.transaction():
-            copies: Sequence[int] = self._db.column("SELECT id FROM songs WHERE copy_of = ?", [song_id])
-            for copy in copies:
-                self.set_recording(copy, copies[0])
-            self.set_recording(song_id, song_id)
+            for row in self._db.rows(
+                f"SELECT {', '.join(columns)} FROM songs WHERE id = ? AND status = 'ready'", [twin_id]
+            ):
+                self._update(song_id, dict(zip(columns, row, strict=True)))
+                sql = """REPLACE INTO descriptors
+                    SELECT NULL, ?, source, version, vector FROM descriptors WHERE song_id = ?"""
+                self._db.write(Topic.DESCRIPTORS, sql, [song_id, twin_id])
+                self._db.rows(
+                    "REPLACE INTO sketches SELECT ?, samples FROM sketches WHERE song_id = ?", [song_id, twin_id]
+                )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from playlistgen.domain import Topic, fold
+from playlistgen.store.columns import SHOWN
 from playlistgen.store.database import Database
 
 MY_MIX_ID = 1
@@ -50,16 +51,26 @@ class Stations:
             Topic.HISTORY, "UPDATE stations SET listens_begun = listens_begun + 1 WHERE id = ?", [station_id]
         )
 
+    def set_turn(self, station_id: int, turn: int) -> None:
+        sql = "UPDATE stations SET listens_begun = max(listens_begun, ?) WHERE id = ?"
+        self._db.write(Topic.HISTORY, sql, [turn, station_id])
+
     def seeds(self, station_id: int) -> dict[int, float]:
-        """When each seed was added, by song id."""
+        """When each seed was added, by the id of its listed song."""
+        sql = f"SELECT {SHOWN} AS id, added_at FROM seeds WHERE station_id = ? AND id ORDER BY rowid"
+        return dict(self._db.rows(sql, [station_id]))
+
+    def seeds_as_stored(self, station_id: int) -> dict[int, float]:
         sql = "SELECT song_id, added_at FROM seeds WHERE station_id = ? ORDER BY rowid"
         return dict(self._db.rows(sql, [station_id]))
 
     def set_seeds(self, station_id: int, song_ids: Sequence[int], now: float) -> None:
+        """Hidden ones stay."""
         with self._db.transaction():
-            sql = "DELETE FROM seeds WHERE station_id = ? AND song_id NOT IN (SELECT value FROM json_each(?))"
-            self._db.write(Topic.STATIONS, sql, [station_id, json.dumps(song_ids)])
-            self.add_seeds(station_id, dict.fromkeys(song_ids, now))
+            sql = f"DELETE FROM seeds WHERE station_id = ? AND {SHOWN} NOT IN (SELECT value FROM json_each(?))"
+            self._db.write(Topic.STATIONS, sql, [station_id, json.dumps([0, *song_ids])])
+            kept = self.seeds(station_id)
+            self.add_seeds(station_id, {id_: now for id_ in song_ids if id_ not in kept})
 
     def add_seeds(self, station_id: int, added_at: dict[int, float]) -> None:
         with self._db.transaction() as connection:

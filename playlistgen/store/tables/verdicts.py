@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from playlistgen.domain import Label, Occasion, Topic, Verdict
+from playlistgen.store.columns import AMONG_COPIES, SHOWN
 from playlistgen.store.database import Database
 
 _NEWEST_FIRST = "ORDER BY given_at DESC, after_listen DESC, id DESC"
@@ -15,7 +16,7 @@ class Verdicts:
 
     def _select(self, key: str, condition: str, values: Sequence[object]) -> list[tuple[int, Verdict]]:
         """Each with the value of its column `key`."""
-        sql = f"SELECT {key}, id, song_id, given_at, label, occasion FROM verdicts WHERE {condition}"
+        sql = f"SELECT {key}, id, {SHOWN}, given_at, label, occasion FROM verdicts WHERE {SHOWN} AND {condition}"
         return [
             (value, Verdict(id_, song_id, given_at, label and Label(label), Occasion(occasion)))
             for value, id_, song_id, given_at, label, occasion in self._db.rows(sql, values)
@@ -26,11 +27,10 @@ class Verdicts:
         found = self._select("id", f"station_id = ? AND label IS NOT NULL {_NEWEST_FIRST}", [station_id])
         return [verdict for _, verdict in found]
 
-    def given_on(self, station_id: int, song_ids: Iterable[int]) -> list[Verdict]:
-        condition = (
-            f"+station_id = ? AND label IS NOT NULL AND song_id IN (SELECT value FROM json_each(?)) {_NEWEST_FIRST}"
-        )
-        return [verdict for _, verdict in self._select("id", condition, [station_id, json.dumps(list(song_ids))])]
+    def given_on(self, station_id: int, song_id: int) -> list[Verdict]:
+        """On any copy of the recording."""
+        condition = f"+station_id = ? AND label IS NOT NULL AND song_id {AMONG_COPIES} {_NEWEST_FIRST}"
+        return [verdict for _, verdict in self._select("id", condition, [station_id, f"[{song_id}]"])]
 
     def during(self, listen_ids: Iterable[int]) -> dict[int, Verdict]:
         condition = "listen_id IN (SELECT value FROM json_each(?))"
@@ -44,7 +44,7 @@ class Verdicts:
 
     def marked_songs(self, station_id: int) -> list[int]:
         return self._db.column(
-            "SELECT song_id FROM verdicts WHERE station_id = ? AND occasion = 'marked'", [station_id]
+            f"SELECT {SHOWN} FROM verdicts WHERE station_id = ? AND occasion = 'marked'", [station_id]
         )
 
     def add(

@@ -9,10 +9,8 @@ from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.scanning import match
 from playlistgen.app.stations import forget_evening, remember_again, set_guests
 from playlistgen.domain import InputError
-from playlistgen.store import Identity
 
 from support.music import calm, retag, write
 
@@ -103,7 +101,7 @@ def test_a_deleted_station_comes_back_with_its_history(two_kinds, exported):
 
 
 def test_a_backup_with_a_pin_on_a_removed_song_can_be_restored(two_kinds, empty, exported):
-    two_kinds.store.files.remove(two_kinds.store.files.of_songs([two_kinds.find_song("calm 5").id]))
+    two_kinds.store.recordings.forget([two_kinds.find_song("calm 5").id])
     export_library(two_kinds, exported)
     assert restore_library(empty, exported).offline == 7
 
@@ -141,7 +139,7 @@ def test_restored_listens_come_before_newer_ones(two_kinds, exported, scanned, t
     [
         (lambda text: text[:-200], "truncated"),
         (lambda text: "[" * 10**5, "not a whole export"),
-        (lambda text: text.replace('"version":2', '"version":3'), "newer playlistgen"),
+        (lambda text: text.replace('"version":3', '"version":4'), "newer playlistgen"),
         (lambda text: text.replace('"skipped"', '"meh"'), r"listens\[1\].label"),
         (lambda text: json.dumps(json.loads(text) | {"songs": []}), "does not list it"),
         (lambda text: text.replace("year:1960-", "year:x"), "takes a number"),
@@ -154,13 +152,21 @@ def test_a_bad_file_is_explained_and_changes_nothing(empty, exported, change, ca
     assert (empty.songs(), len(Station.all(empty))) == ([], 1)
 
 
-def test_a_copy_in_the_same_place_is_preferred_and_another_artists_first_track_is_not_taken():
-    def song(id_, path, fingerprint, title, artist):
-        return Identity(id_, "/music", path, fingerprint, title, artist, "", 200, 0, None)
-
-    wanted = [song(1, "Downloads/s.mp3", "f", "S", ""), song(2, "Album/s.mp3", "f", "S", "")]
-    present = [song(8, "Album/s.mp3", "f", "S", ""), song(9, "Queen/Hits/01.mp3", "q", "Flash", "Queen")]
-    assert match([*wanted, song(3, "Abba/Hits/01.mp3", "a", "SOS", "Abba")], present) == {2: present[0]}
+def test_a_copy_in_the_same_place_is_preferred_and_another_artists_first_track_is_not_taken(empty, tmp_path):
+    for name in ("Downloads/s.flac", "Album/s.flac"):
+        write(tmp_path / "there" / name, calm(0))
+    write(tmp_path / "there/Abba/Hits/01.flac", calm(1), title="SOS", artist="Abba")
+    write(tmp_path / "here/Queen/Hits/01.mp3", calm(2), title="Flash", artist="Queen")
+    shutil.copytree(tmp_path / "there/Album", tmp_path / "here/Album")
+    with Library(tmp_path / "first") as first:
+        first.new_scan([tmp_path / "there"]).run(analyse=False)
+        first.opinions.rate(first.song_ids("abba"), 5)
+        Playlist.create(first, "Mine", first.song_ids("folder:album"))
+        export_library(first, tmp_path / "taught.json")
+    empty.new_scan([tmp_path / "here"]).run(analyse=False)
+    restore_library(empty, tmp_path / "taught.json")
+    assert empty.store.playlists.entries(1) == empty.song_ids("folder:album")
+    assert {song.title: song.rating for song in empty.songs()} == {"s": None, "Flash": None, "SOS": 5}
 
 
 def test_settings_made_here_stand_a_replaced_map_is_reported_and_nothing_is_listed_twice(two_kinds, empty, exported):

@@ -41,7 +41,7 @@ def test_the_file_of_vectors_never_changes_an_answer(library, mishap):
     if mishap == "cut short":
         file.write_bytes(file.read_bytes()[:3000])
     if mishap == "removal":
-        library.store.files.remove(library.store.files.of_songs([7]))
+        library.store.recordings.forget([7])
     with Library(library.data_folder) as reopened:
         with_file = reopened.catalog().metric.vectors[:]
     file.unlink()

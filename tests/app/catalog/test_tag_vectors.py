@@ -5,8 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from playlistgen import SongMap
-from playlistgen.app.catalog import describe_tags, refit
-from playlistgen.app.scanning.save_analysis import save_tag_vectors
+from playlistgen.app.catalog import describe_tags, refit, save_tag_vectors
 from playlistgen.audio.features.facets import ARTIST, ERA, GENRE
 from playlistgen.domain import Song, Status, Tags
 from playlistgen.learn.map import best_cells
@@ -48,7 +47,7 @@ def tagged(plant):
     library = plant(4, 60, tags)
     with library.batch():
         for song_id in range(1, 241):
-            save_tag_vectors(library.store, song_id)
+            save_tag_vectors(library.store, [song_id])
         refit(library.store, [GENRE], settled=True)
     return library
 

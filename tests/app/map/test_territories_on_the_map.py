@@ -165,7 +165,8 @@ def test_a_listener_who_sorts_by_era_is_told_so_and_no_facet_drops_to_nothing(pl
     years = np.random.default_rng(0).choice([1972, 1978, 2005, 2011], 120).tolist()
     hear_tags(library := plant(3, 40, [Tags(str(n), 200, year=year) for n, year in enumerate(years)]))
     song_map, similar = SongMap(library), library.similar(library.song(120), 20)
-    old, new = ([song for song in library.songs() if (song.year < 1990) == early] for early in (True, False))
+    songs = sorted(library.songs(), key=lambda song: song.title)
+    old, new = ([song for song in songs if (song.year < 1990) == early] for early in (True, False))
     song_map.move_to_new_shelf(new[:5], "Recent")
     outcome = song_map.move_to_new_shelf(old[:5], "Seventies")
     assert str(outcome) == f"You seem to sort by era. {len(outcome.followers)} songs followed to Seventies."

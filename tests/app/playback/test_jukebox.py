@@ -69,7 +69,7 @@ def test_a_full_play_and_a_skip(speakers, jukebox, two_kinds, long, lessons):
 def test_broken_truncated_and_missing_files_teach_nothing_and_are_passed(
     speakers, jukebox, two_kinds, tmp_path, long, lessons
 ):
-    paths = [write(tmp_path / "bad" / f"{name}.flac", drums(0, 20)) for name in ("broken", "cut", "missing")]
+    paths = [write(tmp_path / "bad" / f"{name}.flac", drums(len(name), 20)) for name in ("broken", "cut", "missing")]
     two_kinds.new_scan([tmp_path / "bad"]).run(analyse=False)
     ids = [two_kinds.find_song(str(path)).id for path in paths]
     paths[0].write_bytes(bytes(range(256)) * 99)

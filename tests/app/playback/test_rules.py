@@ -43,7 +43,7 @@ def locked(library):
 
 
 def remove(library, song_id):
-    library.store.files.remove(library.store.files.of_songs([song_id]))
+    library.store.recordings.forget([song_id])
 
 
 @pytest.mark.parametrize(("heard", "label", "counts"), [(179, "skipped", (0, 1)), (180, "played", (1, 0))])
@@ -287,7 +287,7 @@ def test_previous_passes_over_a_removed_song(me, library):
     me.play_list("List", SONGS, 0)
     me.hear()
     me.skip()
-    library.store.files.remove(library.store.files.of_songs([2]))
+    library.store.recordings.forget([2])
     me.previous()
     assert me.sounding == 1
 

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 from urllib.parse import quote
 
@@ -8,7 +10,7 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.playlists import Playlist, move_in, read_foreign_library, undo_import
 from playlistgen.domain import InputError
 
-from support.music import tone, write
+from support.music import calm, tone, write
 from support.other_players import write_itunes, write_rhythmbox, write_strawberry
 
 ADDED, PLAYED = 1_300_000_000, 1_600_000_000
@@ -166,3 +168,105 @@ def test_a_playlist_past_the_limit_is_refused_and_not_cut(two_kinds, tmp_path, m
     with pytest.raises(InputError, match="“Road & <b>” has more than 2 entries"):
         bring(two_kinds, itunes(tmp_path))
     assert playlists(two_kinds) == {}
+
+
+def entry(number, root="file:///home/zoe/Music", **facts):
+    return {"location": elsewhere(f"calm {number}", root)} | {
+        name.replace("_", "-"): fact for name, fact in facts.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("second", "plays", "lists"),
+    [
+        ({"play_count": 2, "first_seen": PLAYED, "last_played": PLAYED + 9}, 42, 2),  # a laptop
+        ({"play_count": 43, "first_seen": ADDED, "last_played": PLAYED + 9}, 43, 1),  # the same one, later
+        ({"play_count": 30, "first_seen": ADDED, "last_played": PLAYED - 9}, 40, 2),  # an old copy of it
+    ],
+)
+def test_each_library_is_its_own_and_the_same_plays_count_once(two_kinds, tmp_path, second, plays, lists):
+    first = entry(1, rating=5, play_count=40, first_seen=ADDED, last_played=PLAYED)
+    bring(two_kinds, write_rhythmbox(tmp_path, [first], {"Best": [first["location"]]}))
+    later = entry(1, **second) | ({"rating": 5} if lists == 1 else {})
+    bring(two_kinds, write_rhythmbox(tmp_path, [later], {"Best": [entry(2)["location"]]}))
+    assert (history(two_kinds, "calm 1"), len(playlists(two_kinds))) == ((5, plays, 0), lists)
+
+
+def test_a_library_made_from_another_adds_only_the_plays_since(two_kinds, tmp_path):
+    bring(two_kinds, write_rhythmbox(tmp_path, [entry(n, play_count=9, last_played=PLAYED + n) for n in (1, 2, 3)], {}))
+    rows = [{"url": elsewhere(f"calm {n}"), "playcount": 9, "lastplayed": PLAYED + n} for n in (1, 2, 3)]
+    rows[0] |= {"playcount": 11, "lastplayed": PLAYED + 999}
+    bring(two_kinds, write_strawberry(tmp_path / "player.db", rows, {}))
+    assert [history(two_kinds, f"calm {number}")[1] for number in (1, 2, 3)] == [11, 9, 9]
+
+
+def test_no_import_undoes_what_was_done_since(two_kinds, tmp_path):
+    bring(two_kinds, itunes(tmp_path))
+    two_kinds.opinions.unlike([two_kinds.find_song("calm 1").id])
+    bring(two_kinds, write_rhythmbox(tmp_path, [entry(1, rating=1)], {}))
+    bring(two_kinds, itunes(tmp_path, plays=9, road=[0]))
+    assert bring(two_kinds, itunes(tmp_path)).import_id is None
+    assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((1, 9, 2), {"Road & <b>": ["calm 1"]})
+    assert two_kinds.songs("liked:yes") == []
+
+
+def test_history_waits_for_a_song_that_is_added_or_settled_later(two_kinds, tmp_path, quick_scans):
+    write(tmp_path / "more/live.flac", calm(31), title="Live", artist="Ann")
+    two_kinds.scan([tmp_path / "more"])
+    tracks = [
+        {"Name": title, "Artist": "Ann", "Total Time": length, "Play Count": 5}
+        for title, length in (("Later", 3000), ("Live", 99_000))
+    ]
+    path = write_itunes(
+        tmp_path / "Library.xml", [*tracks, {"Location": elsewhere("calm 1")}], [("All", [0, 1, 2], {})]
+    )
+    assert "another length" in bring(two_kinds, path).unmatched[1][1]
+    assert (len(two_kinds.songs()), playlists(two_kinds)) == (21, {"All": ["calm 1"]})
+    write(tmp_path / "more/x.mp3", calm(30), title="Later", artist="Ann")
+    two_kinds.scan()
+    ((lost, found, _),) = two_kinds.doubts()
+    two_kinds.same_song(lost.id, found.id)
+    assert playlists(two_kinds) == {"All": ["Later", "Live", "calm 1"]}
+    assert (bring(two_kinds, path).import_id, len(two_kinds.songs("plays:5"))) == (None, 2)
+
+
+@pytest.mark.parametrize("clementine", [False, True])
+def test_hidden_rows_shop_items_and_songs_known_only_to_a_playlist(two_kinds, tmp_path, clementine):
+    rows = [
+        {"url": elsewhere("calm 1", root), "playcount": plays} for root, plays in (("file:///a", 40), ("file:///b", 42))
+    ]
+    path = write_strawberry(tmp_path / "player.db", rows, {"Mine": [1, 0, 0]}, clementine)
+    own, shop, file = ("'Library'", "'Jamendo'", "'File'") if clementine else (2, 6, 1)
+    address = "filename" if clementine else "url"
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(f"""
+            ALTER TABLE songs ADD unavailable; UPDATE songs SET unavailable = ROWID = 1;
+            ALTER TABLE playlist_items ADD type; ALTER TABLE playlist_items ADD title;
+            ALTER TABLE playlist_items ADD length;
+            UPDATE playlist_items SET type = iif(ROWID = 1, {own}, {shop});
+            UPDATE playlist_items SET type = {file}, {address} = 'file:///x/calm 2.mp3', length = 3e9 WHERE ROWID = 3;
+        """)
+    bring(two_kinds, path)
+    assert (history(two_kinds, "calm 1")[1], playlists(two_kinds)) == (42, {"Mine": ["calm 1", "calm 2"]})
+
+
+@pytest.mark.parametrize("odd", [b"\x04", b"\xe9", b"\0", b"&#55357;&#56846;", b" & ", b"<3"])
+@pytest.mark.parametrize("player", [itunes, rhythmbox])
+def test_a_broken_character_costs_nothing_else(two_kinds, tmp_path, player, odd):
+    path = player(tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"calm 2<", b"calm 2" + odd + b"<"))
+    assert bring(two_kinds, path).unmatched == [("R&B <i> – Lost", "no such file is in the library")]
+    assert playlists(two_kinds) == {"Road & <b>": ["calm 2", "calm 1"]}
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1"])
+def test_a_library_in_another_encoding_is_read(tmp_path, encoding):
+    path = write_itunes(tmp_path / "Library.xml", [{"Name": "Zoë"}])
+    path.write_bytes(path.read_text("utf-8").replace("UTF-8", encoding).encode(encoding))
+    assert [song.title for song in read_foreign_library(path).songs] == ["Zoë"]
+
+
+def test_a_date_in_the_future_is_no_date(two_kinds, tmp_path):
+    track = {"Location": elsewhere("calm 1"), "Play Count": 1, "Play Date UTC": datetime(2140, 2, 6)}
+    bring(two_kinds, write_itunes(tmp_path / "Library.xml", [track]))
+    assert (two_kinds.find_song("calm 1").plays, two_kinds.find_song("calm 1").played) == (1, None)

@@ -98,6 +98,7 @@ def test_a_bad_sheet_is_explained_and_the_file_listed_whole(empty, album, text, 
 
 def test_an_edited_or_deleted_sheet_loses_no_song(empty, album):
     before, _ = listed(empty, album)
+    empty.opinions.rate([before[2].id], 5)
     album.write_text(SHEET.replace("One", "First").split("  TRACK 03")[0], "utf-8")
     after, _ = listed(empty, album)
     assert [song.id for song in after] == [song.id for song in before]

@@ -132,7 +132,7 @@ def test_a_bpm_tag_wins_and_retagging_changes_the_facets_without_analysis(empty,
 
 def test_an_analysed_song_survives_one_failure_of_its_worker(two_kinds):
     for status in ("ready", "failed"):
-        save_analysis(two_kinds.store, two_kinds.sources, two_kinds.song(1), Answer("failed", "crashed"), None)
+        save_analysis(two_kinds.store, two_kinds.sources, two_kinds.song(1), Answer("failed", "crashed"))
         assert two_kinds.song(1).status == status
         assert bool(two_kinds.store.songs.to_analyse([STYLE], ANALYSER)) == (status == "ready")
 

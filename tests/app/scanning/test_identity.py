@@ -9,6 +9,7 @@ from playlistgen import SongMap, Station
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import folder_diff
 from playlistgen.audio import waveform_match
+from playlistgen.audio.decode import RATE, read_timed_excerpts
 from playlistgen.domain import long_path
 from playlistgen.files import timeouts
 
@@ -51,6 +52,7 @@ def test_history_pins_and_places_follow_songs_that_are_swapped_renumbered_and_re
 def test_a_song_that_another_is_moved_over_goes_offline_and_only_the_listener_deletes_it(own):
     library, album = own
     before = ids(library)
+    library.opinions.rate([before["song 0"]], 5)
     (album / "1.flac").replace(album / "0.flac")
     library.scan(jobs=1)
     assert ids(library) == before
@@ -63,10 +65,11 @@ def test_copying_scanning_and_then_deleting_is_a_move(own):
     library, album = own
     before = ids(library)
     shutil.copytree(album, album.with_name("copy"))
-    library.scan(jobs=1)
+    assert library.scan(jobs=1).analysed == 0
     shutil.rmtree(album)
     assert library.scan(jobs=1).analysed == 0
-    assert [(song.id, song.status) for song in library.songs()] == [(id_, "ready") for id_ in before.values()]
+    assert [(song.title, song.status) for song in library.songs()] == [(title, "ready") for title in before]
+    assert library.songs_by_id(before.values()) == library.songs()
 
 
 def test_an_empty_mount_point_makes_songs_offline_and_they_come_back_whole(own, tmp_path):
@@ -123,10 +126,14 @@ def test_one_recording_in_other_formats_plays_once_but_another_mix_is_its_own(em
     assert sorted(song.title for song in Station.my_mix(empty).upcoming(9))[1:] == ["sung"]
 
 
-def test_correlation_finds_a_snippet_at_any_offset_and_level():
-    noise = np.random.default_rng(0).normal(size=5000).astype("f4")
-    assert waveform_match.best_correlation(noise[1234:2000] / 3, noise) == pytest.approx(1, abs=1e-3)
-    assert waveform_match.best_correlation(noise[:1000], noise[1000:]) < 0.2
+@pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 1234), (-1, 40_000)])
+def test_a_sketch_finds_its_sound_at_any_offset_and_level_and_no_other(tmp_path, gain, delay):
+    sound, other = np.random.default_rng(0).normal(0, 0.1, (2, 6 * RATE)).astype("f4")
+    sketch = waveform_match.sketch_of(read_timed_excerpts(write(tmp_path / "a.flac", sound, RATE)))
+    copy = write(tmp_path / "b.flac", np.append(np.zeros(delay, "f4"), gain * sound), RATE)
+    assert len(sketch) < 400
+    assert waveform_match.likeness(sketch, copy, 0, 6) == pytest.approx(1, abs=1e-3)
+    assert waveform_match.likeness(sketch, write(tmp_path / "c.flac", other, RATE), 0, 6) < 0.5
 
 
 def test_a_name_that_changes_only_in_case_is_a_move_where_the_old_one_still_answers(own, monkeypatch):

@@ -100,7 +100,8 @@ def test_a_song_in_the_cloud_is_neither_forgotten_nor_taken_for_a_copy_that_is_o
     assert empty.scan([copy], jobs=1).moved == 0
     empty.scan(jobs=1)
     assert empty.forget_offline(empty.problems()) == 0
-    assert (empty.song(song.id).path, empty.song(song.id).status) == (path, "offline")
+    assert [(own.path, own.status) for own in empty.store.songs.as_stored([song.id])] == [(path, "offline")]
+    assert empty.song(song.id).path == copy
 
 
 def test_a_placeholder_that_was_never_read_leaves_no_ghost(empty, tmp_path, cloud):

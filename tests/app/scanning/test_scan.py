@@ -92,6 +92,7 @@ def test_ids_are_never_reused(two_kinds, scanned):
     highest = max(song.id for song in two_kinds.songs())
     two_kinds.remove_folder(two_kinds.folders()[0])
     assert Station.my_mix(two_kinds).upcoming(1) == []
+    assert two_kinds.forget(two_kinds.removed_songs()) == 20
     two_kinds.new_scan([scanned / "music"]).run(analyse=False)
     assert min(song.id for song in two_kinds.songs()) > highest
 

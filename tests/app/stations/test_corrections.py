@@ -51,7 +51,7 @@ def test_a_station_keeps_to_its_search(two_kinds):
 
 
 def test_long_files_and_genres_stay_out_of_stations_the_map_and_the_scaling(plant):
-    tags = [Tags(str(i), 1300 if i % 3 == 1 else 200, genre="Hörbuch" if i % 3 == 2 else "") for i in range(60)]
+    tags = [Tags(str(i), 1300 if i % 3 == 1 else 200, genre="Märchen" if i % 3 == 2 else "") for i in range(60)]
     library = plant(3, 20, tags)
     station, song_map = Station.create(library, "Party", [library.song(1)]), SongMap(library)
 
@@ -60,7 +60,7 @@ def test_long_files_and_genres_stay_out_of_stations_the_map_and_the_scaling(plan
         return [{kind(s, 3) for s in songs} for songs in (station.upcoming(60), library.similar(mapped[0], 60), mapped)]
 
     assert kinds() == [{0, 2}] * 3
-    library.keep_out(KeptOut(genres=("horbuch",)))
+    library.keep_out(KeptOut(genres=("marchen",)))
     assert kinds() == [{0}] * 3
     assert library.catalog().space.scalings[0].fitted_on == 20
     scores = station.picker().taste.scores
@@ -114,7 +114,7 @@ def test_plays_on_different_days_are_no_unattended_run(plant):
 
 def test_waking_a_song_wakes_its_copies_and_a_rest_can_be_undone(plant):
     library = plant(1, 6)
-    library.store.songs.link(2, 1)
+    library.same_song(2, 1)
     library.rest(library.song(1), for_ever=True)
     library.rest(library.songs_by_id([1, 3]))()
     assert list(library.resting()) == [1]

@@ -1,0 +1,140 @@
+"""Every column of the library is exported, or declared to need no export."""
+
+import pytest
+
+from playlistgen import Library, Shelves, SongMap, Station
+from playlistgen.app.archive import export_library, restore_library
+from playlistgen.app.catalog import KeptOut
+from playlistgen.app.library import correct_tags
+from playlistgen.app.playlists import LiveRule, Playlist, move_in, read_foreign_library
+from playlistgen.app.stations import set_guests
+from playlistgen.domain import Label, Occasion, Tags
+from playlistgen.store.tables.settings import EXPORTED_SETTINGS
+
+from support.other_players import write_itunes, write_rhythmbox
+
+# The test fails unless each of these holds something, and the same after a restore.
+EXPORTED = {
+    "songs": "listed_at",
+    "stations": "name listens_begun options",
+    "seeds": "station_id song_id added_at",
+    "listens": "station_id song_id started_at ending heard duration label unattended full_play excuse",
+    "verdicts": "station_id song_id given_at label occasion listen_id",
+    "rests": "song_id until",
+    "bookmarks": "song_id position",
+    "playlists": "name recipe",
+    "playlist_songs": "playlist_id place song_id",
+    "shelves": "parent_id name",
+    "shelved": "song_id shelf_id",
+    "rejections": "song_id shelf_id",
+    "ratings": "song_id stars given_at",
+    "unloved": "song_id",
+    "corrections": "song_id field value",
+    "imports": "source player playlists digest lineage",
+    "imported": "song_id import_id item rating loved plays skips added played",
+    "links": "song_id other_id kind evidence reason",
+}
+# With their steps of undo. The map that is in force is compared in test_archive.py.
+EXPORTED_AS_THEY_STAND = {
+    "similarity_steps": "undone weights start",
+    "judgements": "since_step until_step number song_ids target companions away_from held apart_from",
+    "map_states": "step_id layout_id names plots fitted_to",
+    "map_layouts": "space_id provisional newest_song",
+    "map_cells": "layout_id number q r region by_hand prototype anchors anchors_away",
+    "spaces": "unit_length",
+    "scalings": "space_id source version facets fitted_on settled mean spread",
+    "settings": "name json",  # the store refuses one that is not declared
+}
+FOUND_BY_A_SCAN = {
+    "songs": f"""file_id status reason analyser measured_tempo loudness heard energy tag_rating tag_plays file_tags
+        {" ".join(Tags.__dataclass_fields__)}""",
+    "files": "folder_id relative size modified_ns fingerprint online stale hidden gone",
+    "places": "file_id path ending",
+    "descriptors": "song_id source version vector",
+    "sketches": "song_id samples",
+}
+DERIVED = {
+    "songs": """copy_of revision words sought shown_as rating loved liked plays skips earlier_plays earlier_skips added
+        played""",
+    "verdicts": "after_listen",
+    "revisions": "topic number",
+    "unsettled": "song_id",
+}
+OF_THIS_COMPUTER = {
+    "folders": "path watched",
+    "playlist_undo": "playlist_id name song_ids recipe",
+    "shelf_steps": "step_id shelves shelved rejections",
+}
+
+
+def test_every_column_is_declared(empty):
+    kinds = (EXPORTED, EXPORTED_AS_THEY_STAND, FOUND_BY_A_SCAN, DERIVED, OF_THIS_COMPUTER)
+    declared = {(table, column) for kind in kinds for table, columns in kind.items() for column in columns.split()}
+    sql = """SELECT own.name, info.name FROM sqlite_schema AS own, pragma_table_info(own.name) AS info
+        WHERE own.type = 'table' AND own.name NOT LIKE 'sqlite%' AND info.name != 'id' AND info.name NOT LIKE '%_key'"""
+    assert set(empty.store.rows(sql)) - declared == set()
+
+
+def test_a_setting_that_is_not_declared_is_refused(empty):
+    with pytest.raises(KeyError, match="not declared"):
+        empty.set_preference("favourite colour", "blue")
+
+
+def teach_everything(library, folder):
+    songs = sorted(library.songs(), key=lambda song: song.id)
+    station = Station.create(library, "Calm", songs[:1])
+    station.configure(adventure=0.5)
+    for song, label in zip(songs[1:], ("played", "played", "played", "skipped", "liked"), strict=False):
+        station.record(song, label)
+    station.judge(songs[1], Label.DISLIKED, Occasion.PLAYING, 1)
+    set_guests(library, True)
+    station.record(songs[6], "played")
+    library.rest(songs[7], for_ever=True)
+    library.store.playback.set_bookmark(songs[8].id, 1.5)
+    Playlist.create(library, "Live", recipe=LiveRule("rating:5"))
+    shelves = Shelves(library)
+    shelves.put(songs[:3], "Soft/Chords")
+    shelves.reject(songs[1])
+    SongMap(library).move_to_new_cell(songs[9])
+    library.opinions.rate([songs[9].id], 4)
+    correct_tags(library, [songs[10].id], {"title": "Other"})
+    entry = {"location": songs[11].path.as_uri(), "first-seen": 10**9, "last-played": 10**9 + 9, "play-count": 3}
+    track = {"Location": entry["location"], "Rating": 60, "Loved": True, "Skip Count": 2}
+    unsure = {"Name": songs[12].title, "Total Time": 3000, "Play Count": 1}
+    for path in (
+        write_rhythmbox(folder, [entry], {}),
+        write_itunes(folder / "a.xml", [track, unsure], [("Road", [0, 1], {})]),
+    ):
+        move_in(library, read_foreign_library(path), folder)
+    library.opinions.unlike([songs[11].id])
+    library.same_song(songs[13].id, songs[14].id)
+    library.choose_encoding("cp1251")
+    library.set_preference("whole works", True)
+    library.keep_out(KeptOut(genres=("Jazz",)))
+    shelves.boldness = 0.2
+
+
+def contents(library):
+    """Ids are comparable, since both libraries list the same files in one order."""
+    settings = {name: library.store.settings.get(name) for name in EXPORTED_SETTINGS}
+    return settings | {
+        table: sorted(library.store.rows(f"SELECT {', '.join(columns.split())} FROM {table}"), key=repr)
+        for table, columns in EXPORTED.items()
+    }
+
+
+@pytest.mark.parametrize("music_first", [True, False])
+def test_all_that_was_taught_is_the_same_after_a_restore(two_kinds, scanned, tmp_path, music_first):
+    teach_everything(two_kinds, tmp_path)
+    taught = contents(two_kinds)
+    assert None not in taught.values()
+    for table, columns in EXPORTED.items():
+        assert list(map(any, zip(*taught[table], strict=True))) == [True] * len(columns.split()), table
+    export_library(two_kinds, tmp_path / "taught.json")
+    with Library(tmp_path / "other") as other:
+        if music_first:
+            other.new_scan([scanned / "music"]).run(analyse=False)
+        for _ in range(2):
+            restore_library(other, tmp_path / "taught.json")
+            other.new_scan([scanned / "music"]).run(analyse=False)
+            assert contents(other) == taught
