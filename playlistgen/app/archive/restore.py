@@ -132,9 +132,11 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
         station_ids[saved.name] = station_id
         if not stations.options(station_id):
             own_weights = None if saved.own_weights is None else named_weights(saved.own_weights)
+            search = search_from_first_release(saved.search) if archive.version == 1 else saved.search
             station = Station(library, station_id)
-            station.configure(adventure=saved.adventure, learning=saved.learning, own_weights=own_weights)
-            station.configure(search=search_from_first_release(saved.search) if archive.version == 1 else saved.search)
+            station.configure(
+                adventure=saved.adventure, learning=saved.learning, search=search, own_weights=own_weights
+            )
         stations.set_turn(station_id, saved.turn)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
     library.store.history.merge(

@@ -5,12 +5,12 @@ its place too, unless the sound says otherwise.
 """
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from playlistgen.app.catalog import save_tag_vectors
-from playlistgen.app.recordings.matcher import Matcher, Signs
+from playlistgen.app.recordings.matcher import Matcher, Signs, same_format
 from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import Identity, Link, LinkEvidence, LinkKind, Tags, facet_slices
 from playlistgen.store import Store
@@ -21,6 +21,7 @@ _PADDING_SECONDS = 3.0  # two albums pad the same recording differently
 # A lossy copy lies within one of these distances of its original, and other songs seldom do.
 _COPY_DISTANCES = {"Texture": 1.6, "Rhythm": 3.0}
 _SURELY_A_COPY = 0.6  # of both of them
+_CONVERSION_SECONDS = 0.2  # how much an encoder changes the length
 _MOST_HEARD = 3
 _WHOLE_FILE = "the whole file"  # the reason of a link to its first track
 _STRENGTH = list(LinkEvidence).index
@@ -87,10 +88,7 @@ class Joiner:
     def _links_of(self, song: Identity, by_sound: bool) -> Iterator[Link]:
         known = {sum(link.pair) - song.id: link for link in self._store.recordings.links([song.id])}
         distances = self._distances(song) if by_sound else {}
-        to_hear = [id_ for id_, (best, _) in distances.items() if best < 1][:2]
-        if by_sound and song.present:  # it may have been converted, renamed and retagged all at once
-            lost = set(self._store.recordings.taught(self._store.recordings.without_a_file(distances)))
-            to_hear += [id_ for id_ in distances if id_ in lost and self._store.identities.sketch(id_)][:_MOST_HEARD]
+        to_hear = self._worth_hearing(song, distances) if by_sound else []
         unheard = [id_ for id_, link in known.items() if link.evidence is LinkEvidence.TAGS]
         candidates = self._matcher.candidates(song, [*to_hear, *unheard])
         candidates.sort(key=lambda signs: (signs.is_same, signs.song.id in to_hear), reverse=True)
@@ -128,6 +126,16 @@ class Joiner:
             shares = [np.linalg.norm(gaps[:, values[name]], axis=1) / most for name, most in _COPY_DISTANCES.items()]
             distances |= zip(ids.tolist(), map(tuple, np.sort(shares, axis=0).T.tolist()), strict=True)
         return {id_: distances[id_] for id_ in sorted(others, key=distances.__getitem__)}
+
+    def _worth_hearing(self, song: Identity, distances: Mapping[int, tuple[float, float]]) -> list[int]:
+        """Its likeliest copies by the descriptors, which now and then miss one. A history is worth a few more tries."""
+        recordings = self._store.recordings
+        near = [id_ for id_, (best, _) in distances.items() if best < 1][:2]
+        taught = recordings.taught(distances) if song.present else {id_ for id_ in distances if id_ > song.id}
+        as_long = taught.intersection(self._store.identities.as_long_as(song, _CONVERSION_SECONDS) if taught else ())
+        converted = {other.id for other in self._store.identities.get(as_long) if not same_format(song, other)}
+        lost = set(recordings.without_a_file(taught)) if song.present and taught else set()
+        return near + [id_ for id_ in distances if id_ in converted or id_ in lost][:_MOST_HEARD]
 
     def _whole_and_tracks(self, song: Identity, signs: Signs) -> Link | None:
         """From a file that was one song and is away, to the first of the tracks that a CUE sheet has made of it."""
@@ -172,7 +180,8 @@ class Joiner:
 def _stands_against(old: Link, new: Link) -> bool:
     """`old` lies between the same two recordings."""
     if old.pair == new.pair:
-        return old[2:] == new[2:] or _STRENGTH(old.evidence) > _STRENGTH(new.evidence)
+        only_retagged = old.kind is LinkKind.SAME and new.evidence is LinkEvidence.TAGS
+        return old[2:] == new[2:] or only_retagged or _STRENGTH(old.evidence) > _STRENGTH(new.evidence)
     parts_them = old.kind is not LinkKind.SAME and new.kind is LinkKind.SAME
     return parts_them and _STRENGTH(old.evidence) > _STRENGTH(new.evidence)
 
@@ -200,6 +209,11 @@ def _judged(
         return link(LinkKind.DIFFERENT, LinkEvidence.AUDIO) if signs.is_same or signs.doubt else None
     if song.present == other.present:
         return None
-    if signs.is_same or (likeness is None and described_alike and signs.title is not False):
+    # A file's name and length are all that an untagged conversion has, but they prove nothing of a tagged song.
+    by_name_alone = bool(song.fingerprint and other.fingerprint and likeness is None and not signs.title)
+    is_tagged = any((*song.artists, *other.artists))
+    if (signs.is_same and not (by_name_alone and is_tagged)) or (
+        likeness is None and described_alike and signs.title is not False
+    ):
         return None if is_joined else link(LinkKind.SAME, LinkEvidence.TAGS)
     return link(LinkKind.DOUBT, LinkEvidence.TAGS, signs.doubt) if signs.doubt else None

@@ -70,8 +70,8 @@ def _near(one: float, other: float) -> bool:
     return abs(one - other) <= SAME_LENGTH_SECONDS
 
 
-def _suffix(song: Identity) -> str:
-    return os.path.splitext(song.paths[0])[1].lower()
+def same_format(one: Identity, other: Identity) -> bool:
+    return len({os.path.splitext(song.paths[0])[1].lower() for song in (one, other)}) == 1
 
 
 class Signs(NamedTuple):
@@ -105,7 +105,7 @@ class Signs(NamedTuple):
             same_bytes=same_opening and same_stretch and (whole_file or as_long),
             other_bytes=bool(wanted.fingerprint and song.fingerprint)
             and not same_opening
-            and _suffix(wanted) == _suffix(song),
+            and same_format(wanted, song),
             title=title or (None if artist is None else title),  # without tags, it is only a file's name
             artist=artist,
             album=search_key(wanted.album) == search_key(song.album),

@@ -1,5 +1,7 @@
 """Every column of the library is exported, or declared to need no export."""
 
+from dataclasses import asdict
+
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
@@ -8,6 +10,7 @@ from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import correct_tags
 from playlistgen.app.playlists import LiveRule, Playlist, move_in, read_foreign_library
 from playlistgen.app.stations import set_guests
+from playlistgen.app.stations.station import StationOptions
 from playlistgen.domain import Label, Occasion, Tags
 from playlistgen.store.tables.settings import EXPORTED_SETTINGS
 
@@ -83,7 +86,8 @@ def test_a_setting_that_is_not_declared_is_refused(empty):
 def teach_everything(library, folder):
     songs = sorted(library.songs(), key=lambda song: song.id)
     station = Station.create(library, "Calm", songs[:1])
-    station.configure(adventure=0.5)
+    for each in Station.all(library):
+        each.configure(**asdict(StationOptions(adventure=0.5)))
     for song, label in zip(songs[1:], ("played", "played", "played", "skipped", "liked"), strict=False):
         station.record(song, label)
     station.judge(songs[1], Label.DISLIKED, Occasion.PLAYING, 1)

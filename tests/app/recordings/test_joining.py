@@ -86,9 +86,9 @@ def test_a_corrected_album_stays_off_the_copy_on_another_album(empty, music):
 
 
 def test_another_version_with_the_same_opening_is_no_copy(empty, tmp_path):
-    sound = tune(0, 24)
+    sound = tune(0, 30)
     write(tmp_path / "music/a.wav", sound, title="Ebb")
-    write(tmp_path / "music/b.wav", np.append(sound[: len(sound) * 5 // 8], drums(3, 9)), title="Ebb (dub)")
+    write(tmp_path / "music/b.wav", np.append(sound[: len(sound) // 2], drums(3, 15)), title="Ebb (dub)")
     empty.scan([tmp_path / "music"])
     one, other = empty.store.identities.get([1, 2])
     assert (one.fingerprint == other.fingerprint, one.recording == other.recording) == (True, False)
