@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -55,10 +56,11 @@ class Link(NamedTuple):
         return min(self.song_id, self.other_id), max(self.song_id, self.other_id)
 
 
-def names_backwards(path: str) -> list[str]:
+@lru_cache(maxsize=256)
+def names_backwards(path: str) -> tuple[str, ...]:
     """Of a path from any system, without case and accents: the file's name less its suffix, its folder, and so on."""
     names = [name for name in reversed(fold(path).replace("\\", "/").split("/")) if name not in ("", ".", "..")]
-    return [names[0].rpartition(".")[0] or names[0], *names[1:]] if names else []
+    return (names[0].rpartition(".")[0] or names[0], *names[1:]) if names else ()
 
 
 def path_ending(path: str, depth: int = 3) -> str:

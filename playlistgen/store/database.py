@@ -159,6 +159,8 @@ class Database:
             yield connection
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        if held := getattr(self._local, "connection", None):  # the commonest call, so it is spared the borrowing
+            return list(held.execute(sql, values))
         with self._borrowed() as connection:
             return connection.execute(sql, values).fetchall()
 

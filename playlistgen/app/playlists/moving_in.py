@@ -95,7 +95,8 @@ class _Songs:
             self._known |= own
         self.unlisted: list[Path] = []  # files that are on this computer but not in the library
         self.causes: dict[int, str] = {}  # of being unmatched, by place
-        self.found = [self._find(place, song) for place, song in enumerate(foreign.songs)]
+        with self._store.long_snapshot():
+            self.found = [self._find(place, song) for place, song in enumerate(foreign.songs)]
 
     def _find(self, place: int, song: ForeignSong) -> Found:
         known = self._known.get(_item(song), [])
@@ -108,7 +109,7 @@ class _Songs:
         found = self._matcher.find(wanted)
         if not found.song_ids and (file := self._finder.file_here(named)):
             found = self._matcher.find(wanted._replace(paths=[str(file)]))  # it may lie behind a link
-        if not (found.song_ids and all(self._store.songs.shown(found.song_ids))):
+        if not found.listed:
             self.causes[place] = (found.doubts and self._in_doubt(*found.doubts[0])) or named.trouble or NO_SUCH_FILE
             if (file := self._finder.file_here(named)) and not self._finder.songs_at(str(file)):
                 self.unlisted.append(file)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from playlistgen.domain import Identity, names_backwards, search_key, shared_names
+from playlistgen.domain import Identity, names_backwards, path_ending, search_key, shared_names
 from playlistgen.files.discs import disc_in_name, is_stock_title
 from playlistgen.store import Store
 
@@ -155,6 +155,7 @@ class Signs(NamedTuple):
 class Found(NamedTuple):
     song_ids: list[int]  # one song, or all the tracks of a file, or none
     doubts: Sequence[tuple[int, str]] = ()  # without any, the songs that it may be, each with the reason
+    listed: bool = False  # it is found, and not as a song that is hidden
 
 
 class Matcher:
@@ -167,9 +168,7 @@ class Matcher:
         ids = {*further_ids, *table.with_fingerprint(wanted.fingerprint)}
         for title in filter(_words, wanted.titles):
             ids.update(table.titled(title, wanted.duration))
-        for path in wanted.paths:
-            ids.update(self._ending_like(path, wanted.id))
-        return self.compared(wanted, ids)
+        return self.compared(wanted, ids | self._ending_like(wanted))
 
     def compared(self, wanted: Identity, song_ids: Iterable[int]) -> list[Signs]:
         songs = (song for song in self._store.identities.get(song_ids) if song.file_id != wanted.file_id)
@@ -177,11 +176,13 @@ class Matcher:
             (Signs.of(wanted, song) for song in songs), key=lambda signs: (signs.rank, -signs.song.id), reverse=True
         )
 
-    def _ending_like(self, path: str, own_id: int) -> list[int]:
+    def _ending_like(self, wanted: Identity) -> set[int]:
+        """The songs whose paths share the longest ending with one of its own."""
         for depth in (3, 2, 1):
-            if ids := [id_ for id_ in self._store.identities.ending_like(path, depth) if id_ != own_id]:
+            endings = {path_ending(path, depth) for path in wanted.paths}
+            if ids := {id_ for ending in endings for id_ in self._store.identities.ending_in(ending)} - {wanted.id}:
                 return ids
-        return []
+        return set()
 
     def find(self, wanted: Identity) -> Found:
         return self.choose(self.candidates(wanted))
@@ -194,7 +195,8 @@ class Matcher:
         if rivals:
             reason = f"it could be any of {len(rivals) + 1:,} songs"
             return Found([], [(signs.song.id, reason) for signs in (best, *rivals[:2])])
-        return Found(self._store.songs.of_files([best.song.file_id]) if best.whole_file else [best.song.id])
+        song_ids = self._store.songs.of_files([best.song.file_id]) if best.whole_file else [best.song.id]
+        return Found(song_ids, listed=best.song.listed or all(self._store.songs.shown(song_ids)))
 
 
 def _are_copies(one: Signs, other: Signs) -> bool:

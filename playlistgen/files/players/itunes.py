@@ -24,8 +24,8 @@ _NOT_THE_LISTENERS = ("Master", "Distinguished Kind", "Folder")
 
 
 def _fields(dictionary: Element) -> Fields:
-    children = iter(dictionary)
-    return {key.text: value for key, value in zip(children, children, strict=False)}
+    children = list(dictionary)
+    return {key.text: value for key, value in zip(children[::2], children[1::2], strict=False)}
 
 
 def _text(fields: Fields, name: str) -> str:

@@ -12,7 +12,6 @@ from playlistgen.store.database import Database
 
 _MOST = 50  # for each way of looking
 _JOINED = "songs JOIN files ON files.id = file_id"
-_BY_ENDING = "SELECT songs.id FROM places JOIN songs USING (file_id) WHERE ending >= ?1 AND ending < ?2"
 
 
 class Place(NamedTuple):
@@ -60,11 +59,11 @@ class Identities:
             UNION ALL SELECT * FROM (SELECT id FROM songs WHERE file_title_key = ?1 LIMIT ?3)"""
         return self._db.column(sql, [search_key(title), duration, _MOST // 2])
 
-    def ending_like(self, path: str, depth: int) -> list[int]:
-        """Those that have been at a path with the same last names."""
-        ending = path_ending(path, depth)
-        most = _MOST if depth < 3 else 1000  # the tracks of a CUE sheet share theirs
-        return self._db.column(f"{_BY_ENDING} LIMIT ?3", [ending, f"{ending}\U0010ffff", most]) if ending else []
+    def ending_in(self, ending: str) -> list[int]:
+        """The songs of files that have been at a path with that `path_ending`."""
+        sql = """SELECT id FROM songs WHERE file_id IN (
+            SELECT file_id FROM places WHERE ending >= ? AND ending < ? LIMIT ?)"""
+        return self._db.column(sql, [ending, f"{ending}\U0010ffff", _MOST]) if ending else []
 
     def at(self, path: str) -> list[int]:
         """The listed songs of the file whose latest place that is."""
