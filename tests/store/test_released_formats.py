@@ -1,4 +1,4 @@
-"""What release aa61b92 stored opens whole: a library of format 5, and a backup of version 1."""
+"""What the releases stored opens whole: libraries of formats 5 and 11, and a backup of version 1."""
 
 import json
 import sqlite3
@@ -13,6 +13,8 @@ from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.stations import next_round, remember_again
 from playlistgen.store import schema
+
+from support.music import calm, drums, write
 
 DATA = Path(__file__).parents[1] / "data"
 MAP = json.loads((DATA / "map-5.json").read_text())
@@ -134,3 +136,28 @@ def test_a_search_that_was_typed_since_the_first_release_is_not_converted(tmp_pa
         connection.commit()
     with Library(tmp_path) as library:
         assert [station.options.search for station in Station.all(library)] == ["rock OR pop", "this or that"]
+
+
+def test_a_library_that_the_second_release_had_split_is_joined_and_its_restore_completed(
+    tmp_path, monkeypatch, quick_scans
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(schema, "MIGRATIONS", schema.MIGRATIONS[:11])
+        with closing(sqlite3.connect(tmp_path / "library.sqlite", isolation_level=None)) as connection:
+            schema.migrate(connection, tmp_path / "library.sqlite")
+            connection.executescript((DATA / "library-11.sql").read_text("utf-8"))
+            connection.execute("UPDATE folders SET path = ? WHERE path = ?", [bytes(tmp_path / "drive"), b"/drive"])
+    for number in range(8):
+        name = f"{'Far' if number < 4 else 'New'}/{number}.{'mp3' if number == 4 else 'flac'}"
+        write(tmp_path / "drive" / name, calm(number) + drums(number) / 8, title=f"Song {number}", artist="Oda")
+    with Library(tmp_path) as library:
+        library.verify()
+        library.scan()
+        assert {song.status for song in library.songs()} == {"ready"}
+        taught = {song.title: (song.rating, song.plays) for song in library.songs() if song.rating or song.plays}
+        assert taught == {"Song 0": (2, 0), "Song 4": (5, 2), "Song 6": (None, 9), "Song 7": (3, 0)}
+        assert [song.title for song in Playlist.open(library, "Best").songs] == ["Song 4", "Neap"]
+        assert library.kept_out.folders == (str(tmp_path / "drive/Far"),)
+        (pin,) = library.similarity.state().judgements
+        assert library.songs_by_id(pin.song_ids) == library.songs("title:0")
+        assert len(library.songs_by_id(pin.companions)) == len(pin.companions) > 0
