@@ -11,7 +11,7 @@ import numpy as np
 from harness import megabytes, timed
 
 from playlistgen import Library
-from playlistgen.files.worker_pool import WorkerPool
+from playlistgen.files.worker_pool import AnalyseJob, WorkerPool
 
 from support import music
 
@@ -33,7 +33,7 @@ def worker_memory(folder):
     dense = music.write(folder / "dense.flac", np.tile(music.drums(0, 60, 192_000), (6, 1)), 192_000, "5.1")
     with closing(WorkerPool(1)) as pool:
         for path in (long, dense):
-            assert pool.analyse(path, 0, None).result().vectors
+            assert pool.submit(AnalyseJob(path)).result().vectors
         peak = megabytes(pool._workers[0]._process.pid, "VmHWM")
     print(f"A worker's peak memory, after a song of {HOURS} hours and one in 5.1 at 192 kHz: {peak:.0f} MB")
 

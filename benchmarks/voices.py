@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from playlistgen import Library
-from playlistgen.audio.decode import RATE, read_stretches
+from playlistgen.audio.excerpts import RATE, read_stretches
 from playlistgen.audio.generated import encode
 
 WOMAN = {"female", "woman", "female vocal", "female voice"}
@@ -59,7 +59,7 @@ def main(clips, tag_folder, instrumentals):
 
         intros = sorted(instrumentals.rglob("*.ogg"), key=lambda path: -path.stat().st_size)
         for number, (song, intro) in enumerate(zip(sung, intros, strict=False)):
-            parts = read_stretches(intro, [10], INTRO_SECONDS) + read_stretches(song.path, [35], 60 - INTRO_SECONDS)
+            parts = [*read_stretches(intro, [10], INTRO_SECONDS), *read_stretches(song.path, [35], 60 - INTRO_SECONDS)]
             encode(Path(scratch, "late", f"late-{number}.flac"), np.concatenate(parts), RATE)
         library.scan([Path(scratch, "late")])
         print(f"Singing starts late: {len(library.songs('late- voice:none'))} of {len(sung)} are called instrumental")

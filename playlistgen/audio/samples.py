@@ -1,4 +1,4 @@
-"""A file's sound from any sample on, as stereo floats of shape (frames, 2), without the encoder's padding."""
+"""The decoder: a file's sound from any sample on, as stereo floats of shape (frames, 2), without padding."""
 
 import errno
 import itertools
@@ -13,33 +13,39 @@ import numpy as np
 import soundfile
 import soxr
 
-from playlistgen.audio.container import NOT_MUSIC, FrameReader, explain, open_container, tame
-from playlistgen.domain import AudioError, Floats
+from playlistgen.audio.container import NOT_MUSIC, open_container
+from playlistgen.domain import AudioError, Floats, UnanalysableError, for_reading, long_path
 
+_NO_SOUND = "the file holds no sound"
 _NOTHING = np.empty((0, 2), np.float32)
 # Lossy decoders need to have seen some sound before their output is right.
 _RUN_UP_SECONDS = 0.3
 _MP3_DECODER_DELAY = 529
-_SNDFILE_BLOCK = 8192
+_BLOCK = 16_384  # frames that are converted at once
+_MOST_BAD_PACKETS = 2000
+_LOUDEST = 8
 # iTunes' note of a file's padding: the samples before the music, those after it, and those of the music.
 _ITUNES_PADDING = re.compile(r"\s*\w{8} ([0-9A-F]{8}) [0-9A-F]{8} ([0-9A-F]{16})", re.IGNORECASE)
 
 
-def _stereo(frame: av.AudioFrame, mixer: av.AudioResampler) -> Floats:
-    parts = [np.asarray(part.to_ndarray(), np.float32) for part in mixer.resample(frame)]
+def _stereo(frame: av.AudioFrame | None, mixer: av.AudioResampler) -> Floats:
+    parts = [np.asarray(part.to_ndarray(), np.float32) for part in (mixer.resample(frame) if frame else ())]
     samples = np.hstack(parts).reshape(-1, len(mixer.layout.channels)) if parts else _NOTHING
     return samples if samples.shape[1] == 2 else samples.repeat(2, axis=1)
 
 
 class _FFmpegFile:
-    def __init__(self, path: Path, opened: ExitStack) -> None:
+    def __init__(self, path: Path, opened: ExitStack, playing: bool) -> None:
         self._path = path
+        self._playing = playing
+        self._damaged = self._broke_off = False
         self._opened = opened
         self._frames: Iterator[av.AudioFrame]
         self._open()
         first_frames = list(itertools.islice(self._frames, 3))
         if not first_frames:
-            raise AudioError(NOT_MUSIC if self._reader.damaged else "the file holds no sound")
+            is_damaged = self._damaged or not self._stream.sample_rate or (self._container.duration or 0) > av.time_base
+            raise AudioError(NOT_MUSIC) if is_damaged else UnanalysableError(_NO_SOUND)
         self._frames = itertools.chain(first_frames, self._frames)
         self.rate: int = first_frames[0].sample_rate
         self._first_time: float = first_frames[0].time or 0.0
@@ -49,17 +55,34 @@ class _FFmpegFile:
             for frame, later in itertools.pairwise(first_frames)
         )
         self._padding, self._length = self._music_span()
+        self.duration = (self._container.duration or 0) / av.time_base
 
     def _open(self) -> None:
         self._opened.close()
-        self._reader = FrameReader(self._opened.enter_context(open_container(self._path, exact_seeks=True)))
-        self._frames = self._reader.frames()
+        self._container = self._opened.enter_context(open_container(self._path, self._playing))
+        self._stream = self._container.streams.audio[0]
+        self._frames = self._decode()
         self._at_start = True
+
+    def _decode(self) -> Iterator[av.AudioFrame]:
+        """From here on. A damaged stretch is passed over."""
+        bad = 0
+        try:
+            for packet in self._container.demux(self._stream):
+                try:
+                    yield from self._stream.decode(packet)
+                except av.FFmpegError:
+                    bad += 1
+                    self._damaged = True
+                    if bad > _MOST_BAD_PACKETS:
+                        return
+        except av.FFmpegError:
+            self._broke_off = True
 
     def _music_span(self) -> tuple[int, int | None]:
         """The padding that FFmpeg leaves before the music, and the music's length if padding is left after it."""
-        container = self._reader.container
-        stream = self._reader.stream
+        container = self._container
+        stream = self._stream
         codec = stream.codec_context.codec.canonical_name
         noted = _ITUNES_PADDING.match(container.metadata.get("iTunSMPB", ""))
         padding, length = (int(noted[1], 16), int(noted[2], 16)) if noted else (0, 0)
@@ -75,20 +98,20 @@ class _FFmpegFile:
         for block in self._converted():
             yield block[max(start - at, 0) : None if self._length is None else max(self._length - at, 0)]
             at += len(block)
-        if self._reader.broke_off and not os.path.isfile(self._path):
+        if self._broke_off and not os.path.isfile(long_path(self._path)):
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
 
     def _seek(self, sample: int) -> int:
         """Returns the sample at which the frames go on, which is no later."""
         seconds = sample / self.rate
-        stream = self._reader.stream
+        stream = self._stream
         run_up = _RUN_UP_SECONDS
         while self._times_are_true and stream.time_base and run_up < seconds:
             self._at_start = False
             with suppress(av.FFmpegError):
                 target = round((self._first_time + seconds - run_up) / stream.time_base)
-                self._reader.container.seek(target, stream=stream)
-                frames = self._reader.frames()
+                self._container.seek(target, stream=stream)
+                frames = self._decode()
                 next(frames, None)  # the first one's time can be that of a packet which gave no sound
                 frame = next(frames, None)
                 if frame and frame.time is not None and 0 <= frame.time - self._first_time <= seconds:
@@ -105,10 +128,14 @@ class _FFmpegFile:
         kinds = itertools.groupby(self._frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name))
         for (_, layout, _), frames in kinds:
             mixer = av.AudioResampler("flt", "mono" if layout in ("mono", "1 channels") else "stereo", self.rate)
+            waiting = av.AudioFifo()
             for frame in frames:
                 self._refine_length(frame)
                 frame.pts = None
-                yield _stereo(frame, mixer)
+                waiting.write(frame)
+                if waiting.samples >= _BLOCK:
+                    yield _stereo(waiting.read(), mixer)
+            yield _stereo(waiting.read(), mixer)
 
     def _refine_length(self, frame: av.AudioFrame) -> None:
         """An MP4's length is often rounded to a millisecond, while its last frame tells it to the sample."""
@@ -123,55 +150,71 @@ class _Sndfile:
         self._file = opened.enter_context(soundfile.SoundFile(opened.enter_context(path.open("rb"))))
         self.rate = int(self._file.samplerate)
         if not self._file.frames:
-            raise AudioError("the file holds no sound")
+            raise UnanalysableError(_NO_SOUND)
+        self.duration = float(self._file.frames / self.rate)
 
     def blocks(self, start: int) -> Iterator[Floats]:
         with suppress(soundfile.SoundFileError):  # a damaged file ends where it stops making sense
             self._file.seek(min(start, self._file.frames))
-            while len(block := self._file.read(_SNDFILE_BLOCK, "float32", always_2d=True)):
+            while len(block := self._file.read(_BLOCK, "float32", always_2d=True)):
                 yield block if block.shape[1] == 2 else block.mean(axis=1, keepdims=True).repeat(2, axis=1)
 
 
-def _resampled(blocks: Iterator[Floats], rate: int, new_rate: int) -> Iterator[Floats]:
-    resampler = soxr.ResampleStream(rate, new_rate, 2)
+def _tame(samples: Floats) -> Floats:
+    """Files of floats can hold anything."""
+    if samples.size and not -_LOUDEST < samples.min() <= samples.max() < _LOUDEST:
+        return np.asarray(np.nan_to_num(samples).clip(-_LOUDEST, _LOUDEST))
+    return samples
+
+
+def _resampled(blocks: Iterator[Floats], rate: int, new_rate: int, quality: str) -> Iterator[Floats]:
+    resampler = soxr.ResampleStream(rate, new_rate, 2, quality=quality)
     for block in blocks:
         yield resampler.resample_chunk(block)
     yield resampler.resample_chunk(_NOTHING, last=True)
 
 
 class SampleReader:
-    """Raises AudioError for a file that holds no music, and OSError for one that cannot be read."""
+    """Raises AudioError for a file that holds no music, and OSError for one that cannot be read.
 
-    def __init__(self, path: Path) -> None:
+    Unless it is `playing`, it gives up some exactness for speed.
+    """
+
+    def __init__(self, path: Path, playing: bool = True) -> None:
         self.path = path
+        self._playing = playing
         self._opened = ExitStack()
         self._file = self._open()
         self.rate = self._file.rate
+        self.duration = self._file.duration  # as the file states it, if it does
         self._blocks: Iterator[Floats] = iter(())
         self._left_over = _NOTHING
         self._next: tuple[int, int] | None = None  # the sample and the rate at which reading needs no seek
 
     def _open(self) -> _FFmpegFile | _Sndfile:
-        with self.path.open("rb") as file:
+        path = long_path(self.path) if self._playing else for_reading(self.path)
+        with path.open("rb") as file:
             if not file.read(1):
                 raise AudioError("the file is empty")
         try:
-            return _FFmpegFile(self.path, self._opened)
+            return _FFmpegFile(self.path, self._opened, self._playing)
         except (av.FFmpegError, AudioError) as refusal:
             # FFmpeg refuses some real Ogg files that libsndfile reads.
             try:
-                return _Sndfile(self.path, self._opened)
+                return _Sndfile(path, self._opened)
             except (soundfile.SoundFileError, AudioError):
                 self.close()
-                raise AudioError(explain(refusal)) from refusal
+                if isinstance(refusal, AudioError):
+                    raise refusal from None
+                raise AudioError(NOT_MUSIC) from refusal
 
     def read(self, start: int, count: int, rate: int) -> Floats:
         """Fewer than `count` frames only at the end. `start` counts frames at `rate`."""
         if (start, rate) != self._next:
             self._left_over = _NOTHING
-            self._blocks = self._file.blocks(round(start * self.rate / rate))
+            self._blocks = map(_tame, self._file.blocks(round(start * self.rate / rate)))
             if rate != self.rate:
-                self._blocks = _resampled(self._blocks, self.rate, rate)
+                self._blocks = _resampled(self._blocks, self.rate, rate, "HQ" if self._playing else "MQ")
         parts = [self._left_over]
         missing = count - len(self._left_over)
         while missing > 0 and (block := next(self._blocks, None)) is not None:
@@ -179,7 +222,7 @@ class SampleReader:
             missing -= len(block)
         samples, self._left_over = np.split(np.concatenate(parts), [count])
         self._next = (start + len(samples), rate)
-        return tame(samples)
+        return samples
 
     def close(self) -> None:
         self._opened.close()

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import scipy.fft
 
-from playlistgen.audio.decode import RATE, SILENCE, Excerpt, read_stretches
-from playlistgen.domain import Floats
+from playlistgen.audio.excerpts import RATE, SILENCE, Excerpt, read_stretches
+from playlistgen.domain import DIFFERENT_BELOW, Floats
 
 # Sketches are stored, so none of these can change.
 _SNIPPETS, _SAMPLES = 3, 128
@@ -23,7 +23,7 @@ def sketch_of(excerpts: Sequence[Excerpt]) -> bytes:
     """A few samples from the loudest stretch of each third of the song."""
     snippets = [
         (at + first / RATE, sound[0, first + _POSITIONS])
-        for at, sound in excerpts
+        for at, sound in sorted(excerpts, key=lambda excerpt: excerpt.at)
         for first in range(0, sound.shape[1] - _SPAN, _SPAN)
     ]
     loudness = np.array([np.abs(samples).sum() for _, samples in snippets])
@@ -52,4 +52,9 @@ def likeness(sketch: bytes, path: Path, start: float, duration: float) -> float 
     leeway = min(_LEEWAY_SECONDS + _LEEWAY_SHARE * duration, _MOST_LEEWAY)
     starts = [max(0.0, start + at - leeway) for at in snippets["at"].tolist()]
     stretches = read_stretches(path, starts, _SPAN / RATE + 2 * leeway)
-    return min(map(best_correlation, snippets["samples"].astype(np.float32), stretches), default=None)
+    correlations = []
+    for correlation in map(best_correlation, snippets["samples"].astype(np.float32), stretches):
+        correlations.append(correlation)
+        if correlation < DIFFERENT_BELOW:
+            break
+    return min(correlations, default=None)

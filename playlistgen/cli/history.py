@@ -121,6 +121,7 @@ def info(options: Namespace) -> None:
     with open_library(options) as library:
         song = library.find_song(options.song)
         kind, tags = file_facts(library, song)
+        copies = [copy for copy in library.other_copies(song.id) if copy.playable]
         in_file = {name: each.in_file for name, each in corrections_of(library, [song.id]).get(song.id, {}).items()}
     if options.json:
         print_json(song_json(song) | {"format": kind, "tags": tags, "corrected_from": in_file})
@@ -131,6 +132,8 @@ def info(options: Namespace) -> None:
             print(f"{name.replace('_', ' ').capitalize()}\t{value or ''}{note}")
     for name, text in (describe_song(song) | {"Format": kind, "File": shown_path(song.path)} | tags).items():
         print(f"{name}\t{text}")
+    for copy in copies:
+        print(f"Same song as\t{shown_path(copy.path)}")
 
 
 def lyrics(options: Namespace) -> None:
@@ -169,7 +172,7 @@ def same(options: Namespace) -> None:
         doubts = library.doubts()
         if not (options.songs or options.doubt):
             for number, (lost, found, reason) in enumerate(doubts, 1):
-                print(f"{number}\t{lost.caption}\t{found.caption}\t{shown_path(found.path)}\t{reason}")
+                print(f"{number}\t{lost.caption}\t{lost.album}\t{shown_path(found.path)}\t{reason}")
             say("To settle one: playlistgen same --doubt N [--not]" if doubts else "No song is in doubt.")
             return
         if options.doubt and options.doubt > len(doubts):
@@ -178,5 +181,8 @@ def same(options: Namespace) -> None:
         if options.differ and song.id == other.id:  # one has taken the other's place, so both names lead to it
             other = next(iter(library.other_copies(song.id)), other)
         (library.not_same_song if options.differ else library.same_song)(song.id, other.id)
-    outcome = "are different songs, each with its own history" if options.differ else "share their history"
-    say(f"“{song.caption}” and “{other.caption}” {outcome}.")
+    say(
+        "Each now has its own history."
+        if options.differ
+        else f"“{song.caption}” and “{other.caption}” share their history."
+    )

@@ -54,6 +54,7 @@ def scan(options: Namespace) -> None:
         progress = ProgressLine()
         report = library.new_scan(options.folders, options.jobs, progress).run()
         progress.clear()
+        library.index.refresh()
         for path, reason in report.problems:
             say(f"{shown_path(path)}: {one_line(reason)}")
         for note in filter(None, [*report.notes, report.model_problem]):
@@ -104,11 +105,11 @@ def albums(options: Namespace) -> None:
 
 
 def genres(options: Namespace) -> None:
-    from playlistgen.app.library import list_genres
+    from playlistgen.app.library import list_groups
 
     with open_library(options) as library:
-        for genre, song_ids in list_genres(library).items():
-            print(f"{genre}\t{counted(len(song_ids), 'song')}")
+        for genre in list_groups(library, "genres"):
+            print(f"{genre.title}\t{counted(len(genre.song_ids), 'song')}")
 
 
 def similar(options: Namespace) -> None:

@@ -2,7 +2,16 @@
 
 from playlistgen.domain.arrays import Floats, Ints, Mask
 from playlistgen.domain.changes import Topic
-from playlistgen.domain.disk import put_in_place
+from playlistgen.domain.disk import (
+    for_reading,
+    is_here,
+    is_in_cloud,
+    is_placeholder,
+    long_path,
+    put_in_place,
+    real_path,
+    usual_path,
+)
 from playlistgen.domain.errors import (
     AudioError,
     DamagedError,
@@ -47,8 +56,8 @@ from playlistgen.domain.other_players import (
     sane_count,
     sane_time,
 )
-from playlistgen.domain.paths import long_path, real_path, usual_path
 from playlistgen.domain.recordings import (
+    DIFFERENT_BELOW,
     Identity,
     Link,
     LinkEvidence,
@@ -88,6 +97,7 @@ from playlistgen.domain.text import (
 __all__ = [
     "COLUMN_FIELDS",
     "CORRECTABLE",
+    "DIFFERENT_BELOW",
     "HEARD_WORDS",
     "MEANINGS",
     "MOST_FOREIGN_SONGS",
@@ -141,9 +151,13 @@ __all__ = [
     "describe_song",
     "facet_slices",
     "fold",
+    "for_reading",
     "full_play_progress",
     "in_plain_words",
     "is_full_play",
+    "is_here",
+    "is_in_cloud",
+    "is_placeholder",
     "is_spoken_genre",
     "is_unicode",
     "long_path",

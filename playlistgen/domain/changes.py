@@ -11,6 +11,7 @@ class Topic(StrEnum):
     SONGS = "songs"
     TAGS = "tags"  # songs were added, or their tags or paths changed; not so their analysis
     REMOVALS = "removals"  # songs were deleted or hidden, or are listed again
+    INDEX = "index"  # a listing, such as the albums, was made again
     DESCRIPTORS = "descriptors"
     SPACE = "space"  # another scaling of the descriptors is in force
     KEPT_OUT = "steering"

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from playlistgen.domain.text import fold
 
+# The correlation of waveforms under which they are not even two mixes of one take.
+DIFFERENT_BELOW = 0.6
+
 
 class Identity(NamedTuple):
     """A song of the library, or one that a backup, a playlist or another player speaks of. Unknown facts are empty."""
@@ -34,6 +37,7 @@ class LinkKind(StrEnum):
     SAME = "same"
     DOUBT = "doubt"
     DIFFERENT = "different"
+    DIVIDED = "divided"  # between a whole file and the first of the tracks to which its history was passed on
 
 
 class LinkEvidence(StrEnum):

@@ -6,7 +6,7 @@ import time
 import unicodedata
 from urllib.parse import unquote
 
-from playlistgen.domain.paths import usual_form
+from playlistgen.domain.disk import usual_form
 
 # Letters that Unicode does not decompose, but that people type without the stroke.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "’": "'"})

@@ -11,9 +11,8 @@ from pathlib import Path
 import mediafile
 from PIL import Image, ImageOps
 
-from playlistgen.domain import long_path, search_key, usual_path
+from playlistgen.domain import for_reading, is_here, long_path, search_key, usual_path
 from playlistgen.files.discs import disc_in_name
-from playlistgen.files.placeholders import is_here
 
 LARGEST_PICTURE_BYTES = 32 * 2**20
 LARGEST_SIDE = 8000
@@ -30,9 +29,10 @@ _FRONT, _UNSTATED = mediafile.ImageType.front, (None, mediafile.ImageType.other)
 def _embedded(path: Path) -> tuple[list[bytes], list[bytes]]:
     """Those that may be the front, the surest first, and the others."""
     try:
-        pictures = [each for each in mediafile.MediaFile(path).images or () if len(each.data) <= LARGEST_PICTURE_BYTES]
+        images = mediafile.MediaFile(for_reading(path)).images or ()
     except Exception:  # its parsers raise anything for a picture that they do not know
         return [], []
+    pictures = [each for each in images if len(each.data) <= LARGEST_PICTURE_BYTES]
     fronts = [each for each in pictures if each.type is _FRONT] + [each for each in pictures if each.type in _UNSTATED]
     return [bytes(each.data) for each in fronts], [bytes(each.data) for each in pictures if each not in fronts]
 
@@ -93,7 +93,7 @@ def best_cover_file(path: Path, album: str) -> Path | None:
 
 def read_cover(path: Path, side: int, album: str = "") -> bytes | None:
     """The embedded front cover, or else the folder's, or else any embedded picture, as a square of RGBA pixels."""
-    fronts, others = _embedded(long_path(path)) if is_here(path) else ([], [])
+    fronts, others = _embedded(path) if is_here(path) else ([], [])
     pictures = chain(fronts, (file.read_bytes() for file in cover_files(path, album)), others)
     try:
         return next(filter(None, (_thumbnail(picture, side) for picture in pictures)), None)

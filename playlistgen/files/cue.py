@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from playlistgen.domain import InputError, Tags, fold, one_line
+from playlistgen.domain import InputError, Tags, fold, for_reading, long_path, one_line, usual_path
 from playlistgen.files.tags import decimal, read_raw_tags, tags_from, work_in_title, year_in
 from playlistgen.files.text import ENCODING_ADVICE, LONGEST_TAG, USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music, title_from_name
@@ -93,6 +93,7 @@ def _tracks_in(sheet: Sheet, sheet_path: Path, path: Path) -> list[SheetTrack]:
 
 def files_of(sheet: Sheet, sheet_path: Path) -> list[Path]:
     """The music files that it is about, in its order. They lie beside it or below."""
+    sheet_path = long_path(sheet_path)
     folders = {sheet_path.parent}
     for name in {track.file for track in sheet.tracks}:
         here = sheet_path.parent
@@ -101,7 +102,7 @@ def files_of(sheet: Sheet, sheet_path: Path) -> list[Path]:
         folders.add(here)
     music = [path for folder in folders for path in folder.iterdir() if is_music(path.name)]
     firsts = {path: sheet.tracks.index(own[0]) for path in music if (own := _tracks_in(sheet, sheet_path, path))}
-    return sorted(firsts, key=firsts.__getitem__)
+    return [usual_path(path) for path in sorted(firsts, key=firsts.__getitem__)]
 
 
 def _number(text: str | None, otherwise: int | None) -> int | None:
@@ -169,6 +170,7 @@ def _filled_in(whole: Tags, path: Path, sheet: Sheet, track: SheetTrack) -> Tags
 
 
 def read_sheet(path: Path, encoding: str) -> Sheet:
+    path = for_reading(path)
     if path.stat().st_size > LARGEST_BYTES:
         raise InputError(f"it is larger than {LARGEST_BYTES // 2**20} MB")
     text = read_text(path, encoding)

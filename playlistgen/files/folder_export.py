@@ -14,8 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from playlistgen.domain import InputError, Song, Status, counted, long_path, one_line, real_path, shown_path
-from playlistgen.files.placeholders import is_here
+from playlistgen.domain import InputError, Song, Status, counted, is_here, long_path, one_line, real_path, shown_path
 from playlistgen.files.playlist_writing import render, replacing
 from playlistgen.files.spelling import caseless
 

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from playlistgen.domain import InputError, one_line
+from playlistgen.domain import InputError, for_reading, one_line
 
 LONGEST_TAG = 500
 USUAL_ENCODING = "cp1252"
@@ -41,8 +41,9 @@ def known_encoding(name: str) -> str:
 
 def read_text(path: Path, encoding: str = USUAL_ENCODING) -> str:
     """`encoding` is for a file that is neither UTF-8 nor has a byte-order mark."""
-    from bs4.dammit import UnicodeDammit  # slow to import
+    from charset_normalizer import from_bytes  # slow to import
 
-    # Latin-1 takes any bytes, so that the library never goes on to guess.
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", encoding, "latin-1"])
-    return (decoded.unicode_markup or "").strip()
+    # Latin-1 takes any bytes. This order decides, and not how likely the words look.
+    order = [codecs.lookup(name).name for name in ("utf-16", "utf-8", encoding, "latin-1")]
+    readings = from_bytes(for_reading(path).read_bytes(), cp_isolation=order, threshold=100, preemptive_behaviour=False)
+    return str(min(readings, key=lambda reading: order.index(codecs.lookup(reading.encoding).name))).strip()

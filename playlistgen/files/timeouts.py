@@ -9,8 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from playlistgen.domain import long_path
-from playlistgen.files.placeholders import is_here, is_in_cloud
+from playlistgen.domain import is_here, is_in_cloud, long_path
 
 SECONDS = 20.0
 

@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playlistgen.domain import long_path, real_path, shown_path
-from playlistgen.files.placeholders import is_placeholder
+from playlistgen.domain import is_placeholder, long_path, real_path, shown_path
 from playlistgen.files.timeouts import StalledError, unless_stalled
 
 _AUDIO = """3ga aa3 aac ac3 adts aif aifc aiff alac amr ape au awb bwf caf dff dsf dts eac3 ec3 flac gsm m4a m4b m4p

@@ -1,125 +1,107 @@
-"""The worker process: one JSON request a line on stdin, one JSON answer a line on stdout."""
+"""The worker process. The analysis is imported late: SciPy is slow to load, and listing must not wait for it."""
 
-import io
-import json
 import os
-import sys
-from collections.abc import Callable
-from dataclasses import asdict
+from contextlib import closing
 from functools import cache
+from itertools import islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from playlistgen.audio.container import holds_video
-from playlistgen.audio.decode import read_timed_excerpts
+from playlistgen.audio.container import fingerprint, holds_video
+from playlistgen.audio.excerpts import EXCERPTS, FURTHER_EXCERPTS, excerpts_of, read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
-from playlistgen.audio.fingerprint import fingerprint
-from playlistgen.audio.processes import claim_stdout
-from playlistgen.domain import AudioError, Floats, ModelError, UnanalysableError, long_path
+from playlistgen.audio.processes import answer_requests
+from playlistgen.domain import AudioError, ModelError, UnanalysableError, for_reading, one_line
 from playlistgen.files.cue import songs_in
-from playlistgen.files.placeholders import is_placeholder
 from playlistgen.files.walk import MAYBE_VIDEO
+from playlistgen.files.worker_pool import AnalyseJob, Answer, CompareJob, ListJob, SketchJob
 
 if TYPE_CHECKING:
     from playlistgen.audio.features.tagger import Tagger
 
-
-def _list(path: Path, identify: bool, sheets: list[str], encoding: str) -> dict[str, Any]:
-    if path.suffix.lower() in MAYBE_VIDEO and holds_video(path):
-        return {"is_video": True}
-    songs, refusals = songs_in(path, sheets, encoding)
-    return {
-        "tags": list(map(asdict, songs)),
-        "refusals": refusals,
-        "fingerprint": fingerprint(path) if identify else "",
-    }
+AnyJob = ListJob | AnalyseJob | SketchJob | CompareJob
 
 
-def _compare(path: Path, start: float, duration: float, sketch: str) -> dict[str, Any]:
-    from playlistgen.audio.waveform_match import likeness
-
-    return {"likeness": likeness(bytes.fromhex(sketch), path, start, duration)}
-
-
-def _sketch(path: Path, start: float, end: float | None) -> dict[str, Any]:
-    from playlistgen.audio.waveform_match import sketch_of
-
-    return {"sketch": sketch_of(read_timed_excerpts(path, start, end)).hex()}
+def _list(job: ListJob) -> Answer:
+    if job.path.suffix.lower() in MAYBE_VIDEO and holds_video(job.path):
+        return Answer(is_video=True)
+    songs, refusals = songs_in(job.path, [sheet.as_posix() for sheet in job.sheets], job.encoding)
+    return Answer(
+        tags=songs,
+        refusals={Path(name): one_line(reason) for name, reason in refusals.items()},
+        fingerprint=fingerprint(job.path) if job.identify else "",
+    )
 
 
 @cache
-def _tagger(model_folder: str) -> "Tagger":
+def _tagger(model_folder: Path) -> "Tagger":
     from playlistgen.audio.features.tagger import load_tagger
 
-    return load_tagger(Path(model_folder))
+    return load_tagger(model_folder)
 
 
-def _style(model_folder: str, sounds: list[Floats]) -> tuple[dict[str, list[float]], dict[str, Any]]:
-    """Its vector and the rest of its answer. Trouble with the model is no fault of the song."""
-    from playlistgen.audio.features.style import hear_style
-
-    try:
-        style = hear_style(_tagger(model_folder), sounds)
-    except ModelError as error:
-        return {}, {"model_problem": str(error)}
-    return {STYLE.name: style.vector.tolist()}, {"heard": style.words, "energy": style.energy}
-
-
-def _analyse(path: Path, start: float, end: float | None, model_folder: str | None) -> dict[str, Any]:
-    # SciPy is slow to import, and listing must not wait for it.
+def _analyse(job: AnalyseJob) -> Answer:
     from playlistgen.audio.features.descriptor import describe
+    from playlistgen.audio.features.style import hear_style
     from playlistgen.audio.waveform_match import sketch_of
 
-    answer: dict[str, Any] = {"fingerprint": fingerprint(path)}
+    answer = Answer(fingerprint=fingerprint(job.path))
+    with closing(excerpts_of(job.path, job.start, job.end)) as excerpts:
+        try:
+            first = list(islice(excerpts, EXCERPTS))
+        except UnanalysableError as error:
+            return Answer("unanalysable", str(error), answer.fingerprint)
+        sounds = [excerpt.sound for excerpt in first]
+        for_tempo, for_voice = tee(excerpt.sound for excerpt in islice(excerpts, FURTHER_EXCERPTS))
+        description = describe(sounds, for_tempo)
+        answer.sketch = sketch_of(first)
+        answer.vectors[SOUND.name] = description.vector.tolist()
+        answer.tempo = description.tempo
+        answer.loudness = description.loudness
+        if job.model_folder:
+            try:
+                style = hear_style(_tagger(job.model_folder), sounds, for_voice)
+            except ModelError as error:  # which is no fault of the song
+                answer.model_problem = str(error)
+            else:
+                answer.vectors[STYLE.name] = style.vector.tolist()
+                answer.heard = style.words
+                answer.energy = style.energy
+    return answer
+
+
+def _listen_again(job: SketchJob | CompareJob) -> Answer:
+    from playlistgen.audio.waveform_match import likeness, sketch_of
+
+    if job.fingerprint and fingerprint(job.path) != job.fingerprint:
+        return Answer("unreachable", "it has changed since it was listed")
+    if isinstance(job, SketchJob):
+        return Answer(sketch=sketch_of(read_excerpts(job.path, job.start, job.end)))
+    return Answer(likeness=likeness(job.sketch, job.path, job.start, job.duration))
+
+
+def answer(job: AnyJob) -> Answer:
     try:
-        excerpts = read_timed_excerpts(path, start, end)
-    except UnanalysableError as error:
-        return answer | {"trouble": "unanalysable", "reason": str(error)}
-    sounds = [excerpt.sound for excerpt in excerpts]
-    answer["sketch"] = sketch_of(excerpts).hex()
-    description = describe(sounds)
-    vectors, heard = _style(model_folder, sounds) if model_folder else ({}, {})
-    vectors[SOUND.name] = description.vector.tolist()
-    return answer | heard | {"vectors": vectors, "tempo": description.tempo, "loudness": description.loudness}
-
-
-_JOBS: dict[str, Callable[..., dict[str, Any]]] = {
-    "list": _list,
-    "analyse": _analyse,
-    "compare": _compare,
-    "sketch": _sketch,
-}
-
-
-def _answer(job: str, name: str, arguments: list[Any]) -> dict[str, Any]:
-    path = long_path(Path(name))
-    try:
-        if is_placeholder(path.stat()):  # since it was listed
-            return {"trouble": "unreachable", "reason": "it is only in the cloud"}
-        with open(path, "rb") as file:
+        with for_reading(job.path).open("rb") as file:
             if not file.read(1):
                 raise AudioError("the file is empty")
-        return _JOBS[job](path, *arguments)
+        if isinstance(job, ListJob):
+            return _list(job)
+        return _analyse(job) if isinstance(job, AnalyseJob) else _listen_again(job)
     except AudioError as error:
-        return {"trouble": "failed", "reason": str(error)}
+        return Answer("failed", str(error))
     except OSError as error:
-        return {"trouble": "unreachable", "reason": (error.strerror or str(error)).lower()}
+        return Answer("unreachable", one_line(error.strerror or str(error)).lower())
     except ImportError as error:
-        return {"trouble": "worker", "reason": str(error)}
+        return Answer("not installed", one_line(str(error)))
     except Exception as error:  # parsers of untrusted files raise anything, and it must cost one file only
-        return {
-            "trouble": "failed",
-            "reason": f"the file could not be read ({type(error).__name__}: {error})",
-        }
+        return Answer("failed", one_line(f"the file could not be read ({type(error).__name__}: {error})"))
 
 
 def serve() -> None:
-    answers = io.TextIOWrapper(claim_stdout())
     if hasattr(os, "nice"):
         os.nice(15)
-    print("{}", file=answers, flush=True)
-    for line in sys.stdin:
-        print(json.dumps(_answer(*json.loads(line))), file=answers, flush=True)
+    answer_requests(AnyJob, answer)
 
 
 if __name__ == "__main__":

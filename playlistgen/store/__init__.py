@@ -2,13 +2,14 @@
 
 from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
 from playlistgen.store.collection.finder import BrowsedSong
-from playlistgen.store.collection.identities import Place
+from playlistgen.store.collection.identities import MOST_CANDIDATES, Place
 from playlistgen.store.collection.imports import ImportedItem, ImportRow
+from playlistgen.store.collection.listings import SongGroup
 from playlistgen.store.collection.ratings import Rating
 from playlistgen.store.collection.recordings import Taught
 from playlistgen.store.collection.song_tags import Correction, TagValue
 from playlistgen.store.conversions import search_from_first_release
-from playlistgen.store.search import WordIndex, asks_for_sound
+from playlistgen.store.search import asks_for_sound
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
@@ -23,6 +24,7 @@ from playlistgen.store.tables.steering import FOR_EVER
 __all__ = [
     "FORGOTTEN_EVENINGS",
     "FOR_EVER",
+    "MOST_CANDIDATES",
     "MY_MIX_ID",
     "NEVER_READ",
     "SET_ASIDE",
@@ -46,11 +48,11 @@ __all__ = [
     "Scaling",
     "Shelf",
     "ShelfChange",
+    "SongGroup",
     "Space",
     "Store",
     "TagValue",
     "Taught",
-    "WordIndex",
     "asks_for_sound",
     "back_up_if_due",
     "newest_whole_backup",

@@ -37,7 +37,7 @@ _RULES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("similarity_steps.weights", "similarity_steps.start"), _json),
     **dict.fromkeys(("vector", "mean", "spread"), _floats),
     "prototype": lambda blob: not blob or _floats(blob),
-    **dict.fromkeys(("path", "relative", "name", "name_key", "words", "title", "artist", "album"), _no_zeros),
+    **dict.fromkeys(("path", "relative", "name", "name_key", "words", "songs.title", "artist", "album"), _no_zeros),
     "status": _one_of(*Status),
     "label": _one_of(*Label),
     "listens.ending": _one_of(*Ending, Occasion.MARKED),  # up to format 5, marks were listens
@@ -76,7 +76,8 @@ def _damage(connection: sqlite3.Connection) -> Iterator[str]:
         yield finding.splitlines()[-1]
     if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():
         yield f"a row of {orphan[0]} refers to one that is gone"
-    sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    sql = """SELECT name FROM sqlite_schema
+        WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'song_words%'"""
     for (table,) in connection.execute(sql).fetchall():
         yield from _damage_in_table(connection, table)
 

@@ -158,6 +158,11 @@ class Database:
         with self._one_writer if self._shared else nullcontext(), self.snapshot() as connection:
             yield connection
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether this thread is within a transaction or a snapshot."""
+        return getattr(self._local, "connection", None) is not None
+
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         if held := getattr(self._local, "connection", None):  # the commonest call, so it is spared the borrowing
             return list(held.execute(sql, values))
@@ -185,7 +190,7 @@ class Database:
 
     def announce_other_songs(self) -> None:
         """Which songs are listed has changed, other than by adding some. That shows in everything that names songs."""
-        for topic in set(Topic) - {Topic.SPACE, Topic.SETTINGS, Topic.KEPT_OUT}:
+        for topic in set(Topic) - {Topic.INDEX, Topic.SPACE, Topic.SETTINGS, Topic.KEPT_OUT}:
             self.announce(topic)
 
     def revisions(self) -> dict[Topic, int]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from playlistgen.store.collection.finder import SongFinder
 from playlistgen.store.collection.identities import Identities
 from playlistgen.store.collection.imports import Imports
+from playlistgen.store.collection.listings import Listings
 from playlistgen.store.collection.ratings import Ratings
 from playlistgen.store.collection.recordings import Recordings
 from playlistgen.store.collection.song_tags import SongTags
@@ -44,6 +45,7 @@ class Store(Database):
         self.similarity = SimilaritySteps(self)
         self.identities = Identities(self)
         self.recordings = Recordings(self)
+        self.listings = Listings(self)
         self.imports = Imports(self)
         self.steering = Steering(self)
         self.playback = Playback(self)

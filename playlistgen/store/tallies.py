@@ -17,7 +17,7 @@ from playlistgen.store.database import Database
 _RECORDINGS_AT_ONCE = 5000
 
 
-class Tally(NamedTuple):
+class _Tally(NamedTuple):
     shown_as: int | None
     rating: int | None
     loved: int
@@ -38,7 +38,7 @@ class _Copy(NamedTuple):
     tag_rating: int | None
     tag_plays: int
     listed_at: float | None
-    stored: Tally
+    stored: _Tally
 
 
 class _Imported(NamedTuple):
@@ -48,13 +48,14 @@ class _Imported(NamedTuple):
     use: PastUse
 
 
-def _shown_as(song: _Copy, copies: Sequence[_Copy]) -> int | None:
-    """A song whose file is away gives way to a copy that is here, or else to a newer one on the same album."""
+def _stand_ins(copies: Sequence[_Copy]) -> dict[str, int]:
+    """For each of their albums, the copy that is listed for those whose files are away, or 0.
+
+    One that is here comes first, then one on that album, and then the newest.
+    """
     listable = [copy for copy in copies if not copy.hidden]
-    if song.online and not song.hidden:
-        return None
-    best = max(listable, key=lambda copy: (copy.online, copy.album == song.album, copy.id), default=None)
-    return 0 if best is None else None if best is song else best.id
+    best = sorted([copy for copy in listable if copy.online] or listable)
+    return {copy.album: best[-1].id if best else 0 for copy in copies} | {copy.album: copy.id for copy in best}
 
 
 def _count_once(rows: Sequence[_Imported]) -> tuple[int, int]:
@@ -114,7 +115,7 @@ class _Facts:
 
         own = "ON song_id = songs.id"
         facts = "songs.id, online, hidden, album_key, tag_rating, tag_plays, listed_at"
-        self._copies = read(f"{facts}, {', '.join(Tally._fields)}", "files ON files.id = file_id", "ORDER BY 2 DESC")
+        self._copies = read(f"{facts}, {', '.join(_Tally._fields)}", "files ON files.id = file_id", "ORDER BY 2 DESC")
         self._ratings = read("given_at, song_id, stars", f"ratings {own}")
         self._unloved = read("song_id", f"unloved {own}")
         self._listens = read(
@@ -131,12 +132,12 @@ class _Facts:
             "ORDER BY import_id",
         )
 
-    def changes(self) -> Iterable[tuple[_Copy, Tally]]:
+    def changes(self) -> Iterable[tuple[_Copy, _Tally]]:
         for recording, rows in self._copies.items():
-            copies = [_Copy._make((*row[:7], Tally(*row[7:]))) for row in rows]
+            copies = [_Copy._make((*row[:7], _Tally(*row[7:]))) for row in rows]
             yield from (pair for pair in self._tallies(recording, copies) if pair[0].stored != pair[1])
 
-    def _tallies(self, recording: int, copies: Sequence[_Copy]) -> Iterable[tuple[_Copy, Tally]]:
+    def _tallies(self, recording: int, copies: Sequence[_Copy]) -> Iterable[tuple[_Copy, _Tally]]:
         imported = [_Imported(id_, source, kin, PastUse(*use)) for id_, source, kin, *use in self._imported[recording]]
         past = _past_use(imported) if imported else PastUse()
         loved = min(past.loved, 0) if self._unloved[recording] else past.loved
@@ -148,16 +149,23 @@ class _Facts:
         added = past.added or min((copy.listed_at for copy in copies if copy.listed_at is not None), default=None)
         played = max((time for time in (played, past.played) if time is not None), default=None)
         tag_rating = next((copy.tag_rating for copy in copies if copy.tag_rating), None)
+        stand_ins = _stand_ins(copies)
         for song in copies:
+            is_listed = (song.online and not song.hidden) or stand_ins[song.album] == song.id
             given = [(at, id_ == song.id, id_, stars) for at, id_, stars in self._ratings[recording]]
             rating = max(given)[-1] if given else past.rating or song.tag_rating or tag_rating
-            yield song, Tally(_shown_as(song, copies), rating or None, loved, liked, *counts, added, played)
+            yield (
+                song,
+                _Tally(
+                    None if is_listed else stand_ins[song.album], rating or None, loved, liked, *counts, added, played
+                ),
+            )
 
 
 def settle(database: Database) -> None:
     recordings = database.column("SELECT DISTINCT recording FROM unsettled CROSS JOIN songs ON id = song_id")
     database.rows("DELETE FROM unsettled WHERE 1")
-    sql = f"UPDATE songs SET {', '.join(f'{name} = ?' for name in Tally._fields)} WHERE id = ?"
+    sql = f"UPDATE songs SET {', '.join(f'{name} = ?' for name in _Tally._fields)} WHERE id = ?"
     others_listed = False
     for first in range(0, len(recordings), _RECORDINGS_AT_ONCE):
         for song, tally in _Facts(database, recordings[first : first + _RECORDINGS_AT_ONCE]).changes():

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.audio.decode import RATE
+from make_filter_banks import filter_banks
+from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features import descriptor, spectra
 from playlistgen.audio.features.descriptor import band_flatness
 from playlistgen.audio.features.facets import FACETS
@@ -22,6 +23,22 @@ def describe(middles, side=0):
 
 def facet(name, samples, side=0):
     return describe([samples], side).vector[facet_slices(FACETS)[name]]
+
+
+def test_the_stored_filter_banks_are_librosas():
+    for name, bank in filter_banks().items():
+        np.testing.assert_allclose(spectra.filter_bank(name), bank, atol=1e-7)
+
+
+def test_further_excerpts_are_heard_only_where_the_beat_is_in_doubt():
+    def tempo_and_asked(sound):
+        further = iter([np.stack([sound, sound])])
+        return descriptor.describe([np.stack([sound, sound])], further).tempo, next(further, None) is None
+
+    noise = np.random.default_rng(0).normal(0, 1, 6 * RATE).astype(np.float32)
+    outcomes = [tempo_and_asked(drums(0, 6, RATE, 120) + level * noise) for level in np.geomspace(0.01, 2, 40)]
+    assert (outcomes[0], outcomes[-1]) == ((pytest.approx(120, abs=2), False), (None, False))
+    assert any(asked for _, asked in outcomes)
 
 
 def test_fast_paths_agree_with_librosa():

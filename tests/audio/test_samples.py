@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.audio.decode import read_excerpts
+from playlistgen.audio.excerpts import read_excerpts
 from playlistgen.audio.features.descriptor import describe
 from playlistgen.audio.samples import SampleReader
 
@@ -39,7 +39,7 @@ def test_every_format_is_analysed_and_seeks_land_within_two_milliseconds(tmp_pat
     path = tmp_path / f"song{suffix}"
     write_ape(path, 3) if suffix == ".ape" else write(path, murmur(3))
     assert read_tags(path).duration == pytest.approx(3, abs=0.4)
-    assert describe(read_excerpts(path)).loudness > -40
+    assert describe([excerpt.sound for excerpt in read_excerpts(path)]).loudness > -40
     reference = whole(path)[:, 0]
     reader = SampleReader(path)
     for seconds in (2.2, 0.5, 1.3):

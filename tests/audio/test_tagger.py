@@ -6,7 +6,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from model_build import download_release, read_weights
-from playlistgen.audio.decode import RATE
+from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
 from playlistgen.audio.features.style import TAGS, hear_style, style_of
 from playlistgen.audio.features.tagger import Tagging, load_tagger, mel_patch
@@ -84,7 +84,7 @@ def test_words_follow_the_tags(logits, wanted, unwanted):
     assert unwanted not in style.words
 
 
-@pytest.mark.parametrize("sung", [None, *range(8)])
+@pytest.mark.parametrize("sung", [None, *range(5)])
 def test_singing_in_any_excerpt_counts_and_only_instrumentals_are_heard_through(sung):
     class Listening:
         patches = 0
@@ -97,9 +97,10 @@ def test_singing_in_any_excerpt_counts_and_only_instrumentals_are_heard_through(
             )
 
     silence, song = np.zeros((2, 3 * RATE), np.float32), np.tile(calm(0, 3, RATE), (2, 1))
-    style = hear_style(Listening(), [song if number == sung else silence for number in range(8)])
+    sounds = [song if number == sung else silence for number in range(5)]
+    style = hear_style(Listening(), sounds[:3], sounds[3:])
     assert ("voice:none" in style.words) == (sung is None)
-    hear_style(tagger := Listening(), [song] * 8)
+    hear_style(tagger := Listening(), [song] * 3, [song] * 2)
     assert tagger.patches == 3
 
 

@@ -189,7 +189,9 @@ def test_a_decoder_that_is_killed_is_replaced_unheard(player, events, tmp_path):
     hearing = Hearing(Track(write(tmp_path / "a.flac", tone(440, 60, 8000), 8000)))
     player.play(hearing)
     wait_until(lambda: hearing.heard)
-    victims = [child for child in psutil.Process().children() if "playlistgen.audio.decoder" in child.cmdline()]
+    victims = [
+        child for child in psutil.Process().children() if "playlistgen.audio.playback.decoders" in child.cmdline()
+    ]
     assert victims
     for victim in victims:
         victim.kill()

@@ -18,7 +18,7 @@ from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import Library, clean_name
 from playlistgen.app.recordings import Joiner, follow_folders
 from playlistgen.app.stations import Station
-from playlistgen.domain import InputError, Topic, counted, one_line, shown_path
+from playlistgen.domain import InputError, LinkKind, Topic, counted, one_line, shown_path
 from playlistgen.store import FOR_EVER, HistoryRow, Store, search_from_first_release
 
 SongIds = dict[int, int]  # ours, by the file's
@@ -34,7 +34,7 @@ class Restored:
     def __str__(self) -> str:
         sentences = [f"Restored. {counted(self.found, 'song')} found."]
         if self.offline:
-            sentences.append(f"{self.offline:,} more with a history are kept as offline until you add their folder.")
+            sentences.append(f"Kept as offline until you add their music: {self.offline:,} more with a history.")
         if self.folders_not_found:
             folders = ", ".join(map(shown_path, self.folders_not_found))
             sentences.append(f"These folders will be kept out once their songs are found: {folders}.")
@@ -76,7 +76,8 @@ def restore_library(library: Library, path: Path) -> Restored:
         ids, added = restore_songs(store, archive, taught)
         restore_corrections(store, archive, ids)
         joiner = Joiner(store)
-        whole_files = joiner.join_unseen(added)
+        links = [link for id_ in added for link in joiner.seek(id_)] if store.identities.any_here() else []
+        joiner.store([link for link in links if link.kind is not LinkKind.DIVIDED])
         known_stations = _known_stations(store, archive, ids)
         _restore_stations(library, archive, ids, known_stations)
         for rest in archive.rests:
@@ -97,10 +98,12 @@ def restore_library(library: Library, path: Path) -> Restored:
         shelves = restore_shelves(library, archive, shown, made["shelves"])
         store.settings.set(key, made)
         map_replaced = bool(archive.map and restore_map(library, archive.map, shown, shelves, had_filings))
-        joiner.store(whole_files)  # only now is there anything to pass on to their tracks
+        joiner.store([link for link in links if link.kind is LinkKind.DIVIDED])  # now that there is history to pass on
         store.settle()
         folders_not_found = _restore_settings(library, archive)
-        lost = set(store.recordings.without_a_file(ids.values()))
+    if added and store.identities.any_here():
+        library.new_scan().run_after_restore()
+    lost = set(store.recordings.without_a_file(ids.values()))
     here = store.recordings.of(set(ids.values()) - lost)
     offline = store.recordings.of(
         lost.intersection(ids[song.id] for song in archive.songs if song.id in taught and not song.hidden)

@@ -10,7 +10,7 @@ from playlistgen.app.archive import format
 from playlistgen.app.recordings import Matcher, Signs, add_unseen_song, change_links
 from playlistgen.domain import Identity, Link, Tags, one_line, unquoted_path
 from playlistgen.files.text import LONGEST_TAG
-from playlistgen.store import Store
+from playlistgen.store import MOST_CANDIDATES, Store
 
 
 def unquoted(path: str) -> str:
@@ -18,7 +18,8 @@ def unquoted(path: str) -> str:
 
 
 def _path(song: format.SongRecord) -> str:
-    return unquoted(f"{song.folder.rstrip('/')}/{song.path}")
+    """Empty for a song that another player only streamed."""
+    return unquoted(f"{song.folder.rstrip('/')}/{song.path}") if song.path != "." else ""
 
 
 def _tags(song: format.SongRecord, corrected: Collection[str]) -> Tags:
@@ -33,7 +34,8 @@ def _is_its_file(wanted: Identity, signs: Signs) -> bool:
     if signs.whole_file:
         return False
     never_read = not (wanted.fingerprint or signs.song.fingerprint)
-    return signs.same_bytes or (never_read and signs.is_same and wanted.paths[0] in signs.song.paths)
+    is_alike = signs.is_same or (wanted.titles[0], wanted.duration) == (signs.song.titles[0], signs.song.duration)
+    return signs.same_bytes or (never_read and is_alike and wanted.paths[0] in signs.song.paths)
 
 
 def _same_files(store: Store, songs: Sequence[format.SongRecord]) -> dict[int, Identity]:
@@ -46,7 +48,8 @@ def _same_files(store: Store, songs: Sequence[format.SongRecord]) -> dict[int, I
             [_path(song)], titles, artists, one_line(song.album), song.duration, song.start, one_line(song.fingerprint)
         )
         twins = store.identities.with_fingerprint(wanted.fingerprint)
-        candidates = matcher.compared(wanted, twins) if wanted.fingerprint else matcher.candidates(wanted)
+        are_all_there = wanted.fingerprint and len(twins) < MOST_CANDIDATES
+        candidates = matcher.compared(wanted, twins) if are_all_there else matcher.candidates(wanted)
         pairs += [
             ((signs.path, bool(signs.title), not song.hidden), song.id, signs.song)
             for signs in candidates

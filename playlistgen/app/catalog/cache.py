@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from playlistgen.app.catalog.kept_out import KeptOut
-from playlistgen.app.catalog.packing import PACKED_FROM_SONGS, Packer
-from playlistgen.app.catalog.snapshot import SONG_COLUMNS, STATUS_CODES, Catalog, SongRows
-from playlistgen.app.catalog.vectors import scaled, source_columns
+from playlistgen.app.catalog.packing import Packer
+from playlistgen.app.catalog.snapshot import SONG_COLUMNS, STATUS_CODES, Catalog, SongRows, no_vectors
 from playlistgen.domain import Mask, Topic
-from playlistgen.learn.similarity import Vectors
+from playlistgen.learn.similarity import PackedVectors
 from playlistgen.store import Store
 
 _TOPICS = (Topic.SONGS, Topic.REMOVALS, Topic.DESCRIPTORS, Topic.SPACE, Topic.KEPT_OUT, Topic.SIMILARITY)
@@ -27,7 +26,6 @@ class CatalogCache:
     def _forget(self) -> None:
         self._catalog = Catalog()
         self._seen = dict.fromkeys(_TOPICS, -1)
-        self._last_descriptor = 0
         self._packer: Packer | None = None
         self._codes: dict[str, int] = {"": -1}  # of artists and albums
 
@@ -53,7 +51,6 @@ class CatalogCache:
         vectors = catalog.metric.vectors
         if Topic.SPACE in changed:
             catalog = replace(catalog, space=self._store.descriptors.space(), has_source=np.empty((0, 0), bool))
-            self._last_descriptor = 0
             self._packer = None
         if changed & {Topic.SPACE, Topic.DESCRIPTORS} or len(catalog.ids) != len(catalog.has_source):
             vectors, has_source = self._read_vectors(catalog)
@@ -77,24 +74,8 @@ class CatalogCache:
         table[rows[rows >= 0]] = fresh[rows >= 0]
         return table
 
-    def _read_vectors(self, catalog: Catalog) -> tuple[Vectors, Mask]:
-        """In new arrays, because other threads may be reading the old ones."""
-        space = catalog.space
-        if space and len(catalog.ids) >= PACKED_FROM_SONGS:
-            self._packer = self._packer or Packer(self._store, space)
-            return self._packer.read(catalog)
-        vectors = np.zeros((len(catalog.ids), sum(catalog.facet_sizes)), np.float32)
-        has_source = np.zeros((len(catalog.ids), len(space.scalings) if space else 0), bool)
-        if space is None:
-            return vectors, has_source
-        if known := len(catalog.has_source):
-            vectors[:known] = catalog.metric.vectors[:]
-            has_source[:known] = catalog.has_source
-        for number, (scaling, columns) in enumerate(source_columns(space)):
-            for ids, descriptors in self._store.descriptors.added_since(self._last_descriptor, scaling.source):
-                rows = catalog.locate(ids)
-                vectors[rows, columns] = scaled(descriptors, scaling, space)
-                has_source[rows, number] = True
-        self._last_descriptor = self._store.descriptors.last_id()
-        vectors.flags.writeable = False
-        return vectors, has_source
+    def _read_vectors(self, catalog: Catalog) -> tuple[PackedVectors, Mask]:
+        if not catalog.space:
+            return no_vectors(len(catalog.ids)), np.empty((len(catalog.ids), 0), bool)
+        self._packer = self._packer or Packer(self._store, catalog.space)
+        return self._packer.read(catalog)

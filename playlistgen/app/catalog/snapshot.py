@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from playlistgen.app.catalog.weights import weight_vector
 from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status
-from playlistgen.learn.similarity import Metric, Vectors, facet_means, facet_sums
+from playlistgen.learn.similarity import Metric, PackedVectors, facet_means, facet_sums
 from playlistgen.learn.stations import SongKeys
 from playlistgen.store import Space
 
@@ -28,6 +28,10 @@ SONG_COLUMNS = np.dtype(
 )
 
 
+def no_vectors(songs: int) -> PackedVectors:
+    return PackedVectors.of(np.empty((songs, 0), np.float32))
+
+
 @dataclass(frozen=True, eq=False)
 class Catalog:
     """A snapshot, in order of id, that never changes. A vector has zeros for the sources that its song lacks."""
@@ -36,7 +40,7 @@ class Catalog:
     has_source: Mask = field(default_factory=lambda: np.empty((0, 0), bool))  # (songs, the space's sources)
     kept_out: Mask = field(default_factory=lambda: np.empty(0, bool))
     space: Space | None = None
-    metric: Metric = field(default_factory=lambda: Metric(np.empty((0, 0), np.float32), np.empty(0, np.float32)))
+    metric: Metric = field(default_factory=lambda: Metric(no_vectors(0), np.empty(0, np.float32)))
 
     @cached_property
     def ids(self) -> Ints:
@@ -89,7 +93,7 @@ class Catalog:
         means = facet_means(weights, self.facet_sizes).tolist() if self.facets else []
         return {facet.name: mean for facet, mean in zip(self.facets, means, strict=True)}
 
-    def metric_with(self, vectors: Vectors, weights: FacetWeights) -> Metric:
+    def metric_with(self, vectors: PackedVectors, weights: FacetWeights) -> Metric:
         """Over this catalog's vectors."""
         vector = weight_vector(weights, self.facets)
         if not self.space:

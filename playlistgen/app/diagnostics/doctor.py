@@ -10,7 +10,7 @@ from playlistgen.app.library import Library
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
 from playlistgen.audio.playback import libvlc_version
 from playlistgen.domain import AudioError, ModelError, PlaylistgenError, StorageError, counted, shown_path
-from playlistgen.files.worker_pool import Answer, WorkerPool
+from playlistgen.files.worker_pool import AnalyseJob, Answer, WorkerPool
 
 Checks = dict[str, Callable[[], str]]  # each says what it found, or raises
 
@@ -28,7 +28,7 @@ class Finding:
 
 
 def _decoders() -> str:
-    from playlistgen.audio.decode import describe_decoders
+    from playlistgen.audio.container import describe_decoders
 
     return describe_decoders()
 
@@ -38,7 +38,7 @@ def _analysed_sample(model_folder: Path | None) -> Answer:
 
     with TemporaryDirectory(prefix="playlistgen-") as folder, closing(WorkerPool(1)) as pool:
         generated.encode(path := Path(folder, "drums.wav"), generated.drums(0))
-        answer = pool.analyse(path, 0, None, model_folder).result()
+        answer = pool.submit(AnalyseJob(path, model_folder=model_folder)).result()
     if not answer.vectors:
         raise AudioError(answer.reason)
     return answer

@@ -1,15 +1,12 @@
 """The library: its songs, and finding, sorting and browsing them."""
 
-from playlistgen.app.library.albums import Album
 from playlistgen.app.library.browsing import (
     ALBUM_ORDERS,
+    Grouping,
     album_of,
     albums_by,
     list_albums,
-    list_artists,
-    list_composers,
-    list_folders,
-    list_genres,
+    list_groups,
 )
 from playlistgen.app.library.corrections import (
     checked_correction,
@@ -21,16 +18,19 @@ from playlistgen.app.library.corrections import (
 from playlistgen.app.library.library import Library, library_file
 from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
 from playlistgen.app.library.song_files import cover_file, cover_pixels, file_facts, lyrics_of, preview_encoding
-from playlistgen.app.library.song_order import FoundSongs
+from playlistgen.app.library.song_order import SongQuery
 from playlistgen.files.text import ENCODINGS
+from playlistgen.store import SongGroup
 
 __all__ = [
     "ALBUM_ORDERS",
     "ENCODINGS",
     "LONGEST_NAME",
     "Album",
-    "FoundSongs",
+    "Grouping",
     "Library",
+    "SongGroup",
+    "SongQuery",
     "album_of",
     "albums_by",
     "checked_correction",
@@ -42,10 +42,7 @@ __all__ = [
     "file_facts",
     "library_file",
     "list_albums",
-    "list_artists",
-    "list_composers",
-    "list_folders",
-    "list_genres",
+    "list_groups",
     "lyrics_of",
     "preview_encoding",
     "set_corrections",

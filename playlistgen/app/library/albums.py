@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from playlistgen.domain import natural, search_key, shown_path
 from playlistgen.files.discs import disc_in_file_name, disc_in_name, is_stock_title, title_and_disc
-from playlistgen.store import BrowsedSong
+from playlistgen.store import BrowsedSong, SongGroup
 
 VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
 _GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")
@@ -20,14 +20,6 @@ _MOST_COMPARED = 50
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
-
-
-@dataclass(frozen=True)
-class Album:
-    title: str
-    artist: str
-    year: int | None
-    song_ids: list[int]  # in disc and track order
 
 
 _title_and_disc = lru_cache(maxsize=2**16)(title_and_disc)
@@ -201,7 +193,7 @@ def _joined(parts: list[_Part], near: bool) -> list[_Part]:
     return wholes
 
 
-def _album(part: _Part) -> Album:
+def _album(part: _Part) -> SongGroup:
     def place(pair: tuple[int, BrowsedSong]) -> tuple[object, ...]:
         disc, song = pair
         return disc, song.track or 0, "" if song.track else natural(song.relative), song.start
@@ -212,7 +204,7 @@ def _album(part: _Part) -> Album:
     title = _title_and_disc(songs[0].album)[0] if len(titles) > 1 else songs[0].album
     artist = _album_artist(songs) or _main_artist(songs)
     year = max((song.year for song in songs if song.year), default=None)
-    return Album(title or shown_path(folder.name), artist, year, [song.id for song in songs])
+    return SongGroup.of(title or shown_path(folder.name), [song.id for song in songs], artist, year)
 
 
 def shared_title(album: str) -> str:
@@ -220,8 +212,8 @@ def shared_title(album: str) -> str:
     return search_key(_title_and_disc(album)[0])
 
 
-def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
-    """In no order. Songs with no album tag make an album of their folder."""
+def albums_of(songs: Iterable[BrowsedSong]) -> list[SongGroup]:
+    """In the order of their folders. Songs with no album tag make an album of their folder."""
     by_folder = _grouped(songs, lambda song: (song.root, song.relative.rpartition("/")[0], search_key(song.album)))
     parts = [
         _Part(os.path.join(root, below) if below else root, group)
@@ -240,4 +232,4 @@ def albums_of(songs: Iterable[BrowsedSong]) -> list[Album]:
     parts = [whole for near in _grouped(parts, neighbourhood).values() for whole in _joined(near, near=True)]
     namesakes = _grouped(parts, lambda part: (part.title, part.owner) if part.title else part)
     parts = [whole for far in namesakes.values() for whole in _joined(far, near=False)]
-    return [_album(part) for part in parts]
+    return [_album(part) for part in sorted(parts, key=lambda part: natural(part.folder))]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import compress
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -10,8 +11,9 @@ import platformdirs
 
 from playlistgen.app import recordings
 from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
+from playlistgen.app.library.index import Index
 from playlistgen.app.library.opinions import Opinions
-from playlistgen.app.library.song_order import SongOrder
+from playlistgen.app.library.song_order import SongOrder, SongQuery
 from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport, welcome_back
 from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
 from playlistgen.audio.features.facets import SOURCES
@@ -69,7 +71,8 @@ class Library:
         self.sources: Sequence[FeatureSource] = SOURCES
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
-        self.order = SongOrder(self.store)
+        self.index = Index(self.store)
+        self.order = SongOrder(self.store, self.index)
         self.opinions = Opinions(self.store)
 
     @property
@@ -196,7 +199,7 @@ class Library:
         return [id_ for id_ in self.store.songs.shown(song.id for song in song_list(songs)) if id_]
 
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
-        return self.order.find(search, COLUMN_FIELDS[order], descending).song_ids
+        return self.order.find(SongQuery(search, COLUMN_FIELDS[order], descending))
 
     def songs_at(self, path: AnyPath) -> list[Song]:
         """The songs in one file."""
@@ -231,7 +234,7 @@ class Library:
         raise InputError("\n".join([heading, *lines]))
 
     def genres(self) -> list[str]:
-        return self.store.finder.genres()
+        return [genre.title for genre in self.index.listing("genres").groups]
 
     def total_duration(self, song_ids: Sequence[int]) -> float:
         return self.store.songs.total_duration(song_ids)
@@ -263,10 +266,11 @@ class Library:
                 self.store.files.read_again(song.id)
 
     def forgettable(self, song_ids: Iterable[int]) -> list[int]:
-        """Those that are offline. One that is only in the cloud is not, since the system sends files there unasked."""
-        songs = self.songs_by_id(self.offline_among(song_ids))
-        in_cloud = only_in_cloud([song.path for song in songs])
-        return [song.id for song, kept in zip(songs, in_cloud, strict=True) if not kept]
+        """Those that are offline, unless they are in doubt, or in the cloud, where the system sends files unasked."""
+        offline = self.offline_among(song_ids) - {doubt.lost.id for doubt in self.doubts()}
+        copies = self.store.songs.as_stored(self.store.recordings.copies(offline))
+        in_cloud = compress(copies, only_in_cloud([song.path for song in copies]))
+        return sorted(offline.difference(self.store.recordings.copies(song.id for song in in_cloud)))
 
     def forget_offline(self, song_ids: Iterable[int]) -> int:
         return self.forget(self.forgettable(song_ids))

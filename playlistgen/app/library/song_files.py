@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playlistgen.app.library.library import Library
-from playlistgen.domain import Lyrics, PlaylistgenError, Song, long_path, one_line
-from playlistgen.files.placeholders import is_here
+from playlistgen.domain import Lyrics, PlaylistgenError, Song, is_here, one_line
 from playlistgen.files.walk import files_in
 
 _PREVIEWED = 4
@@ -31,10 +30,8 @@ def lyrics_of(library: Library, song: Song) -> Lyrics:
     """Times count from the song's start, also for a track of a CUE sheet."""
     from playlistgen.files.tags.lyrics import read_lyrics
 
-    if not is_here(song.path):
-        return Lyrics()
     try:
-        lyrics = read_lyrics(long_path(song.path), library.encoding)
+        lyrics = read_lyrics(song.path, library.encoding)
     except OSError:
         return Lyrics()
     if not song.start and song.end is None:
@@ -50,7 +47,7 @@ def file_facts(library: Library, song: Song) -> tuple[str, dict[str, str]]:
 
     if not is_here(song.path):
         return "", {}
-    raw = read_raw_tags(long_path(song.path), library.encoding)
+    raw = read_raw_tags(song.path, library.encoding)
     return raw.format, {one_line(name): one_line("; ".join(values))[:2000] for name, values in raw.values.items()}
 
 
@@ -60,11 +57,9 @@ def preview_encoding(library: Library, encoding: str) -> list[str]:
 
     names = []
     for song in library.songs_by_id(library.store.tags.with_old_text(_PREVIEWED)):
-        if not is_here(song.path):
-            continue
         with suppress(OSError, PlaylistgenError):
             sheets = {song.path.with_name(found.relative): found.sheets for found in files_in(song.path.parent, "")}
-            listed, _ = songs_in(long_path(song.path), sheets.get(song.path, ()), encoding)
+            listed, _ = songs_in(song.path, sheets.get(song.path, ()), encoding)
             tags = min(listed, key=lambda tags: abs(tags.start - song.start))
             names.append(" – ".join(filter(None, [tags.artist, tags.album, tags.title])))
     return names

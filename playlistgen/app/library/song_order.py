@@ -1,133 +1,107 @@
-"""Songs in order. Ranks and an index of words are kept, so that a keystroke or a sort reads no table."""
+"""Songs that match a search, in the order of a column or with the best match first."""
 
-from collections.abc import Callable, Iterable
+import threading
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
+from playlistgen.app.library.index import Index, by_id
 from playlistgen.domain import COLUMN_FIELDS, FieldKind, Ints, SongField, Topic
-from playlistgen.store import Store, WordIndex
+from playlistgen.store import Store
 
-Value = TypeVar("Value")
-
-_OF_TAGS = (Topic.TAGS, Topic.FOLDERS, Topic.REMOVALS)
-_MEASURED = ("tempo", "loudness", "energy")
-_WORDS = "words"
 _ARTIST = COLUMN_FIELDS["artist"]
+_MOST_RANKED = 2000  # of more matches, only those that are a whole tag come first
+_FIRST_TRIED, _SCREENFUL = 3000, 50
 
 
-class FoundSongs(NamedTuple):
-    song_ids: list[int]
-    up_to_date: bool
-
-
-class _Kept(NamedTuple):
-    revisions: list[int]
-    value: Any
-
-
-def _topics(field: SongField) -> tuple[Topic, ...]:
-    if field.kind is FieldKind.HISTORY:
-        return (*_OF_TAGS, Topic.HISTORY, Topic.RATINGS)
-    return (*_OF_TAGS, Topic.SONGS) if field.name in _MEASURED else _OF_TAGS
-
-
-def _by_id(ids: Ints, values: Ints, missing: int) -> Ints:
-    """Its last entry stands for every later id: read it with `take(mode="clip")`."""
-    table = np.full(ids.max(initial=0) + 2, missing, np.int32)
-    table[ids] = values
-    return table
+@dataclass(frozen=True)
+class SongQuery:
+    search: str = ""
+    field: SongField = _ARTIST
+    descending: bool = False
+    best_first: bool = False  # equally good matches are then in the order of the field
 
 
 def _stably_sorted(ids: Ints, keys: Ints) -> Ints:
     """With each position in its key's low bits, since a plain sort of integers is ten times as quick."""
-    packed = keys.astype(np.int64) << 32 | np.arange(len(ids))
+    bits = len(ids).bit_length()
+    packed = keys.astype(np.int64) << bits | np.arange(len(ids))
     packed.sort()
-    return ids.take(packed & 0xFFFF_FFFF)
-
-
-@dataclass
-class _Question:
-    """One look at the library. In a hurry, it makes do with what was kept before the latest changes."""
-
-    store: Store
-    kept: dict[str, _Kept]
-    hurry: bool
-    up_to_date: bool = True
-
-    def __post_init__(self) -> None:
-        self._revisions = self.store.revisions()
-
-    def _wanted(self, topics: Iterable[Topic]) -> list[int]:
-        return [self._revisions[topic] for topic in topics]
-
-    def usable(self, name: str, topics: Iterable[Topic]) -> _Kept | None:
-        if (kept := self.kept.get(name)) and kept.revisions != self._wanted(topics):
-            self.up_to_date = not self.hurry
-            return kept if self.hurry else None
-        return kept
-
-    def get(self, name: str, topics: Iterable[Topic], work_out: Callable[[], Value]) -> Value:
-        if not (kept := self.usable(name, topics)):
-            kept = self.kept[name] = _Kept(self._wanted(topics), work_out())
-        value: Value = kept.value
-        return value
-
-    def _sorted(self, ids: Ints, field: SongField, descending: bool) -> Ints:
-        table = self.get(field.name, _topics(field), lambda: _by_id(*self.store.finder.ranks(field), 0))
-        ranks = table.take(ids, mode="clip")
-        return _stably_sorted(ids, -ranks if descending else np.where(ranks > 0, ranks, len(table)))
-
-    def in_order(self, field: SongField, descending: bool) -> Ints:
-        """Songs without a value come last in both directions. Ties go album by album."""
-        ids = self.get("album order", _OF_TAGS, self.store.finder.in_album_order)
-        return self._sorted(self._sorted(ids, _ARTIST, False) if field.ties_by_artist else ids, field, descending)
-
-    def indexed(self, search: str) -> tuple[Ints, Ints] | None:
-        kept = self.usable(_WORDS, _OF_TAGS)
-        index: WordIndex | None = kept.value if kept else None
-        return index.scored(search) if index else None
-
-    def matching(self, search: str) -> Ints:
-        return found[0] if (found := self.indexed(search)) else self.store.finder.matching(search)
+    return ids.take(packed & (1 << bits) - 1)
 
 
 class SongOrder:
-    """Any thread may use it, and none waits for another."""
+    """Any thread may use it. `settled` is as for the index; which songs match is always up to date."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, index: Index) -> None:
         self._store = store
-        self._kept: dict[str, _Kept] = {}
+        self._index = index
+        self._orders = LRUCache[object, Ints](4)
+        self._lock = threading.Lock()
 
-    def find(self, search: str, field: SongField, descending: bool, hurry: bool = False) -> FoundSongs:
-        with self._store.snapshot():
-            question = _Question(self._store, self._kept, hurry)
-            ids = question.in_order(field, descending)
-            if search.strip():
-                ids = ids[np.isin(ids, question.matching(search), kind="table")]
-        return FoundSongs(ids.tolist(), question.up_to_date)
+    def find(self, query: SongQuery, settled: bool = True) -> list[int]:
+        finder = self._store.finder
+        ids, is_current = self._in_order(query, settled)
+        if query.search.strip() or not is_current:
+            matching = finder.matching(query.search)
+            ids = np.append(ids[np.isin(ids, matching, kind="table")], matching[~np.isin(matching, ids, kind="table")])
+        ranked = ids if len(ids) <= _MOST_RANKED else None
+        song_ids: list[int] = (self._best_first(query.search, ids, ranked) if query.best_first else ids).tolist()
+        return song_ids
 
-    def matching(self, search: str) -> Ints:
-        """Ids, in no order."""
-        return _Question(self._store, self._kept, hurry=False).matching(search)
+    def beginning(self, query: SongQuery) -> list[int]:
+        """The first screenful or more of a search with very many matches. Nothing for any other, which is quick."""
+        ids, _ = self._in_order(query, settled=False)
+        if not query.search.strip() or len(ids) <= _FIRST_TRIED:
+            return []
+        first = ids[:_FIRST_TRIED]
+        first = first[np.isin(first, self._store.finder.matching(query.search, first))]
+        if len(first) < _SCREENFUL:
+            return []
+        if query.best_first:
+            named = self._store.finder.matching(query.search, self._store.finder.named(query.search, _MOST_RANKED))
+            first = self._best_first(query.search, ids[np.isin(ids, np.append(first, named), kind="table")], named)
+        song_ids: list[int] = first.tolist()
+        return song_ids
 
-    def best_first(self, search: str, hurry: bool = False) -> FoundSongs:
-        """Equally good matches are by artist."""
-        with self._store.snapshot():
-            question = _Question(self._store, self._kept, hurry)
-            ids = question.in_order(_ARTIST, False)
-            scores = _by_id(*question.indexed(search) or self._store.finder.scored(search), -1).take(ids, mode="clip")
-        return FoundSongs(_stably_sorted(ids[scores >= 0], -scores[scores >= 0]).tolist(), question.up_to_date)
+    def _best_first(self, search: str, ids: Ints, ranked: Ints | None) -> Ints:
+        finder = self._store.finder
+        scores = finder.scored(search, finder.named(search, _MOST_RANKED) if ranked is None else ranked)
+        return _stably_sorted(ids, -by_id(*scores, 0).take(ids, mode="clip"))
 
-    def kept_until_tags_change(self, name: str, work_out: Callable[[], Value]) -> Value:
-        with self._store.snapshot():
-            return _Question(self._store, self._kept, hurry=False).get(name, _OF_TAGS, work_out)
+    def _in_order(self, query: SongQuery, settled: bool) -> tuple[Ints, bool]:
+        """Every song that the index knows, and whether that is up to date. Ties go album by album."""
+        albums = self._index.listing("album order", settled)
+        steps = [(_ARTIST, False)] * query.field.ties_by_artist + [(query.field, query.descending)]
+        texts = {
+            field: self._index.listing(f"by {field.name}", settled)
+            for field, _ in steps
+            if field.kind is FieldKind.TEXT
+        }
+        revisions = self._store.revisions()
+        numbers = (
+            [] if query.field in texts else [revisions[topic] for topic in (Topic.SONGS, Topic.RATINGS, Topic.HISTORY)]
+        )
+        key = (albums, *texts.values(), query.field, query.descending, *numbers)
+        with self._lock:
+            ids = self._orders.get(key)
+        if ids is None:
+            ids = albums.song_ids
+            for field, descending in steps:
+                if listing := texts.get(field):
+                    listed = listing.song_ids
+                    ids = _sorted(ids, listed[listed > 0], np.cumsum(listed == 0)[listed > 0], descending)
+                else:
+                    ids = _sorted(ids, *self._store.finder.values(field), descending)
+            if not self._store.is_busy:  # what a transaction has changed may yet be rolled back
+                with self._lock:
+                    self._orders[key] = ids
+        return ids, albums.revision == self._store.listings.tags_revision()
 
-    def prepare(self, fields: Iterable[SongField], renew_words: bool) -> None:
-        """Works out what a search or a sort in a hurry will need, which takes seconds in a large library."""
-        with self._store.snapshot():
-            _Question(self._store, self._kept, not renew_words).get(_WORDS, _OF_TAGS, self._store.finder.word_index)
-        for field in fields:
-            with self._store.snapshot():
-                _Question(self._store, self._kept, hurry=True).in_order(field, False)
+
+def _sorted(ids: Ints, having: Ints, values: Ints, descending: bool) -> Ints:
+    """By the values of the songs that have one. The others come last in both directions."""
+    keys = -values if descending else values
+    keys = keys - keys.min(initial=0)
+    return _stably_sorted(ids, by_id(having, keys, int(keys.max(initial=0)) + 1).take(ids, mode="clip"))

@@ -8,7 +8,7 @@ import numpy as np
 from playlistgen.app.catalog import Catalog, weight_vector
 from playlistgen.app.similarity import Targets, cell_targets, judged_points, shown_cells
 from playlistgen.domain import Ints, Mask, NotFoundError, SimilarityState
-from playlistgen.learn.map import attractors, best_cells, best_cells_of
+from playlistgen.learn.map import attractors, best_cells
 from playlistgen.store import Cell, Layout
 
 
@@ -69,7 +69,7 @@ class Ground:
         homes = np.full(len(songs), -1)
         if songs.any():
             cells, points = attractors(targets.prototypes, self.weights, judged)
-            homes[songs] = indices[cells[best_cells_of(self.vectors, np.flatnonzero(songs), points, self.weights)]]
+            homes[songs] = indices[cells[self.vectors.nearest(np.flatnonzero(songs), points, self.weights)]]
         for pin in pins:
             homes[self.rows(pin.held)] = self.index(pin.target)
         for pin in pins:

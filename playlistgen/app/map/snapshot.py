@@ -9,7 +9,7 @@ from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.territories import Sorting, territory_of
 from playlistgen.domain import Ints
 from playlistgen.learn.hexagons import Place
-from playlistgen.learn.map import best_cells, best_cells_of
+from playlistgen.learn.map import best_cells
 from playlistgen.learn.similarity import weighted_norms
 from playlistgen.store import TOP, Cell, Plot
 
@@ -63,7 +63,7 @@ class MapSnapshot(Ground):
         for district in np.unique(districts[unplaced]):
             indices = np.array([index for index in self._cells_of(district) if self.cells[index].anchors])
             rows = unplaced[districts[unplaced] == district]
-            homes[rows] = indices[best_cells_of(self.vectors, rows, self.prototypes[indices], self.weights)]
+            homes[rows] = indices[self.vectors.nearest(rows, self.prototypes[indices], self.weights)]
         self._keep_company(homes)
         for plot in self.plots:
             homes[self.rows(plot.seated)] = self.index_at[plot.place]

@@ -23,7 +23,7 @@ class Preview:
     @staticmethod
     def locate(song: Song) -> Track:
         """Decodes parts of the file, so it belongs off the window's thread."""
-        from playlistgen.audio.excerpt import typical_start
+        from playlistgen.audio.excerpts import typical_start
 
         start = song.start + typical_start(song.path, song.start, song.duration, SECONDS)
         return Track(song.path, start, min(start + SECONDS, song.start + song.duration))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from playlistgen.app.library import Library
 from playlistgen.app.recordings import Found, Matcher
-from playlistgen.domain import Identity, real_path, unquoted_path
-from playlistgen.files.placeholders import is_here
+from playlistgen.domain import Identity, is_here, real_path, unquoted_path
 from playlistgen.files.playlist_reading import PlaylistEntry
 from playlistgen.files.walk import is_music
 

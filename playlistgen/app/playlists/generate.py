@@ -38,7 +38,8 @@ class Length:
         return min(MOST_SONGS, int(np.abs(np.cumsum(durations) - self.minutes * 60).argmin()) + 1)
 
 
-def _rows_of(catalog: Catalog, songs: Sequence[Song]) -> Ints:
+def _rows_of(library: Library, catalog: Catalog, songs: Sequence[Song]) -> Ints:
+    songs = [library.song(song.id) for song in songs]
     for song in songs:
         if not catalog.teachable[catalog.rows([song.id])].any():
             cause = song.reason or ("it is kept out" if song.status == "ready" else "it is not analysed yet")
@@ -70,7 +71,7 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
     """The seeds that match the search, and what a station would play from them."""
     catalog = library.catalog()
     seed = library.random_seed
-    seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(catalog, seeds)].tolist()))
+    seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(library, catalog, seeds)].tolist()))
     taste = learn_lasting_taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
     picker = Picker(taste, library.scope(catalog, search), seed_ids, seed)
     return _played_by(library, picker, length)
@@ -101,7 +102,7 @@ def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, sear
 def plan_journey(library: Library, start: Song, goal: Song, length: Length, search: str = "") -> list[Song]:
     """From one song to the other in small steps. The length includes both."""
     catalog = library.catalog()
-    first, last = _rows_of(catalog, [start, goal]).tolist()
+    first, last = _rows_of(library, catalog, [start, goal]).tolist()
     if catalog.keys.recording[first] == catalog.keys.recording[last]:
         raise InputError("A journey needs two different songs.")
     usable = library.scope(catalog, search) & catalog.suggestable & ~catalog.copies([start.id, goal.id])

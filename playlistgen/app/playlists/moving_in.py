@@ -26,6 +26,7 @@ from playlistgen.domain import (
     Tags,
     counted,
     one_line,
+    shown_path,
     unquoted_path,
 )
 from playlistgen.files.playlist_reading import MOST_ENTRIES, PlaylistEntry
@@ -97,6 +98,13 @@ class _Songs:
         self.causes: dict[int, str] = {}  # of being unmatched, by place
         with self._store.long_snapshot():
             self.found = [self._find(place, song) for place, song in enumerate(foreign.songs)]
+        surely_found = {id_ for found in self.found if not found.on_other_album for id_ in found.song_ids}
+        for place, found in enumerate(self.found):
+            if found.on_other_album and found.song_ids[0] in surely_found and not foreign.songs[place].hidden:
+                self.found[place] = Found(
+                    [], [(found.song_ids[0], "it has the same title, artist and length, on another album")]
+                )
+                self.causes[place] = self._in_doubt(*self.found[place].doubts[0])
 
     def _find(self, place: int, song: ForeignSong) -> Found:
         known = self._known.get(_item(song), [])
@@ -117,20 +125,25 @@ class _Songs:
         return Found(known) if known else found
 
     def _in_doubt(self, song_id: int, reason: str) -> str:
-        return "".join(f"it may be {song.caption}: {reason}" for song in self._store.songs.get([song_id]))
+        return "".join(
+            f"in doubt, since {reason} ({shown_path(song.path)})" for song in self._store.songs.get([song_id])
+        )
 
     def hold(self, places: Iterable[int]) -> None:
-        """Gives each a hidden song, which keeps its history until its music turns up or the listener settles it."""
+        """Gives each a hidden song, which keeps its history until its music turns up or the listener settles it.
+
+        So does one that was found on another album, which may yet prove to be a namesake.
+        """
         for place in places:
             song = self._songs[place]
             path = next(reversed(self._finder.named(PlaylistEntry(song.location, is_uri=True)).paths), "")
             title = _tag(song.title) or _tag(os.path.basename(path))
             tags = Tags(title, song.seconds, _tag(song.artist), _tag(song.album), start=song.start or 0.0)
             (song_id,) = add_unseen_song(self._store, path, "", [tags], listed=False)
-            doubts = [
-                Link(song_id, id_, LinkKind.DOUBT, LinkEvidence.TAGS, why) for id_, why in self.found[place].doubts
-            ]
-            Joiner(self._store).store(doubts)
+            found = self.found[place]
+            links = [Link(song_id, id_, LinkKind.SAME, LinkEvidence.TAGS) for id_ in found.song_ids]
+            links += [Link(song_id, id_, LinkKind.DOUBT, LinkEvidence.TAGS, why) for id_, why in found.doubts]
+            Joiner(self._store).store(links)
             self._store.identities.set_sought([song_id])
             self.found[place] = Found([song_id])
 
@@ -218,9 +231,7 @@ def _bring_playlists(
             if is_untouched and not only_new and not _same_songs(store, made.song_ids, song_ids):
                 store.playlists.put(made.id, state._replace(song_ids=song_ids))
                 changes.append(MadePlaylist(name, made.id, song_ids, made.song_ids))
-        elif not _same_songs(
-            store, store.playlists.song_ids(store.playlists.named(name) or 0), _listed(store, song_ids)
-        ):
+        elif not _same_songs(store, store.playlists.entries(store.playlists.named(name) or 0), song_ids):
             playlist_id = store.playlists.put(None, PlaylistState(unused_name(name, store.playlists.named), song_ids))
             changes.append(MadePlaylist(name, playlist_id, song_ids, None))
     return changes
@@ -286,7 +297,11 @@ def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
             place for place, song in enumerate(foreign.songs) if any(song.use._replace(added=None)) and not song.hidden
         }
         if not is_repeat:
-            songs.hold(place for place in sorted(has_history | in_playlists) if not songs.found[place].song_ids)
+            songs.hold(
+                place
+                for place in sorted(has_history | in_playlists)
+                if not songs.found[place].song_ids or songs.found[place].on_other_album
+            )
         store.settle()
         items = _items(store, foreign.songs, songs.found)
         source, lineage = _source(store, foreign, digest, items)
@@ -297,7 +312,15 @@ def move_in(library: Library, foreign: ForeignLibrary, folder: Path) -> MovedIn:
             (name, [id_ for place in places for id_ in songs.found[place].song_ids])
             for name, places in foreign.playlists
         ]
-        playlists = [(name, song_ids) for name, song_ids in playlists if _listed(store, song_ids)]
+        has_files = [
+            any(foreign.songs[place].location.startswith("file:") for place in places)
+            for _, places in foreign.playlists
+        ]
+        playlists = [
+            each
+            for each, kept in zip(playlists, has_files, strict=True)
+            if _listed(store, each[1]) or (kept and each[1])
+        ]
         result.playlists = len(playlists)
         made = _bring_playlists(store, source, playlists, only_new=is_repeat)
         if made or any(_uses(own) != _uses(said.get(recording, [])) for recording, own in items.items()):

@@ -55,7 +55,7 @@ def levels_of(shape: Shape, songs: Sequence[Song]) -> Floats:
 
 def candidates(catalog: Catalog, songs: Sequence[Song], levels: Floats, reluctance: Floats) -> Candidates:
     rows = catalog.rows(song.id for song in songs)
-    metric = Metric(catalog.metric.vectors[rows], catalog.metric.weights, catalog.metric.unknown[rows])
+    metric = Metric(catalog.metric.vectors.take(rows), catalog.metric.weights, catalog.metric.unknown[rows])
     return Candidates(
         metric, np.arange(len(rows)), levels, catalog.durations[rows], catalog.keys.artist[rows], reluctance
     )

@@ -1,29 +1,31 @@
 """Joining the songs that are one recording.
 
-Two songs whose files are both here are joined by their audio alone. One whose file is away is joined by its tags or
-its place too, unless the sound says otherwise.
+Two songs whose files are both here are joined by their audio alone. A recording that has no file here is *lost*, and
+joins the one song that its tags or its place point to, unless the sound says otherwise.
 """
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
 from playlistgen.app.catalog import save_tag_vectors
 from playlistgen.app.recordings.matcher import Matcher, Signs, same_format
 from playlistgen.audio.features.facets import SOUND
-from playlistgen.domain import Identity, Link, LinkEvidence, LinkKind, Tags, facet_slices
-from playlistgen.store import Store
+from playlistgen.domain import DIFFERENT_BELOW, Identity, Link, LinkEvidence, LinkKind, Tags, facet_slices
+from playlistgen.store import MOST_CANDIDATES, Store
 
-# Lossy copies keep the waveform. Another mix of the same take keeps some of it, and other music none.
-SAME_FROM, DIFFERENT_BELOW = 0.9, 0.6
+SAME, DOUBT, DIFFERENT, DIVIDED = LinkKind
+TAGS, AUDIO, _ = LinkEvidence
+
+_SAME_FROM = 0.9  # of the waveforms' correlation. Lossy copies keep the waveform, and another mix some of it
 _PADDING_SECONDS = 3.0  # two albums pad the same recording differently
+_CONVERSION_SECONDS = 0.2  # how much an encoder changes the length
 # A lossy copy lies within one of these distances of its original, and other songs seldom do.
 _COPY_DISTANCES = {"Texture": 1.6, "Rhythm": 3.0}
 _SURELY_A_COPY = 0.6  # of both of them
-_CONVERSION_SECONDS = 0.2  # how much an encoder changes the length
-_MOST_HEARD = 3
-_WHOLE_FILE = "the whole file"  # the reason of a link to its first track
+_MOST_HEARD = 8
 _STRENGTH = list(LinkEvidence).index
 
 # How alike the waveforms of two songs are, or None if that cannot be heard.
@@ -45,75 +47,141 @@ def add_unseen_song(store: Store, path: str, fingerprint: str, tracks: Sequence[
     return song_ids
 
 
-class Joiner:
-    """Without `listen` it goes by fingerprints, tags and places, and a later look with it may put that right."""
+def _other_end(link: Link, song: Identity) -> int:
+    return link.other_id if link.song_id == song.id else link.song_id
 
-    def __init__(self, store: Store, listen: Listen | None = None) -> None:
+
+class Joiner:
+    """`hear` and `seek` may listen, so they only return links, which `store` then keeps."""
+
+    def __init__(self, store: Store, listen: Listen = lambda song, other: None) -> None:
         self._store = store
         self._matcher = Matcher(store)
         self._listen = listen
 
-    def join(self, song_id: int) -> None:
-        self.store(self.look(song_id))
-
-    def join_new(self, song_ids: Sequence[int]) -> None:
-        """Songs that have just been listed. The very same file under another path is not analysed again."""
+    def note_listed(self, song_ids: Sequence[int]) -> None:
+        """Joins each to the very same file under another path, and has songs that may be it looked for again."""
         table = self._store.identities
-        any_away = table.any_away()
         for song in table.get(song_ids):
-            if any_away or len(table.with_fingerprint(song.fingerprint)) > song.tracks:
-                self.join(song.id)
-                twins = self._matcher.compared(song, table.with_fingerprint(song.fingerprint))
-                for twin in twins[:1]:
-                    if (
-                        twin.same_bytes
-                        and twin.song.titles[0] == song.titles[0]
-                        and twin.song.duration == song.duration
-                    ):
-                        self._store.songs.copy_analysis(song.id, twin.song.id)
+            if table.any_sought():
+                table.set_sought([signs.song.id for signs in self._matcher.candidates(song)], False)
+            if song.tracks < len(twin_ids := table.with_fingerprint(song.fingerprint)) < MOST_CANDIDATES * song.tracks:
+                twins = [signs for signs in self._matcher.compared(song, twin_ids) if signs.same_bytes]
+                for twin in [signs.song for signs in twins if signs.title is not False and not signs.whole_file][:1]:
+                    # An instrumental can have the same opening and length, so that is left for the analysis to hear.
+                    is_the_file = twin.titles[0] == song.titles[0] and twin.duration == song.duration
+                    self.store([Link(song.id, twin.id, SAME, AUDIO if is_the_file else TAGS)])
+                    if is_the_file:
+                        self._store.songs.copy_analysis(song.id, twin.id)
                         save_tag_vectors(self._store, [song.id])
 
-    def join_unseen(self, song_ids: Sequence[int]) -> list[Link]:
-        """Songs from a backup. Returns the links of whole files to their tracks, which are for the caller to store."""
-        links = (
-            [link for song_id in song_ids for link in self.look(song_id)] if self._store.identities.any_here() else []
-        )
-        self.store([link for link in links if link.reason != _WHOLE_FILE])
-        return [link for link in links if link.reason == _WHOLE_FILE]
+    def hear(self, song_id: int) -> list[Link]:
+        """For a song that is here: its copies by their sound, and whether those that were joined by tags are copies."""
+        links = []
+        for song in self._store.identities.get([song_id]):
+            known = self._links(song)
+            unheard = {id_ for id_, link in known.items() if link.kind is SAME and link.evidence is TAGS}
+            by_sound, described_alike = self._by_sound(song)
+            candidates = self._matcher.candidates(song, [*by_sound, *unheard])
+            likely = [
+                signs
+                for signs in candidates
+                if signs.is_same or signs.song.id in unheard or (signs.doubt and signs.length)
+            ]
+            likely += [
+                signs for id_ in by_sound for signs in candidates if signs.song.id == id_ and signs not in likely
+            ]
+            joined = {song.recording} if not unheard else set()
+            for signs in islice(self._undecided(likely, known), _MOST_HEARD):
+                other = signs.song
+                if other.recording not in joined or other.id in unheard:
+                    link = _as_heard(song, signs, self._listen(song, other), other.id in described_alike)
+                    if link is None and other.id in unheard and other.present:
+                        link = Link(song.id, other.id, SAME if signs.by_tags else DIFFERENT, AUDIO)
+                    links += [link] if link else []
+                    joined.update([other.recording] if link and link.kind is SAME else [])
+        return links
 
-    def look(self, song_id: int, by_sound: bool = False) -> list[Link]:
-        """The song's links as they should be. It may listen, so it is not for use within a transaction."""
-        return [link for song in self._store.identities.get([song_id]) for link in self._links_of(song, by_sound)]
+    def seek(self, song_id: int, by_sound: bool = False) -> list[Link]:
+        """For a song whose file is away: the song that it has become, or those that it may have."""
+        return [link for song in self._store.identities.get([song_id]) for link in self._seek(song, by_sound)]
 
-    def _links_of(self, song: Identity, by_sound: bool) -> Iterator[Link]:
-        known = {sum(link.pair) - song.id: link for link in self._store.recordings.links([song.id])}
-        distances = self._distances(song) if by_sound else {}
-        to_hear = self._worth_hearing(song, distances) if by_sound else []
-        unheard = [id_ for id_, link in known.items() if link.evidence is LinkEvidence.TAGS]
-        candidates = self._matcher.candidates(song, [*to_hear, *unheard])
-        candidates.sort(key=lambda signs: (signs.is_same, signs.song.id in to_hear), reverse=True)
-        heard = 0
-        joined: set[int] = set()  # recordings
+    def _seek(self, song: Identity, by_sound: bool) -> Iterator[Link]:
+        known = self._links(song)
+        guesses = {id_ for id_, link in known.items() if link.kind is SAME and link.evidence is TAGS}
+        is_lost = bool(self._store.recordings.without_a_file([song.id]))
+        if not (is_lost or guesses):
+            return
+        sounding, described_alike = self._by_sound(song) if by_sound and is_lost else ([], set())
+        candidates = list(self._undecided(self._matcher.candidates(song, [*sounding, *guesses]), known))
+        here = [signs for signs in candidates if signs.song.present]
         for signs in candidates:
-            other = signs.song
-            if other.id in known and known[other.id].evidence is not LinkEvidence.TAGS:
-                continue
-            if link := self._whole_and_tracks(song, signs):
-                yield from [] if other.id in known else [link]
-                continue
-            likeness = None
-            worth_hearing = signs.is_same or other.id in to_hear or (signs.doubt and signs.length)
-            if self._listen and worth_hearing and other.recording not in joined and heard < 2 * _MOST_HEARD:
-                heard += 1
-                likeness = self._listen(song, other)
-            link = _judged(song, signs, likeness, distances.get(other.id), bool(joined))
-            if link is None and signs.same_bytes and likeness is not None:
-                link = Link(song.id, other.id, LinkKind.DIFFERENT, LinkEvidence.AUDIO)
-            if link:
-                joined.update([other.recording] if link.kind is LinkKind.SAME else [])
+            if signs.same_bytes and not signs.whole_file and not signs.song.present:
+                yield Link(song.id, signs.song.id, SAME, TAGS)
+        for signs in here:
+            if is_lost and signs.whole_file and signs.is_same and not signs.song.start:
+                yield Link(song.id, signs.song.id, DIVIDED, TAGS)
+                return
+        here = [signs for signs in here if not signs.whole_file]
+        likely = [signs for signs in here if signs.is_same or (signs.doubt and signs.length)]
+        likely += [signs for id_ in sounding for signs in here if signs.song.id == id_ and signs not in likely]
+        for signs in likely[:_MOST_HEARD] if by_sound else ():
+            if link := _as_heard(song, signs, self._listen(song, signs.song), signs.song.id in described_alike):
+                here.remove(signs)
                 yield link
-        if not (joined or song.present or song.fingerprint):
-            yield from self._exactly_as_long(song)
+                if link.kind is SAME:
+                    return
+        if is_lost:
+            yield from self._by_tags(song, here)
+        else:
+            yield from _better_guess(song, here, guesses)
+
+    def _by_tags(self, song: Identity, candidates: Sequence[Signs]) -> Iterator[Link]:
+        sure = [signs for signs in candidates if signs.is_same and not _by_name_alone(song, signs)]
+        found = self._matcher.choose(sure)
+        doubts = found.doubts or [(signs.song.id, signs.doubt) for signs in candidates if signs.doubt][:3]
+        if found.song_ids:
+            yield Link(song.id, found.song_ids[0], SAME, TAGS)
+        elif doubts:
+            yield from (Link(song.id, id_, DOUBT, TAGS, reason) for id_, reason in doubts)
+        elif not song.fingerprint:  # it was moved and retagged before any of its audio was read
+            table = self._store.identities
+            twins = [other for other in table.get(table.as_long_as(song, 1e-4)) if other.present]
+            if len(twins) == 1 and twins[0].id > song.id:
+                yield Link(song.id, twins[0].id, DOUBT, TAGS, "it is exactly as long")
+
+    def _links(self, song: Identity) -> dict[int, Link]:
+        return {_other_end(link, song): link for link in self._store.recordings.links([song.id])}
+
+    @staticmethod
+    def _undecided(candidates: Sequence[Signs], known: dict[int, Link]) -> Iterator[Signs]:
+        decided = {id_ for id_, link in known.items() if link.evidence is not TAGS or link.kind is DIVIDED}
+        return (signs for signs in candidates if signs.song.id not in decided)
+
+    def _by_sound(self, song: Identity) -> tuple[list[int], set[int]]:
+        """The songs that are worth hearing for all their tags, and those that the descriptors alone show to be copies.
+
+        The descriptors now and then miss a copy, and a song from a backup has none. So where there is a history to
+        find or to share, it also tries songs that are as long as a conversion would be.
+        """
+        table = self._store.identities
+        recordings = self._store.recordings
+        distances = self._distances(song)
+        near = [id_ for id_, (best, _) in distances.items() if best < 1][:2]
+        taught = recordings.taught(distances)
+        wanted = taught if song.present else distances.keys() - taught
+        as_long = table.get(wanted.intersection(table.as_long_as(song, _CONVERSION_SECONDS))) if wanted else []
+        if song.present:
+            lost = recordings.without_a_file(other.id for other in as_long)
+            further = {
+                other.id for other in as_long if other.id in lost or (other.present and not same_format(song, other))
+            }
+        else:
+            further = {other.id for other in as_long if other.present and not table.was_known_with(other, song)}
+        described_alike = {id_ for id_, (_, worst) in distances.items() if worst < _SURELY_A_COPY}
+        tries = [id_ for id_ in distances if id_ in further]
+        is_described = bool(tries) and distances[tries[0]][0] < math.inf
+        return near + tries[: 3 if is_described else _MOST_HEARD], described_alike
 
     def _distances(self, song: Identity) -> dict[int, tuple[float, float]]:
         """To the descriptors of songs about as long, by the best facet and by the worst. Nearest first."""
@@ -127,93 +195,69 @@ class Joiner:
             distances |= zip(ids.tolist(), map(tuple, np.sort(shares, axis=0).T.tolist()), strict=True)
         return {id_: distances[id_] for id_ in sorted(others, key=distances.__getitem__)}
 
-    def _worth_hearing(self, song: Identity, distances: Mapping[int, tuple[float, float]]) -> list[int]:
-        """Its likeliest copies by the descriptors, which now and then miss one. A history is worth a few more tries."""
-        recordings = self._store.recordings
-        near = [id_ for id_, (best, _) in distances.items() if best < 1][:2]
-        taught = recordings.taught(distances) if song.present else {id_ for id_ in distances if id_ > song.id}
-        as_long = taught.intersection(self._store.identities.as_long_as(song, _CONVERSION_SECONDS) if taught else ())
-        converted = {other.id for other in self._store.identities.get(as_long) if not same_format(song, other)}
-        lost = set(recordings.without_a_file(taught)) if song.present and taught else set()
-        return near + [id_ for id_ in distances if id_ in converted or id_ in lost][:_MOST_HEARD]
-
-    def _whole_and_tracks(self, song: Identity, signs: Signs) -> Link | None:
-        """From a file that was one song and is away, to the first of the tracks that a CUE sheet has made of it."""
-        whole, track = sorted((song, signs.song), key=lambda each: each.tracks)
-        if whole.tracks == 1 < track.tracks and not whole.present and not track.start:
-            whole_signs = Signs.of(whole, track)
-            if whole_signs.whole_file and whole_signs.is_same:
-                return Link(whole.id, track.id, LinkKind.SAME, LinkEvidence.AUDIO, _WHOLE_FILE)
-        return None
-
-    def _exactly_as_long(self, song: Identity) -> Iterator[Link]:
-        """All that is left to know a song by that was moved and retagged before any of its audio was read."""
-        twins = [
-            other
-            for other in self._store.identities.get(self._store.identities.as_long_as(song, 1e-4))
-            if other.present
-        ]
-        if len(twins) == 1 and twins[0].id > song.id:
-            yield Link(song.id, twins[0].id, LinkKind.DOUBT, LinkEvidence.TAGS, "it is exactly as long")
-
     def store(self, links: Sequence[Link]) -> None:
         """Those that are new, and that neither stronger evidence nor the listener has spoken against."""
         recordings = self._store.recordings
         for link in links:
             with self._store.transaction():
-                own = set(recordings.copies([link.song_id]))
-                theirs = set(recordings.copies([link.other_id]))
-                between = [old for old in recordings.links(own) if {*old.pair} & theirs and {*old.pair} & own]
-                if not any(_stands_against(old, link) for old in between):
-                    if link.reason == _WHOLE_FILE:
+                around = recordings.links(recordings.copies([link.song_id]))
+                of = recordings.of({*link.pair, *(id_ for old in around for id_ in old.pair)})
+                ends = {of.get(id_) for id_ in link.pair}
+                between = [old for old in around if {of[id_] for id_ in old.pair} == ends]
+                if None not in ends and not any(_stands_against(old, link) for old in between):
+                    if link.kind is DIVIDED:
                         self._pass_on(link.song_id, link.other_id)
                     change_links(self._store, [], [link])
+                if link.kind is DIVIDED:
+                    self._store.files.hide(self._store.files.of_songs([link.song_id]))
 
     def _pass_on(self, whole_id: int, first_track_id: int) -> None:
         store = self._store
         tracks = store.songs.of_files(store.files.of_songs([first_track_id]))
-        store.recordings.pass_on(whole_id, tracks[1:])
+        store.recordings.pass_on(whole_id, tracks)
         store.playlists.expand(whole_id, tracks)
-        save_tag_vectors(store, store.tags.follow_corrections(tracks))
+        save_tag_vectors(store, store.tags.follow_corrections(store.recordings.copies(tracks)))
+
+
+def _as_heard(song: Identity, signs: Signs, likeness: float | None, described_alike: bool) -> Link | None:
+    """None where the sound leaves it open."""
+    other = signs.song
+    if likeness is None:  # as for a song whose file went before it was sketched
+        is_copy = described_alike and signs.title is not False
+        return Link(song.id, other.id, SAME, AUDIO) if is_copy else None
+    if likeness >= _SAME_FROM:
+        return Link(song.id, other.id, SAME, AUDIO)
+    if signs.same_bytes:  # such as an instrumental with the same intro
+        return Link(song.id, other.id, DIFFERENT, AUDIO)
+    if likeness >= DIFFERENT_BELOW or (described_alike and signs.by_tags):  # such as a remaster
+        return None
+    if signs.by_tags:
+        return Link(song.id, other.id, DOUBT, AUDIO, "it has the same tags and length, but sounds different")
+    return Link(song.id, other.id, DIFFERENT, AUDIO) if signs.is_same or signs.doubt else None
+
+
+def _by_name_alone(song: Identity, signs: Signs) -> bool:
+    """A file's name and length are all that an untagged conversion has, but they prove nothing of a tagged song."""
+    both_were_read = bool(song.fingerprint and signs.song.fingerprint) and not signs.same_bytes
+    tags_differ = not signs.title or signs.artist is False
+    return both_were_read and tags_differ and any((*song.artists, *signs.song.artists))
+
+
+def _better_guess(song: Identity, candidates: Sequence[Signs], guesses: Collection[int]) -> Iterator[Link]:
+    """A song that was taken for its namesake on another album goes to the one on its own, once that turns up."""
+    earlier = [signs for signs in candidates if signs.song.id in guesses]
+    if earlier and not any(signs.album or signs.place or signs.same_bytes for signs in earlier):
+        better = (signs for signs in candidates if signs.by_tags and signs.album and song.album)
+        for signs in islice((signs for signs in better if signs.song.recording != song.recording), 1):
+            yield from (Link(song.id, old.song.id, DIFFERENT, AUDIO) for old in earlier)
+            yield Link(song.id, signs.song.id, SAME, TAGS)
 
 
 def _stands_against(old: Link, new: Link) -> bool:
-    """`old` lies between the same two recordings."""
+    """`old` lies between the same two recordings, or within the one that holds both ends of `new`."""
     if old.pair == new.pair:
-        only_retagged = old.kind is LinkKind.SAME and new.evidence is LinkEvidence.TAGS
+        only_retagged = old.kind is SAME and new.evidence is TAGS
         return old[2:] == new[2:] or only_retagged or _STRENGTH(old.evidence) > _STRENGTH(new.evidence)
-    parts_them = old.kind is not LinkKind.SAME and new.kind is LinkKind.SAME
-    return parts_them and _STRENGTH(old.evidence) > _STRENGTH(new.evidence)
-
-
-def _judged(
-    song: Identity, signs: Signs, likeness: float | None, distances: tuple[float, float] | None, is_joined: bool
-) -> Link | None:
-    """`is_joined` says that a likelier candidate has been found to be the song."""
-    other = signs.song
-
-    def link(kind: LinkKind, evidence: LinkEvidence, reason: str = "") -> Link:
-        return Link(song.id, other.id, kind, evidence, reason)
-
-    one_is_away = not (song.present and other.present)
-    described_alike = distances is not None and distances[1] < _SURELY_A_COPY
-    if likeness is not None and likeness >= SAME_FROM:
-        return link(LinkKind.SAME, LinkEvidence.AUDIO)
-    if signs.whole_file or (likeness is not None and signs.same_bytes):  # such as an instrumental with the same intro
-        return None
-    if signs.same_bytes and (one_is_away or signs.title is not False):
-        return link(LinkKind.SAME, LinkEvidence.TAGS)
-    if likeness is not None and likeness < DIFFERENT_BELOW and not (described_alike and signs.by_tags):
-        if signs.by_tags:
-            return link(LinkKind.DOUBT, LinkEvidence.AUDIO, "it has the same tags and length, but sounds different")
-        return link(LinkKind.DIFFERENT, LinkEvidence.AUDIO) if signs.is_same or signs.doubt else None
-    if song.present == other.present:
-        return None
-    # A file's name and length are all that an untagged conversion has, but they prove nothing of a tagged song.
-    by_name_alone = bool(song.fingerprint and other.fingerprint and likeness is None and not signs.title)
-    is_tagged = any((*song.artists, *other.artists))
-    if (signs.is_same and not (by_name_alone and is_tagged)) or (
-        likeness is None and described_alike and signs.title is not False
-    ):
-        return None if is_joined else link(LinkKind.SAME, LinkEvidence.TAGS)
-    return link(LinkKind.DOUBT, LinkEvidence.TAGS, signs.doubt) if signs.doubt else None
+    if old.kind is DIVIDED:
+        return True
+    return old.kind is not SAME and new.kind is SAME and _STRENGTH(old.evidence) > _STRENGTH(new.evidence)

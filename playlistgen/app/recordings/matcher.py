@@ -18,7 +18,7 @@ SAME_LENGTH_SECONDS = 2.0
 _PLACEHOLDER = re.compile(
     r"(\d+ )?((audio ?)?track|titel|piste|pista|untitled|unknown|no)? ?(artist|title)? ?\d*|various( artists)?"
 )
-_JOINING_WORDS = {"the", "and", "feat", "ft", "featuring", "with"}
+_GUEST = re.compile(r"(?i)[;,&/]|\b(?:and|feat|ft|featuring|with|vs)\b")
 _SAME_PATH, _FORMER_PATH = 1000, 999  # in place of a number of names
 
 Agreement = bool | None  # None if either side does not say
@@ -42,19 +42,23 @@ def _one_holds_other(one: Iterable[str], other: Iterable[str]) -> bool:
     return set(one) <= set(other) or set(other) <= set(one)
 
 
+@lru_cache(maxsize=4096)
+def _names(artist: str) -> set[frozenset[str]]:
+    """The credit as a whole, and each name in it, as words in any order."""
+    names = (frozenset(_words(name)) for name in (_GUEST.sub(" ", artist), *_GUEST.split(artist)))
+    return {name - {"the"} or name for name in names if name}
+
+
 def _artists_agree(artists: Sequence[str], others: Sequence[str]) -> Agreement:
     """Guests, "The" and the order of names make no difference."""
-    own, theirs = (
-        [set(words) - _JOINING_WORDS or set(words) for words in map(_words, names) if words]
-        for names in (artists, others)
-    )
-    return any(_one_holds_other(one, other) for one in own for other in theirs) if own and theirs else None
+    own, theirs = (set[frozenset[str]]().union(*map(_names, names)) for names in (artists, others))
+    return not own.isdisjoint(theirs) if own and theirs else None
 
 
 def _path_likeness(wanted: Identity, song: Identity) -> int:
-    if song.paths[0] in wanted.paths:
+    if song.paths[0] and song.paths[0] in wanted.paths:
         return _SAME_PATH
-    if not set(song.paths).isdisjoint(wanted.paths):
+    if any(set(song.paths).intersection(wanted.paths)):
         return _FORMER_PATH
     return max((shared_names(path, other) for path in wanted.paths for other in song.paths), default=0)
 
@@ -68,6 +72,11 @@ def _names_needed(wanted: Identity, song: Identity) -> int:
 
 def _near(one: float, other: float) -> bool:
     return abs(one - other) <= SAME_LENGTH_SECONDS
+
+
+def _overlap(one: Identity, other: Identity) -> float:
+    starts = [one.start or 0.0, other.start or 0.0]
+    return min(starts[0] + one.duration, starts[1] + other.duration) - max(starts)
 
 
 def same_format(one: Identity, other: Identity) -> bool:
@@ -87,6 +96,7 @@ class Signs(NamedTuple):
     path: int  # how many names its path shares with the wanted one's, from the end
     place: bool  # those are enough to name one file, and it is the same stretch of it
     name: bool  # at least its file's name is shared, and that is more than a number
+    overlaps: bool  # they are stretches of the same audio, and share some of it
     whole_file: bool  # the wanted one is not this track, but all of its file
 
     @classmethod
@@ -112,7 +122,8 @@ class Signs(NamedTuple):
             length=(whole_file or as_long) if wanted.duration and song.duration else None,
             path=path,
             place=same_stretch and path >= _names_needed(wanted, song),
-            name=same_stretch and path > 0 and bool(_words(names_backwards(song.paths[0])[0])),
+            name=same_stretch and path > 0 and any(map(_words, names_backwards(song.paths[0])[:1])),
+            overlaps=same_opening and _overlap(wanted, song) > SAME_LENGTH_SECONDS,
             whole_file=whole_file,
         )
 
@@ -137,6 +148,8 @@ class Signs(NamedTuple):
     @property
     def doubt(self) -> str:
         """Why it may be the song all the same, if it is not surely that."""
+        if self.overlaps:
+            return "it lies in the same part of the file, which its CUE sheet now divides differently"
         if self.title and self.artist:
             return "it has the same title and artist, but " + (
                 "another length" if self.length is False else "no length is known"
@@ -156,6 +169,7 @@ class Found(NamedTuple):
     song_ids: list[int]  # one song, or all the tracks of a file, or none
     doubts: Sequence[tuple[int, str]] = ()  # without any, the songs that it may be, each with the reason
     listed: bool = False  # it is found, and not as a song that is hidden
+    on_other_album: bool = False  # by its title, artist and length alone
 
 
 class Matcher:
@@ -167,7 +181,7 @@ class Matcher:
         table = self._store.identities
         ids = {*further_ids, *table.with_fingerprint(wanted.fingerprint)}
         for title in filter(_words, wanted.titles):
-            ids.update(table.titled(title, wanted.duration))
+            ids.update(table.titled(title.rstrip("!?.") or title, wanted.duration))
         return self.compared(wanted, ids | self._ending_like(wanted))
 
     def compared(self, wanted: Identity, song_ids: Iterable[int]) -> list[Signs]:
@@ -185,7 +199,11 @@ class Matcher:
         return set()
 
     def find(self, wanted: Identity) -> Found:
-        return self.choose(self.candidates(wanted))
+        candidates = self.candidates(wanted)
+        found = self.choose(candidates)
+        best = next((signs for signs in candidates if signs.song.id in found.song_ids), None)
+        has_albums = best and wanted.album and best.song.album
+        return found._replace(on_other_album=bool(best and has_albums and not (best.album or best.place)))
 
     def choose(self, candidates: Sequence[Signs]) -> Found:
         if not (same := [signs for signs in candidates if signs.is_same]):

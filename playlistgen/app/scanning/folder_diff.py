@@ -195,14 +195,16 @@ class FolderDiff:
         away = {change for change, answer in answered if answer.trouble and not within_reach(change.path)}
         with self._store.transaction():
             self._store.files.set_online([change.known.id for change in away if change.known], False)
+            watched = {folder.id for folder in self._store.files.folders() if folder.watched}
             for change, answer in answered:
-                if change not in away:
+                was_removed = change.folder.watched and change.folder.id not in watched  # by another process
+                if change not in away and not was_removed:
                     self._store_one(change, answer)
 
     def _store_one(self, change: FileChange, answer: Answer) -> None:
         for name in (*change.found.sheets, change.path.name):
             sheet = os.path.normpath(change.path.parent / name)
-            self._sheets_read[sheet] = self._sheets_read.get(sheet) or answer.refusals.get(name, "")
+            self._sheets_read[sheet] = self._sheets_read.get(sheet) or answer.refusals.get(Path(name), "")
         known = change.known
         if known and self._holds_the_same(known, change, answer):
             save_file(self._store, change, answer, known)

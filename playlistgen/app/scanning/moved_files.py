@@ -8,11 +8,11 @@ from playlistgen.files.walk import FoundFile
 from playlistgen.store import SET_ASIDE, KnownFile
 
 # Tags at the end of a file shift the estimate of an MP3's length a little.
-SAME_LENGTH_SECONDS = 1.0
+_LEEWAY_SECONDS = 1.0
 
 
 def same_audio(known: KnownFile, fingerprint: str, duration: float) -> bool:
-    return known.fingerprint == fingerprint != "" and abs(known.duration - duration) <= SAME_LENGTH_SECONDS
+    return known.fingerprint == fingerprint != "" and abs(known.duration - duration) <= _LEEWAY_SECONDS
 
 
 class MissingFiles:
@@ -39,7 +39,7 @@ class MissingFiles:
 
         for key in (fingerprint, (found.size, found.modified_ns)):
             candidates = self._files.get(key, [])
-            if fitting := [file for file in candidates if abs(file.duration - duration) <= SAME_LENGTH_SECONDS]:
+            if fitting := [file for file in candidates if abs(file.duration - duration) <= _LEEWAY_SECONDS]:
                 candidates.remove(origin := max(fitting, key=shared_ending))
                 self.claimed.add(origin.id)
                 return origin

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from playlistgen.app.catalog import save_tag_vectors
 from playlistgen.audio.features.facets import ANALYSER
 from playlistgen.domain import FeatureSource, Song, Status
@@ -30,7 +32,7 @@ def save_analysis(store: Store, sources: Sequence[FeatureSource], song: Song, an
             return
         for source in sources:
             if source.name in answer.vectors:
-                store.descriptors.save(song.id, source, answer.vectors[source.name])
+                store.descriptors.save(song.id, source, np.array(answer.vectors[source.name], np.float32))
             elif is_new and not source.from_tags:  # the model is away, and what it heard was of other audio
                 store.descriptors.remove(song.id, source)
         if is_new or answer.energy is not None:

@@ -121,8 +121,7 @@ def save_file(store: Store, change: FileChange, answer: Answer, known: KnownFile
             save_tag_vectors(store, [song_id])
         elif before:
             songs.set_status(song_id, Status.PENDING)
-    if not change.tags_only or None in were:
-        Joiner(store).join_new(song_ids)
+    Joiner(store).note_listed(song_ids)
 
 
 def _is_analysed(song: Song, change: FileChange) -> bool:

@@ -22,7 +22,16 @@ from playlistgen.domain import FeatureSource, Identity, InputError, Song, Status
 from playlistgen.files.power import on_battery
 from playlistgen.files.text import ENCODING_ADVICE, USUAL_ENCODING
 from playlistgen.files.walk import VIDEO
-from playlistgen.files.worker_pool import Answer, WorkerPool, core_count
+from playlistgen.files.worker_pool import (
+    AnalyseJob,
+    Answer,
+    CompareJob,
+    Job,
+    ListJob,
+    SketchJob,
+    WorkerPool,
+    core_count,
+)
 from playlistgen.store import Store, back_up_if_due
 
 MOST_JOBS = 64
@@ -30,6 +39,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 # Once listing has taken this long, some analysis is done between batches so that stations can start.
 _LISTING_ALONE_SECONDS = 20
 _TICK_SECONDS = 0.2
+_MOST_SOUGHT_AT_ONCE = 300
 # Reading audio makes listing six times as slow, so a first scan leaves the later fingerprints to the analysis.
 _FINGERPRINTED_AT_FIRST = 500
 
@@ -139,10 +149,10 @@ class Scan:
             diff = FolderDiff(self._store, checked_paths(self._paths), settled_only=unasked)
             self._report.model_problem = model_problem(self._model_folder)
             self._list(diff)
-            sought = self._seek_lost_songs()
-            if sought or self._report.listed:
+            if self._settle_links() or self._report.listed:
                 follow_folders(self._store)
             if analyse:
+                self._sketch_taught_songs()
                 self._analyse_all()
                 if self._report.analysed:
                     follow_folders(self._store)
@@ -175,32 +185,62 @@ class Scan:
         self._check()  # cancelling kills the workers, which is no file's fault
         return [future.result() for future in asked]
 
+    def _do(self, jobs: Sequence[Job]) -> list[Answer]:
+        return self._answers(list(map(self._pool.submit, jobs)))
+
+    def run_after_restore(self) -> None:
+        """Listens for the songs of a backup, as far as that is quick. The next scan goes on."""
+        with closing(self._pool):
+            if self._settle_links(_MOST_SOUGHT_AT_ONCE):
+                follow_folders(self._store)
+
     def _likeness(self, one: Identity, other: Identity) -> float | None:
         """Of one's sketch with the other's file."""
         table = self._store.identities
+        if one.present and other.present and not (table.sketch(one.id) or table.sketch(other.id)):
+            self._sketch([one])
         for sketched, heard in ((one, other), (other, one)):
             if heard.present and (sketch := table.sketch(sketched.id)):
-                return self._compare(heard.id, sketch)
-        if one.present and other.present:
-            for song in self._store.songs.as_stored([one.id]):
-                return self._compare(other.id, self._answers([self._pool.sketch(song)])[0].sketch)
+                for song in self._store.songs.as_stored([heard.id]):
+                    (answer,) = self._do([CompareJob(song.path, heard.fingerprint, song.start, song.duration, sketch)])
+                    if answer.likeness is not None:
+                        return answer.likeness
         return None
 
-    def _compare(self, song_id: int, sketch: bytes) -> float | None:
-        asked = [self._pool.compare(song, sketch) for song in self._store.songs.as_stored([song_id])]
-        return next((answer.likeness for answer in self._answers(asked)), None)
+    def _sketch(self, songs: Sequence[Identity]) -> None:
+        fingerprints = {song.id: song.fingerprint for song in songs}
+        stored = self._store.songs.as_stored(fingerprints)
+        answers = self._do([SketchJob(song.path, fingerprints[song.id], song.start, song.end) for song in stored])
+        with self._store.transaction():
+            for song, answer in zip(stored, answers, strict=True):
+                if answer.trouble != "unreachable":
+                    self._store.identities.save_sketch(song.id, answer.sketch)
 
-    def _seek_lost_songs(self) -> bool:
-        """Looks once for each song whose file has gone, among those that are here. Returns whether there were any."""
-        lost = self._store.identities.unsought()
+    def _sketch_taught_songs(self) -> None:
+        """Those that an earlier release analysed, so that their sound too is known when their files are gone."""
+        table = self._store.identities
+        song_ids = table.without_sketch(self._store.recordings.all_taught())
+        for first in range(0, len(song_ids), _FIRST_BATCH):
+            self._on_progress(ScanProgress(False, first, len(song_ids), None, self._paused))
+            while self._paused:
+                self._step(deque())
+            self._sketch(table.get(song_ids[first : first + _FIRST_BATCH]))
+
+    def _settle_links(self, most: int | None = None) -> bool:
+        """Looks once for each song whose file has gone, and hears the guesses about those that are back."""
+        table = self._store.identities
+        lost = table.unsought()
+        taught = self._store.recordings.taught(lost)
+        lost = sorted(lost, key=lambda song_id: song_id not in taught)[:most]
         for first in range(0, len(lost), _LARGEST_BATCH):
             self._check()
             batch = lost[first : first + _LARGEST_BATCH]
-            taught = self._store.recordings.taught(batch)
-            links = [link for song_id in batch for link in self._joiner.look(song_id, by_sound=song_id in taught)]
+            links = [link for song_id in batch for link in self._joiner.seek(song_id, by_sound=song_id in taught)]
             with self._store.transaction():
                 self._joiner.store(links)
-                self._store.identities.set_sought(batch)
+                table.set_sought(batch)
+        for song_id in table.joined_unheard()[:most]:
+            self._joiner.store(self._joiner.hear(song_id))
         return bool(lost)
 
     def _checked(self, changes: Iterable[FileChange]) -> Iterable[FileChange]:
@@ -219,13 +259,13 @@ class Scan:
         started = time.monotonic()
         while batch := list(islice(waiting, size)):
             identify = not diff.first_time or self._report.listed < _FINGERPRINTED_AT_FIRST
-            asked = [
-                self._pool.list_file(
-                    change.path, identify and not change.tags_only, change.found.sheets, self._encoding
+            jobs = [
+                ListJob(
+                    change.path, identify and not change.tags_only, [*map(Path, change.found.sheets)], self._encoding
                 )
                 for change in batch
             ]
-            answers = self._answers(asked)
+            answers = self._do(jobs)
             diff.store(list(zip(batch, answers, strict=True)))
             self._report.listed += sum(not answer.is_video for answer in answers)
             self._report.garbled += sum(any(tags.garbled for tags in answer.tags) for answer in answers)
@@ -280,7 +320,7 @@ class Scan:
                 if song.status is Status.PENDING or (outdated_too and song.status is not Status.OFFLINE):
                     self._tried.add(song.id)
                     model = None if self._report.model_problem else self._model_folder
-                    self._running[self._pool.analyse(song.path, song.start, song.end, model)] = song
+                    self._running[self._pool.submit(AnalyseJob(song.path, song.start, song.end, model))] = song
         if not self._running:
             if self._paused:
                 self._cancelled.wait(_TICK_SECONDS)
@@ -290,7 +330,7 @@ class Scan:
             (answer,) = self._answers([finished])
             save_analysis(self._store, self._sources, song, answer)
             if answer.vectors:
-                self._joiner.store(self._joiner.look(song.id, by_sound=True))
+                self._joiner.store(self._joiner.hear(song.id))
             self._report.analysed += bool(answer.vectors)
             self._report.model_problem = self._report.model_problem or answer.model_problem
             if answer.trouble == "unanalysable":

@@ -1,11 +1,12 @@
 """From excerpts to the facets of `facets.FACETS`, with tempo and loudness for display."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.fft
 
-from playlistgen.audio.decode import RATE
+from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features import rhythm, spectra
 from playlistgen.audio.features.tempo import tempo
 from playlistgen.domain import Floats, Ints
@@ -89,8 +90,8 @@ def _chord_changes(chromas: list[Floats]) -> list[float]:
     return [np.concatenate([np.abs(c[lag:] - c[:-lag]) for c in chromas]).mean() for lag in _CHORD_LAGS]
 
 
-def describe(sounds: list[Floats]) -> Description:
-    """From `decode.read_excerpts`."""
+def describe(sounds: list[Floats], further_sounds: Iterable[Floats] = ()) -> Description:
+    """From the sounds of excerpts. The further ones are asked for only if the beat is in doubt."""
     excerpts = [_Excerpt(*sound) for sound in sounds]
 
     def every(measure: str) -> Floats:
@@ -110,4 +111,5 @@ def describe(sounds: list[Floats]) -> Description:
     ]
     energy = np.average([excerpt.energy for excerpt in excerpts], weights=[sound.shape[1] for sound in sounds])
     vector = np.concatenate([part for facet in facets for part in facet], dtype=np.float32)
-    return Description(vector, tempo(decibels), float(10 * np.log10(energy)))
+    further = (spectra.mel_decibels(np.square(spectra.spectrogram(middle))) for middle, _ in further_sounds)
+    return Description(vector, tempo(decibels, further), float(10 * np.log10(energy)))

@@ -5,14 +5,14 @@ from pathlib import Path
 import librosa
 import numpy as np
 
-from playlistgen.audio.decode import RATE, read_excerpts
+from playlistgen.audio.excerpts import RATE, read_excerpts
 from playlistgen.domain import Floats
 
 
 def read_mfccs(path: Path, start: float = 0.0, end: float | None = None) -> Floats:
-    """(frames, 13), 100 frames a second, from the descriptor's own excerpts."""
+    """(frames, 13), 100 frames a second, from eight excerpts."""
     parts = [
         librosa.feature.mfcc(y=middle, sr=RATE, n_mfcc=13, n_fft=512, hop_length=RATE // 100, n_mels=40, center=False)
-        for middle, _ in read_excerpts(path, start, end)
+        for _, (middle, _) in read_excerpts(path, start, end, count=8)
     ]
     return np.hstack(parts).T

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 from scipy.special import expit
 
-from playlistgen.audio.features.tagger import PATCHES, Tagger, Tagging, mel_patch
+from playlistgen.audio.features.tagger import Tagger, Tagging, mel_patch
 from playlistgen.domain import Floats
 
 # In the order of the model's outputs.
@@ -113,9 +113,7 @@ def style_of(tagging: Tagging, further_logits: Iterable[Floats] = ()) -> Style:
     return Style(vector, words, _out_of_100(energy))
 
 
-def hear_style(tagger: Tagger, sounds: list[Floats]) -> Style:
-    """From `decode.read_excerpts`, of which it hears a few that are evenly spread."""
-    chosen = np.unique(((np.arange(PATCHES) + 0.5) * len(sounds) / PATCHES).astype(int))
-    others = (sound for index, sound in enumerate(sounds) if index not in chosen)
-    further_logits = (tagger.run([mel_patch(sound[0])]).logits[0] for sound in others)
-    return style_of(tagger.run([mel_patch(sounds[index][0]) for index in chosen]), further_logits)
+def hear_style(tagger: Tagger, sounds: list[Floats], further_sounds: Iterable[Floats] = ()) -> Style:
+    """From the sounds of excerpts."""
+    further_logits = (tagger.run([mel_patch(middle)]).logits[0] for middle, _ in further_sounds)
+    return style_of(tagger.run([mel_patch(middle) for middle, _ in sounds]), further_logits)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from playlistgen.audio.decode import RATE
+from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features import spectra
 from playlistgen.audio.features.model_folder import model_error, read_model
 from playlistgen.audio.inference import open_session
@@ -16,8 +16,6 @@ from playlistgen.domain import Floats
 # The input that the network was trained on.
 _RATE, _FRAME, _HOP, _BANDS, _FRAMES = 16_000, 512, 256, 96, 187
 _PATCH_SAMPLES = (_FRAMES - 1) * _HOP + _FRAME
-# Each costs about a tenth of the whole analysis.
-PATCHES = 3
 
 
 class Tagging(NamedTuple):
@@ -33,7 +31,7 @@ def mel_patch(samples: Floats) -> Floats:
     start = max(0, len(samples) - wanted) // 2
     patch = np.resize(soxr.resample(samples[start : start + wanted], RATE, _RATE), _PATCH_SAMPLES)
     power = np.square(spectra.spectrogram(patch, _FRAME, _HOP))
-    return np.asarray(np.log10(10_000 * (power @ spectra.mel_filters(_RATE, _FRAME, _BANDS)) + 1), np.float32)
+    return np.asarray(np.log10(10_000 * (power @ spectra.filter_bank("model_mel")) + 1), np.float32)
 
 
 class Tagger:
@@ -51,8 +49,6 @@ def load_tagger(folder: Path) -> Tagger:
     try:
         tagger = Tagger(model)
         tagger.run([np.zeros((_FRAMES, _BANDS), np.float32)])
-    except ImportError as error:
-        raise model_error(folder, f"cannot be run: {error}") from error
     except Exception as error:  # onnxruntime's errors have no common base
         raise model_error(folder, "is damaged: model.onnx cannot be run") from error
     return tagger

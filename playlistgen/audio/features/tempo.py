@@ -4,6 +4,8 @@ The choice among tempos is librosa's, and is tested against it. Importing libros
 170 MB and three seconds.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
@@ -13,7 +15,8 @@ from playlistgen.domain import Floats
 # Lags in frames. A few even notes repeat at short lags; only a steady beat is still in step a bar or two later.
 _LONGEST_BEAT = 130
 _BAR_LAGS = slice(65, 173)  # from a second and a half to four
-_LEAST_STEADINESS = 0.31  # how well the onsets must repeat at one of those through the whole song, from 0 to 1
+_LEAST_STEADINESS = 0.32  # how well the onsets must repeat at one of those through the whole song, from 0 to 1
+_SURE_STEADINESS = 0.45  # under it, a few excerpts may agree by chance
 _SWELL_FRAMES = 43  # changes slower than a second are dynamics, not beats
 _FAINTEST_ONSETS = 0.25  # dB, RMS. The notes of a held chord beat against each other, but more faintly
 FASTEST_BPM = 200
@@ -41,11 +44,14 @@ def likeliest_lag(repetition: Floats) -> int:
     return 1 + int(np.argmax(np.log1p(1e6 * repetition[1:]) + log_prior))
 
 
-def tempo(mel_decibels: list[Floats]) -> float | None:
+def tempo(mel_decibels: list[Floats], further: Iterable[Floats] = ()) -> float | None:
     """In beats a minute, from the spectrogram of each excerpt."""
     repetition = np.mean([_repetition(decibels) for decibels in mel_decibels], axis=0)
-    if _steadiness(repetition, sum(map(len, mel_decibels)) / len(mel_decibels)) < _LEAST_STEADINESS:
+    steadiness = _steadiness(repetition, sum(map(len, mel_decibels)) / len(mel_decibels))
+    if steadiness < _LEAST_STEADINESS:
         return None
+    if steadiness < _SURE_STEADINESS and (more := list(further)):
+        return tempo(mel_decibels + more)
     lag = likeliest_lag(np.maximum(repetition[:_LONGEST_BEAT], 0))
     # Whole frames are 5 bpm apart; a parabola through the peak lands between them.
     before, peak, after = repetition[lag - 1 : lag + 2]

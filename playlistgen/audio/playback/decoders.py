@@ -1,16 +1,15 @@
 """The decoding processes. Each serves one file at a time, so a file that hangs one holds up no other."""
 
-import json
 import queue
-import threading
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from playlistgen.audio.playback.player import Problem
-from playlistgen.audio.processes import launch
-from playlistgen.domain import Floats
+from playlistgen.audio.processes import CrashError, Process, StartError, answer_requests
+from playlistgen.domain import AudioError, Floats, one_line
 
 TIME_LIMIT_SECONDS = 20.0
 # The playing song, the next one, and the one after a skip.
@@ -26,53 +25,38 @@ class DecoderError(Exception):
         self.crashed = crashed
 
 
-class Decoder:
+class _Wanted(msgspec.Struct):
+    path: Path | None  # None only closes the file
+    start: int = 0
+    count: int = 0
+    rate: int = 0
+
+
+class _Decoded(msgspec.Struct):
+    rate: int = 0
+    samples: bytes = b""
+    problem: Problem | None = None
+    reason: str = ""
+
+
+class Decoder(Process[_Decoded]):
     def __init__(self) -> None:
-        self._process = launch("playlistgen.audio.decoder")
-        self._overdue = False
-        assert self._process.stdout
-        if not self._process.stdout.readline():
-            self.close()
-            raise DecoderError("no decoder", "the decoder could not be started")
-
-    @property
-    def alive(self) -> bool:
-        return self._process.returncode is None
-
-    def read(self, path: Path | str, start: int = 0, count: int = 0, rate: int = 0) -> tuple[int, Floats]:
-        """The file's own rate, and up to `count` frames at `rate`."""
-        requests, answers = self._process.stdin, self._process.stdout
-        assert requests and answers  # noqa: PT018
-        watchdog = threading.Timer(TIME_LIMIT_SECONDS, self._give_up)
-        watchdog.daemon = True
-        watchdog.start()
         try:
-            requests.write(json.dumps([str(path), start, count, rate]).encode() + b"\n")
-            requests.flush()
-            answer = json.loads(answers.readline())
-            samples = np.frombuffer(answers.read(answer["bytes"]), np.float32, answer["bytes"] // 4)
-        except (OSError, ValueError) as error:
-            self.close()
-            if self._overdue:
-                raise DecoderError("unreachable", "it does not answer") from error
-            raise DecoderError("unplayable", "reading the file crashed the decoder", crashed=True) from error
-        finally:
-            watchdog.cancel()
-        if "problem" in answer:
-            raise DecoderError(answer["problem"], answer["reason"])
-        return answer.get("rate", 0), samples.reshape(-1, 2)
+            super().__init__(__name__, _Decoded)
+        except StartError as error:
+            raise DecoderError("no decoder", "the decoder could not be started") from error
 
-    def _give_up(self) -> None:
-        self._overdue = True
-        self._process.kill()
-
-    def kill(self) -> None:
-        """For any thread."""
-        self._process.kill()
-
-    def close(self) -> None:
-        with suppress(OSError, ValueError), self._process:  # leaving closes the pipes and waits
-            self._process.kill()
+    def read(self, path: Path | None, start: int = 0, count: int = 0, rate: int = 0) -> tuple[int, Floats]:
+        """The file's own rate, and up to `count` frames at `rate`."""
+        try:
+            decoded = self.ask(_Wanted(path, start, count, rate), TIME_LIMIT_SECONDS)
+        except CrashError as crash:
+            if crash.overdue:
+                raise DecoderError("unreachable", "it does not answer") from crash
+            raise DecoderError("unplayable", "reading the file crashed the decoder", crashed=True) from crash
+        if decoded.problem:
+            raise DecoderError(decoded.problem, decoded.reason)
+        return decoded.rate, np.frombuffer(decoded.samples, np.float32).reshape(-1, 2)
 
 
 class Decoders:
@@ -94,7 +78,7 @@ class Decoders:
         self._lent.discard(decoder)
         with suppress(DecoderError, queue.Full):
             if decoder.alive and not self._closed:
-                decoder.read("")  # an open file would keep its drive from being ejected
+                decoder.read(None)  # an open file would keep its drive from being ejected
                 self._idle.put_nowait(decoder)
                 return
         decoder.close()
@@ -106,3 +90,33 @@ class Decoders:
         with suppress(queue.Empty):
             while True:
                 self._idle.get_nowait().close()
+
+
+def serve() -> None:
+    from playlistgen.audio.samples import SampleReader
+
+    reader: SampleReader | None = None
+
+    def decode(wanted: _Wanted) -> _Decoded:
+        nonlocal reader
+        try:
+            if reader and reader.path != wanted.path:
+                reader.close()
+                reader = None
+            if not wanted.path:
+                return _Decoded()
+            reader = reader or SampleReader(wanted.path)
+            samples = reader.read(wanted.start, wanted.count, wanted.rate).tobytes() if wanted.count else b""
+            return _Decoded(reader.rate, samples)
+        except AudioError as error:
+            return _Decoded(problem="unplayable", reason=str(error))
+        except OSError as error:
+            return _Decoded(problem="unreachable", reason=one_line(error.strerror or str(error)).lower())
+        except Exception as error:  # parsers of untrusted files raise anything
+            return _Decoded(problem="unplayable", reason=one_line(f"the file could not be read ({error})"))
+
+    answer_requests(_Wanted, decode)
+
+
+if __name__ == "__main__":
+    serve()

@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from playlistgen.domain import Lyrics, one_line
-from playlistgen.files.placeholders import is_here
+from playlistgen.domain import Lyrics, is_here, long_path, one_line
 from playlistgen.files.tags.raw import read_raw_tags
 from playlistgen.files.text import read_text
 
@@ -45,8 +44,12 @@ def parse_lyrics(text: str) -> Lyrics:
 def read_lyrics(path: Path, encoding: str) -> Lyrics:
     """Timed ones are preferred."""
     wanted = (f"{path.stem}.lrc".casefold(), f"{path.name}.lrc".casefold())
-    beside = [path.with_name(name) for name in os.listdir(path.parent) if name.casefold() in wanted]
-    texts = [read_text(file, encoding) for file in beside if is_here(file) and file.stat().st_size <= LARGEST_BYTES]
+    beside = [path.with_name(name) for name in os.listdir(long_path(path.parent)) if name.casefold() in wanted]
+    texts = [
+        read_text(file, encoding)
+        for file in beside
+        if is_here(file) and long_path(file).stat().st_size <= LARGEST_BYTES
+    ]
     raw = read_raw_tags(path, encoding)
     texts += [raw.first(name) for name in ("SYLT", "USLT", "©LYR", "LYRICS", "UNSYNCEDLYRICS", "WM/LYRICS")]
     found = [lyrics for text in texts if (lyrics := parse_lyrics(text)).lines]

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import mutagen
-from mutagen import apev2, id3
+from mutagen import apev2, id3, mp3
 
 from playlistgen.audio.container import read_metadata
-from playlistgen.domain import AudioError, is_unicode
+from playlistgen.domain import AudioError, for_reading, is_unicode
 from playlistgen.files.text import USUAL_ENCODING
 
 Pairs = Iterator[tuple[str, str]]
@@ -31,6 +31,7 @@ def plain_name(name: str) -> str:
 class RawTags:
     values: dict[str, list[str]] = field(default_factory=dict)  # by plain name
     seconds: float = 0.0  # as the file states it
+    length_is_guessed: bool = False
     format: str = ""
     old_text: bool = False  # whether the encoding for old files was used
     native: int = 0  # how many of `values` are from the kind of tag that belongs to the format
@@ -124,9 +125,31 @@ def _format(path: Path, info: Any) -> str:
     return ", ".join(filter(None, [kind, *facts, layout]))
 
 
+def _parsed(parser: Any, file: object, **options: Any) -> Any:
+    """None if mutagen finds no such tag, or fails on it. The audio may be sound for all that."""
+    try:
+        return parser(file, **options)
+    except Exception:  # it raises anything for a mangled tag or a wrong extension
+        return None
+
+
+def _varies_unannounced(path: Path, info: Any) -> bool:
+    """Whether an MP3's bit rate varies, though no header says so. Its length was then reckoned from its first frame."""
+    if info.bitrate_mode != mp3.BitrateMode.UNKNOWN:
+        return False
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        later = [_parsed(mp3.MPEGInfo, file, offset=size * quarter // 4) for quarter in (1, 2, 3)]
+    return any(frame and not frame.sketchy and frame.bitrate != info.bitrate for frame in later)
+
+
 def read_raw_tags(path: Path, encoding: str = USUAL_ENCODING) -> RawTags:
     """`encoding` is for text in ID3 frames that are marked Latin-1."""
-    raw = RawTags(format=_format(path, None))
+    file = _parsed(mutagen.File, readable := for_reading(path))
+    own = getattr(file, "tags", None)
+    info = getattr(file, "info", None)
+    raw = RawTags(seconds=float(getattr(info, "length", 0) or 0), format=_format(path, info))
+    raw.length_is_guessed = isinstance(info, mp3.MPEGInfo) and _varies_unannounced(readable, info)
 
     def recode(text: str) -> str:
         raw.old_text |= not text.isascii()
@@ -135,24 +158,16 @@ def read_raw_tags(path: Path, encoding: str = USUAL_ENCODING) -> RawTags:
     def recode_bytes(text: str) -> str:
         return text if is_unicode(text) else recode(text.encode(errors="surrogateescape").decode("latin-1"))
 
-    own = None
-    # The audio may still be sound: a wrong extension, a mangled tag or an odd picture is common.
-    with suppress(Exception):
-        if (file := mutagen.File(path)) is not None:
-            raw.seconds = float(getattr(file.info, "length", 0) or 0)
-            raw.format = _format(path, file.info)
-            raw.add(_pairs(own := file.tags, recode))
-            raw.add(_cue_block(file))
+    raw.add(_pairs(own, recode))
+    raw.add(_cue_block(file))
     raw.native = len(raw.values)
-    for kind in (id3.ID3, apev2.APEv2):
-        if not isinstance(own, kind):
-            with suppress(Exception):
-                raw.add(_pairs(kind(path), recode))
+    for foreign in (id3.ID3, apev2.APEv2):
+        if not isinstance(own, foreign):
+            raw.add(_pairs(_parsed(foreign, readable), recode))
     if not raw.native or path.suffix.lower() == ".wav":  # FFmpeg knows RIFF INFO, Matroska and more
         with suppress(AudioError):
             raw.add((recode_bytes(name), recode_bytes(value)) for name, value in read_metadata(path).items())
     if isinstance(own, id3.ID3) and not re.match(r"(1\d|20)\d\d(?!\d)", raw.first("TDRC")):
-        with suppress(Exception):
-            dates = id3.ID3(path, known_frames=_DATES_AS_TEXT, translate=False, load_v1=False)
-            raw.values |= {name: list(frame.text) for name, frame in dates.items()}
+        dates = _parsed(id3.ID3, readable, known_frames=_DATES_AS_TEXT, translate=False, load_v1=False) or {}
+        raw.values |= {name: list(frame.text) for name, frame in dates.items()}
     return raw

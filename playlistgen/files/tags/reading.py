@@ -5,46 +5,45 @@ import re
 from pathlib import Path
 from typing import Any
 
-from playlistgen.audio.decode import read_duration
-from playlistgen.domain import Tags, is_spoken_genre, one_line
+from mediafile import MediaFile
+
+from playlistgen.audio.container import read_duration
+from playlistgen.domain import Tags, for_reading, is_spoken_genre, one_line
 from playlistgen.files.tags.history import decimal, read_plays, read_rating
-from playlistgen.files.tags.raw import RawTags
+from playlistgen.files.tags.raw import RawTags, plain_name
 from playlistgen.files.text import LONGEST_TAG
 from playlistgen.files.walk import title_from_name
 
-# The plain names of each tag in ID3, MP4, Vorbis comments and APE, ASF, and FFmpeg.
+
+def _names(field: str, *further: str) -> tuple[str, ...]:
+    """The plain names that mediafile knows for a field in every kind of tag, and then those that it does not know.
+
+    Its own reading is not used, since it passes over foreign tags, old encodings and the formats of FFmpeg.
+    """
+    keys = (getattr(style, "description", None) or style.key for style in vars(MediaFile)[field]._styles)
+    return *(plain_name(key.rpartition(":")[2]) for key in keys), *further
+
+
 _TEXTS = {
-    "title": ("TIT2", "©NAM", "TITLE"),
-    "artist": ("TPE1", "©ART", "ARTIST", "AUTHOR"),
-    "album": ("TALB", "©ALB", "ALBUM", "WM/ALBUMTITLE"),
-    "album_artist": ("TPE2", "AART", "ALBUMARTIST", "WM/ALBUMARTIST", "ALBUMARTISTS"),
-    "composer": ("TCOM", "©WRT", "COMPOSER", "WM/COMPOSER"),
-    "genre": ("TCON", "©GEN", "GENRE", "WM/GENRE"),
-    "release": ("MUSICBRAINZALBUMID", "MUSICBRAINZ/ALBUMID"),
+    "title": _names("title"),
+    "artist": _names("artist"),
+    "album": _names("album"),
+    "album_artist": _names("albumartist", "ALBUMARTISTS"),
+    "composer": _names("composer"),
+    "genre": _names("genre"),
+    "release": _names("mb_albumid"),
     "title_sort": ("TSOT", "SONM", "TITLESORT", "WM/TITLESORTORDER"),
-    "artist_sort": ("TSOP", "SOAR", "ARTISTSORT", "WM/ARTISTSORTORDER"),
+    "artist_sort": _names("artist_sort"),
     "album_sort": ("TSOA", "SOAL", "ALBUMSORT", "WM/ALBUMSORTORDER"),
-    "album_artist_sort": ("TSO2", "SOAA", "ALBUMARTISTSORT", "WM/ALBUMARTISTSORTORDER"),
-    "composer_sort": ("TSOC", "SOCO", "COMPOSERSORT", "WM/COMPOSERSORTORDER"),
+    "album_artist_sort": _names("albumartist_sort"),
+    "composer_sort": _names("composer_sort"),
 }
 _SINGLE = ("title", "album", "release")
-_DATES = (
-    "TDRC",
-    "©DAY",
-    "DATE",
-    "YEAR",
-    "WM/YEAR",
-    "TYER",
-    "TDRL",
-    "DATERELEASED",
-    "DATERECORDED",
-    "TDOR",
-    "ORIGINALDATE",
-)
-_TRACK = ("TRCK", "TRKN", "TRACKNUMBER", "TRACK", "WM/TRACKNUMBER", "PARTNUMBER")
-_DISC = ("TPOS", "DISK", "DISCNUMBER", "DISC", "WM/PARTOFSET")
-_BPM = ("TBPM", "TMPO", "BPM", "TEMPO", "WM/BEATSPERMINUTE")
-_COMPILATION = ("TCMP", "CPIL", "COMPILATION", "WM/ISCOMPILATION")
+_DATES = _names("date", "YEAR", "TYER", "TDRL", "DATERELEASED", "DATERECORDED", *_names("original_date"))
+_TRACK = ("TRACKNUMBER", *_names("track", "PARTNUMBER"))
+_DISC = ("DISCNUMBER", *_names("disc"))
+_BPM = _names("bpm", "TEMPO")
+_COMPILATION = _names("comp")
 
 _LARGEST_NUMBER = 9999
 _LEANEST_BYTES_A_SECOND = 4000
@@ -120,10 +119,12 @@ def _is_speech(path: Path, raw: RawTags) -> bool:
     return flagged or path.suffix.lower() == ".m4b" or any(map(is_spoken_genre, release_kinds))
 
 
-def _duration(path: Path, stated: float) -> float:
+def _duration(path: Path, raw: RawTags) -> float:
     """A file that was written as a stream states no length, or the greatest there is."""
-    plausible = 0 < stated * _LEANEST_BYTES_A_SECOND <= path.stat().st_size
-    return stated if plausible and path.suffix.lower() != ".aac" else read_duration(path) or stated
+    plausible = 0 < raw.seconds * _LEANEST_BYTES_A_SECOND <= for_reading(path).stat().st_size
+    if plausible and not raw.length_is_guessed and path.suffix.lower() != ".aac":
+        return raw.seconds
+    return read_duration(path, add_up=raw.length_is_guessed) or raw.seconds
 
 
 def tags_from(path: Path, raw: RawTags) -> Tags:
@@ -135,7 +136,7 @@ def tags_from(path: Path, raw: RawTags) -> Tags:
     work, movement = _work_and_movement(raw, texts["title"])
     return Tags(
         **texts,
-        duration=_duration(path, raw.seconds),
+        duration=_duration(path, raw),
         year=next(filter(None, (year_in(raw.first(name)) for name in _DATES)), None),
         disc=ord(side[1]) - ord("A") + 1 if side else _number(raw.first(*_DISC)),
         track=int(side[2]) if side else _number(raw.first(*_TRACK)),

@@ -13,7 +13,7 @@ from playlistgen.domain import PlaylistgenError, shown_path
 Result = TypeVar("Result")
 # "edit" keeps the listener's changes in order, "read" answers searches, and "think" is for models.
 Lane = Literal[
-    "edit", "read", "reread", "index", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"
+    "edit", "read", "read on", "index", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"
 ]
 
 

@@ -15,12 +15,14 @@ from playlistgen.app.stations import Station
 from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
+from playlistgen.gui.hub.indexer import Indexer
 from playlistgen.gui.hub.scanner import Scanner
 
 Result = TypeVar("Result")
 
 _POLL_MS = 1000
 _FIRST_PLAN_MS = 400  # by when the window is painted, which loading the models would slow down
+_FIRST_INDEX_MS = 1000
 _SAVE_MS = 15_000
 # A scan changes these every moment, so they replan Up next only now and then.
 _SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE, Topic.RATINGS}
@@ -50,6 +52,7 @@ class Hub(QObject):
         self.covers = Covers(self.background)
         self.scanner = Scanner(library, self.background)
         self.scanner.finished.connect(self.look_for_changes)
+        self.indexer = Indexer(library, self.background)
         self._revisions = library.revisions()
         self._polls_since_plan: int | None = None
         self.jukebox = Jukebox(
@@ -59,6 +62,7 @@ class Hub(QObject):
             plan_at_once=False,
         )
         QTimer.singleShot(_FIRST_PLAN_MS, self, self.jukebox.refresh)
+        QTimer.singleShot(_FIRST_INDEX_MS, self, self.indexer.wake)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
@@ -148,6 +152,8 @@ class Hub(QObject):
         if topics & _TAUGHT or overdue:
             self._polls_since_plan = None
             self.jukebox.refresh()
+        if topics & {Topic.TAGS, Topic.FOLDERS, Topic.REMOVALS}:
+            self.indexer.wake()
         if topics:
             self.changed.emit(topics)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, QRect, QRectF, QSize, QStringLis
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from playlistgen.app.library import Album
+from playlistgen.app.library import SongGroup
 from playlistgen.gui.hub import Hub, paint_advice
 from playlistgen.gui.songs import Index, drag_songs, handle_song_key
 from playlistgen.gui.widgets import theme
@@ -21,7 +21,7 @@ _NARROWEST, _PADDING, _CAPTION = 156, 9, 44
 class _Albums(QStringListModel):
     """Qt counts its rows itself, since it asks once for each album whenever it lays them out."""
 
-    albums: Sequence[Album] = ()
+    albums: Sequence[SongGroup] = ()
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) & ~Qt.ItemFlag.ItemIsEditable
@@ -87,10 +87,10 @@ class AlbumGrid(QListView):
         hub.covers.arrived.connect(self.viewport().update)
 
     @property
-    def albums(self) -> Sequence[Album]:
+    def albums(self) -> Sequence[SongGroup]:
         return self._model.albums
 
-    def show_albums(self, albums: Sequence[Album]) -> None:
+    def show_albums(self, albums: Sequence[SongGroup]) -> None:
         if albums != self.albums:
             scroll = self.verticalScrollBar().value()
             self._model.albums = albums

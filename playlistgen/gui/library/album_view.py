@@ -5,12 +5,12 @@ from typing import ClassVar
 
 from PySide6.QtGui import QResizeEvent
 
-from playlistgen.app.library import Album, album_of
+from playlistgen.app.library import SongGroup, album_of
 from playlistgen.domain import Song, Topic, counted, long_time
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Column, Cover, SongInfo, SongModel, SongTable, enqueue
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.labels import Line, Link
+from playlistgen.gui.widgets.labels import Line, LinkLabel
 from playlistgen.gui.widgets.layout import column, row
 
 
@@ -25,14 +25,14 @@ class _Tracks(SongModel):
 
 
 class AlbumView(View):
-    topics: ClassVar = {Topic.SONGS}
+    topics: ClassVar = {Topic.SONGS, Topic.INDEX}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self._album = Album("", "", None, [])
+        self._album = SongGroup.of("", [])
         self._cover = Cover(hub.covers, 160)
         self.title = Line(kind="title")
-        self.artist = Link(lambda: hub.show_artist(self._album.artist), "large")
+        self.artist = LinkLabel(lambda: hub.show_artist(self._album.artist), "large")
         self._facts = Line(kind="dim")
         columns = ("track", "title", "artist", "rating", "plays", "duration")
         tracks = _Tracks(hub)
@@ -53,7 +53,7 @@ class AlbumView(View):
         self.setLayout(column(row(self._cover, (words, 1), gap=20), (table, 1), gap=12, margins=MARGINS))
 
     def present(self, subject: object) -> None:
-        assert isinstance(subject, Album)
+        assert isinstance(subject, SongGroup)
         self._show(subject)
         self.table.scrollToTop()
         self.invalidate()
@@ -65,7 +65,7 @@ class AlbumView(View):
                 "read", partial(album_of, self.hub.library, first), self._show, key=self, on_error=lambda _: None
             )
 
-    def _show(self, album: Album | None) -> None:
+    def _show(self, album: SongGroup | None) -> None:
         self._album = album = album or self._album
         songs = self.hub.library.songs_by_id(album.song_ids[:500])
         self._cover.show_song(next(iter(songs), None))

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
-from playlistgen.app.library import Album, albums_by
+from playlistgen.app.library import SongGroup, albums_by
 from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.library.album_grid import AlbumGrid
@@ -16,7 +16,7 @@ from playlistgen.gui.widgets.layout import column, row
 
 
 class ArtistView(View):
-    topics: ClassVar = {Topic.REMOVALS}
+    topics: ClassVar = {Topic.INDEX}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -50,9 +50,11 @@ class ArtistView(View):
         self.invalidate()
 
     def refresh(self) -> None:
-        self.hub.background.run("read", partial(albums_by, self.hub.library, self.table.title), self._show, key=self)
+        self.hub.background.run(
+            "read", partial(albums_by, self.hub.library, self.table.title, settled=False), self._show, key=self
+        )
 
-    def _show(self, found: tuple[list[Album], list[int]]) -> None:
+    def _show(self, found: tuple[list[SongGroup], list[int]]) -> None:
         albums, song_ids = found
         self.grid.show_albums(albums)
         self.table.show_songs(song_ids)

@@ -1,18 +1,18 @@
 """A tree of names, with the chosen one's songs beside it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
+from playlistgen.app.library import SongGroup
 from playlistgen.domain import shown_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.songs import SongTable, drag_songs
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.layout import row
 
-Names = tuple[str, ...]
 _ROWS_AT_ONCE = 500
 
 
@@ -42,32 +42,32 @@ class Groups(QWidget):
         super().__init__()
         self.table = SongTable(hub, name, ("title", "artist", "album", "rating", "duration"))
         self.tree = _Tree(hub, name, self.table)
-        self._groups: Mapping[Names, Sequence[int]] = {}
-        self._opened: set[Names] = set()
+        self._groups: dict[str, SongGroup] = {}
+        self._opened: set[str] = set()
         self._filling: Iterator[bool] = iter(())
         self._next_batch = QTimer(self, singleShot=True, interval=1)
         self._next_batch.timeout.connect(self._fill_on)
-        self.tree.itemExpanded.connect(lambda item: self._opened.add(self._names_of(item)))
-        self.tree.itemCollapsed.connect(lambda item: self._opened.discard(self._names_of(item)))
-        self._names: list[Names] = []
+        self.tree.itemExpanded.connect(lambda item: self._opened.add(self._title_of(item)))
+        self.tree.itemCollapsed.connect(lambda item: self._opened.discard(self._title_of(item)))
+        self._titles: list[str] = []
         self.tree.currentItemChanged.connect(lambda: self._show_songs(keep_place=False))
         self.tree.itemDoubleClicked.connect(lambda item: None if item.childCount() else self.table.play())
         self.tree.setMaximumWidth(250)
         self.setLayout(row((self.tree, 1), (self.table, 3), gap=16))
 
     @property
-    def chosen(self) -> Names | None:
+    def chosen(self) -> str | None:
         item = self.tree.currentItem()
-        return self._names_of(item) if item else None
+        return self._title_of(item) if item else None
 
-    def _names_of(self, item: QTreeWidgetItem) -> Names:
-        return self._names[int(item.data(0, Qt.ItemDataRole.UserRole))]
+    def _title_of(self, item: QTreeWidgetItem) -> str:
+        return self._titles[int(item.data(0, Qt.ItemDataRole.UserRole))]
 
-    def show_groups(self, groups: Mapping[Names, Sequence[int]]) -> None:
+    def show_groups(self, groups: Sequence[SongGroup]) -> None:
         """Parents come before their children."""
-        self._groups = groups
-        if list(groups) != self._names:
-            self._filling = self._fill(list(groups))
+        self._groups = {group.title: group for group in groups}
+        if list(self._groups) != self._titles:
+            self._filling = self._fill(list(self._groups))
             self._fill_on()
         self._show_songs(keep_place=True)
 
@@ -75,23 +75,24 @@ class Groups(QWidget):
         if next(self._filling, False):
             self._next_batch.start()
 
-    def _fill(self, all_names: list[Names]) -> Iterator[bool]:
+    def _fill(self, titles: list[str]) -> Iterator[bool]:
         """It pauses now and then, since thousands of rows at once would stall the window."""
         tree = self.tree
         wanted = self.chosen
         scroll = tree.verticalScrollBar().value()
         with QSignalBlocker(tree):
             tree.clear()
-        self._names = all_names
-        tree.setRootIsDecorated(any(len(names) > 1 for names in all_names))
-        items: dict[Names, QTreeWidgetItem] = {}
-        for place, names in enumerate(all_names):
-            item = items[names] = QTreeWidgetItem([shown_path(names[-1])])
+        self._titles = titles
+        tree.setRootIsDecorated(any("\0" in title for title in titles))
+        items: dict[str, QTreeWidgetItem] = {}
+        for place, title in enumerate(titles):
+            parent, _, name = title.rpartition("\0")
+            item = items[title] = QTreeWidgetItem([shown_path(name)])
             item.setData(0, Qt.ItemDataRole.UserRole, place)
-            (items.get(names[:-1]) or tree.invisibleRootItem()).addChild(item)
-            if len(names) == 1 or names in self._opened:
+            (items.get(parent) or tree.invisibleRootItem()).addChild(item)
+            if not parent or title in self._opened:
                 item.setExpanded(True)
-            if not place or (names == wanted and self.chosen == all_names[0]):
+            if not place or (title == wanted and self.chosen == titles[0]):
                 with QSignalBlocker(tree):
                     tree.setCurrentItem(item)
                 if place >= _ROWS_AT_ONCE:
@@ -103,5 +104,5 @@ class Groups(QWidget):
 
     def _show_songs(self, keep_place: bool) -> None:
         chosen = self.chosen
-        self.table.title = shown_path(chosen[-1]) if chosen else ""
-        self.table.show_songs(self._groups[chosen] if chosen else [], keep_place)
+        self.table.title = shown_path(chosen.rpartition("\0")[2]) if chosen else ""
+        self.table.show_songs(self._groups[chosen].song_ids if chosen else [], keep_place)

@@ -1,6 +1,5 @@
 """The library: songs, albums, artists, composers, genres or folders, under one search."""
 
-from collections.abc import Callable, Sized
 from functools import partial
 from typing import Any, ClassVar
 
@@ -8,15 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library import (
-    ALBUM_ORDERS,
-    FoundSongs,
-    list_albums,
-    list_artists,
-    list_composers,
-    list_folders,
-    list_genres,
-)
+from playlistgen.app.library import ALBUM_ORDERS, Grouping, SongQuery, list_albums, list_groups
 from playlistgen.domain import COLUMN_FIELDS, Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.library.album_grid import AlbumGrid
@@ -28,10 +19,16 @@ from playlistgen.gui.widgets.layout import column, row
 from playlistgen.gui.widgets.search_box import SearchBox
 
 _SCAN_PAUSE_MS = 3000
+_GROUPINGS: dict[str, Grouping] = {
+    "Artists": "artists",
+    "Genres": "genres",
+    "Composers": "composers",
+    "Folders": "folders",
+}
 
 
 class LibraryView(View):
-    topics: ClassVar = {Topic.REMOVALS}
+    topics: ClassVar = {Topic.REMOVALS, Topic.INDEX}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -42,7 +39,7 @@ class LibraryView(View):
         self.search.setFixedWidth(300)
         self.table = SongTable(hub, "Library")
         self.grid = AlbumGrid(hub)
-        self.groups = {name: Groups(hub, name) for name in ("Artists", "Genres", "Composers", "Folders")}
+        self.groups = {name: Groups(hub, name) for name in _GROUPINGS}
         self._pages: dict[str, QWidget] = {"Songs": self.table, "Albums": self.grid, **self.groups}
         self._tabs = {name: button(name, partial(self._choose, name), kind="tab") for name in self._pages}
         self._stack = QStackedWidget()
@@ -67,7 +64,7 @@ class LibraryView(View):
         heading = row(label("Library", "title"), 8, (self._count, 1), self.search)
         tabs = row(*self._tabs.values(), None, self.album_order, self._columns, gap=4)
         self.setLayout(column(heading, tabs, self._stack, gap=10, margins=MARGINS))
-        # A scan changes the songs every moment, and grouping them all takes longer than that.
+        # A scan changes the songs every moment.
         self._scan_pause = QTimer(self, singleShot=True)
         self._scan_pause.timeout.connect(self.invalidate)
         hub.changed.connect(self._on_topics)
@@ -126,45 +123,48 @@ class LibraryView(View):
             table.fill_column_menu(menu)
 
     def refresh(self, keep_place: bool = True) -> None:
-        if self._way == "Songs":
-            self._find_songs(keep_place, hurry=True)
-            return
         library = self.hub.library
         text = self.search.text()
-        finders: dict[str, Callable[[], Sized]] = {
-            "Albums": partial(list_albums, library, text, self.album_order.currentData()),
-            "Genres": lambda: {(name,): ids for name, ids in list_genres(library, text).items()},
-            "Artists": lambda: {(name,): ids for name, ids in list_artists(library, text).items()},
-            "Composers": lambda: {(name,): ids for name, ids in list_composers(library, text).items()},
-            "Folders": lambda: list_folders(library, text),
-        }
-        self.hub.background.run("reread", finders[self._way], self._show, key=self, on_error=self._refuse)
+        if self._way == "Songs":
+            self._find_songs(keep_place)
+            return
+        find = partial(list_albums, library, text, self.album_order.currentData())
+        if grouping := _GROUPINGS.get(self._way):
+            find = partial(list_groups, library, grouping, text)
+        self.hub.indexer.do_first("albums", grouping or "albums")
+        self.hub.background.run("read", partial(find, settled=False), self._show, key=self, on_error=self._refuse)
 
-    def _find_songs(self, keep_place: bool, hurry: bool) -> None:
-        """In a hurry it shows what is known at once, and then what has changed since."""
+    def _find_songs(self, keep_place: bool) -> None:
+        """Of a new search with very many matches, the first are shown while the rest are found."""
         hub = self.hub
-        order = hub.library.order
-        text = self.search.text()
         header = self.table.horizontalHeader()
         field = COLUMN_FIELDS[COLUMNS[header.sortIndicatorSection()].key]
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        find = partial(order.best_first, text) if self._best_first else partial(order.find, text, field, descending)
+        query = SongQuery(
+            self.search.text(),
+            COLUMN_FIELDS["artist"] if self._best_first else field,
+            descending and not self._best_first,
+            self._best_first,
+        )
+        find_all = partial(hub.library.order.find, query, settled=False)
+        hub.indexer.do_first("albums", "album order", "by artist", f"by {field.name}")
 
-        def show(found: FoundSongs) -> None:
-            if found.up_to_date or found.song_ids:
-                self._show(found.song_ids, keep_place=keep_place)
-            if not found.up_to_date:
-                self._find_songs(keep_place or bool(found.song_ids), hurry=False)
-                return
-            fields = [COLUMN_FIELDS[key] for key in self.table.shown_columns if key in COLUMN_FIELDS]
-            hub.background.run("index", partial(order.prepare, fields, not hub.scanner.busy), key=order)
+        def find() -> tuple[list[int], bool]:
+            beginning = [] if keep_place else hub.library.order.beginning(query)
+            return (beginning, False) if beginning else (find_all(), True)
 
-        hub.background.run("read" if hurry else "reread", partial(find, hurry), show, key=self, on_error=self._refuse)
+        def show(found: tuple[list[int], bool]) -> None:
+            song_ids, is_whole = found
+            self._show(song_ids, keep_place=keep_place, is_whole=is_whole)
+            if not is_whole:
+                hub.background.run("read on", find_all, self._show, key=self, on_error=self._refuse)
+
+        hub.background.run("read", find, show, key=self, on_error=self._refuse)
 
     def _refuse(self, message: str) -> None:
-        self._show({}, message)
+        self._show([], message)
 
-    def _show(self, found: Any, advice: str = "", keep_place: bool = True) -> None:
+    def _show(self, found: Any, advice: str = "", keep_place: bool = True, is_whole: bool = True) -> None:
         way = self._way
         text = self.search.text()
         lister = self._lister()
@@ -181,5 +181,6 @@ class LibraryView(View):
             self.grid.show_albums(list(found))
         else:
             self.groups[way].show_groups(found)
-        self._count.setText(counted(len(found), way.lower().removesuffix("s")))
+        if is_whole:
+            self._count.setText(counted(len(found), way.lower().removesuffix("s")))
         lister.viewport().update()

@@ -14,7 +14,7 @@ from playlistgen.gui.playback.up_next import UpNext
 from playlistgen.gui.songs import Cover
 from playlistgen.gui.stations import History, StationControls, SteeringBar, count_matches, rest_playing_song
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.labels import Line, Link, label, tip
+from playlistgen.gui.widgets.labels import Line, LinkLabel, label, tip
 from playlistgen.gui.widgets.layout import column, panel, row
 from playlistgen.gui.widgets.stars import Stars
 
@@ -33,8 +33,8 @@ class NowPlaying(View):
         self._cover = Cover(hub.covers, 184)
         self.source = Line(kind="eyebrow")
         self.title = Line(kind="title")
-        self._artist = Link(lambda: hub.show_artist(hub.state.song.artist) if hub.state.song else None, "large")
-        self._album = Link(lambda: hub.show_album(hub.state.song.id) if hub.state.song else None, "dim")
+        self._artist = LinkLabel(lambda: hub.show_artist(hub.state.song.artist) if hub.state.song else None, "large")
+        self._album = LinkLabel(lambda: hub.show_album(hub.state.song.id) if hub.state.song else None, "dim")
         self.stars = Stars(lambda stars: hub.rate([hub.state.song.id], stars) if hub.state.song else None)
         self._facts = Line(kind="dim")
         self.why = Line(kind="dim")

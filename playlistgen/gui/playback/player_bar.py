@@ -11,7 +11,7 @@ from playlistgen.gui.songs import Cover
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import icon_button, name_button
 from playlistgen.gui.widgets.inputs import Slider
-from playlistgen.gui.widgets.labels import Link, label
+from playlistgen.gui.widgets.labels import LinkLabel, label
 from playlistgen.gui.widgets.layout import column, row
 
 _TICKS_A_SECOND = 10
@@ -29,8 +29,8 @@ class PlayerBar(QFrame):
         self._hub = hub
         jukebox = hub.jukebox
         self._cover = Cover(hub.covers, 54)
-        self.title = Link(lambda: hub.show_album(hub.state.song.id) if hub.state.song else None, "strong")
-        self._artist = Link(self._follow_artist, "dim")
+        self.title = LinkLabel(lambda: hub.show_album(hub.state.song.id) if hub.state.song else None, "strong")
+        self._artist = LinkLabel(self._follow_artist, "dim")
         self.like = icon_button("thumb-up-outline", "Like: more like this", jukebox.like)
         self.dislike = icon_button("thumb-down-outline", "Dislike: never again on this station", jukebox.dislike)
         self.shuffle = icon_button(

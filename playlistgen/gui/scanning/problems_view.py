@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from playlistgen.app.recordings import Doubt
 from playlistgen.app.scanning import UNUSED_SHEETS
-from playlistgen.domain import Song, Status, Topic, counted, shown_path
+from playlistgen.domain import Song, Status, Topic, clock_time, counted, shown_path
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.songs import Row, RowAction, SongList, choose_same_song, forget_songs, settle_songs
 from playlistgen.gui.widgets.buttons import button
@@ -66,13 +66,14 @@ class ProblemsView(View):
             RowAction("check", "The same song", partial(settle, True)),
             RowAction("close", "Not the same song", partial(settle, False)),
         )
-        detail = f"Is it “{found.caption}”? {reason[:1].upper()}{reason[1:]}  ·  {shown_path(found.path)}"
+        lengths = f" ({clock_time(found.duration)}, was {clock_time(lost.duration)})" * ("another length" in reason)
+        detail = f"Is it {shown_path(found.path.name)} in {found.folder}? {reason[:1].upper()}{reason[1:]}{lengths}"
         return Row(lost, detail, "In doubt", "accent", actions, partial(self.hub.jukebox.play_now, found))
 
     def _row(self, song: Song) -> Row:
         detail = f"{song.reason[:1].upper()}{song.reason[1:]}  ·  {shown_path(song.path)}"
         retry = RowAction("refresh", "Try again", partial(self._retry, [song]))
-        forget = RowAction("close", "Forget it", partial(self._forget, [song.id]))
+        forget = RowAction("delete-outline", "Forget it", partial(self._forget, [song.id]))
         same = RowAction("link-variant", "Same song as…", partial(choose_same_song, self.hub, song))
         actions = (same, forget) if song.status is Status.OFFLINE else (retry,)
         return Row(song, detail, _BADGES[song.status], "bad" if song.status is Status.FAILED else "dim", actions)

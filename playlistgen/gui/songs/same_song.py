@@ -13,7 +13,9 @@ from playlistgen.gui.widgets.dialogs import confirm
 
 def settle_songs(hub: Hub, song: Song, other_id: int, same: bool) -> None:
     def tell(undo: Callable[[], None]) -> None:
-        hub.notify("They now share their history." if same else "Each keeps its own history.", partial(hub.edit, undo))
+        others = "".join(f" with “{other.caption}”" for other in hub.library.songs_by_id([other_id]))
+        outcome = f"now shares its history{others}" if same else "keeps its own history"
+        hub.notify(f"“{song.title}” {outcome}.", partial(hub.edit, undo))
 
     hub.edit(partial(hub.library.same_song if same else hub.library.not_same_song, song.id, other_id), tell)
 
@@ -28,7 +30,7 @@ def forget_songs(parent: QWidget, hub: Hub, find: Callable[[], Sequence[int]], k
     def ask(found: tuple[Sequence[int], str]) -> None:
         song_ids, loss = found
         if not song_ids:
-            hub.notify("Songs that are only in the cloud are kept.")
+            hub.notify("Songs that are in doubt, or only in the cloud, are kept.")
         if not (song_ids and isValid(parent)):
             return
         lost = f"You lose {loss}. That cannot be undone." if loss else "You lose no stars, plays or playlist places."

@@ -1,5 +1,6 @@
 """A dialog for finding songs."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -22,8 +23,18 @@ class _Choices(SongTable):
 
 
 class SongChooser(QDialog):
-    def __init__(self, parent: QWidget, hub: Hub, title: str, verb: str, then: Callable[[list[int]], object]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        hub: Hub,
+        title: str,
+        verb: str,
+        then: Callable[[list[int]], object],
+        like: Song | None = None,
+    ) -> None:
+        """With `like`, it begins with that song's namesakes, and chooses none by itself."""
         super().__init__(parent)
+        self._like = like
         self.setWindowTitle(title)
         self._hub = hub
         self._then = then
@@ -37,6 +48,10 @@ class SongChooser(QDialog):
         self.setLayout(column(self.search, self.table, buttons, gap=12, margins=(18, 18)))
         self.resize(720, 480)
         self.finished.connect(self.deleteLater)
+        if like:
+            self.table.show_column("folder", True)
+            self.search.setText(" ".join(re.findall(r"\w+", like.title.lower())))
+            self.search.selectAll()
         self._search()
 
     def _search(self) -> None:
@@ -51,8 +66,8 @@ class SongChooser(QDialog):
 
     def _show(self, text: str, ids: list[int]) -> None:
         self._shown_for = text
-        self.table.show_songs(ids, keep_place=False)
-        self.table.select_rows([0] if ids else [])
+        self.table.show_songs([id_ for id_ in ids if id_ != self._like.id] if self._like else ids, keep_place=False)
+        self.table.select_rows([0] if ids and not self._like else [])
 
     def _choose(self) -> None:
         # Enter right after typing must not take a song from the search before.
@@ -67,4 +82,7 @@ class SongChooser(QDialog):
 
 def choose_same_song(hub: Hub, song: Song) -> None:
     title = f"Which song is the same as “{song.title}”?"
-    SongChooser(hub.window, hub, title, "Share their history", lambda ids: settle_songs(hub, song, ids[0], True)).open()
+    chooser = SongChooser(
+        hub.window, hub, title, "Share their history", lambda ids: settle_songs(hub, song, ids[0], True), song
+    )
+    chooser.open()

@@ -48,7 +48,7 @@ class Line(QLabel):
         return False
 
 
-class Link(Line):
+class LinkLabel(Line):
     """A name that leads to its page. Only its text is clickable."""
 
     def __init__(self, follow: Callable[[], object], kind: str = "") -> None:

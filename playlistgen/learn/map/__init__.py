@@ -1,7 +1,7 @@
 """The self-organising map, its regions, and its division among groups."""
 
 from playlistgen.learn.map.patches import arrange
-from playlistgen.learn.map.placing import attractors, best_cells_of, place
+from playlistgen.learn.map.placing import attractors, place
 from playlistgen.learn.map.regions import SMALLEST_REGION, find_regions, split_region, without_splinters
 from playlistgen.learn.map.som import TRAINING_SONGS, best_cells, cells_for, offshoot, train_map
 from playlistgen.learn.map.territories import REST, Division, pieces
@@ -14,7 +14,6 @@ __all__ = [
     "arrange",
     "attractors",
     "best_cells",
-    "best_cells_of",
     "cells_for",
     "find_regions",
     "offshoot",

@@ -4,14 +4,7 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map.som import best_cells
-from playlistgen.learn.similarity import JudgedPoints, PackedVectors, Vectors, in_chunks
-
-
-def best_cells_of(vectors: Vectors, rows: Ints, prototypes: Floats, weights: Floats) -> Ints:
-    """`best_cells` for many rows, which are never copied all at once."""
-    if isinstance(vectors, PackedVectors):
-        return vectors.nearest(rows, prototypes, weights)
-    return np.concatenate(in_chunks(lambda part: best_cells(vectors[rows[part]], prototypes, weights), len(rows)))
+from playlistgen.learn.similarity import JudgedPoints
 
 
 def attractors(prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> tuple[Ints, Floats]:

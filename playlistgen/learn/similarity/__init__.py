@@ -3,7 +3,7 @@
 from playlistgen.learn.similarity.filings import FiledPoints, fit_filings
 from playlistgen.learn.similarity.metric import GAMMA, Metric, squared_distances, weighted_norms
 from playlistgen.learn.similarity.neighbours import nearest
-from playlistgen.learn.similarity.packed import ZERO, Bytes, PackedVectors, Vectors, in_chunks, pack, steps_for
+from playlistgen.learn.similarity.packed import ZERO, Bytes, PackedVectors, in_chunks, pack, steps_for
 from playlistgen.learn.similarity.paths import flowing_order, journey_stops
 from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project, standardise
 from playlistgen.learn.similarity.weighting import (
@@ -23,7 +23,6 @@ __all__ = [
     "JudgedPoints",
     "Metric",
     "PackedVectors",
-    "Vectors",
     "constraint_rows",
     "facet_means",
     "facet_sums",

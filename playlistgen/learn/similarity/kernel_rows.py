@@ -3,14 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from cachetools import LRUCache
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.similarity.packed import in_chunks
 
-_EXACT_ROWS = 450
-_AT_ONCE = 64
-_PACKED_ROWS = 300
+_MOST_ROWS = 300
 _FULL = 255
 _NEGLIGIBLE = 0.004  # of the largest coefficient
 
@@ -19,41 +16,23 @@ Kernel = Callable[[Ints], Callable[[slice], Floats]]
 
 
 class KernelRows:
-    def __init__(self, songs: int) -> None:
-        self._songs = songs
-        self._rows = LRUCache[int, Floats](_EXACT_ROWS)
-
-    def weighted_sum(self, kernel: Kernel, rows: Ints, coefficients: Floats) -> Floats:
-        known = {row: self._rows[row] for row in rows.tolist() if row in self._rows}
-        missing = np.array([row for row in dict.fromkeys(rows.tolist()) if row not in known], np.int64)
-        for start in range(0, len(missing), _AT_ONCE):
-            some = missing[start : start + _AT_ONCE]
-            for row, values in zip(some.tolist(), kernel(some)(slice(None)), strict=True):
-                known[row] = self._rows[row] = values.copy()
-        total = np.zeros(self._songs, np.float32)
-        for row, coefficient in zip(rows.tolist(), coefficients.tolist(), strict=True):
-            total += coefficient * known[row]
-        return total
-
-
-class PackedKernelRows:
     """At a byte for each value. Of too many rows, the faintest are left out.
 
     Retraining moves most coefficients hardly at all, so the sum is kept too, and only the others are added again.
     """
 
     def __init__(self, songs: int) -> None:
-        self._values = np.zeros((_PACKED_ROWS, songs), np.uint8)  # memory is taken as slots are filled
+        self._values = np.zeros((_MOST_ROWS, songs), np.uint8)  # memory is taken as slots are filled
         self._slots: dict[int, int] = {}  # by row, the least lately used first
         self._total = np.zeros(songs, np.float32)
-        self._in_total = np.zeros(_PACKED_ROWS, np.float32)  # the coefficient of each slot
+        self._in_total = np.zeros(_MOST_ROWS, np.float32)  # the coefficient of each slot
 
     def _make_room(self, wanted: list[int]) -> list[int]:
         """Returns the rows whose slots are yet to be filled."""
         missing = [row for row in wanted if row not in self._slots]
         self._slots |= {row: self._slots.pop(row) for row in wanted if row in self._slots}
         for row in missing:
-            is_full = len(self._slots) == _PACKED_ROWS
+            is_full = len(self._slots) == _MOST_ROWS
             self._slots[row] = self._slots.pop(next(iter(self._slots))) if is_full else len(self._slots)
         return missing
 
@@ -63,7 +42,7 @@ class PackedKernelRows:
     def weighted_sum(self, kernel: Kernel, rows: Ints, coefficients: Floats) -> Floats:
         rows, owners = np.unique(rows, return_inverse=True)
         totals = np.bincount(owners, coefficients, len(rows))
-        kept = np.argsort(-np.abs(totals))[:_PACKED_ROWS]
+        kept = np.argsort(-np.abs(totals))[:_MOST_ROWS]
         missing = self._make_room(rows[kept].tolist())
         new_slots = np.array([self._slots[row] for row in missing], np.int64)
         new_values = kernel(np.array(missing, np.int64)) if missing else None

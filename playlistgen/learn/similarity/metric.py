@@ -9,13 +9,13 @@ from cachetools import LRUCache
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity.kernel_rows import KernelRows, PackedKernelRows
-from playlistgen.learn.similarity.packed import Factors, PackedVectors, Vectors, in_chunks
+from playlistgen.learn.similarity.kernel_rows import KernelRows
+from playlistgen.learn.similarity.packed import Factors, PackedVectors, in_chunks
 
 # Vectors of about unit length lie a squared distance of 2 apart on average, so this is scikit-learn's "scale".
 GAMMA = 1.0
 _CACHED_RESULTS = 10
-_RESCORED = 1000  # the best songs of a large library get their exact sums
+_RESCORED = 1000  # the best songs get their exact sums
 _BLOCK = 128
 _UNKNOWN_COLUMNS = 32
 
@@ -41,14 +41,14 @@ class Metric:
     A song that lacks a facet has zeros there, and `unknown` gives the squared length that those values would
     usually have. It is added to the song's distances, so that what is missing is neither near nor far.
 
-    With packed vectors, distances to all songs or to many are a little less exact than those `between` a few.
+    Distances to all songs or to many are a little less exact than those `between` a few.
     """
 
-    def __init__(self, vectors: Vectors, weights: Floats, unknown: Floats | None = None) -> None:
+    def __init__(self, vectors: PackedVectors, weights: Floats, unknown: Floats | None = None) -> None:
         self.vectors = vectors
         self.weights = weights
         self.unknown = np.zeros(len(vectors), np.float32) if unknown is None else unknown
-        self._kernel_rows = (PackedKernelRows if isinstance(vectors, PackedVectors) else KernelRows)(len(vectors))
+        self._kernel_rows = KernelRows(len(vectors))
         self._results = LRUCache[Hashable, object](_CACHED_RESULTS)
         self._lock = threading.RLock()
         self._norms_lock = threading.Lock()
@@ -56,10 +56,8 @@ class Metric:
 
     def _norms(self) -> Floats:
         with self._norms_lock:
-            if self._known_norms is None and isinstance(self.vectors, PackedVectors):
+            if self._known_norms is None:
                 self._known_norms = self.vectors.weighted_norms(self.weights) + self.unknown
-            elif self._known_norms is None:
-                self._known_norms = weighted_norms(self.vectors[:], self.weights) + self.unknown
             return self._known_norms
 
     def _from_points(self, points: Floats, unknown: Floats) -> Callable[[Ints | slice], Floats]:
@@ -67,13 +65,10 @@ class Metric:
         norms = self._norms()
         pull = points * (-2 * self.weights)
         own_norms = weighted_norms(points, self.weights) + unknown
-        factors = Factors(pull, vectors.steps) if isinstance(vectors, PackedVectors) else None
+        factors = Factors(pull, vectors.steps)
 
         def to_songs(songs: Ints | slice) -> Floats:
-            if factors and isinstance(vectors, PackedVectors):
-                distances = vectors.products(songs, factors).T
-            else:
-                distances = pull @ vectors[songs].T
+            distances = vectors.products(songs, factors).T
             distances += own_norms[:, None]
             distances += norms[songs]
             return np.maximum(distances, 0, out=distances)
@@ -131,11 +126,10 @@ class Metric:
         """For every song, the sum of coefficient × kernel. Rows are cached, so a new label costs one."""
         with self._lock:
             total = self._kernel_rows.weighted_sum(self._kernel, rows, coefficients)
-        if isinstance(self.vectors, PackedVectors):
-            best = smallest(-total, _RESCORED)
-            exact = coefficients @ np.exp(-GAMMA * self.between(rows, best))
-            total += np.mean(exact - total[best])  # for the rows that were left out
-            total[best] = exact
+        best = smallest(-total, _RESCORED)
+        exact = coefficients @ np.exp(-GAMMA * self.between(rows, best))
+        total += np.mean(exact - total[best])  # for the rows that were left out
+        total[best] = exact
         return total
 
     def cached(self, key: Hashable, work_out: Callable[[], Result]) -> Result:

@@ -1,4 +1,4 @@
-"""The vectors of a large library at a byte for each value, and quick passes over all of them.
+"""The vectors of a library at a byte for each value, and quick passes over all of them.
 
 A quarter of the memory is also a quarter of the traffic, and processors multiply bytes several times as fast.
 """
@@ -44,10 +44,7 @@ def in_chunks(work: Callable[[slice], Result], count: int) -> list[Result]:
 
 @cache
 def _multiplier() -> Callable[[Bytes, NDArray[np.int8]], NDArray[np.int32]]:
-    try:
-        session = open_session(_PRODUCT_MODEL)
-    except ImportError:  # the listener is told so on behalf of the model, and all else must work
-        return lambda codes, factors: (codes.astype(np.float32) @ factors.astype(np.float32)).astype(np.int32)
+    session = open_session(_PRODUCT_MODEL)
     return lambda codes, factors: session.run(None, {"a": codes, "b": factors})[0]
 
 
@@ -96,6 +93,15 @@ class PackedVectors:
         self._sources = sources
         self._has_source = has_source
 
+    @classmethod
+    def of(cls, vectors: Floats) -> "PackedVectors":
+        """Of one source, with steps that fit their largest values."""
+        steps = np.maximum(np.abs(vectors).max(axis=0, initial=0), 1e-12) / np.float32(ZERO - 1)
+        return cls(pack(vectors, steps), steps, [slice(None)], np.ones((len(vectors), 1), bool))
+
+    def take(self, rows: Ints) -> "PackedVectors":
+        return PackedVectors(self.codes[rows], self.steps, self._sources, self._has_source[rows])
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -138,6 +144,3 @@ class PackedVectors:
             return np.asarray(closeness.argmax(axis=1), np.int64)
 
         return np.concatenate(in_chunks(of_chunk, len(rows)))
-
-
-Vectors = Floats | PackedVectors

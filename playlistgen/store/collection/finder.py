@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +11,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from playlistgen.domain import FieldKind, Ints, SongField, Tags, natural, search_key, split_genres
+from playlistgen.domain import Ints, SongField, Tags, search_key
+from playlistgen.store.columns import AMONG
 from playlistgen.store.database import Database
-from playlistgen.store.search import INDEXED_COLUMNS, WordIndex, compile_search, relevance
+from playlistgen.store.search import column_of, compile_search, plain_text, relevance, trigrams
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"
@@ -49,42 +51,46 @@ class SongFinder:
         """From one row of them between commas, which is several times quicker than a row for each."""
         return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
 
-    def matching(self, search: str) -> Ints:
+    def matching(self, search: str, among: Ints | None = None) -> Ints:
         """Ids, in no order."""
         condition, values = compile_search(search, self._db.now())
-        return self._numbers(f"SELECT group_concat(id) FROM listed_songs AS songs WHERE {condition}", values)
+        if among is not None:
+            condition, values = f"id {AMONG} AND {condition}", [json.dumps(among.tolist()), *values]
+        elif query := trigrams(search):
+            narrowed = "id IN (SELECT rowid FROM song_words WHERE song_words MATCH ?)"
+            condition, values = f"{narrowed} AND {condition}", [query, *values]
+        return self._numbers(f"SELECT group_concat(id) FROM listed_songs WHERE {condition}", values)
 
-    def scored(self, search: str) -> tuple[Ints, Ints]:
-        """The ids that match, and how well."""
-        condition, values = compile_search(search, self._db.now())
-        score, own_values = relevance(search) or ("0", [])
-        sql = f"SELECT group_concat(id * 1000 + {score}) FROM listed_songs AS songs WHERE {condition}"
-        return np.divmod(self._numbers(sql, [*own_values, *values]), 1000)
+    def scored(self, search: str, song_ids: Ints) -> tuple[Ints, Ints]:
+        """The ids, and how well each matches."""
+        score, values = relevance(search) or ("0", [])
+        sql = f"SELECT group_concat(id * 1000 + {score}) FROM songs WHERE id {AMONG}"
+        return np.divmod(self._numbers(sql, [*values, json.dumps(song_ids.tolist())]), 1000)
 
-    def word_index(self) -> WordIndex:
-        return WordIndex(self._db.stream(f"SELECT {', '.join(INDEXED_COLUMNS)} FROM listed_songs AS songs"))
+    def named(self, search: str, most: int) -> Ints:
+        """Songs whose whole title, artist or album is the search's text."""
+        selects = (f"SELECT id FROM songs WHERE {name}_key = ?1" for name in ("title", "artist", "album"))
+        sql = f"SELECT group_concat(id) FROM ({' UNION ALL '.join(selects)} LIMIT ?2)"
+        return self._numbers(sql, [plain_text(search), most])
 
-    def in_album_order(self) -> Ints:
-        """As on an album's page, tracks without a number go by the names of their files."""
-        album = f"{_in_order('album_key')}, {_in_order('iif(length(album_artist_key), album_artist_key, folder_key)')}"
-        file_name = "(SELECT in_order(relative) FROM files WHERE id = file_id)"
-        order = f"{album}, coalesce(disc, 1), track, CASE WHEN track IS NULL THEN {file_name} END, start, id"
-        return self._numbers(f"SELECT group_concat(id) FROM (SELECT id FROM listed_songs AS songs ORDER BY {order})")
+    def by_text(self, field: SongField) -> Ints:
+        """The ids of the songs that have it, in its order, with a 0 wherever its value changes."""
+        order = "iif(key LIKE 'the _%', substr(key, 5), key)" if field.name in _NAMES else "key"
+        if f"{field.name}_sort" in Tags.__dataclass_fields__:  # one song's sort tag serves for all with that name
+            order = f"coalesce(nullif(max({field.name}_sort), ''), {order})"
+        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {field.name}_key AS key, group_concat(id) AS ids
+            FROM songs NOT INDEXED WHERE shown_as IS NULL AND key != ''
+            GROUP BY key ORDER BY {_in_order(order)}, key)"""
+        return self._numbers(sql)
 
-    def ranks(self, by: SongField) -> tuple[Ints, Ints]:
-        """Ids, and their ranks from 1. Equal values share a rank, and a song without a value has none."""
-        key = f"{by.name}_key" if by.kind is FieldKind.TEXT else by.name
-        if by.name in ("plays", "skips"):
-            key = f"1 + {key}"
-        order = "iif(key LIKE 'the _%', substr(key, 5), key)" if by.name in _NAMES else "key"
-        if f"{by.name}_sort" in Tags.__dataclass_fields__:  # one song's sort tag serves for all with that name
-            order = f"coalesce(nullif(max({by.name}_sort), ''), {order})"
-        order = _in_order(order) if by.kind is FieldKind.TEXT else order
-        blank = "''" if by.kind is FieldKind.TEXT else "'', 0"
-        sql = f"""SELECT group_concat(ids, ',0,') FROM (SELECT {key} AS key, group_concat(id) AS ids
-            FROM listed_songs AS songs GROUP BY key HAVING key NOT IN ({blank}) ORDER BY {order}, key)"""
-        listed = self._numbers(sql)
-        return listed[listed > 0], 1 + np.cumsum(listed == 0)[listed > 0]
+    def values(self, field: SongField) -> tuple[Ints, Ints]:
+        """The ids of the songs that have a number or a date, and it in thousandths."""
+        column = column_of(field)
+        has_it = "1" if field.name in ("plays", "skips") else column
+        sql = f"""SELECT group_concat(id), group_concat(CAST(1000 * {column} AS INTEGER))
+            FROM listed_songs WHERE {has_it}"""
+        ids, values = (np.fromstring(text or "", np.int64, sep=",") for text in self._db.rows(sql)[0])
+        return ids, values
 
     def sort_names(self) -> dict[str, str]:
         """The sort tag of each artist and composer who has one, by the name's search key."""
@@ -93,10 +99,6 @@ class SongFinder:
             for name in _NAMES
         ]
         return dict(self._db.rows(" UNION ALL ".join(selects)))
-
-    def values(self, name: str) -> dict[int, float]:
-        """A field of the history, for the songs that have it."""
-        return dict(self._db.rows(f"SELECT id, {name} AS value FROM listed_songs AS songs WHERE value"))
 
     def browsed(self, song_ids: Sequence[int]) -> list[BrowsedSong]:
         sql = f"""SELECT songs.{", ".join(BrowsedSong._fields[:-2])}, folders.path, relative FROM json_each(?)
@@ -119,15 +121,11 @@ class SongFinder:
             groups[root, relative.rpartition(b"/")[0]].append(song_id)
         return {(os.fsdecode(root), os.fsdecode(below)): ids for (root, below), ids in groups.items()}
 
-    def credited(self, name_key: str) -> list[tuple[int, str, str]]:
-        """(id, album, artists' keys) of the songs whose artist or album artist holds that."""
-        sql = """SELECT id, album, artist_key || char(10) || album_artist_key AS names FROM listed_songs
-            WHERE instr(names, ?)"""
-        return self._db.rows(sql, [name_key])
-
-    def genres(self) -> list[str]:
-        tags = self._db.column("SELECT DISTINCT genre FROM listed_songs AS songs WHERE genre != ''")
-        return sorted({search_key(genre): genre for tag in tags for genre in split_genres(tag)}.values(), key=natural)
+    def credited(self, name: str) -> list[tuple[int, str]]:
+        """(id, artists' keys) of the songs whose artist or album artist may hold that name."""
+        song_ids = self.matching(" ".join(f"artist:{word}" for word in re.findall(r"\w+", search_key(name))[:20]))
+        sql = f"SELECT id, artist_key || char(10) || album_artist_key FROM songs WHERE id {AMONG}"
+        return self._db.rows(sql, [json.dumps(song_ids.tolist())])
 
     def works(self, song_ids: Iterable[int]) -> list[list[int]]:
         """The movements, in order, of each work that one of the songs belongs to."""

@@ -10,7 +10,7 @@ from playlistgen.domain import Identity, Topic, path_ending, search_key
 from playlistgen.store.columns import AMONG
 from playlistgen.store.database import Database
 
-_MOST = 50  # for each way of looking
+MOST_CANDIDATES = 50  # for each way of looking
 _JOINED = "songs JOIN files ON files.id = file_id"
 
 
@@ -49,21 +49,22 @@ class Identities:
 
     def with_fingerprint(self, fingerprint: str) -> list[int]:
         sql = "SELECT id FROM songs WHERE file_id IN (SELECT id FROM files WHERE fingerprint = ? LIMIT ?)"
-        return self._db.column(sql, [fingerprint, _MOST]) if fingerprint else []
+        return self._db.column(sql, [fingerprint, MOST_CANDIDATES]) if fingerprint else []
 
     def titled(self, title: str, duration: float) -> list[int]:
-        """The nearest in length, if there are many."""
+        """The nearest in length, if there are many, and those that only add a mark such as "?"."""
         sql = """SELECT * FROM (SELECT id FROM songs WHERE title_key = ?1 AND duration >= ?2 ORDER BY duration LIMIT ?3)
             UNION ALL SELECT * FROM (
                 SELECT id FROM songs WHERE title_key = ?1 AND duration < ?2 ORDER BY duration DESC LIMIT ?3)
-            UNION ALL SELECT * FROM (SELECT id FROM songs WHERE file_title_key = ?1 LIMIT ?3)"""
-        return self._db.column(sql, [search_key(title), duration, _MOST // 2])
+            UNION ALL SELECT * FROM (SELECT id FROM songs WHERE file_title_key = ?1 LIMIT ?3)
+            UNION ALL SELECT * FROM (SELECT id FROM songs WHERE title_key BETWEEN ?1 || '!' AND ?1 || '@' LIMIT ?3)"""
+        return self._db.column(sql, [search_key(title), duration, MOST_CANDIDATES // 2])
 
     def ending_in(self, ending: str) -> list[int]:
         """The songs of files that have been at a path with that `path_ending`."""
         sql = """SELECT id FROM songs WHERE file_id IN (
             SELECT file_id FROM places WHERE ending >= ? AND ending < ? LIMIT ?)"""
-        return self._db.column(sql, [ending, f"{ending}\U0010ffff", _MOST]) if ending else []
+        return self._db.column(sql, [ending, f"{ending}\U0010ffff", MOST_CANDIDATES]) if ending else []
 
     def at(self, path: str) -> list[int]:
         """The listed songs of the file whose latest place that is."""
@@ -76,10 +77,28 @@ class Identities:
         """Other songs, the nearest in length first."""
         sql = """SELECT id FROM songs WHERE duration BETWEEN ?1 - ?2 AND ?1 + ?2 AND id != ?3
             ORDER BY abs(duration - ?1) LIMIT ?4"""
-        return self._db.column(sql, [song.duration, seconds, song.id, 2 * _MOST])
+        return self._db.column(sql, [song.duration, seconds, song.id, 2 * MOST_CANDIDATES])
 
-    def any_away(self) -> bool:
-        return bool(self._db.rows("SELECT 1 FROM files WHERE NOT online LIMIT 1"))
+    def was_known_with(self, song: Identity, other: Identity) -> bool:
+        """Whether its file was seen before the other's, or else in the same backup, so that it did not come from it."""
+        sql = "SELECT min(id) FROM places WHERE file_id = ?"
+        own, theirs = (self._db.column(sql, [each.file_id])[0] for each in (song, other))
+        return bool(own < max(theirs, 0))
+
+    def any_sought(self) -> bool:
+        return bool(self._db.rows("SELECT 1 FROM songs WHERE sought LIMIT 1"))
+
+    def joined_unheard(self) -> list[int]:
+        """Songs that were joined by their tags to one whose file is now here too."""
+        sql = f"""SELECT max(songs.id) FROM links CROSS JOIN {_JOINED} WHERE kind = 'same' AND evidence = 'tags'
+            AND songs.id IN (song_id, other_id) GROUP BY song_id, other_id HAVING min(online AND status = 'ready')"""
+        return self._db.column(sql)
+
+    def without_sketch(self, song_ids: Iterable[int]) -> list[int]:
+        """Those that are here, and were analysed before there were sketches."""
+        sql = f"""SELECT songs.id FROM {_JOINED} WHERE online AND status = 'ready' AND songs.id IN (
+            SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM sketches WHERE song_id = value))"""
+        return self._db.column(sql, [json.dumps(list(song_ids))])
 
     def any_here(self) -> bool:
         return bool(self._db.rows("SELECT 1 FROM files WHERE online LIMIT 1"))
@@ -90,8 +109,11 @@ class Identities:
             "SELECT songs.id FROM files CROSS JOIN songs ON file_id = files.id WHERE NOT online AND NOT sought"
         )
 
-    def set_sought(self, song_ids: Sequence[int]) -> None:
-        self._db.write(Topic.FILES, f"UPDATE songs SET sought = 1 WHERE id {AMONG}", [json.dumps(song_ids)])
+    def set_sought(self, song_ids: Sequence[int], sought: bool = True) -> None:
+        with self._db.transaction():
+            self._db.rows(
+                f"UPDATE songs SET sought = ?1 WHERE sought != ?1 AND id {AMONG}", [sought, json.dumps(song_ids)]
+            )
 
     def sketch(self, song_id: int) -> bytes:
         return b"".join(self._db.column("SELECT samples FROM sketches WHERE song_id = ?", [song_id]))

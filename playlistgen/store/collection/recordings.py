@@ -76,7 +76,11 @@ class Recordings:
                 WHERE (SELECT count(*) FROM songs WHERE id IN (?1, ?2)) = 2"""
             connection.executemany(sql, ((*link.pair, *link[2:]) for link in added))
             self._db.announce(Topic.FILES)
-            return self._regroup(self.copies({id_ for link in (*removed, *added) for id_ in link.pair}))
+            of = self.of({id_ for link in added for id_ in link.pair})
+            changing = [
+                link for link in added if (link.kind is LinkKind.SAME) != (len(set(map(of.get, link.pair))) == 1)
+            ]
+            return self._regroup(self.copies({id_ for link in (*removed, *changing) for id_ in link.pair}))
 
     def _regroup(self, song_ids: Sequence[int]) -> list[int]:
         neighbours = defaultdict(list)
@@ -117,6 +121,12 @@ class Recordings:
         sql = f"""SELECT id FROM songs AS own WHERE id {AMONG}
             AND EXISTS (SELECT 1 FROM songs WHERE recording = own.recording AND ({_IS_TAUGHT}))"""
         return set(self._db.column(sql, [json.dumps(list(song_ids))]))
+
+    def all_taught(self) -> list[int]:
+        """The songs that any history was given for."""
+        return self._db.column(
+            " UNION ".join([*(f"SELECT song_id FROM {table}" for table in _HISTORY_TABLES), _PINNED])
+        )
 
     def without_a_file(self, song_ids: Iterable[int]) -> list[int]:
         """Those of the songs of whose recordings no copy is here."""
@@ -159,5 +169,5 @@ class Recordings:
             for id_, stored in self._db.rows("SELECT id, song_ids FROM judgements"):
                 if whole_id in (pinned := json.loads(stored)):
                     sql = "UPDATE judgements SET song_ids = ? WHERE id = ?"
-                    self._db.rows(sql, [json.dumps([*pinned, *track_ids]), id_])
+                    self._db.rows(sql, [json.dumps([*(own for own in pinned if own != whole_id), *track_ids]), id_])
             self._db.announce_other_songs()

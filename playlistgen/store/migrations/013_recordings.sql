@@ -28,6 +28,7 @@ CREATE TABLE links (
     PRIMARY KEY (song_id, other_id)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_other ON links (other_id);
+CREATE INDEX links_by_kind ON links (kind, evidence);
 INSERT OR IGNORE INTO links
 SELECT min(id, first), max(id, first), 'same', 'audio', '' FROM (
     SELECT id, min(id) OVER (PARTITION BY coalesce(copy_of, id)) AS first FROM songs
@@ -41,6 +42,7 @@ CREATE INDEX songs_by_recording ON songs (recording);
 CREATE INDEX songs_by_title ON songs (title_key, duration);
 -- Whether the song has been looked for since its file went away.
 ALTER TABLE songs ADD COLUMN sought INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX songs_sought ON songs (id) WHERE sought;
 
 -- JSON: what the file says where a correction lies over it, and the search key of its title.
 ALTER TABLE songs ADD COLUMN file_tags TEXT;

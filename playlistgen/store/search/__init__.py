@@ -1,12 +1,6 @@
 """The search language."""
 
-from playlistgen.store.search.compiling import asks_for_sound, compile_search, relevance
-from playlistgen.store.search.word_index import INDEXED_COLUMNS, WordIndex
+from playlistgen.store.search.compiling import asks_for_sound, compile_search, plain_text, relevance, trigrams
+from playlistgen.store.search.conditions import column_of
 
-__all__ = [
-    "INDEXED_COLUMNS",
-    "WordIndex",
-    "asks_for_sound",
-    "compile_search",
-    "relevance",
-]
+__all__ = ["asks_for_sound", "column_of", "compile_search", "plain_text", "relevance", "trigrams"]

@@ -1,7 +1,14 @@
 """A whole search as SQL on `songs`: which songs match, and how well."""
 
 from playlistgen.domain import InputError, search_key
-from playlistgen.store.search.conditions import HEARD_KEYWORDS, KEYWORDS, Condition, condition_of, is_understood
+from playlistgen.store.search.conditions import (
+    HEARD_KEYWORDS,
+    KEYWORDS,
+    WORD_KEYWORDS,
+    Condition,
+    condition_of,
+    is_understood,
+)
 from playlistgen.store.search.parsing import Term, TermGroup, parse_search
 
 LONGEST_SEARCH = 1000
@@ -39,20 +46,32 @@ def asks_for_sound(search: str) -> bool:
     return any(term.keyword in HEARD_KEYWORDS for term in _parsed(search[:LONGEST_SEARCH]).terms())
 
 
-def plain_words(search: str) -> list[str] | None:
-    """Their search keys, if it is nothing but words and phrases that must all match."""
-    tree = _parsed(search)
-    terms = list(tree.terms())
-    if tree.alternatives != [terms] or any(term.keyword or term.negated for term in terms):
-        return None
-    return [search_key(term.value) for term in terms]
+def trigrams(search: str) -> str:
+    """A query of `song_words` that every match passes. Empty if no text of three letters must be there."""
+    alternatives = _parsed(search).alternatives
+    required = alternatives[0] if len(alternatives) == 1 else []
+    texts = [
+        search_key(term.value)
+        for term in required
+        if isinstance(term, Term) and not term.negated and term.keyword in (None, *WORD_KEYWORDS)
+    ]
+    # Those that overlap say little more, and each costs a pass over its songs.
+    parts = {text[min(at, len(text) - 3) :][:3] for text in texts if len(text) >= 3 for at in range(0, len(text), 2)}
+    return " ".join('"{}"'.format(part.replace('"', '""')) for part in sorted(parts) if "\0" not in part)
+
+
+def _ranked_words(search: str) -> list[str]:
+    return [search_key(term.value) for term in _parsed(search).terms() if not term.keyword][:MOST_RANKED_WORDS]
+
+
+def plain_text(search: str) -> str:
+    """Its words without a keyword, as the search key of a tag that is just those."""
+    return " ".join(_ranked_words(search))
 
 
 def relevance(search: str) -> Condition | None:
     """A score for the songs that match: whole tags first, then whole words, then their beginnings."""
-    terms = _parsed(search).terms()
-    words = [search_key(term.value) for term in terms if not term.keyword][:MOST_RANKED_WORDS]
-    if not words:
+    if not (words := _ranked_words(search)):
         return None
     parts = []
     values: list[object] = []

@@ -17,6 +17,8 @@ Condition = tuple[str, list[object]]
 _FIELDS = {field.keyword: field for field in SONG_FIELDS if field.keyword}
 HEARD_KEYWORDS = {*SEARCHABLE, "energy"}
 KEYWORDS = {*_FIELDS, *HEARD_KEYWORDS, "liked"}
+# Their fields are part of a song's `words`.
+WORD_KEYWORDS = {keyword for keyword, field in _FIELDS.items() if field.kind is FieldKind.TEXT} - {"folder"}
 _TIMES = ("added", "played")
 _NOTHING = ("none", "never", "unrated")
 
@@ -28,8 +30,13 @@ def _heard_word(keyword: str, value: str) -> str:
     return heard
 
 
+def column_of(field: SongField) -> str:
+    """Not the generated column `tempo`, which SQLite cannot take from an index."""
+    return "coalesce(bpm, measured_tempo)" if field.name == "tempo" else field.name
+
+
 def _within(field: SongField, value: str, now: float) -> Condition:
-    column = field.name
+    column = column_of(field)
     if field.kind is FieldKind.HISTORY and value in _NOTHING:
         return f"coalesce({column}, 0) = 0" if field.name not in _TIMES else f"{column} IS NULL", []
     if field.name in _TIMES:

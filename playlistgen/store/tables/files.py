@@ -111,9 +111,9 @@ class Files:
         """Adds a file, or gives a known one its new place and state."""
         values = [folder_id, os.fsencode(relative), size, modified_ns, fingerprint]
         with self._db.transaction() as connection:
-            # Another process may have listed the same file meanwhile.
+            # Another process may have listed the same file meanwhile, or forgotten it.
             there = self._db.column("SELECT id FROM files WHERE folder_id = ? AND relative = ?", values[:2])
-            if file_id := there[0] if there else file_id:
+            if file_id := next(iter(there or self._db.column("SELECT id FROM files WHERE id = ?", [file_id])), None):
                 sql = """UPDATE files SET folder_id = ?, relative = ?, size = ?, modified_ns = ?,
                     fingerprint = ?, online = 1, stale = 0, hidden = 0, gone = 0 WHERE id = ?"""
                 connection.execute(sql, [*values, file_id])

@@ -23,7 +23,8 @@ _DERIVED = {
     "id": "songs.id",
     "path": "relative",
     "status": _STATUS,
-    "reason": "iif(online, reason, 'the file is not there at the moment, or only in the cloud')",
+    "reason": """iif(online, reason, iif(gone, 'no file here is known to hold it',
+        'the file is not there at the moment, or only in the cloud'))""",
 }
 _SONG = f"""SELECT folders.path, {", ".join(_DERIVED.get(name, name) for name in STORED_FIELDS)}
     FROM {_JOINED} JOIN folders ON folders.id = folder_id"""
@@ -135,6 +136,10 @@ class Songs:
         """Whether any song, listed or not, lies in a folder whose key holds that text."""
         sql = f"SELECT 1 FROM {_JOINED} WHERE instr(folder_key, ?) AND online >= ? LIMIT 1"
         return bool(self._db.rows(sql, [folder_key, present_only]))
+
+    def files_by_folder(self) -> list[tuple[str, int]]:
+        """How many are listed, by the folder's key."""
+        return self._db.rows("SELECT folder_key, count(DISTINCT file_id) FROM listed_songs GROUP BY 1")
 
     def count_unheard(self) -> int:
         sql = f"SELECT count(*) FROM {_JOINED} WHERE online AND energy IS NULL AND status IN ('ready', 'pending')"

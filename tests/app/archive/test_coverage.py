@@ -61,6 +61,8 @@ DERIVED = {
         played""",
     "verdicts": "after_listen",
     "revisions": "topic number",
+    "listings": "name revision",
+    "song_groups": "listing place title artist year members",
     "unsettled": "song_id",
 }
 OF_THIS_COMPUTER = {
@@ -74,7 +76,8 @@ def test_every_column_is_declared(empty):
     kinds = (EXPORTED, EXPORTED_AS_THEY_STAND, FOUND_BY_A_SCAN, DERIVED, OF_THIS_COMPUTER)
     declared = {(table, column) for kind in kinds for table, columns in kind.items() for column in columns.split()}
     sql = """SELECT own.name, info.name FROM sqlite_schema AS own, pragma_table_info(own.name) AS info
-        WHERE own.type = 'table' AND own.name NOT LIKE 'sqlite%' AND info.name != 'id' AND info.name NOT LIKE '%_key'"""
+        WHERE own.type = 'table' AND own.name NOT LIKE 'sqlite%' AND own.name NOT LIKE 'song_words%'
+        AND info.name != 'id' AND info.name NOT LIKE '%_key'"""
     assert set(empty.store.rows(sql)) - declared == set()
 
 

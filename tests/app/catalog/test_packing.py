@@ -1,10 +1,11 @@
+import shutil
+
 import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.catalog import cache, packing
+from playlistgen.app.catalog import packing
 from playlistgen.evaluation.libraries import fill
-from playlistgen.learn.similarity import PackedVectors
 
 from support import planted
 from support.planted import kind
@@ -12,13 +13,12 @@ from support.planted import kind
 
 @pytest.fixture
 def library(plant, monkeypatch):
-    monkeypatch.setattr(cache, "PACKED_FROM_SONGS", 100)
     monkeypatch.setattr(packing, "_WORTH_SAVING", 100)
     return plant(4, 50)
 
 
-def test_a_packed_library_does_all_that_a_small_one_does(library):
-    assert isinstance(library.catalog().metric.vectors, PackedVectors)
+def test_a_library_works_from_its_mapped_file(library):
+    assert isinstance(library.catalog().metric.vectors.codes.base.base, np.memmap)
     seed, other = library.song(1), library.song(2)
     picks = [*Station.create(library, "Test", [seed]).upcoming(5), *library.similar(seed, 5)]
     assert {kind(song, 4) for song in picks} == {0}
@@ -35,16 +35,19 @@ def test_a_packed_library_does_all_that_a_small_one_does(library):
 @pytest.mark.parametrize("mishap", ["none", "cut short", "removal"])
 def test_the_file_of_vectors_never_changes_an_answer(library, mishap):
     library.catalog()
-    file = library.data_folder / "vectors.cache"
-    fill(library, planted.clusters(2, 30, seed=1), planted.FACETS)
-    assert len(library.catalog().ids) == 260
+    fill(library, planted.clusters(2, 5, seed=1), planted.FACETS)
+    assert len(library.catalog().ids) == 210
+    (file,) = library.data_folder.glob("vectors/*")
+    before = library.catalog().metric.vectors[:]
+    library.close()
     if mishap == "cut short":
         file.write_bytes(file.read_bytes()[:3000])
-    if mishap == "removal":
-        library.store.recordings.forget([7])
     with Library(library.data_folder) as reopened:
+        if mishap == "removal":
+            reopened.store.recordings.forget([7])
+            before = np.delete(before, 6, axis=0)
         with_file = reopened.catalog().metric.vectors[:]
-    file.unlink()
+    shutil.rmtree(file.parent)
     with Library(library.data_folder) as reopened:
         np.testing.assert_array_equal(with_file, reopened.catalog().metric.vectors[:])
-    np.testing.assert_array_equal(with_file, library.catalog().metric.vectors[:])
+    np.testing.assert_array_equal(with_file, before)

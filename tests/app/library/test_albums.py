@@ -1,9 +1,11 @@
 import pytest
 
 from playlistgen import Shelves, Station
-from playlistgen.app.library import albums_by, list_albums, list_artists, list_genres
+from playlistgen.app.library import albums_by, list_albums
 from playlistgen.app.playlists import Playlist
 from playlistgen.domain import Tags
+
+from support.browsing import groups
 
 HITS = {"album": "Greatest Hits"}
 
@@ -69,7 +71,7 @@ def test_a_guest_makes_no_compilation_and_every_album_artist_is_kept(empty):
     add(empty, "One", range(1, 4), artists=["Ann", "Ann feat. Bo", "Ann"])
     add(empty, "Two", album="Duets", album_artist="Bo; Cy")
     assert [album.artist for album in list_albums(empty)] == ["Ann", "Bo; Cy"]
-    assert list(list_artists(empty)) == ["Ann", "Bo", "Cy"]
+    assert list(groups(empty, "artists")) == ["Ann", "Bo", "Cy"]
     assert [album.title for album in albums_by(empty, "Bo")[0]] == ["Duets", "Blue"]
 
 
@@ -77,7 +79,7 @@ def test_names_sort_alike_in_every_view(empty):
     for name, sort_name in (("The Cranes", ""), ("Dido", ""), ("Zoe Abel", "Abel, Zoe"), ("Blur", "")):
         add(empty, name, [1], artists=[name], artist_sort=sort_name, album=name)
     expected = ["Zoe Abel", "Blur", "The Cranes", "Dido"]
-    assert [song.artist for song in empty.songs()] == list(list_artists(empty)) == expected
+    assert [song.artist for song in empty.songs()] == list(groups(empty, "artists")) == expected
 
 
 def test_numbers_sort_by_value_everywhere(empty):
@@ -89,8 +91,8 @@ def test_numbers_sort_by_value_everywhere(empty):
         Shelves(empty).create(name)
     for column in ("title", "artist", "album", "genre", "folder"):
         assert [song.album for song in empty.songs_by_id(empty.song_ids(order=column))] == names
-    assert [album.title for album in list_albums(empty)] == list(list_artists(empty)) == names
-    assert list(list_genres(empty)) == empty.genres() == Shelves(empty).paths() == names
+    assert [album.title for album in list_albums(empty)] == list(groups(empty, "artists")) == names
+    assert list(groups(empty, "genres")) == empty.genres() == Shelves(empty).paths() == names
     assert [each.name for each in Playlist.all(empty)] == [each.name for each in Station.all(empty)[1:]] == names
 
 
@@ -105,7 +107,7 @@ def test_tracks_without_numbers_are_in_one_order_on_the_album_and_in_lists(empty
 def test_joined_genres_are_split_and_still_found_as_typed(empty):
     for number, genre in enumerate(("Rock; Pop", "pop,Jazz", "R&B/Soul")):
         add(empty, str(number), [1], genre=genre)
-    assert {name.lower(): len(ids) for name, ids in list_genres(empty).items()} == (
+    assert {name.lower(): len(ids) for name, ids in groups(empty, "genres").items()} == (
         {"jazz": 1, "pop": 2, "r&b": 1, "rock": 1, "soul": 1}
     )
     assert len(empty.songs("genre:R&B/Soul")) == 1

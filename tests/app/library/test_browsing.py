@@ -1,7 +1,9 @@
 import pytest
 
-from playlistgen.app.library import list_albums, list_artists, list_composers, list_folders
+from playlistgen.app.library import list_albums
 from playlistgen.domain import Tags
+
+from support.browsing import groups
 
 FILES = {
     "Wall/CD2/1.flac": {"album": "The Wall", "artist": "Pink Floyd", "track": 1},
@@ -50,9 +52,9 @@ def test_albums_hold_together_in_disc_and_track_order(library):
 
 
 def test_artists_composers_and_folders(library):
-    assert list(map(len, list_artists(library).values())) == [1, 3, 5, 2]
-    assert list_composers(library) == {"Lennon": [9], "McCartney": [9]}
-    folders = {names[1:]: ids for names, ids in list_folders(library, "floyd").items()}
+    assert list(map(len, groups(library, "artists").values())) == [1, 3, 5, 2]
+    assert groups(library, "composers") == {"Lennon": [9], "McCartney": [9]}
+    folders = {tuple(names.split("\0")[1:]): ids for names, ids in groups(library, "folders", "floyd").items()}
     assert folders == {(): [3, 2, 1], ("Wall",): [3, 2, 1], ("Wall", "CD1"): [3, 2], ("Wall", "CD2"): [1]}
 
 

@@ -120,7 +120,7 @@ def sort_by_rhythm(library, moves):
     song_map = SongMap(library)
     snapshot = song_map.snapshot()
     wanted = snapshot.numbers[
-        ((snapshot.vectors[:, None, 16:] - snapshot.prototypes[:, 16:]) ** 2).sum(axis=2).argmin(axis=1)
+        ((snapshot.vectors[:][:, None, 16:] - snapshot.prototypes[:, 16:]) ** 2).sum(axis=2).argmin(axis=1)
     ]
 
     def misplaced():

@@ -1,6 +1,7 @@
 import pytest
 
 from playlistgen import Station
+from playlistgen.app.library import SongQuery
 from playlistgen.app.playlists import READY_RULES, LiveRule, Playlist
 from playlistgen.domain import InputError, Tags
 
@@ -68,7 +69,7 @@ def test_a_search_means_the_same_whatever_songs_there_are(plant, search, title, 
 
 
 def test_the_best_match_comes_first(library):
-    assert library.order.best_first("planet").song_ids == [2, 1]
+    assert library.order.find(SongQuery("planet", best_first=True)) == [2, 1]
 
 
 def test_a_live_playlist_keeps_up(library):

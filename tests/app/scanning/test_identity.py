@@ -9,7 +9,7 @@ from playlistgen import SongMap, Station
 from playlistgen.app.playlists import Playlist
 from playlistgen.app.scanning import folder_diff
 from playlistgen.audio import waveform_match
-from playlistgen.audio.decode import RATE, read_timed_excerpts
+from playlistgen.audio.excerpts import RATE, read_excerpts
 from playlistgen.domain import long_path
 from playlistgen.files import timeouts
 
@@ -129,7 +129,7 @@ def test_one_recording_in_other_formats_plays_once_but_another_mix_is_its_own(em
 @pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 1234), (-1, 40_000)])
 def test_a_sketch_finds_its_sound_at_any_offset_and_level_and_no_other(tmp_path, gain, delay):
     sound, other = np.random.default_rng(0).normal(0, 0.1, (2, 6 * RATE)).astype("f4")
-    sketch = waveform_match.sketch_of(read_timed_excerpts(write(tmp_path / "a.flac", sound, RATE)))
+    sketch = waveform_match.sketch_of(read_excerpts(write(tmp_path / "a.flac", sound, RATE)))
     copy = write(tmp_path / "b.flac", np.append(np.zeros(delay, "f4"), gain * sound), RATE)
     assert len(sketch) < 400
     assert waveform_match.likeness(sketch, copy, 0, 6) == pytest.approx(1, abs=1e-3)

@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from playlistgen import Library
-from playlistgen.audio.decode import RATE, read_excerpts
+from playlistgen.audio.excerpts import RATE, read_excerpts
 from playlistgen.files import covers
-from playlistgen.files.worker_pool import WorkerPool
+from playlistgen.files.worker_pool import ListJob, WorkerPool
 
 from support.music import calm, drums, retag, tone, write
 
@@ -113,11 +113,11 @@ def test_every_odd_file_gets_a_finite_descriptor_or_a_reason(odd):
 
 
 def test_both_sides_of_a_change_of_rate_or_a_damaged_stretch_are_kept(odd):
-    ((excerpt, _),) = read_excerpts(odd[1]["changes midway.aac"].path)
+    ((_, (excerpt, _)),) = read_excerpts(odd[1]["changes midway.aac"].path)
     pitches = [np.abs(np.fft.rfft(second)).argmax() for second in (excerpt[RATE : 2 * RATE], excerpt[-RATE:])]
     assert pitches == pytest.approx([440, 880], abs=3)
     for suffix in (".mp3", ".flac", ".m4a", ".ogg"):
-        assert np.hstack(read_excerpts(odd[1][f"damaged{suffix}"].path)).shape[1] > 5.5 * RATE, suffix
+        assert sum(sound.shape[1] for _, sound in read_excerpts(odd[1][f"damaged{suffix}"].path)) > 5.5 * RATE, suffix
 
 
 def test_tags_as_people_write_them(odd):
@@ -138,7 +138,7 @@ def test_no_permission_is_named_and_tried_again(empty, tmp_path):
     (tmp_path / "music").mkdir()
     (locked := tmp_path / "music/locked.flac").symlink_to("/proc/sys/vm/drop_caches")
     with closing(WorkerPool(1)) as pool:
-        assert pool.list_file(locked, False).result().trouble == "unreachable"
+        assert pool.submit(ListJob(locked, False)).result().trouble == "unreachable"
     assert empty.scan([tmp_path / "music"]).problems == [(locked, "permission denied")]
     locked.unlink()
     write(locked, calm(0))

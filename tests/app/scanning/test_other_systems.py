@@ -14,9 +14,9 @@ from playlistgen.app.library import cover_pixels
 from playlistgen.app.playlists import Export, export_songs
 from playlistgen.audio.playback.decoders import Decoder
 from playlistgen.cli import main
-from playlistgen.domain import long_path, paths, shown_path
-from playlistgen.domain.paths import extended_form, usual_form
-from playlistgen.files import covers, placeholders, walk
+from playlistgen.domain import disk, long_path, shown_path
+from playlistgen.domain.disk import extended_form, usual_form
+from playlistgen.files import covers, walk
 from playlistgen.files.folder_export import export_folder
 from playlistgen.files.playlist_reading import read_playlist
 from playlistgen.files.playlist_writing import write_playlist
@@ -36,10 +36,10 @@ def cloud(monkeypatch):
             evicted[str(path)] = path.stat().st_size
 
     def ask(pool, request, ask=WorkerPool._ask):
-        assert request[1] not in evicted
+        assert str(request.path) not in evicted
         return ask(pool, request)
 
-    for module in (placeholders, walk):
+    for module in (disk, walk):
         monkeypatch.setattr(module, "is_placeholder", lambda facts: facts.st_size in evicted.values())
     monkeypatch.setattr(WorkerPool, "_ask", ask)
     return set_evicted
@@ -57,7 +57,7 @@ def cloud(monkeypatch):
     ],
 )
 def test_the_marks_of_a_placeholder(marks, expected):
-    assert placeholders.is_placeholder(type("Facts", (), marks)) is expected
+    assert disk.is_placeholder(type("Facts", (), marks)) is expected
 
 
 def test_placeholders_are_listed_as_offline_and_never_read(empty, tmp_path, cloud, monkeypatch):
@@ -150,9 +150,9 @@ def test_the_extended_form_of_a_windows_path(usual, extended):
 def two_forms(monkeypatch):
     """Off Windows, `//a` stands for the extended form of `/a`: the same file, under an unequal path."""
     if sys.platform != "win32":
-        monkeypatch.setattr(paths, "sys", SimpleNamespace(platform="win32"))
-        monkeypatch.setattr(paths, "extended_form", lambda path: "//" + path.lstrip("/"))
-        monkeypatch.setattr(paths, "usual_form", lambda path: path[1:] if path.startswith("//") else path)
+        monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="win32"))
+        monkeypatch.setattr(disk, "extended_form", lambda path: "//" + path.lstrip("/"))
+        monkeypatch.setattr(disk, "usual_form", lambda path: path[1:] if path.startswith("//") else path)
 
 
 def test_a_song_at_a_long_path_is_scanned_played_and_exported(empty, tmp_path, two_forms):

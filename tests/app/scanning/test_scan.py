@@ -15,7 +15,7 @@ from playlistgen.app.scanning.scan import round_robin
 from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import InputError, NotFoundError, Status
 from playlistgen.files.power import on_battery
-from playlistgen.files.worker_pool import WorkerPool
+from playlistgen.files.worker_pool import AnalyseJob, WorkerPool
 
 from support.music import calm, drums, retag, write
 from support.speakers import wait_until
@@ -183,14 +183,16 @@ def test_on_battery_one_song_is_analysed_at_a_time(empty, scanned, monkeypatch, 
     monkeypatch.setattr("psutil.sensors_battery", lambda: SimpleNamespace(power_plugged=plugged))
     on_battery.cache_clear()
     asked, at_once = [], []
-    analyse = WorkerPool.analyse
+    submit = WorkerPool.submit
 
-    def counting(*arguments):
+    def counting(pool, job):
+        if not isinstance(job, AnalyseJob):
+            return submit(pool, job)
         at_once.append(1 + sum(not answer.done() for answer in asked))
-        asked.append(analyse(*arguments))
+        asked.append(submit(pool, job))
         return asked[-1]
 
-    monkeypatch.setattr(WorkerPool, "analyse", counting)
+    monkeypatch.setattr(WorkerPool, "submit", counting)
     empty.scan(sorted((scanned / "music/calm").iterdir())[:2])
     on_battery.cache_clear()
     assert max(at_once) == most_at_once

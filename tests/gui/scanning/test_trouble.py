@@ -25,8 +25,8 @@ def test_new_files_appear_by_themselves_and_offline_ones_can_be_removed(launch, 
     app.until(lambda: [song.status for song in empty.songs()] == ["ready"])
     path.unlink()
     app.go("Problems (1)")
-    app.click("Remove offline songs…")
-    app.click("Remove", app.dialog())
+    app.click("Forget offline songs…")
+    app.click("Forget", app.dialog())
     app.until(empty.is_empty)
 
 
@@ -137,7 +137,7 @@ def test_a_moved_folder_is_explained_until_its_new_place_is_added(launch, empty,
     app.until(lambda: folders.item(0).text().endswith("drive (empty or not there)"))
     assert folders.item(1).text().endswith("new place")
     app.click("Remove…", app.dialog())
-    assert "nothing is forgotten" in app.dialog().text()
+    assert "It holds no songs" in app.dialog().text()
     app.click("Remove", app.dialog())
     app.until(lambda: empty.folders() == [moved])
     assert len(empty.songs()) == 2

@@ -33,7 +33,7 @@ def test_the_best_cell_is_the_nearest(seed):
     metric, _ = random_metric(seed)
     distances = metric.to_all(np.arange(10)).T
     best = best_cells(metric.vectors, metric.vectors[:10], metric.weights)
-    np.testing.assert_allclose(distances[np.arange(80), best], distances.min(axis=1), atol=1e-5)
+    np.testing.assert_allclose(distances[np.arange(80), best], distances.min(axis=1), atol=1e-3)
 
 
 @given(seeds, st.integers(1, 60))

@@ -20,7 +20,7 @@ from playlistgen.learn.shelves import (
     tuned,
 )
 from playlistgen.learn.shelves.triples import cosine_and_gradient
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity import Metric, PackedVectors
 
 SEEDS = st.integers(0, 10**6)
 # 1 and 2 are parents; 3 and 4 lie under 1, and 5 under 2.
@@ -143,7 +143,9 @@ def trained_on(filed):
     vectors = unit_vectors(np.random.default_rng(0), 30)
     nobody = filed[:0]
     examples = ShelfExamples(filed, 3 + filed // 6, filed // 2, nobody, np.zeros((0, 6), bool), np.arange(18, 30))
-    return CalibratedSvm(Metric(vectors, np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2, 0)
+    return CalibratedSvm(
+        Metric(PackedVectors.of(vectors), np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2, 0
+    )
 
 
 def test_fewer_support_vectors_say_the_same_of_themselves(monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.similarity import Metric, facet_sums, fit_scaling, nearest, project
+from playlistgen.learn.similarity import Metric, PackedVectors, facet_sums, fit_scaling, nearest, project
 
 from support.metrics import random_metric, seeds
 
@@ -30,14 +30,15 @@ def test_a_large_facet_has_no_more_say_than_a_small_one():
 @given(seeds)
 def test_distances_match_the_definition(seed):
     metric, _ = random_metric(seed)
-    literal = ((metric.vectors[:5, None] - metric.vectors) ** 2 * metric.weights).sum(axis=2)
-    np.testing.assert_allclose(metric.to_all(np.arange(5)), literal, atol=1e-5)
+    literal = ((metric.vectors[:5][:, None] - metric.vectors[:]) ** 2 * metric.weights).sum(axis=2)
+    np.testing.assert_allclose(metric.between(np.arange(5), np.arange(80)), literal, atol=1e-5)
+    np.testing.assert_allclose(metric.to_all(np.arange(5)), literal, atol=3e-3)
 
 
 def test_mutual_proximity_demotes_a_hub():
     vectors = np.random.default_rng(0).normal(size=(200, 60)).astype(np.float32)
     vectors[0] *= 0.5  # near the centre, and so near everything
-    metric, everyone = Metric(vectors, np.ones(60, np.float32)), np.arange(200)
+    metric, everyone = Metric(PackedVectors.of(vectors), np.ones(60, np.float32)), np.arange(200)
 
     def lists_with_the_hub(sample):
         return sum(0 in nearest(metric, row, everyone[everyone != row], sample)[:5] for row in range(1, 200))

@@ -1,12 +1,27 @@
+from typing import NamedTuple
+
 import numpy as np
 import pytest
 
-from playlistgen.learn.map import best_cells, best_cells_of
-from playlistgen.learn.similarity import Metric, PackedVectors, pack, project, steps_for
+from playlistgen.learn.map import best_cells
+from playlistgen.learn.similarity import Metric, PackedVectors, pack, project, squared_distances, steps_for
 
 SIZES = [40, 183, 1, 6, 32]
 SOURCES = [slice(0, 230), slice(230, 262)]
 SONGS = 9000
+
+
+class Exact(NamedTuple):
+    vectors: np.ndarray
+    weights: np.ndarray
+    unknown: np.ndarray
+
+    def to_all(self, rows):
+        distances = squared_distances(self.vectors[rows], self.vectors, self.weights)
+        return (distances + self.unknown[rows, None] + self.unknown) * (rows[:, None] != np.arange(SONGS))
+
+    def kernel_sum(self, rows, coefficients):
+        return coefficients @ np.exp(-self.to_all(rows))
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +36,7 @@ def both():
     weights = np.repeat([1, 0.5, 0.3, 2, 1.2], SIZES).astype(np.float32)
     unknown = np.float32(0.24) * ~has_source[:, 1]
     packed = PackedVectors(pack(vectors, steps), steps, SOURCES, has_source)
-    return Metric(vectors, weights, unknown), Metric(packed, weights, unknown)
+    return Exact(vectors, weights, unknown), Metric(packed, weights, unknown)
 
 
 def test_packing_keeps_distances_and_what_is_lacking(both):
@@ -36,7 +51,7 @@ def test_packing_keeps_distances_and_what_is_lacking(both):
 def test_songs_keep_their_cells_but_for_near_ties(both, cell_count, least_agreement):
     exact, packed = both
     prototypes = exact.vectors[:600].reshape(cell_count, -1, sum(SIZES)).mean(axis=1)
-    cells = best_cells_of(packed.vectors, np.arange(SONGS), prototypes, exact.weights)
+    cells = packed.vectors.nearest(np.arange(SONGS), prototypes, exact.weights)
     assert (cells == best_cells(exact.vectors, prototypes, exact.weights)).mean() > least_agreement
 
 

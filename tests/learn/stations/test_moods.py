@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity import Metric, PackedVectors
 from playlistgen.learn.stations import Examples, Sitting, follow, next_corner
 from playlistgen.learn.stations.habits import Occasions, opening_shares
 
@@ -18,7 +18,7 @@ NO_SEEDS = np.empty(0, np.int64)
 def metric():
     vectors = clusters(KINDS, 50)
     vectors = (vectors - vectors.mean(axis=0)) / vectors.std(axis=0) / vectors.shape[1] ** 0.5
-    return Metric(vectors, np.ones(vectors.shape[1], np.float32))
+    return Metric(PackedVectors.of(vectors), np.ones(vectors.shape[1], np.float32))
 
 
 def sitting(labels):

@@ -3,16 +3,17 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from playlistgen.audio import decode
-from playlistgen.audio.decode import EXCERPT_SECONDS, EXCERPTS, RATE
-from playlistgen.audio.fingerprint import fingerprint
+from playlistgen.audio import excerpts as excerpting
+from playlistgen.audio import samples as decoding
+from playlistgen.audio.container import fingerprint
+from playlistgen.audio.excerpts import EXCERPT_SECONDS, EXCERPTS, RATE
 from playlistgen.domain import AudioError, UnanalysableError
 
 from support.music import calm, drums, retag, tone, write
 
 
 def read_excerpts(path, **stretch):
-    return [middle for middle, _ in decode.read_excerpts(path, **stretch)]
+    return [excerpt.sound[0] for excerpt in excerpting.read_excerpts(path, **stretch)]
 
 
 def pitch(samples):
@@ -26,9 +27,9 @@ def staircase(seconds, rate=8000):
 
 @pytest.mark.parametrize("suffix", [".flac", ".mp3", ".ogg", ".m4a", ".wav"])
 def test_excerpts_are_spread_over_the_song(tmp_path, suffix):
-    excerpts = read_excerpts(write(tmp_path / f"a{suffix}", staircase(166), 8000))
+    excerpts = read_excerpts(write(tmp_path / f"a{suffix}", staircase(166), 8000), count=8)
     starts = [(pitch(excerpt[: RATE // 2]) - 300) / 10 for excerpt in excerpts]
-    assert starts == pytest.approx(range(10, 160, 20), abs=2.5)
+    assert starts == pytest.approx([30, 90, 130, 70, 150, 10, 50, 110], abs=1)
 
 
 def test_a_stretch_of_a_file_is_read_alone(tmp_path):
@@ -65,7 +66,7 @@ def test_surround_with_sound_in_the_centre_only(tmp_path, layout, channels):
 def test_excerpts_avoid_the_silence_before_a_hidden_track(tmp_path):
     samples = np.concatenate([calm(0, 40, 8000), np.zeros(300 * 8000, np.float32), calm(1, 30, 8000)])
     excerpts = read_excerpts(write(tmp_path / "a.flac", samples, 8000))
-    assert len(excerpts) >= 4
+    assert len(excerpts) == EXCERPTS
     assert min(excerpt.std() for excerpt in excerpts) > 0.05
 
 
@@ -76,10 +77,10 @@ def test_unanalysable(tmp_path, samples, reason):
 
 
 def test_the_second_decoder_reads_what_ffmpeg_refuses(tmp_path, monkeypatch):
-    def refuse(path):
+    def refuse(path, playing):
         raise AudioError("refused")
 
-    monkeypatch.setattr(decode, "open_container", refuse)
+    monkeypatch.setattr(decoding, "open_container", refuse)
     (excerpt,) = read_excerpts(write(tmp_path / "a.ogg", tone(440, 3)))
     assert pitch(excerpt) == pytest.approx(440, abs=2)
 
@@ -94,5 +95,5 @@ def test_fingerprints_follow_the_audio_and_not_the_tags(tmp_path, suffix):
 
 def test_the_side_is_what_left_and_right_do_not_share(tmp_path):
     both, apart = tone(440, 3), tone(1000, 3)
-    (sound,) = decode.read_excerpts(write(tmp_path / "a.flac", [both + apart, both - apart], layout="stereo"))
+    ((_, sound),) = excerpting.read_excerpts(write(tmp_path / "a.flac", [both + apart, both - apart], layout="stereo"))
     assert list(map(pitch, sound)) == pytest.approx([440, 1000], abs=2)

@@ -1,0 +1,5 @@
+from playlistgen.app.library import list_groups
+
+
+def groups(library, grouping, search=""):
+    return {group.title: group.song_ids for group in list_groups(library, grouping, search)}
