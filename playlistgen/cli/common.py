@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from playlistgen.domain import PlaylistgenError, Song, Status, clock_time, shown_path, song_json
+from playlistgen.domain import ChangeKind, PlaylistgenError, Song, Status, clock_time, shown_path, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.library import Library
@@ -123,3 +123,20 @@ class ProgressLine:
     def clear(self) -> None:
         if self._live:
             print(" " * 70, end="\r", file=sys.stderr)
+
+
+def undoing(kind: ChangeKind) -> Run:
+    def undo(options: Namespace) -> None:
+        from playlistgen.app.undo import undo_latest
+
+        with open_library(options) as library:
+            say(undo_latest(library, kind))
+
+    return undo
+
+
+def redo(options: Namespace) -> None:
+    from playlistgen.app import undo
+
+    with open_library(options) as library:
+        say(undo.redo(library))

@@ -8,6 +8,7 @@ from playlistgen.cli.common import Commands, add_encoding, add_json, open_librar
 from playlistgen.domain import (
     CORRECTABLE,
     MOST_STARS,
+    ChangeKind,
     ForeignLibrary,
     InputError,
     NotFoundError,
@@ -56,13 +57,14 @@ def register(commands: Commands) -> None:
 
 
 def import_file(options: Namespace) -> None:
-    from playlistgen.app.playlists import read_foreign_library, undo_import
+    from playlistgen.app.playlists import read_foreign_library
+    from playlistgen.app.undo import undo_latest
 
     if options.undo == (options.file is not None):
         options.usage_error("give a FILE, or --undo")
     with open_library(options) as library:
         if options.undo:
-            say(undo_import(library))
+            say(undo_latest(library, ChangeKind.IMPORT))
         elif foreign := read_foreign_library(options.file):
             _import_library(library, foreign, options)
         else:

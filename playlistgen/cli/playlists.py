@@ -23,10 +23,11 @@ from playlistgen.cli.common import (
     open_library,
     print_songs,
     say,
+    undoing,
     whole_number,
 )
 from playlistgen.cli.make_playlist import export
-from playlistgen.domain import InputError, clock_time, counted, fold
+from playlistgen.domain import ChangeKind, InputError, clock_time, counted, fold
 
 _PLACE = whole_number(1, 10**6)
 
@@ -64,7 +65,7 @@ def register(commands: Commands) -> None:
     named("export", export_again, "export a playlist again, as it was last time")
     named("rename", rename, "rename a playlist").add_argument("new_name", metavar="NEW")
     named("delete", delete, "delete a playlist")
-    actions.add("undo", undo, "undo the last change to any playlist")
+    actions.add("undo", undoing(ChangeKind.PLAYLIST), "undo the last change to any playlist")
 
 
 def list_all(options: Namespace) -> None:
@@ -97,11 +98,6 @@ def live(options: Namespace) -> None:
         if playlist:
             playlist.set_recipe(rule)
         _say_size(playlist or Playlist.create(library, options.name, recipe=rule))
-
-
-def undo(options: Namespace) -> None:
-    with open_library(options) as library:
-        Playlist.undo(library)
 
 
 def _on_playlist(run: Callable[[Playlist, Namespace], None]) -> Run:

@@ -14,10 +14,12 @@ from playlistgen.cli.common import (
     open_library,
     print_json,
     print_songs,
+    redo,
     say,
+    undoing,
     whole_number,
 )
-from playlistgen.domain import InputError, Song, counted, long_path, song_json
+from playlistgen.domain import ChangeKind, InputError, Song, counted, long_path, song_json
 
 if TYPE_CHECKING:
     from playlistgen.app.shelves import Shelves
@@ -65,7 +67,7 @@ def register(commands: Commands) -> None:
         parser.add_argument("shelf", metavar="SHELF")
         parser.add_argument("other", metavar=second)
     actions.add("delete", delete, "delete a shelf and those below it").add_argument("shelf", metavar="SHELF")
-    actions.add("undo", undo, "undo the last change to the shelves or the map")
+    actions.add("undo", undoing(ChangeKind.MAP), "undo the last change to the shelves or the map")
     actions.add("redo", redo, "redo what was undone")
     parser = actions.add("boldness", boldness, "show or set it, from 0 (cautious) to 1 (bold)")
     parser.add_argument("value", nargs="?", type=number(0, 1), metavar="VALUE")
@@ -138,12 +140,6 @@ def reject(shelves: "Shelves", options: Namespace) -> None:
 
 
 @_on_shelves
-def redo(shelves: "Shelves", options: Namespace) -> None:
-    if not shelves.redo():
-        raise InputError("There is nothing to redo.")
-
-
-@_on_shelves
 def take_off(shelves: "Shelves", options: Namespace) -> None:
     shelves.take_off(_songs(shelves, options))
 
@@ -183,12 +179,6 @@ def merge(shelves: "Shelves", options: Namespace) -> None:
 @_on_shelves
 def delete(shelves: "Shelves", options: Namespace) -> None:
     shelves.delete(options.shelf)
-
-
-@_on_shelves
-def undo(shelves: "Shelves", options: Namespace) -> None:
-    if not shelves.undo():
-        raise InputError("There is nothing to undo.")
 
 
 @_on_shelves

@@ -4,8 +4,19 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from playlistgen.cli.common import Commands, Run, add_json, open_library, print_json, print_songs, say, whole_number
-from playlistgen.domain import InputError, NotFoundError, counted, fold
+from playlistgen.cli.common import (
+    Commands,
+    Run,
+    add_json,
+    open_library,
+    print_json,
+    print_songs,
+    redo,
+    say,
+    undoing,
+    whole_number,
+)
+from playlistgen.domain import ChangeKind, InputError, NotFoundError, counted, fold
 
 if TYPE_CHECKING:
     from playlistgen.app.map import SongMap
@@ -48,7 +59,7 @@ def register(commands: Commands) -> None:
     parser = actions.add("rename", rename, "name a region; '' brings back the automatic name")
     parser.add_argument("region", metavar="REGION")
     parser.add_argument("name", metavar="NAME")
-    actions.add("undo", undo, "undo the last change")
+    actions.add("undo", undoing(ChangeKind.MAP), "undo the last change")
     actions.add("redo", redo, "redo it")
     actions.add("reset", reset, "remove every pin and bring back the usual weights")
     actions.add("rebuild", rebuild, "lay the map out afresh, keeping what moves taught")
@@ -129,18 +140,6 @@ def unpin(song_map: "SongMap", options: Namespace) -> None:
 @_on_map
 def rename(song_map: "SongMap", options: Namespace) -> None:
     song_map.rename_region(_region(song_map, options.region), options.name)
-
-
-@_on_map
-def undo(song_map: "SongMap", options: Namespace) -> None:
-    if not song_map.undo():
-        raise InputError("There is nothing to undo.")
-
-
-@_on_map
-def redo(song_map: "SongMap", options: Namespace) -> None:
-    if not song_map.redo():
-        raise InputError("There is nothing to redo.")
 
 
 @_on_map

@@ -9,7 +9,17 @@ from pathlib import Path
 
 from playlistgen.app.stations import guests_present, set_guests
 from playlistgen.cli.common import Commands, number, open_library, say
-from playlistgen.domain import NotFoundError, counted, fold, long_path, one_line, search_key, shown_path, split_genres
+from playlistgen.domain import (
+    ChangeKind,
+    NotFoundError,
+    counted,
+    fold,
+    long_path,
+    one_line,
+    search_key,
+    shown_path,
+    split_genres,
+)
 
 
 def register(commands: Commands) -> None:
@@ -99,10 +109,11 @@ def guests(options: Namespace) -> None:
 
 
 def forget(options: Namespace) -> None:
-    from playlistgen.app.stations import forget_evening, remember_again
+    from playlistgen.app.stations import forget_evening
+    from playlistgen.app.undo import undo_latest
 
     with open_library(options) as library:
         if options.undo:
-            remember_again(library)
+            say(undo_latest(library, ChangeKind.EVENING))
         else:
             say(str(forget_evening(library)))

@@ -1,7 +1,7 @@
 """The nouns that every layer shares."""
 
 from playlistgen.domain.arrays import Floats, Ints, Mask
-from playlistgen.domain.changes import Topic
+from playlistgen.domain.changes import ChangeKind, Topic
 from playlistgen.domain.disk import (
     for_reading,
     is_here,
@@ -106,6 +106,7 @@ __all__ = [
     "SONG_FIELDS",
     "STORED_FIELDS",
     "AudioError",
+    "ChangeKind",
     "Counts",
     "DamagedError",
     "Ending",

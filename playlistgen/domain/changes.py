@@ -25,3 +25,16 @@ class Topic(StrEnum):
     PLAYLISTS = "playlists"
     BOOKMARKS = "bookmarks"
     SETTINGS = "settings"
+
+
+class ChangeKind(StrEnum):
+    """Of a change that can be undone. The values are stored."""
+
+    MAP = "map"  # or the shelves
+    PLAYLIST = "playlist"
+    IMPORT = "import"
+    EVENING = "evening"
+    STARS = "stars"
+    RESTS = "rests"
+    TAGS = "tags"
+    LINKS = "links"

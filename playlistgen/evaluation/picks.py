@@ -12,6 +12,7 @@ from playlistgen.app.stations import Station
 from playlistgen.domain import InputError, fold
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Table, Tally
+from playlistgen.store import FOR_EVER
 
 NEIGHBOURS = 5
 PICKS = 20
@@ -42,22 +43,28 @@ def product(data: LabelledSongs, random_seed: int, artists: Sequence[str] = ()) 
         # In one transaction, since waiting for the disk after every label would be most of the time.
         songs = library.songs()
 
+        @contextmanager
+        def without_artists_of(seeds: Sequence[int]) -> Iterator[None]:
+            song_ids = [songs[song].id for song in by_same_artist(artists, seeds)]
+            library.store.steering.set_rests(dict.fromkeys(song_ids, FOR_EVER))
+            try:
+                yield
+            finally:
+                library.store.steering.set_rests(dict.fromkeys(song_ids, 0))
+
         def similar(seed: int) -> list[int]:
-            wake = library.rest([songs[song] for song in by_same_artist(artists, [seed])])
-            nearest = library.similar(songs[seed], NEIGHBOURS)
-            wake()
-            return [near.id - 1 for near in nearest]
+            with without_artists_of([seed]):
+                return [near.id - 1 for near in library.similar(songs[seed], NEIGHBOURS)]
 
         def station(seeds: Sequence[int]) -> Session:
             made = Station.create(library, "Simulated", [songs[seed] for seed in seeds])
-            wake = library.rest([songs[song] for song in by_same_artist(artists, seeds)])
             try:
-                while upcoming := made.upcoming(1):
-                    made.record(upcoming[0], "played" if (yield upcoming[0].id - 1) else "skipped")
+                with without_artists_of(seeds):
+                    while upcoming := made.upcoming(1):
+                        made.record(upcoming[0], "played" if (yield upcoming[0].id - 1) else "skipped")
                 raise InputError("A simulated station ran out of songs by other artists.")
             finally:
                 made.delete()
-                wake()
 
         yield Method(similar, station)
 

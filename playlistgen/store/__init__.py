@@ -14,7 +14,8 @@ from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import NEVER_READ, SET_ASIDE, Folder, KnownFile
-from playlistgen.store.tables.history import FORGOTTEN_EVENINGS, Heard, HistoryRow
+from playlistgen.store.tables.history import Heard, HistoryRow
+from playlistgen.store.tables.journal import Change
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
 from playlistgen.store.tables.playlists import PlaylistState
 from playlistgen.store.tables.shelves import TOP, Rejection, Shelf, ShelfChange
@@ -22,7 +23,6 @@ from playlistgen.store.tables.stations import MY_MIX_ID
 from playlistgen.store.tables.steering import FOR_EVER
 
 __all__ = [
-    "FORGOTTEN_EVENINGS",
     "FOR_EVER",
     "MOST_CANDIDATES",
     "MY_MIX_ID",
@@ -31,6 +31,7 @@ __all__ = [
     "TOP",
     "BrowsedSong",
     "Cell",
+    "Change",
     "Correction",
     "Folder",
     "Heard",

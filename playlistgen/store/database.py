@@ -13,8 +13,8 @@ from typing import Any
 from playlistgen.domain import DamagedError, InputError, StorageError, Topic, natural, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
 from playlistgen.store.copies import backup_folder, upgrade_copies
-from playlistgen.store.journal import leave_wal, on_network_share, use_wal
 from playlistgen.store.schema import check_version, migrate
+from playlistgen.store.wal import leave_wal, on_network_share, use_wal
 
 WAIT_FOR_WRITER_SECONDS = 30.0
 _HEADER_BYTES = 100

@@ -14,6 +14,7 @@ from playlistgen.store.database import Database
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
 from playlistgen.store.tables.history import HistoryRows
+from playlistgen.store.tables.journal import Journal
 from playlistgen.store.tables.listens import Listens
 from playlistgen.store.tables.maps import Maps
 from playlistgen.store.tables.playback import Playback
@@ -32,6 +33,7 @@ class Store(Database):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.settings = Settings(self)
+        self.journal = Journal(self)
         self.files = Files(self)
         self.songs = Songs(self)
         self.tags = SongTags(self)

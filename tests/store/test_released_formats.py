@@ -11,7 +11,9 @@ import pytest
 from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.stations import next_round, remember_again
+from playlistgen.app.stations import next_round
+from playlistgen.app.undo import undo_latest
+from playlistgen.domain import ChangeKind
 from playlistgen.store import schema
 
 from support.music import calm, drums, write
@@ -83,7 +85,7 @@ def test_its_undo_and_its_forgotten_evening_still_work(released):
         if not song_map.undo():
             break
     assert pins == [(2, 2), (3, 2), (3, 0), (3, 0), (2, 0), (1, 0), (0, 0)]
-    remember_again(released)
+    undo_latest(released, ChangeKind.EVENING)
     assert history(Station.open(released, "Focus"))[-2:] == [("drums 8", "liked"), ("drums 9", "skipped")]
 
 

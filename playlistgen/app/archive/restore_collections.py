@@ -84,5 +84,5 @@ def restore_shelves(library: Library, archive: format.Archive, ids: Mapping[int,
     if draft.changed:
         similarity = library.similarity.state()
         weights = similarity.weights or archive.weights
-        draft.save(library.similarity.save(replace(similarity, weights=weights)))
+        draft.save(library.similarity.save(replace(similarity, weights=weights), "restoring the shelves"))
     return ours

@@ -105,6 +105,8 @@ def restore_map(
         for number, cell in enumerate(saved.cells)
     ]
     layout = Layout(0, _restore_space(library, saved), False, max([0, *ids.values()]))
-    step = library.similarity.save(SimilarityState(pins, named_weights(saved.weights), named_weights(saved.start)))
+    step = library.similarity.save(
+        SimilarityState(pins, named_weights(saved.weights), named_weights(saved.start)), "restoring the map"
+    )
     maps.save_state(step, MapState(maps.save_layout(layout, cells), names, plots))
     return bool(own_pins and not same_pins) or bool(state and state.names) or had_filings

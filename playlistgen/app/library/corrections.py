@@ -1,10 +1,10 @@
 """Correcting tags in the library. Music files are never written."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from playlistgen.app.catalog import save_tag_vectors
 from playlistgen.app.library.library import Library
-from playlistgen.domain import CORRECTABLE, InputError, one_line
+from playlistgen.domain import CORRECTABLE, ChangeKind, InputError, counted, one_line
 from playlistgen.files.text import LONGEST_TAG
 from playlistgen.store import Correction, TagValue
 
@@ -38,24 +38,27 @@ def _values(library: Library, song_ids: Sequence[int]) -> Corrections:
 
 
 def set_corrections(library: Library, corrections: Corrections) -> None:
-    """In place of those that the songs have."""
+    """In place of those that the songs have. Songs that have been forgotten are passed over."""
     with library.batch():
-        for song_id, values in corrections.items():
-            save_tag_vectors(library.store, library.store.tags.set_corrections(song_id, values))
+        for song in library.store.songs.as_stored(corrections):
+            save_tag_vectors(library.store, library.store.tags.set_corrections(song.id, corrections[song.id]))
 
 
-def correct_tags(library: Library, song_ids: Sequence[int], typed: Mapping[str, str]) -> Callable[[], None]:
-    """Returns a function that undoes it."""
+def _change(library: Library, before: Corrections, after: Corrections) -> None:
+    set_corrections(library, after)
+    summary = f"changing the tags of {counted(len(before), 'song')}"
+    library.store.journal.add(ChangeKind.TAGS, summary, list(before.items()))
+
+
+def correct_tags(library: Library, song_ids: Sequence[int], typed: Mapping[str, str]) -> None:
     changes = {name: checked_correction(name, text) for name, text in typed.items()}
     with library.batch():
         before = _values(library, song_ids)
-        set_corrections(library, {id_: {**values, **changes} for id_, values in before.items()})
-    return lambda: set_corrections(library, before)
+        _change(library, before, {id_: {**values, **changes} for id_, values in before.items()})
 
 
-def take_back_corrections(library: Library, song_ids: Sequence[int]) -> Callable[[], None]:
-    """The songs show their files' tags again. Returns a function that undoes it."""
+def take_back_corrections(library: Library, song_ids: Sequence[int]) -> None:
+    """The songs show their files' tags again."""
     with library.batch():
         before = {id_: values for id_, values in _values(library, song_ids).items() if values}
-        set_corrections(library, {id_: {} for id_ in before})
-    return lambda: set_corrections(library, before)
+        _change(library, before, {id_: {} for id_ in before})

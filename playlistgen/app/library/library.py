@@ -20,6 +20,7 @@ from playlistgen.audio.features.facets import SOURCES
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem, read_model
 from playlistgen.domain import (
     COLUMN_FIELDS,
+    ChangeKind,
     Counts,
     FeatureSource,
     InputError,
@@ -295,13 +296,13 @@ class Library:
         """Those that share its history, also where their files are gone."""
         return self.store.songs.as_stored(id_ for id_ in self.store.recordings.copies([song_id]) if id_ != song_id)
 
-    def same_song(self, song_id: int, other_id: int) -> Callable[[], None]:
-        """From now on the two share their history. Returns a function that undoes it."""
-        return recordings.same_song(self.store, song_id, other_id)
+    def same_song(self, song_id: int, other_id: int) -> None:
+        """From now on the two share their history."""
+        recordings.same_song(self.store, song_id, other_id)
 
-    def not_same_song(self, song_id: int, other_id: int) -> Callable[[], None]:
-        """Each keeps what was taught through it. Returns a function that undoes it."""
-        return recordings.separate(self.store, song_id, other_id)
+    def not_same_song(self, song_id: int, other_id: int) -> None:
+        """Each keeps what was taught through it."""
+        recordings.separate(self.store, song_id, other_id)
 
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]
@@ -335,15 +336,16 @@ class Library:
             if (space := self.store.descriptors.space()) and before != self.kept_out_ids():
                 refit(self.store, space.sources, space.settled)
 
-    def rest(self, songs: OneOrMoreSongs, for_ever: bool = False) -> Callable[[], None]:
-        """Keeps songs from being suggested, for a month or for ever. Returns a function that undoes it."""
+    def rest(self, songs: OneOrMoreSongs, for_ever: bool = False) -> None:
+        """Keeps songs from being suggested, for a month or for ever."""
         steering = self.store.steering
         song_ids = [song.id for song in song_list(songs)]
         with self.store.transaction():
             before = dict.fromkeys(song_ids, 0.0) | steering.rests(self.now(), song_ids)
             for song_id in song_ids:
                 steering.rest(song_id, FOR_EVER if for_ever else self.now() + NOT_NOW_SECONDS)
-        return lambda: steering.set_rests(before)
+            summary = f"{'banning' if for_ever else 'resting'} {counted(len(song_ids), 'song')}"
+            self.store.journal.add(ChangeKind.RESTS, summary, list(before.items()))
 
     def wake(self, song: Song) -> None:
         """Ends the rest of every copy of the recording, since one resting copy keeps them all from playing."""

@@ -1,9 +1,9 @@
 """Stars, and what they and the history from other players say about the listener's taste."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from playlistgen.domain import MOST_STARS, InputError, PastUse, Topic
+from playlistgen.domain import MOST_STARS, ChangeKind, InputError, PastUse, Topic, counted
 from playlistgen.store import Store
 
 _BY_STARS = {1: -1.0, 2: -0.6, 3: 0.0, 4: 0.7, 5: 1.0}
@@ -27,16 +27,17 @@ class Opinions:
         self._store = store
         self._cached: tuple[object, dict[int, float]] = (None, {})
 
-    def rate(self, song_ids: Iterable[int], stars: int | None) -> Callable[[], None]:
-        """None or 0 takes the stars away. Returns a function that undoes it."""
+    def rate(self, song_ids: Iterable[int], stars: int | None) -> None:
+        """None or 0 takes the stars away."""
         if stars not in (None, *range(MOST_STARS + 1)):
             raise InputError(f"A rating is from 1 to {MOST_STARS} stars, not {stars}.")
         ratings = self._store.ratings
         rated = list(song_ids)
         with self._store.transaction():
-            before = ratings.own(rated)
+            self._store.journal.add(
+                ChangeKind.STARS, f"rating {counted(len(rated), 'song')}", [rated, ratings.own(rated)]
+            )
             ratings.rate(rated, stars or 0)
-        return lambda: ratings.replace(rated, before)
 
     def unlike(self, song_ids: Iterable[int]) -> None:
         self._store.ratings.unlike(song_ids)

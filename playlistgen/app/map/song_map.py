@@ -12,7 +12,16 @@ from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
 from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
 from playlistgen.app.shelves import ShelfDraft, Shelves, outcome_of_filing
 from playlistgen.app.similarity import Outcome, sorts_by, weight_changes
-from playlistgen.domain import InputError, Ints, NotFoundError, OneOrMoreSongs, SimilarityState, Song, song_list
+from playlistgen.domain import (
+    InputError,
+    Ints,
+    NotFoundError,
+    OneOrMoreSongs,
+    SimilarityState,
+    Song,
+    counted,
+    song_list,
+)
 from playlistgen.learn import hexagons
 from playlistgen.store import TOP
 
@@ -127,7 +136,7 @@ class SongMap:
             plots = [plot._replace(seated=()) for plot in snapshot.plots]
             return MapEdit(SimilarityState(), snapshot.names, plots=plots)
 
-        self._upkeep.change(edit)
+        self._upkeep.change(edit, "resetting the map")
 
     def rename_region(self, region: int, name: str) -> None:
         """For a territory, its shelf. For another region, an empty name brings back the automatic one."""
@@ -143,11 +152,11 @@ class SongMap:
                 names[region] = clean_name(name, "region")
             return MapEdit(snapshot.similarity, names)
 
-        self._upkeep.change(edit)
+        self._upkeep.change(edit, "renaming a region")
 
     def rebuild(self) -> None:
         """Lays the map out afresh. Weights, shelves, pins and the songs put together are kept."""
-        self._upkeep.change(lambda snapshot: self._upkeep.laid_out_again(snapshot.ground))
+        self._upkeep.change(lambda snapshot: self._upkeep.laid_out_again(snapshot.ground), "rebuilding the map")
 
     def undo(self) -> bool:
         """The last change to the map or the shelves. False if there was nothing to undo."""
@@ -196,7 +205,7 @@ class SongMap:
             return move.edit()
 
         with self._upkeep.lock:
-            before = self._upkeep.change(edit)
+            before = self._upkeep.change(edit, f"moving {counted(len(song_ids), 'song')} on the map")
             after = self.require_snapshot()
         if after.sorting.filed[moved(after)].any():
             return outcome_of_filing(before.sorting.suggestions, after.sorting.suggestions)

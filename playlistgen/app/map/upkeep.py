@@ -58,13 +58,13 @@ class MapUpkeep:
             return snapshot
         raise NotFoundError("The map is empty, because no song has been analysed yet.")
 
-    def change(self, edit: Callable[[MapSnapshot], MapEdit]) -> MapSnapshot:
+    def change(self, edit: Callable[[MapSnapshot], MapEdit], summary: str) -> MapSnapshot:
         """Returns the map as it was. The work is done outside the transaction, so that labels never wait."""
         with self.lock:
             while True:
                 snapshot = self.require_snapshot()
                 try:
-                    self._save(snapshot.catalog, edit(snapshot))
+                    self._save(snapshot.catalog, edit(snapshot), summary)
                     return snapshot
                 except _OvertakenError:
                     continue
@@ -167,7 +167,7 @@ class MapUpkeep:
             self._check_not_overtaken()
             return self._store.maps.save_layout(layout, cells)
 
-    def _save(self, catalog: Catalog, edit: MapEdit) -> None:
+    def _save(self, catalog: Catalog, edit: MapEdit, summary: str) -> None:
         maps = self._store.maps
         with self._store.transaction():
             self._check_not_overtaken()
@@ -175,7 +175,7 @@ class MapUpkeep:
             assert state
             layout = _new_layout(catalog) if edit.new_layout else maps.layout(state.layout_id)
             state = state._replace(layout_id=maps.save_layout(layout, edit.cells), names=edit.names)
-            step = self._library.similarity.save(edit.similarity)
+            step = self._library.similarity.save(edit.similarity, summary)
             maps.save_state(step, state if edit.plots is None else state._replace(plots=edit.plots, fitted_to=0))
             if edit.shelves:
                 edit.shelves.save(step)

@@ -18,7 +18,7 @@ from playlistgen.app.playlists.moving_in import (
     MovedIn,
     has_imports,
     move_in,
-    undo_import,
+    take_back_import,
 )
 from playlistgen.app.playlists.other_libraries import LIBRARY_SUFFIXES, read_foreign_library, usual_library_files
 from playlistgen.app.playlists.playlist import Playlist
@@ -83,8 +83,8 @@ __all__ = [
     "safe_stem",
     "shaped_playlist",
     "size_of",
+    "take_back_import",
     "topped_up",
-    "undo_import",
     "usual_library_files",
     "write_playlist",
 ]

@@ -15,6 +15,7 @@ from playlistgen.app.playlists.finding import NO_SUCH_FILE, FileFinder
 from playlistgen.app.recordings import Found, Joiner, Matcher, add_unseen_song
 from playlistgen.domain import (
     MOST_FOREIGN_SONGS,
+    ChangeKind,
     ForeignLibrary,
     ForeignSong,
     Identity,
@@ -338,13 +339,11 @@ def has_imports(library: Library) -> bool:
     return bool(library.store.imports.all())
 
 
-def undo_import(library: Library, import_id: int | None = None) -> str:
-    """The latest, without an id. A playlist that was changed since stays. Returns what to tell the listener."""
+def take_back_import(library: Library, import_id: int) -> str:
+    """A playlist that was changed since stays. Returns a sentence about those, if there are any."""
     store = library.store
     with store.transaction():
-        rows = [row for row in store.imports.all() if import_id in (None, row.id)]
-        if not rows:
-            raise InputError("There is no import of a library to undo.")
+        rows = [row for row in store.imports.all() if row.id == import_id]
         changed = 0
         for made in _made_playlists(rows[-1].playlists):
             state = store.playlists.state(made.id)
@@ -353,7 +352,6 @@ def undo_import(library: Library, import_id: int | None = None) -> str:
             else:
                 restored = PlaylistState(None, []) if made.before is None else state._replace(song_ids=made.before)
                 store.playlists.put(made.id, restored)
-                store.playlists.forget_steps(made.id)
+                store.journal.remove(ChangeKind.PLAYLIST, made.id)
         store.imports.remove(rows[-1].id)
-    kept = f" Kept: {counted(changed, 'playlist')} that you have changed since." if changed else ""
-    return f"The import from {rows[-1].player} is undone.{kept}"
+    return f"Kept: {counted(changed, 'playlist')} that you have changed since." if changed else ""

@@ -7,9 +7,9 @@ from typing import Any
 from playlistgen.app.library import Library, clean_name, unused_name
 from playlistgen.app.playlists.live import live_song_ids
 from playlistgen.app.playlists.recipes import LiveRule, Recipe, decode_recipe, encode_recipe
-from playlistgen.domain import InputError, NotFoundError, Song, rearranged
+from playlistgen.domain import ChangeKind, InputError, NotFoundError, Song, counted, rearranged
 from playlistgen.files.playlist_reading import MOST_ENTRIES
-from playlistgen.store import PlaylistState
+from playlistgen.store import Change, PlaylistState
 
 
 class Playlist:
@@ -31,7 +31,7 @@ class Playlist:
         with library.store.transaction():
             name = unused_name(name, library.store.playlists.named) if renumber else _free_name(library, name)
             state = PlaylistState(name, _within_limit(song_ids), _checked(library, recipe))
-            return cls(library, library.store.playlists.save(None, state))
+            return cls(library, _store_change(library, None, state))
 
     @classmethod
     def open(cls, library: Library, name: str) -> "Playlist":
@@ -46,33 +46,17 @@ class Playlist:
     def all(cls, library: Library) -> list["Playlist"]:
         return [cls(library, playlist_id) for playlist_id in library.store.playlists.names()]
 
-    @staticmethod
-    def latest_step(library: Library) -> int:
-        """The number of the latest change to any playlist, for `undo`."""
-        return library.store.playlists.latest_step()
-
-    @classmethod
-    def undo(cls, library: Library, step: int | None = None) -> "Playlist":
-        """Takes back one change, or else the latest to any playlist, and returns its playlist. Later changes stay."""
-        table = library.store.playlists
-        with library.store.transaction():
-            step = step or table.latest_step()
-            if (playlist_id := table.playlist_of(step)) is None:
-                raise InputError("There is no change to a playlist to undo.")
-            present = table.state(playlist_id)
-            before, *later = [state for number, state in table.steps(playlist_id).items() if number >= step]
-            state = _without_change(before, later[0], present) if later and before.name else before
-            if state.name and table.named(state.name) not in (None, playlist_id):
-                state = state._replace(name=unused_name(state.name, table.named))
-            table.put(playlist_id, state)
-            table.forget_steps(playlist_id, step)
-        return cls(library, playlist_id)
-
-    def undo_own(self) -> None:
-        """Takes back the latest change to this playlist."""
-        if not (steps := self._table.steps(self.id)):
-            raise InputError("There is no change to this playlist to undo.")
-        Playlist.undo(self.library, max(steps))
+    def take_back(self, change: Change) -> None:
+        """Undoes one of its changes. Later ones stay."""
+        table = self._table
+        journal = self.library.store.journal
+        changes = journal.changes(ChangeKind.PLAYLIST, self.id, since=change.id)
+        before, *later = (PlaylistState(*each.before) for each in reversed(changes))
+        state = _without_change(before, later[0], table.state(self.id)) if later and before.name else before
+        if state.name and table.named(state.name) not in (None, self.id):
+            state = state._replace(name=unused_name(state.name, table.named))
+        table.put(self.id, state)
+        journal.remove(ChangeKind.PLAYLIST, self.id, since=change.id)
 
     @property
     def name(self) -> str:
@@ -100,7 +84,9 @@ class Playlist:
     @property
     def former_song_ids(self) -> set[int]:
         """Those that it has held, as far as undo remembers."""
-        steps = self._table.steps(self.id).values()
+        steps = [
+            PlaylistState(*each.before) for each in self.library.store.journal.changes(ChangeKind.PLAYLIST, self.id)
+        ]
         return set(self.library.store.songs.shown({id_ for state in steps for id_ in state.song_ids}))
 
     @property
@@ -142,7 +128,27 @@ class Playlist:
             if not before.name:
                 raise NotFoundError("This playlist has been deleted.")
             if (state := before._replace(**changes)) != before:
-                self._table.save(self.id, state)
+                _store_change(self.library, self.id, state)
+
+
+def _store_change(library: Library, playlist_id: int | None, state: PlaylistState) -> int:
+    table = library.store.playlists
+    before = table.state(playlist_id or 0)
+    playlist_id = table.put(playlist_id, state)
+    library.store.journal.add(ChangeKind.PLAYLIST, _summary(before, state), before, playlist_id)
+    return playlist_id
+
+
+def _summary(before: PlaylistState, after: PlaylistState) -> str:
+    if not (before.name and after.name):
+        return f"deleting “{before.name}”" if before.name else f"making “{after.name}”"
+    if before.name != after.name:
+        return f"renaming “{before.name}”"
+    added = len(after.song_ids) - len(before.song_ids)
+    if added and before.recipe == after.recipe:
+        songs = counted(abs(added), "song")
+        return f"adding {songs} to “{after.name}”" if added > 0 else f"removing {songs} from “{after.name}”"
+    return f"a change to “{after.name}”"
 
 
 def _within_limit(song_ids: Sequence[int]) -> list[int]:

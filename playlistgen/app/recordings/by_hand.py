@@ -1,14 +1,12 @@
 """What the listener decides about recordings: which songs are one, and which to forget."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from playlistgen.app.recordings.joining import change_links
-from playlistgen.domain import InputError, Link, LinkEvidence, LinkKind, Song, counted
+from playlistgen.domain import ChangeKind, InputError, Link, LinkEvidence, LinkKind, Song, counted
 from playlistgen.store import Store
-
-Undo = Callable[[], None]
 
 
 class Doubt(NamedTuple):
@@ -24,22 +22,22 @@ def doubts(store: Store) -> list[Doubt]:
     return [Doubt(songs[link.song_id], songs[link.other_id], link.reason) for link in links]
 
 
-def _decide(store: Store, added: Sequence[Link]) -> Undo:
+def _decide(store: Store, added: Sequence[Link], summary: str) -> None:
     pairs = {link.pair for link in added}
     replaced = [link for link in store.recordings.links({pair[0] for pair in pairs}) if link.pair in pairs]
     change_links(store, [], added)
-    return lambda: change_links(store, added, replaced)
+    store.journal.add(ChangeKind.LINKS, summary, [added, replaced])
 
 
-def same_song(store: Store, song_id: int, other_id: int) -> Undo:
+def same_song(store: Store, song_id: int, other_id: int) -> None:
     """From now on the two share their history."""
     if song_id == other_id:
         raise InputError("That is the same song twice. Choose another.")
     with store.transaction():
-        return _decide(store, [Link(song_id, other_id, LinkKind.SAME, LinkEvidence.LISTENER)])
+        _decide(store, [Link(song_id, other_id, LinkKind.SAME, LinkEvidence.LISTENER)], "joining two songs")
 
 
-def separate(store: Store, song_id: int, other_id: int) -> Undo:
+def separate(store: Store, song_id: int, other_id: int) -> None:
     """The two are not one. The first leaves any recording that they share, with what was taught through it."""
     if song_id == other_id:
         raise InputError("That is the same song twice. Choose another.")
@@ -49,7 +47,7 @@ def separate(store: Store, song_id: int, other_id: int) -> Undo:
         neighbours = sorted(id_ for link in joins for id_ in link.pair if id_ in others)
         bridges = [Link(*pair, LinkKind.SAME, LinkEvidence.TAGS) for pair in pairwise(neighbours)]
         apart = [Link(song_id, id_, LinkKind.DIFFERENT, LinkEvidence.LISTENER) for id_ in others]
-        return _decide(store, [*apart, *bridges])
+        _decide(store, [*apart, *bridges], "parting two songs")
 
 
 def describe_loss(store: Store, song_ids: Collection[int]) -> str:

@@ -67,7 +67,9 @@ class Joiner:
                 table.set_sought([signs.song.id for signs in self._matcher.candidates(song)], False)
             if song.tracks < len(twin_ids := table.with_fingerprint(song.fingerprint)) < MOST_CANDIDATES * song.tracks:
                 twins = [signs for signs in self._matcher.compared(song, twin_ids) if signs.same_bytes]
-                for twin in [signs.song for signs in twins if signs.title is not False and not signs.whole_file][:1]:
+                for twin in [
+                    signs.song for signs in twins if signs.title is not False and signs.song.tracks == song.tracks
+                ][:1]:
                     # An instrumental can have the same opening and length, so that is left for the analysis to hear.
                     is_the_file = twin.titles[0] == song.titles[0] and twin.duration == song.duration
                     self.store([Link(song.id, twin.id, SAME, AUDIO if is_the_file else TAGS)])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from playlistgen.app.shelves.tree import ShelfTree
 from playlistgen.app.similarity import Filings
+from playlistgen.domain import counted
 from playlistgen.store import TOP, Rejection, ShelfChange, Store
 
 
@@ -55,6 +56,20 @@ class ShelfDraft:
     @property
     def changed(self) -> bool:
         return self.tree.shelves != self._stored_tree or self.teaches
+
+    @property
+    def summary(self) -> str:
+        """Of the changes, for undo."""
+        changed = dict(self.filed.items() - self._stored_filed.items())
+        if gone := [shelf.name for id_, shelf in self._stored_tree.items() if id_ not in self.tree.shelves]:
+            return f"{'merging' if changed else 'deleting'} the shelf “{gone[0]}”"
+        if changed:
+            shelves = set(changed.values())
+            where = f"“{self.tree.path(min(shelves))}”" if len(shelves) == 1 else "shelves"
+            return f"putting {counted(len(changed), 'song')} on {where}"
+        off = self._stored_filed.keys() - self.filed.keys()
+        off |= {song_id for song_id, _ in self.rejections - self._stored_rejections}
+        return f"taking {counted(len(off), 'song')} off a shelf" if off else "a change to the shelves"
 
     def filings(self) -> Filings:
         return Filings(self.filed, self.rejections, {shelf: self.tree.lineage(shelf) for shelf in self.tree.shelves})

@@ -238,5 +238,5 @@ class Shelves:
             learned = self._learned(draft)
             with self._store.transaction():
                 if self._revision() == revision:
-                    draft.save(self.library.similarity.save(learned))
+                    draft.save(self.library.similarity.save(learned, draft.summary))
                     return result

@@ -8,7 +8,7 @@ import numpy as np
 
 from playlistgen.app.catalog import Catalog, weight_vector, weights_by_name
 from playlistgen.app.similarity.filings import Filings, weights_for_filings
-from playlistgen.domain import FacetWeights, Floats, Ints, Judgement, Mask, SimilarityState
+from playlistgen.domain import ChangeKind, FacetWeights, Floats, Ints, Judgement, Mask, SimilarityState
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.similarity import JudgedPoints, Metric, fit_weights, nearest, weight_floor
 from playlistgen.store import Cell, Store
@@ -93,9 +93,12 @@ class PersonalSimilarity:
     def state(self) -> SimilarityState:
         return self._steps.state()
 
-    def save(self, state: SimilarityState) -> int:
+    def save(self, state: SimilarityState, summary: str) -> int:
         """As one step that can be undone. Returns the step's id, to which others can attach what they changed."""
-        return self._steps.push(state)
+        with self._store.transaction():
+            step = self._steps.push(state)
+            self._store.journal.add(ChangeKind.MAP, summary, subject=step)
+        return step
 
     def judged_ids(self) -> set[int]:
         return {id_ for judgement in self.state().judgements for id_ in judgement.song_ids}

@@ -1,7 +1,7 @@
 """Stations: what they are taught, and what they pick."""
 
 from playlistgen.app.stations.course import Steer
-from playlistgen.app.stations.evenings import forget_evening, remember_again
+from playlistgen.app.stations.evenings import forget_evening
 from playlistgen.app.stations.evidence import Evidence
 from playlistgen.app.stations.from_words import seeds_for_words, station_from_words
 from playlistgen.app.stations.guests import NOTHING_LEARNED, guests_present, set_guests
@@ -31,7 +31,6 @@ __all__ = [
     "learn_taste",
     "mark_songs",
     "next_round",
-    "remember_again",
     "seeds_for_words",
     "set_guests",
     "station_from_words",

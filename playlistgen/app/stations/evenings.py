@@ -5,11 +5,9 @@ from datetime import datetime
 
 from playlistgen.app.library import Library
 from playlistgen.app.stations.sittings import BREAK_SECONDS
-from playlistgen.domain import InputError, counted
-from playlistgen.store import FORGOTTEN_EVENINGS, HistoryRow
+from playlistgen.domain import ChangeKind, InputError, counted
 
 _REACH_SECONDS = 7 * 86_400
-UNDO_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,5 @@ def forget_evening(library: Library, around: float | None = None) -> Evening:
                 ended = row.at
                 heard_until = row.at + row.heard
         taken = store.history.take_out(began, ended)
-        store.settings.set(FORGOTTEN_EVENINGS, [*store.settings.get(FORGOTTEN_EVENINGS, []), taken][-UNDO_STEPS:])
+        store.journal.add(ChangeKind.EVENING, f"forgetting {counted(len(taken), 'song')} that you heard", taken)
     return Evening(began, ended, len(taken))
-
-
-def remember_again(library: Library) -> None:
-    """Undoes the latest `forget_evening`."""
-    store = library.store
-    with store.transaction():
-        if not (taken := store.settings.get(FORGOTTEN_EVENINGS)):
-            raise InputError("No forgotten listening is left to bring back.")
-        store.history.put_back([HistoryRow(*row) for row in taken[-1]])
-        store.settings.set(FORGOTTEN_EVENINGS, taken[:-1])

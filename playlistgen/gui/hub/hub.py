@@ -8,11 +8,12 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from playlistgen.app import undo
 from playlistgen.app.library import Library, album_of
 from playlistgen.app.map import SongMap
 from playlistgen.app.playback import Jukebox, PlayState
 from playlistgen.app.stations import Station
-from playlistgen.domain import Topic, counted
+from playlistgen.domain import ChangeKind, Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.hub.indexer import Indexer
@@ -54,6 +55,7 @@ class Hub(QObject):
         self.scanner.finished.connect(self.look_for_changes)
         self.indexer = Indexer(library, self.background)
         self._revisions = library.revisions()
+        self._first_change = undo.last_change_id(library) + 1
         self._polls_since_plan: int | None = None
         self.jukebox = Jukebox(
             library,
@@ -74,8 +76,8 @@ class Hub(QObject):
     def state(self) -> PlayState:
         return self.jukebox.state
 
-    def notify(self, text: str, undo: Callable[[], object] | None = None) -> None:
-        self.noticed.emit(text, undo)
+    def notify(self, text: str, take_back: Callable[[], object] | None = None) -> None:
+        self.noticed.emit(text, take_back)
 
     def go(self, view: str, subject: object = None) -> None:
         self.went.emit(view, subject)
@@ -93,12 +95,8 @@ class Hub(QObject):
 
     def rate(self, song_ids: Sequence[int], stars: int) -> None:
         """0 takes the stars away."""
-
-        def tell(undo: Callable[[], None]) -> None:
-            if len(song_ids) > 1:
-                self.notify(f"{counted(len(song_ids), 'song')} rated.", partial(self.edit, undo))
-
-        self.edit(lambda: self.library.opinions.rate(song_ids, stars), tell)
+        message = f"{counted(len(song_ids), 'song')} rated." if len(song_ids) > 1 else ""
+        self.change(lambda: self.library.opinions.rate(song_ids, stars), message)
 
     def fill_song_menu(self, menu: QMenu, song_ids: Sequence[int]) -> None:
         """The window adds the entries, since they come from every feature."""
@@ -118,6 +116,33 @@ class Hub(QObject):
                 then(result)
 
         self.background.run("edit", change, done, on_error=on_error)
+
+    def change(
+        self,
+        change: Callable[[], Result],
+        message: str | Callable[[Result], str],
+        on_error: Callable[[str], object] | None = None,
+    ) -> None:
+        """An edit that is reported, unless the message is empty, with an offer to undo just that."""
+
+        def run() -> tuple[Result, int, int]:
+            before = undo.last_change_id(self.library)
+            return change(), before, undo.last_change_id(self.library)
+
+        def tell(result: Result, before: int, latest: int) -> None:
+            if text := (message if isinstance(message, str) else message(result)).strip():
+                take_back = partial(self.edit, partial(undo.undo_change, self.library, latest), self.notify)
+                self.notify(text, take_back if latest > before else None)
+
+        self.edit(run, lambda outcome: tell(*outcome), on_error)
+
+    def undo(self, kind: ChangeKind | None = None, subject: int | None = None) -> None:
+        """Without a kind it goes back only as far as this launch, since older changes would come as a surprise."""
+        since = 0 if kind else self._first_change
+        self.edit(partial(undo.undo_latest, self.library, kind, subject, since), self.notify)
+
+    def redo(self) -> None:
+        self.edit(partial(undo.redo, self.library), self.notify)
 
     def setting(self, name: str, default: Result) -> Result:
         return self.library.preference(name, default)

@@ -35,12 +35,9 @@ class View(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def undo(self) -> bool:
-        """False for a view that has no history of its own."""
-        return False
-
-    def redo(self) -> None:
-        pass
+    def undo(self) -> None:
+        """A view with a history of its own goes back through that."""
+        self.hub.undo()
 
     def invalidate(self) -> None:
         self._stale = not self.isVisible()

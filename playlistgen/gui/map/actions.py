@@ -7,16 +7,12 @@ from PySide6.QtWidgets import QMenu
 from playlistgen.app.map import Outcome
 from playlistgen.domain import Song
 from playlistgen.gui.hub import Carry, Hub, Journey
-from playlistgen.gui.shelves import report
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
 
 
 def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]], Outcome], done: str) -> None:
-    hub.edit(
-        lambda: change(hub.library.songs_by_id(song_ids)),
-        lambda outcome: report(hub, f"{done} {outcome}"),
-    )
+    hub.change(lambda: change(hub.library.songs_by_id(song_ids)), lambda outcome: f"{done} {outcome}")
 
 
 def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:

@@ -12,7 +12,6 @@ from playlistgen.gui.hub import Hub
 from playlistgen.gui.map.canvas import Canvas
 from playlistgen.gui.map.marks import Target
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.shelves import change_shelves, report
 from playlistgen.gui.widgets.dialogs import ask_name
 from playlistgen.learn import hexagons
 
@@ -100,7 +99,7 @@ class Gestures(QObject):
             if shelf == TOP:
                 hub.edit(partial(hub.song_map.rename_region, region, name))
             else:
-                change_shelves(hub, partial(hub.shelves.rename, tree.path(shelf), name), "Renamed.")
+                hub.change(partial(hub.shelves.rename, tree.path(shelf), name), "Renamed.")
 
         old = scene.names.get(region, "") if shelf == TOP else tree.shelves[shelf].name
         ask_name(self._canvas, "Rename region" if shelf == TOP else "Rename shelf", old, rename)
@@ -112,12 +111,12 @@ class Gestures(QObject):
         self._judge(lambda: move(self._hub.library.songs_by_id(song_ids)), done)
 
     def _judge(self, change: Callable[[], Outcome], done: str) -> None:
-        def tell(outcome: Outcome) -> None:
-            report(self._hub, f"{done} {outcome}")
+        def tell(outcome: Outcome) -> str:
             self.judged.emit(outcome)
+            return f"{done} {outcome}"
 
         def refuse(message: str) -> None:
             self._canvas.land([], (0, 0))
             self._hub.notify(message)
 
-        self._hub.edit(change, tell, refuse)
+        self._hub.change(change, tell, refuse)

@@ -11,7 +11,7 @@ from playlistgen.app.map import Outcome
 from playlistgen.app.playlists import playlist_from_cell
 from playlistgen.app.shelves import TOP
 from playlistgen.app.stations import Station
-from playlistgen.domain import Song, Topic, counted
+from playlistgen.domain import ChangeKind, Song, Topic, counted
 from playlistgen.gui.hub import Carry, Hub, Journey, ShowShelf, View
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
 from playlistgen.gui.map.colours import Shading, station_shading
@@ -20,7 +20,7 @@ from playlistgen.gui.map.journeys import JourneyTool
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.playlists import GenerateDialog
-from playlistgen.gui.shelves import redo_change, reject, report, undo_change
+from playlistgen.gui.shelves import reject
 from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu
 from playlistgen.gui.widgets.labels import Line, label
 from playlistgen.gui.widgets.layout import column, row
@@ -61,7 +61,7 @@ class MapView(View):
         self.colours.addItems(["Regions", "What the station likes"])
         self.colours.currentIndexChanged.connect(self._shade)
         self.undo_button = icon_button("undo", "Undo", self.undo)
-        self.redo_button = icon_button("redo", "Redo", self.redo)
+        self.redo_button = icon_button("redo", "Redo", self.hub.redo)
         self.hint = Line(kind="small")
         tools = row(
             label("Map", "title"), 14, (self.search, 3), self.colours, None,
@@ -111,12 +111,8 @@ class MapView(View):
 
         self.hub.background.run("map", build, self._show, key=self)
 
-    def undo(self) -> bool:
-        undo_change(self.hub)
-        return True
-
-    def redo(self) -> None:
-        redo_change(self.hub)
+    def undo(self) -> None:
+        self.hub.undo(ChangeKind.MAP)
 
     def _on_notice(self) -> None:
         self._toast_showing.start()
@@ -350,15 +346,9 @@ class MapView(View):
 
         def rebuild() -> None:
             hub.notify("Laying the map out afresh…")
-            hub.background.run("map", hub.song_map.rebuild, lambda _: done("Rebuilt, with everything you taught."))
-
-        def done(message: str) -> None:
-            hub.look_for_changes()
-            report(hub, message)
+            hub.change(hub.song_map.rebuild, "Rebuilt, with everything you taught.")
 
         add_action(menu, "Show the songs you moved", show_pins, "pin-outline")
         add_action(menu, "Rebuild the map", rebuild, "refresh")
-        reset = partial(
-            hub.edit, hub.song_map.reset, lambda _: done("All pins are removed, and the weights are as at first.")
-        )
+        reset = partial(hub.change, hub.song_map.reset, "All pins are removed, and the weights are as at first.")
         add_action(menu, "Reset pins and weights", reset, "pin-off-outline")

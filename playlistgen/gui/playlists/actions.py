@@ -1,8 +1,7 @@
 """Changes to playlists, each reported with a way to undo just that change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtWidgets import QMenu, QMessageBox
 
@@ -13,29 +12,6 @@ from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
 from playlistgen.gui.widgets.dialogs import ask_name, message_box
 
-Result = TypeVar("Result")
-
-
-def undo_playlist_change(hub: Hub, undo: Callable[[], object]) -> None:
-    hub.edit(undo, lambda _: hub.notify("Undone."))
-
-
-def change_playlist(hub: Hub, change: Callable[[], Result], message: str | Callable[[Result], str]) -> None:
-    library = hub.library
-
-    def run() -> tuple[Result, int]:
-        before = Playlist.latest_step(library)
-        result = change()
-        step = Playlist.latest_step(library)
-        return result, step if step != before else 0
-
-    def tell(outcome: tuple[Result, int]) -> None:
-        result, step = outcome
-        undo = partial(undo_playlist_change, hub, partial(Playlist.undo, library, step))
-        hub.notify(message if isinstance(message, str) else message(result), undo if step else None)
-
-    hub.edit(run, tell)
-
 
 def save_playlist(
     hub: Hub, name: str, song_ids: Sequence[int], show: bool = False, recipe: Recipe | None = None
@@ -45,7 +21,7 @@ def save_playlist(
             hub.go("playlist", playlist.id)
         return f"Saved “{playlist.name}”" + ("." if playlist.is_live else f" with {counted(len(song_ids), 'song')}.")
 
-    change_playlist(hub, partial(Playlist.create, hub.library, name, song_ids, True, recipe), saved)
+    hub.change(partial(Playlist.create, hub.library, name, song_ids, True, recipe), saved)
 
 
 def new_playlist(hub: Hub, song_ids: Sequence[int]) -> None:
@@ -56,9 +32,7 @@ def add_songs(hub: Hub, playlist: Playlist, song_ids: Sequence[int], at: int | N
     """It asks first if some of them are there already."""
 
     def add(chosen: Sequence[int]) -> None:
-        change_playlist(
-            hub, partial(playlist.add, chosen, at), f"{counted(len(chosen), 'song')} added to “{playlist.name}”."
-        )
+        hub.change(partial(playlist.add, chosen, at), f"{counted(len(chosen), 'song')} added to “{playlist.name}”.")
 
     there = set(playlist.song_ids)
     new = [id_ for id_ in song_ids if id_ not in there]

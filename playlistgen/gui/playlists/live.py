@@ -9,7 +9,7 @@ from playlistgen.app.library import LONGEST_NAME
 from playlistgen.app.playlists import RANDOM, READY_RULES, LiveRule, Playlist, live_song_ids
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.playlists.actions import change_playlist, save_playlist
+from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.inputs import limit_box
 from playlistgen.gui.widgets.labels import label
@@ -152,7 +152,7 @@ class LiveDialog(QDialog):
     def _save(self) -> None:
         rule = self.rule
         if self._playlist:
-            change_playlist(self._hub, partial(self._playlist.set_recipe, rule), "The playlist has its new search.")
+            self._hub.change(partial(self._playlist.set_recipe, rule), "The playlist has its new search.")
         else:
             ready = next((name for name, each in READY_RULES.items() if each == rule), "")
             answers = ", ".join(box.currentText() for box in self.questions.values() if box.currentIndex())

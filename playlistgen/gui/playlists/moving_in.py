@@ -12,10 +12,9 @@ from playlistgen.app.playlists import (
     has_imports,
     move_in,
     read_foreign_library,
-    undo_import,
     usual_library_files,
 )
-from playlistgen.domain import shown_path
+from playlistgen.domain import ChangeKind, shown_path
 from playlistgen.gui.hub import Hub
 from playlistgen.gui.playlists.importing import Purpose, import_playlist
 from playlistgen.gui.widgets.buttons import Action, button
@@ -30,10 +29,6 @@ _WHERE = {
     "Strawberry or Clementine": "The file strawberry.db or clementine.db",
     "Others": "Stars and play counts in your files’ tags are read without an import.",
 }
-
-
-def take_back_import(hub: Hub, import_id: int | None = None) -> None:
-    hub.edit(partial(undo_import, hub.library, import_id), hub.notify)
 
 
 def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
@@ -56,7 +51,7 @@ def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
         heading = str(result)
         extras: dict[str, Action] = {}
         if result.import_id:
-            extras["Undo the import"] = partial(take_back_import, hub, result.import_id)
+            extras["Undo the import"] = partial(hub.undo, ChangeKind.IMPORT, result.import_id)
         if result.doubts:
             extras["Settle those in doubt"] = partial(hub.go, "problems")
         if (folder := result.unlisted_folder) and not add_first:
@@ -96,7 +91,7 @@ def choose_library(hub: Hub) -> None:
     choices.append(button("Choose a file…", partial(_choose_file, hub), kind="primary"))
     for choice in choices:
         choice.clicked.connect(dialog.accept)
-    undo = button("Undo the latest import", partial(take_back_import, hub), "undo")
+    undo = button("Undo the latest import", partial(hub.undo, ChangeKind.IMPORT), "undo")
     undo.clicked.connect(dialog.accept)
     undo.setVisible(has_imports(hub.library))
     found = row(*choices[:-1], None)

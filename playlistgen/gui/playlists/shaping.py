@@ -9,7 +9,7 @@ from playlistgen.app.playlists import CURVES, LONGEST_MINUTES, Playlist, Shape, 
 from playlistgen.app.stations import Station
 from playlistgen.domain import Song, clock_time, counted
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.playlists.actions import change_playlist, save_playlist
+from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.playlists.curve import CurveView
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.labels import label
@@ -132,8 +132,7 @@ class ShapeDialog(QDialog):
         shape, songs = self._made
         song_ids = [song.id for song in songs]
         if self._playlist:
-            change_playlist(
-                self._hub,
+            self._hub.change(
                 partial(self._playlist.set_recipe, shape, song_ids),
                 "The playlist has this shape.",
             )

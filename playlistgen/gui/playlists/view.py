@@ -16,9 +16,9 @@ from playlistgen.app.playlists import (
     replace_in,
     topped_up,
 )
-from playlistgen.domain import Song, Topic, counted, long_time, shown_path
+from playlistgen.domain import ChangeKind, Song, Topic, counted, long_time, shown_path
 from playlistgen.gui.hub import MARGINS, Hub, View
-from playlistgen.gui.playlists.actions import add_songs, change_playlist, undo_playlist_change
+from playlistgen.gui.playlists.actions import add_songs
 from playlistgen.gui.playlists.curve import CurveView
 from playlistgen.gui.playlists.exporting import Exportable, export_again, fill_export_menu
 from playlistgen.gui.playlists.generating import ask_length
@@ -144,24 +144,20 @@ class PlaylistView(View):
             return f"“{song.title}” has taken its place."
 
         place = self.table.selected_rows()[0]
-        change_playlist(self.hub, partial(replace_in, self.playlist, place), tell)
+        self.hub.change(partial(replace_in, self.playlist, place), tell)
 
     def _top_up(self, more: Length) -> None:
         playlist = self.playlist
-        change_playlist(
-            self.hub,
+        self.hub.change(
             lambda: playlist.set_songs(topped_up(playlist.library, playlist.song_ids, more)),
             "Topped up with similar songs.",
         )
 
     def _fit(self, length: Length) -> None:
-        change_playlist(
-            self.hub, partial(fit_playlist, self.playlist, length), lambda _: f"Now {self.size_line.text()}."
-        )
+        self.hub.change(partial(fit_playlist, self.playlist, length), lambda _: f"Now {self.size_line.text()}.")
 
-    def undo(self) -> bool:
-        undo_playlist_change(self.hub, self.playlist.undo_own)
-        return True
+    def undo(self) -> None:
+        self.hub.undo(ChangeKind.PLAYLIST, self.playlist.id)
 
     def _choose(self) -> None:
         SongChooser(
@@ -183,7 +179,7 @@ class PlaylistView(View):
 
     def _remove(self) -> None:
         if rows := self.table.selected_rows():
-            change_playlist(self.hub, partial(self.playlist.remove, rows), f"{counted(len(rows), 'song')} removed.")
+            self.hub.change(partial(self.playlist.remove, rows), f"{counted(len(rows), 'song')} removed.")
 
     def _add_row_actions(self, menu: QMenu) -> None:
         if self.playlist.is_live:
@@ -201,7 +197,7 @@ class PlaylistView(View):
         name = self.playlist.name
 
         def rename(new: str) -> None:
-            change_playlist(hub, lambda: playlist.rename(new), "Renamed.")
+            hub.change(lambda: playlist.rename(new), "Renamed.")
 
         start = add_action(
             menu, "Start a station from it", lambda: hub.start_station(self.table.ids, name), "radio-tower"
@@ -220,6 +216,4 @@ class PlaylistView(View):
                 "ruler",
             )
         add_action(menu, "Rename…", lambda: ask_name(self, "Rename playlist", name, rename), "pencil-outline")
-        add_action(
-            menu, "Delete", lambda: change_playlist(hub, playlist.delete, f"Deleted “{name}”."), "delete-outline"
-        )
+        add_action(menu, "Delete", lambda: hub.change(playlist.delete, f"Deleted “{name}”."), "delete-outline")

@@ -46,5 +46,3 @@ class Toast(QFrame):
         self.hide()
         if undo:
             undo()
-        else:
-            self.tell("There is nothing to undo here.", None)

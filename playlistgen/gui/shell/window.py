@@ -130,7 +130,7 @@ class Window(QMainWindow):
             Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
             Command("Forget the latest evening", "", lambda: forget_listening(hub)),
             Command("Undo", "Ctrl+Z", self._undo),
-            Command("Redo", "Ctrl+Shift+Z", lambda: self.view.redo()),
+            Command("Redo", "Ctrl+Shift+Z", hub.redo),
         ])  # fmt: skip
         install(self, menu.addMenu("Playback"), playback_commands(hub))
         places = ("now playing", "library", "map", "shelves")
@@ -177,8 +177,10 @@ class Window(QMainWindow):
                 return
 
     def _undo(self) -> None:
-        if self.toast.offers_undo or not self.view.undo():
+        if self.toast.offers_undo:
             self.toast.undo()
+        else:
+            self.view.undo()
 
     def _search(self) -> None:
         if not self.view.findChild(SearchBox):

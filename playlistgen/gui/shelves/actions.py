@@ -15,39 +15,11 @@ from playlistgen.gui.widgets.dialogs import ask_name
 from playlistgen.gui.widgets.labels import literal
 
 
-def undo_change(hub: Hub) -> None:
-    """Shelves and the map have one history."""
-    hub.edit(hub.shelves.undo, lambda done: hub.notify("Undone." if done else "Nothing to undo."))
-
-
-def redo_change(hub: Hub) -> None:
-    hub.edit(hub.shelves.redo, lambda done: hub.notify("Redone." if done else "Nothing to redo."))
-
-
-def report(hub: Hub, message: str) -> None:
-    steps = hub.library.similarity.steps()
-
-    def undo() -> None:
-        if hub.library.similarity.steps() == steps:
-            undo_change(hub)
-        else:
-            hub.notify("Later changes build on that one. Undo on the map or the shelves takes them back in turn.")
-
-    hub.notify(message.strip(), undo)
-
-
-def change_shelves(hub: Hub, change: Callable[[], object], message: str) -> None:
-    hub.edit(change, lambda _: report(hub, message))
-
-
 def _judge(hub: Hub, change: Callable[[], int], done: str, if_none: str) -> None:
-    def tell(count: int, outcome: Outcome) -> None:
-        if count:
-            report(hub, f"{counted(count, 'song')} {done}. {outcome}")
-        else:
-            hub.notify(if_none)
+    def tell(count: int, outcome: Outcome) -> str:
+        return f"{counted(count, 'song')} {done}. {outcome}" if count else if_none
 
-    hub.edit(partial(hub.shelves.observe, change), lambda result: tell(*result))
+    hub.change(partial(hub.shelves.observe, change), lambda result: tell(*result))
 
 
 def file_songs(hub: Hub, file: Callable[[], int], where: str = "") -> None:
@@ -68,11 +40,11 @@ def put(hub: Hub, song_ids: Sequence[int], path: str) -> None:
     if song_ids:
         file_songs(hub, file, f" on “{path}”")
     else:
-        change_shelves(hub, file, "The shelf is ready. Drag songs onto it.")
+        hub.change(file, "The shelf is ready. Drag songs onto it.")
 
 
 def take_off(hub: Hub, song_ids: Sequence[int]) -> None:
-    change_shelves(hub, lambda: hub.shelves.file({(): song_ids}), "Taken off the shelf.")
+    hub.change(lambda: hub.shelves.file({(): song_ids}), "Taken off the shelf.")
 
 
 def new_shelf(hub: Hub, song_ids: Sequence[int] = (), under: str = "") -> None:

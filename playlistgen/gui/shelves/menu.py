@@ -10,7 +10,7 @@ from playlistgen.app.shelves import TOP
 from playlistgen.domain import fold
 from playlistgen.gui.hub import Hub, ShowShelf
 from playlistgen.gui.playlists import ShapeDialog, fill_export_menu, save_playlist
-from playlistgen.gui.shelves.actions import change_shelves, list_shelves, new_shelf
+from playlistgen.gui.shelves.actions import list_shelves, new_shelf
 from playlistgen.gui.songs import SongTable
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, fill_on_opening
@@ -41,7 +41,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     name = tree.shelves[shelf].name
 
     def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
-        return lambda other: change_shelves(hub, partial(change, path, other), message)
+        return lambda other: hub.change(partial(change, path, other), message)
 
     add_action(
         menu,
@@ -63,7 +63,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     merge = menu.addMenu(theme.icon("call-merge", "dim"), "Merge into")
     list_shelves(merge, tree, changing(shelves.merge, "Merged."))
     merge.setEnabled(bool(merge.actions()))
-    delete = partial(change_shelves, hub, partial(shelves.delete, path), f"Deleted “{name}”. Its songs are unfiled.")
+    delete = partial(hub.change, partial(shelves.delete, path), f"Deleted “{name}”. Its songs are unfiled.")
     add_action(menu, "Delete", delete, "delete-outline")
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from playlistgen.app.shelves import TOP, ShelfTree
 from playlistgen.gui.hub import Hub
-from playlistgen.gui.shelves.actions import change_shelves, new_shelf, put, take_off
+from playlistgen.gui.shelves.actions import new_shelf, put, take_off
 from playlistgen.gui.songs import SONGS, dragged_songs
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.labels import tip
@@ -113,7 +113,7 @@ class TreeOfShelves(QTreeWidget):
         song_ids = dragged_songs(event.mimeData())
         if event.source() is self and self.chosen not in LISTS:
             move = partial(hub.shelves.move, self._tree.path(self.chosen), self._tree.path(shelf or TOP))
-            change_shelves(hub, move, "The shelf is moved.")
+            hub.change(move, "The shelf is moved.")
         elif shelf is None:
             new_shelf(hub, song_ids)
         elif shelf == TOP:

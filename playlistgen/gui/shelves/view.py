@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.shelves import TOP, Shelves, Suggestions, from_folders, from_genres
-from playlistgen.domain import Topic, counted
+from playlistgen.domain import ChangeKind, Topic, counted
 from playlistgen.gui.hub import MARGINS, Hub, View
 from playlistgen.gui.shelves import actions
 from playlistgen.gui.shelves.menu import fill_menu_for_shelf
@@ -88,12 +88,8 @@ class ShelvesView(View):
         if Topic.SONGS in topics and not self._scan_pause.isActive():
             self._scan_pause.start((_SCAN_PAUSE_MS if self.table.ids else 2000) if self.hub.scanner.busy else 0)
 
-    def undo(self) -> bool:
-        actions.undo_change(self.hub)
-        return True
-
-    def redo(self) -> None:
-        actions.redo_change(self.hub)
+    def undo(self) -> None:
+        self.hub.undo(ChangeKind.MAP)
 
     def refresh(self) -> None:
         def sort() -> tuple[Suggestions, dict[int, tuple[int, int]]]:
@@ -200,7 +196,7 @@ class ShelvesView(View):
         add_action(menu, "File the rest by folder", partial(self._start, from_folders), "folder-outline")
         add_action(menu, "File the rest by genre tag", partial(self._start, from_genres), "tag-outline")
         add_action(menu, "Undo", self.undo, "undo")
-        add_action(menu, "Redo", self.redo, "redo")
+        add_action(menu, "Redo", self.hub.redo, "redo")
 
     def _open_menu(self, point: QPoint) -> None:
         self._fill_shelf_menu(menu := popup_menu(self))

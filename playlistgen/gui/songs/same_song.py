@@ -12,12 +12,10 @@ from playlistgen.gui.widgets.dialogs import confirm
 
 
 def settle_songs(hub: Hub, song: Song, other_id: int, same: bool) -> None:
-    def tell(undo: Callable[[], None]) -> None:
-        others = "".join(f" with “{other.caption}”" for other in hub.library.songs_by_id([other_id]))
-        outcome = f"now shares its history{others}" if same else "keeps its own history"
-        hub.notify(f"“{song.title}” {outcome}.", partial(hub.edit, undo))
-
-    hub.edit(partial(hub.library.same_song if same else hub.library.not_same_song, song.id, other_id), tell)
+    others = "".join(f" with “{other.caption}”" for other in hub.library.songs_by_id([other_id]))
+    outcome = f"now shares its history{others}" if same else "keeps its own history"
+    settle = hub.library.same_song if same else hub.library.not_same_song
+    hub.change(partial(settle, song.id, other_id), f"“{song.title}” {outcome}.")
 
 
 def forget_songs(parent: QWidget, hub: Hub, find: Callable[[], Sequence[int]], kind: str) -> None:

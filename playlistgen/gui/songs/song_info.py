@@ -116,16 +116,15 @@ class SongInfo(QDialog):
     def _take_back(self) -> None:
         self._change(partial(take_back_corrections, self._hub.library, self._song_ids), "as tagged again")
 
-    def _change(self, change: Callable[[], Callable[[], None]], done: str) -> None:
+    def _change(self, change: Callable[[], None], done: str) -> None:
         hub = self._hub
-        message = f"{counted(len(self._song_ids), 'song')} {done}."
 
-        def tell(undo: Callable[[], None]) -> None:
-            hub.notify(message, partial(hub.edit, undo))
+        def tell(_: None) -> str:
             if isValid(self):
                 self.accept()
+            return f"{counted(len(self._song_ids), 'song')} {done}."
 
-        hub.edit(change, tell, lambda cause: self._refuse(cause) if isValid(self) else hub.notify(cause))
+        hub.change(change, tell, lambda cause: self._refuse(cause) if isValid(self) else hub.notify(cause))
 
     def _refuse(self, cause: str) -> None:
         self.pages.setCurrentIndex(0)

@@ -3,23 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from playlistgen.app.stations import Station, forget_evening, remember_again, usable_seeds
+from playlistgen.app.stations import Station, forget_evening, usable_seeds
 from playlistgen.domain import counted
 from playlistgen.gui.hub import Hub
 
 
 def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:
     songs = hub.library.songs_by_id(song_ids)
-
-    def done(undo: Callable[[], None]) -> None:
-        subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
-        span = "unless you choose it" if for_ever else "for a month"
-        hub.notify(f"{subject} will not be played {span}.", partial(hub.edit, undo))
-
     if hub.state.song and hub.state.song.id in song_ids:
         hub.jukebox.pass_over()
     if songs:
-        hub.edit(partial(hub.library.rest, songs, for_ever), done)
+        subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
+        span = "unless you choose it" if for_ever else "for a month"
+        hub.change(partial(hub.library.rest, songs, for_ever), f"{subject} will not be played {span}.")
 
 
 def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:
@@ -28,10 +24,7 @@ def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:
 
 
 def forget_listening(hub: Hub, around: float | None = None) -> None:
-    hub.edit(
-        partial(forget_evening, hub.library, around),
-        lambda evening: hub.notify(str(evening), partial(hub.edit, partial(remember_again, hub.library))),
-    )
+    hub.change(partial(forget_evening, hub.library, around), str)
 
 
 def add_seeds(hub: Hub, station: Station, song_ids: Sequence[int]) -> None:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from playlistgen.domain import PastUse, Topic
+from playlistgen.domain import ChangeKind, PastUse, Topic
 from playlistgen.store.database import Database
+from playlistgen.store.tables.journal import Journal
 
 
 class ImportRow(NamedTuple):
@@ -41,6 +42,7 @@ class Imports:
         with self._db.transaction() as connection:
             values = row._replace(playlists=json.dumps(row.playlists))[1:]
             import_id = self._db.write(Topic.RATINGS, "INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?)", values)
+            Journal(self._db).add(ChangeKind.IMPORT, f"the import from {row.player}", subject=import_id)
             sql = "INSERT OR IGNORE INTO imported VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             connection.executemany(sql, ((song_id, import_id, item, *use) for song_id, item, use in items))
         return import_id

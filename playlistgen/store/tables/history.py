@@ -20,7 +20,6 @@ _ROWS = """(
     UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
 _SECONDS = "iif(ending IS NULL, duration, heard)"
-FORGOTTEN_EVENINGS = "forgotten evenings"  # the setting that holds their rows, for undo
 
 
 class Heard(NamedTuple):

@@ -1,4 +1,4 @@
-"""Saved playlists, and their undo history."""
+"""Saved playlists."""
 
 import json
 from collections import defaultdict, deque
@@ -10,8 +10,6 @@ from playlistgen.domain import Topic, fold
 from playlistgen.store.columns import AMONG_COPIES
 from playlistgen.store.database import Database
 from playlistgen.store.tables.songs import stand_ins
-
-UNDO_STEPS = 100
 
 
 class PlaylistState(NamedTuple):
@@ -71,19 +69,8 @@ class Playlists:
     def state(self, playlist_id: int) -> PlaylistState:
         return PlaylistState(self.name(playlist_id) or None, self.entries(playlist_id), self.recipe(playlist_id))
 
-    def save(self, playlist_id: int | None, state: PlaylistState) -> int:
-        """As a step of undo. It adds a playlist if the id is None."""
-        with self._db.transaction() as connection:
-            before = self.state(playlist_id or 0)
-            playlist_id = self.put(playlist_id, state)
-            sql = "INSERT INTO playlist_undo VALUES (NULL, ?, ?, ?, ?)"
-            connection.execute(sql, [playlist_id, before.name, json.dumps(before.song_ids), before.recipe])
-            sql = "DELETE FROM playlist_undo WHERE id NOT IN (SELECT id FROM playlist_undo ORDER BY id DESC LIMIT ?)"
-            connection.execute(sql, [UNDO_STEPS])
-        return playlist_id
-
     def put(self, playlist_id: int | None, state: PlaylistState) -> int:
-        """Without a step of undo."""
+        """It adds a playlist if the id is None."""
         self._db.write(Topic.PLAYLISTS, "DELETE FROM playlists WHERE id = ?", [playlist_id])
         if state.name is not None:
             values = [playlist_id, state.name, fold(state.name), state.recipe]
@@ -102,20 +89,3 @@ class Playlists:
                 state = self.state(id_)
                 song_ids = [part for own in state.song_ids for part in (tracks if own in whole else [own])]
                 self.put(id_, state._replace(song_ids=song_ids))
-
-    def latest_step(self) -> int:
-        return int(self._db.column("SELECT coalesce(max(id), 0) FROM playlist_undo")[0])
-
-    def playlist_of(self, step: int) -> int | None:
-        return next(iter(self._db.column("SELECT playlist_id FROM playlist_undo WHERE id = ?", [step])), None)
-
-    def steps(self, playlist_id: int) -> dict[int, PlaylistState]:
-        """What it was before each change that can still be undone, oldest first."""
-        sql = "SELECT id, name, song_ids, recipe FROM playlist_undo WHERE playlist_id = ? ORDER BY id"
-        rows = self._db.rows(sql, [playlist_id])
-        return {step: PlaylistState(name, json.loads(song_ids), recipe) for step, name, song_ids, recipe in rows}
-
-    def forget_steps(self, playlist_id: int, first: int = 0) -> None:
-        self._db.write(
-            Topic.PLAYLISTS, "DELETE FROM playlist_undo WHERE playlist_id = ? AND id >= ?", [playlist_id, first]
-        )

@@ -7,9 +7,9 @@ from itertools import islice
 
 from playlistgen.domain import FacetWeights, Judgement, SimilarityState, Topic
 from playlistgen.store.database import Database
+from playlistgen.store.tables.journal import UNDO_STEPS
 from playlistgen.store.tables.songs import as_shown
 
-UNDO_STEPS = 100
 _STEP_IN_FORCE = "(SELECT max(id) FROM similarity_steps WHERE NOT undone)"
 JUDGEMENTS_IN_FORCE = f"""judgements
     WHERE since_step <= {_STEP_IN_FORCE} AND (until_step IS NULL OR until_step > {_STEP_IN_FORCE})"""

@@ -9,8 +9,9 @@ from playlistgen import Library, Shelves, SongMap, Station
 from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.playlists import Playlist
-from playlistgen.app.stations import forget_evening, remember_again, set_guests
-from playlistgen.domain import InputError
+from playlistgen.app.stations import forget_evening, set_guests
+from playlistgen.app.undo import undo_latest
+from playlistgen.domain import ChangeKind, InputError
 
 from support.music import calm, retag, write
 
@@ -206,7 +207,7 @@ def test_what_is_done_between_a_restore_and_its_scan_can_be_undone(empty, export
     restore_library(empty, exported)
     forget_evening(empty)
     empty.scan([scanned / "music"], jobs=1)
-    remember_again(empty)
+    undo_latest(empty, ChangeKind.EVENING)
     assert len(Station.open(empty, "Calm").history()) == 4
     for _ in ("the map", "the shelves"):
         assert Shelves(empty).undo()

@@ -67,7 +67,7 @@ DERIVED = {
 }
 OF_THIS_COMPUTER = {
     "folders": "path watched",
-    "playlist_undo": "playlist_id name song_ids recipe",
+    "journal": "kind subject summary before",
     "shelf_steps": "step_id shelves shelved rejections",
 }
 

@@ -3,6 +3,7 @@ import pytest
 from playlistgen import Station
 from playlistgen.app.library import SongQuery
 from playlistgen.app.playlists import READY_RULES, LiveRule, Playlist
+from playlistgen.app.undo import undo_latest
 from playlistgen.domain import InputError, Tags
 
 DAY = 86_400
@@ -76,9 +77,9 @@ def test_a_live_playlist_keeps_up(library):
     playlist = Playlist.create(library, "Best", recipe=LiveRule("rating:4-5", "rating", descending=True, limit=2))
     assert playlist.song_ids == [1, 2]
     library.opinions.rate([1], 0)
-    undo = library.opinions.rate([4], 5)
+    library.opinions.rate([4], 5)
     assert playlist.song_ids == [4, 2]
-    undo()
+    undo_latest(library)
     assert playlist.song_ids == [2]
     with pytest.raises(InputError, match="live playlist"):
         playlist.add([3])

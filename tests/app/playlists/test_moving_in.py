@@ -7,8 +7,9 @@ import pytest
 
 from playlistgen import Library, Station
 from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.playlists import Playlist, move_in, read_foreign_library, undo_import
-from playlistgen.domain import InputError
+from playlistgen.app.playlists import Playlist, move_in, read_foreign_library
+from playlistgen.app.undo import undo_latest
+from playlistgen.domain import ChangeKind, InputError
 
 from support.music import calm, tone, write
 from support.other_players import write_itunes, write_rhythmbox, write_strawberry
@@ -91,10 +92,10 @@ def test_a_library_comes_in_once_and_can_be_undone(two_kinds, tmp_path, player):
     assert (song.added, song.played) == (ADDED, PLAYED)
     assert two_kinds.songs("liked:yes") == ([song] if player is itunes else [])
     assert {file: file.read_bytes() for file in folder.iterdir()} == untouched
-    undo_import(two_kinds)
+    undo_latest(two_kinds, ChangeKind.IMPORT)
     assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((None, 0, 0), {})
     with pytest.raises(InputError, match="no import"):
-        undo_import(two_kinds)
+        undo_latest(two_kinds, ChangeKind.IMPORT)
 
 
 def test_a_later_export_replaces_the_earlier_and_our_own_history_stays(two_kinds, tmp_path):
@@ -104,7 +105,7 @@ def test_a_later_export_replaces_the_earlier_and_our_own_history_stays(two_kinds
     two_kinds.opinions.rate([song.id], 2)
     bring(two_kinds, itunes(tmp_path, plays=10, road=[0]))
     assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((2, 11, 2), {"Road & <b>": ["calm 1"]})
-    undo_import(two_kinds)
+    undo_latest(two_kinds, ChangeKind.IMPORT)
     assert (history(two_kinds, "calm 1"), playlists(two_kinds)) == ((2, 8, 2), {"Road & <b>": ["calm 2", "calm 1"]})
 
 
@@ -112,7 +113,7 @@ def test_a_playlist_that_was_changed_here_is_left_alone(two_kinds, tmp_path):
     bring(two_kinds, itunes(tmp_path))
     Playlist.open(two_kinds, "Road & <b>").remove([0])
     bring(two_kinds, itunes(tmp_path, road=[1]))
-    undo_import(two_kinds)
+    undo_latest(two_kinds, ChangeKind.IMPORT)
     assert playlists(two_kinds) == {"Road & <b>": ["calm 1"]}
 
 

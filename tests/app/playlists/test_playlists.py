@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from playlistgen import PlaylistgenError
 from playlistgen.app.playlists import Playlist
+from playlistgen.app.undo import undo_latest
+from playlistgen.domain import ChangeKind
 from playlistgen.evaluation.libraries import library_from_vectors
 
 from support import planted
@@ -32,10 +34,10 @@ def test_any_edits_are_undone_one_by_one(edits):
             if everything() != states[-1]:
                 states.append(everything())
         for earlier in reversed(states[:-1]):
-            Playlist.undo(library)
+            undo_latest(library, ChangeKind.PLAYLIST)
             assert everything() == earlier
         with pytest.raises(PlaylistgenError, match="no change"):
-            Playlist.undo(library)
+            undo_latest(library, ChangeKind.PLAYLIST)
 
 
 def test_order_and_repeats_are_kept_and_names_are_unique(plant):

@@ -17,6 +17,7 @@ from playlistgen.app.playlists import (
     shaped_playlist,
     topped_up,
 )
+from playlistgen.app.undo import last_change_id, undo_change
 from playlistgen.domain import InputError, Tags
 from playlistgen.learn.shaping import targets
 
@@ -79,8 +80,8 @@ def test_any_length_is_met_within_a_minute(library):
 def test_undo_takes_back_the_change_that_it_names(library):
     playlist = Playlist.create(library, "Some", [1, 2, 3])
     playlist.remove([1])
-    removal = Playlist.latest_step(library)
+    removal = last_change_id(library)
     playlist.add([9])
     playlist.rename("Other")
-    Playlist.undo(library, removal)
+    undo_change(library, removal)
     assert (playlist.name, playlist.song_ids) == ("Other", [1, 2, 3, 9])

@@ -8,6 +8,7 @@ from playlistgen import Shelves, SongMap, Station
 from playlistgen.app.catalog import KeptOut
 from playlistgen.app.library import correct_tags, take_back_corrections
 from playlistgen.app.playlists import LiveRule, Playlist
+from playlistgen.app.undo import undo_latest
 from playlistgen.files import walk
 
 from support.music import calm, drums, retag, write
@@ -53,10 +54,10 @@ def test_other_audio_with_the_same_tags_is_in_doubt_until_the_listener_settles_i
     empty.scan()
     ((lost, found, reason),) = empty.doubts()
     assert (stars(empty), "sounds different" in reason) == ([("Ebb", 5, False)], True)
-    undo = empty.same_song(lost.id, found.id)
+    empty.same_song(lost.id, found.id)
     empty.scan()
     assert (stars(empty), empty.doubts()) == ([("Ebb", 5, True)], [])
-    undo()
+    undo_latest(empty)
     assert (stars(empty), len(empty.doubts())) == ([("Ebb", 5, False)], 1)
     empty.not_same_song(lost.id, found.id)
     assert empty.doubts() == []

@@ -11,6 +11,7 @@ from playlistgen import Library, Station
 from playlistgen.app.archive import export_library, restore_library
 from playlistgen.app.library import correct_tags, cover_file, cover_pixels, preview_encoding, take_back_corrections
 from playlistgen.app.playlists import Playlist, resolve
+from playlistgen.app.undo import undo_latest
 from playlistgen.domain import InputError
 from playlistgen.files.walk import walk
 
@@ -158,9 +159,9 @@ def test_corrections_survive_rescans_moves_and_backups_and_can_be_taken_back(emp
         listed(other, music)
         restore_library(other, tmp_path / "taught.json")
         assert [song.album for song in other.songs()] == ["Right"]
-    undo = take_back_corrections(empty, empty.song_ids())
+    take_back_corrections(empty, empty.song_ids())
     assert [(song.album, song.year) for song in empty.songs()] == [("Retagged", 1902)]
-    undo()
+    undo_latest(empty)
     assert empty.songs()[0].album == "Right"
 
 

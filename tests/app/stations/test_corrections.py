@@ -3,8 +3,9 @@ import pytest
 
 from playlistgen import PlaylistgenError, SongMap, Station
 from playlistgen.app.catalog import KeptOut
-from playlistgen.app.stations import end_round, forget_evening, mark_songs, next_round, remember_again
-from playlistgen.domain import Label, Tags
+from playlistgen.app.stations import end_round, forget_evening, mark_songs, next_round
+from playlistgen.app.undo import undo_latest
+from playlistgen.domain import ChangeKind, Label, Tags
 
 from support.planted import kind
 
@@ -98,8 +99,8 @@ def test_an_evening_is_forgotten_on_every_station_and_can_be_brought_back(plant)
     assert forget_evening(library).listens == 4
     assert [station.history() for station in stations] == [history[-1:] for history in before]
     assert forget_evening(library).listens == 2
-    remember_again(library)
-    remember_again(library)
+    undo_latest(library, ChangeKind.EVENING)
+    undo_latest(library, ChangeKind.EVENING)
     assert [station.history() for station in stations] == before
 
 
@@ -116,7 +117,8 @@ def test_waking_a_song_wakes_its_copies_and_a_rest_can_be_undone(plant):
     library = plant(1, 6)
     library.same_song(2, 1)
     library.rest(library.song(1), for_ever=True)
-    library.rest(library.songs_by_id([1, 3]))()
+    library.rest(library.songs_by_id([1, 3]))
+    undo_latest(library)
     assert list(library.resting()) == [1]
     library.wake(library.song(2))
     assert (library.resting(), len(Station.my_mix(library).upcoming(6))) == ({}, 5)
