@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from harness import timed
 
 from playlistgen import Library, Station
-from playlistgen.app.scanning import ScanCancelledError
+from playlistgen.app.scanning.scan import ScanCancelledError
 from playlistgen.files.walk import is_music
 
 SONGS, PICKS, SEEDS = 2000, 10, 40

@@ -15,7 +15,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from playlistgen import Library
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shell.window import Window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `support`

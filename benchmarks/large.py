@@ -12,14 +12,15 @@ from pathlib import Path
 import numpy as np
 
 from playlistgen import Library, SongMap
-from playlistgen.app.catalog import describe_tags, refit
+from playlistgen.app.catalog.scaling import refit
+from playlistgen.app.catalog.tag_vectors import describe_tags
 from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
-from playlistgen.app.shelves import ShelfDraft
+from playlistgen.app.shelves.tree import ShelfDraft
 from playlistgen.app.similarity import learn_from
 from playlistgen.audio.features.facets import ANALYSER, SOUND, STYLE
 from playlistgen.domain import Ending, Judgement, Label, Listen, Status, Tags
 from playlistgen.evaluation.libraries import ALBUM_SONGS, analyse_folder, blend
-from playlistgen.learn.similarity import squared_distances
+from playlistgen.learn.similarity.metric import squared_distances
 from playlistgen.store import MY_MIX_ID
 
 YEARS, SONGS_A_DAY, SHELVES, FILED_EACH, PINS = 5, 40, 30, 20, 200

@@ -18,7 +18,8 @@ from harness import megabytes, timed
 from scipy.stats import spearmanr
 
 from playlistgen import Library, Station
-from playlistgen.app.playlists import CURVES, Shape, shaped_playlist
+from playlistgen.app.playlists.generate import shaped_playlist
+from playlistgen.app.playlists.recipes import CURVES, Shape
 from playlistgen.cli import main
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import analyse_folder, library_from_vectors

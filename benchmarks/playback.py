@@ -20,7 +20,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from playlistgen import Library
-from playlistgen.app.playback import PRESETS
+from playlistgen.audio.playback.equaliser import PRESETS
 
 from support import music, speakers
 

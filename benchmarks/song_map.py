@@ -10,8 +10,8 @@ from harness import Stalls, for_each_library, open_window, wait
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from playlistgen.gui.map.marks import Target
-from playlistgen.learn.similarity import squared_distances
+from playlistgen.gui.map.scene import Target
+from playlistgen.learn.similarity.metric import squared_distances
 
 DROPS, FRAMES = 15, 100
 

@@ -18,9 +18,9 @@ from PySide6.QtTest import QTest
 
 import playlistgen
 from playlistgen import Station
-from playlistgen.app.stations import UP_NEXT
-from playlistgen.gui.songs import COLUMNS
-from playlistgen.learn.similarity import GAMMA
+from playlistgen.app.stations.outlook import UP_NEXT
+from playlistgen.gui.songs.song_model import COLUMNS
+from playlistgen.learn.similarity.metric import GAMMA
 from playlistgen.learn.stations.svm import COST
 
 LABELS, REPEATS, LAUNCHES = 40, 20, 5

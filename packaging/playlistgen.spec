@@ -10,7 +10,7 @@ sys.path.insert(0, SPECPATH)
 from bundling import MUSIC_TYPES, ROOT, WORK, icons, libvlc, notices, pruning
 
 from playlistgen import __version__
-from playlistgen.gui.widgets.glyphs import font_files
+from playlistgen.gui.widgets.theme import font_files
 
 icon = icons.program_icon()
 analysis = Analysis(

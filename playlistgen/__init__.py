@@ -5,10 +5,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from playlistgen.app.library import Library
-    from playlistgen.app.map import SongMap
-    from playlistgen.app.shelves import Shelves
-    from playlistgen.app.stations import Station
+    from playlistgen.app.library.library import Library
+    from playlistgen.app.map.song_map import SongMap
+    from playlistgen.app.shelves.shelves import Shelves
+    from playlistgen.app.stations.station import Station
     from playlistgen.domain import PlaylistgenError, Song
 
 # onnxruntime reports to its makers unless this is set before it loads. Every process of ours runs this file first.
@@ -18,12 +18,12 @@ __version__ = "0.2.0"
 __all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]
 
 _HOMES = {
-    "Library": "app.library",
+    "Library": "app.library.library",
     "PlaylistgenError": "domain",
-    "Shelves": "app.shelves",
+    "Shelves": "app.shelves.shelves",
     "Song": "domain",
-    "SongMap": "app.map",
-    "Station": "app.stations",
+    "SongMap": "app.map.song_map",
+    "Station": "app.stations.station",
 }
 
 

@@ -26,6 +26,6 @@ def test_no_two_classes_share_a_name():
 
 
 def test_the_window_opens_without_the_slow_libraries():
-    script = "import sys, playlistgen.cli, playlistgen.gui.shell; print(*sys.modules)"
+    script = "import sys, playlistgen.cli, playlistgen.gui.shell.launch; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"av", "librosa", "mediafile", "onnxruntime", "PIL", "scipy", "sklearn", "soundfile"} & set(loaded)

@@ -2,9 +2,11 @@
 
 import msgspec
 
-from playlistgen.app.library import Library, set_corrections
-from playlistgen.app.playlists import Playlist, take_back_import
-from playlistgen.app.recordings import change_links
+from playlistgen.app.library.corrections import set_corrections
+from playlistgen.app.library.library import Library
+from playlistgen.app.playlists.moving_in import take_back_import
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.recordings.joining import change_links
 from playlistgen.domain import ChangeKind, InputError, Link
 from playlistgen.store import Change, HistoryRow, Rating
 

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
 
 def export(options: Namespace) -> None:
-    from playlistgen.app.archive import export_library
+    from playlistgen.app.archive.export import export_library
 
     with open_library(options) as library:
         export_library(library, options.file)
@@ -26,13 +26,13 @@ def export(options: Namespace) -> None:
 
 
 def restore(options: Namespace) -> None:
-    from playlistgen.app.archive import restore_library
+    from playlistgen.app.archive.restore import restore_library
 
     with open_library(options) as library:
         say(str(restore_library(library, options.file)))
 
 
 def recover(options: Namespace) -> None:
-    from playlistgen.app.diagnostics import Recovery
+    from playlistgen.app.diagnostics.recovery import Recovery
 
     say(Recovery(options.library).run())

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from playlistgen.domain import ChangeKind, PlaylistgenError, Song, Status, clock_time, shown_path, song_json
 
 if TYPE_CHECKING:
-    from playlistgen.app.library import Library
-    from playlistgen.app.scanning import ScanProgress
+    from playlistgen.app.library.library import Library
+    from playlistgen.app.scanning.scan import ScanProgress
 
 MOST_SONGS = 10_000
 Run = Callable[[Namespace], int | None]
@@ -68,7 +68,7 @@ def add_jobs(parser: ArgumentParser) -> None:
 
 @contextmanager
 def open_library(options: Namespace) -> Iterator["Library"]:
-    from playlistgen.app.library import Library
+    from playlistgen.app.library.library import Library
 
     with Library(options.library, options.model) as library:
         try:

@@ -9,7 +9,7 @@ from playlistgen.cli.common import Commands
 from playlistgen.cli.window import has_display
 
 if TYPE_CHECKING:
-    from playlistgen.app.diagnostics import Checks
+    from playlistgen.app.diagnostics.doctor import Checks
 
 
 def register(commands: Commands) -> None:
@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def _report(checks: "Checks") -> int:
-    from playlistgen.app.diagnostics import examine
+    from playlistgen.app.diagnostics.doctor import examine
 
     well = True
     for finding in examine(checks):
@@ -31,10 +31,10 @@ def _report(checks: "Checks") -> int:
 
 
 def _desktop() -> str:
-    from playlistgen.app.diagnostics import UnavailableError
+    from playlistgen.app.diagnostics.doctor import UnavailableError
 
     try:
-        from playlistgen.gui.desktop import this_system
+        from playlistgen.gui.desktop.system import this_system
     except ImportError as error:  # a server needs none of Qt's system libraries
         raise UnavailableError(f"the window needs a library that is missing: {error}") from error
     try:
@@ -46,20 +46,20 @@ def _desktop() -> str:
 
 
 def doctor(options: Namespace) -> int:
-    from playlistgen.app.diagnostics import usual_checks
+    from playlistgen.app.diagnostics.doctor import usual_checks
 
     if not options.self_test:
         return _report(usual_checks(options.library, options.model) | {"Desktop": _desktop})
-    from playlistgen.app.diagnostics import SelfTest
-    from playlistgen.app.library import Library
+    from playlistgen.app.diagnostics.doctor import SelfTest
+    from playlistgen.app.library.library import Library
 
     def plots() -> str:
-        from playlistgen.evaluation.plots import draw_samples
+        from playlistgen.evaluation.results import draw_samples
 
         return draw_samples(library.data_folder)
 
     def window() -> str:
-        from playlistgen.gui.shell import open_main_views
+        from playlistgen.gui.shell.self_test import open_main_views
 
         return open_main_views(library, has_display())
 

@@ -53,8 +53,7 @@ def register(commands: Commands) -> None:
 
 
 def evaluate(options: Namespace) -> None:
-    from playlistgen.evaluation.libraries import analyse_folder, blend
-    from playlistgen.evaluation.table import read_table
+    from playlistgen.evaluation.libraries import analyse_folder, blend, read_table
 
     is_table = options.source.is_file()
     experiment = options.experiment or ("slides" if is_table else "picks")
@@ -92,7 +91,7 @@ def _show(report: "Report", options: Namespace) -> None:
         print("\n\n".join("\n".join([title, *lines(table)]) for title, table in report.items()))
         say("± is half of the 95% confidence interval.")
     if options.plot:
-        from playlistgen.evaluation.plots import plot_report
+        from playlistgen.evaluation.results import plot_report
 
         plot_report(report, options.plot)
 
@@ -128,7 +127,7 @@ def _sorting(data: "LabelledSongs", options: Namespace) -> None:
 
 
 def _representations(data: "LabelledSongs", options: Namespace) -> None:
-    from playlistgen.evaluation.classification import DRAWS, compare_representations
+    from playlistgen.evaluation.representations import DRAWS, compare_representations
 
     _show(compare_representations(data, range(options.seed, options.seed + DRAWS)), options)
 
@@ -164,7 +163,7 @@ def _slides(data: "LabelledSongs", options: Namespace) -> None:
         rows = [[f"{curve.scenario}: {curve.method}", *_shares(*map(curve.at, shares))] for curve in curves]
         print_table([["agreement after moving", *(f"{share:.0%}" for share in shares)], *rows])
     if options.plot:
-        from playlistgen.evaluation.plots import plot_agreement
+        from playlistgen.evaluation.results import plot_agreement
 
         plot_agreement(curves, options.plot)
     else:

@@ -20,7 +20,7 @@ from playlistgen.domain import (
 )
 
 if TYPE_CHECKING:
-    from playlistgen.app.library import Library
+    from playlistgen.app.library.library import Library
 
 
 def register(commands: Commands) -> None:
@@ -57,7 +57,7 @@ def register(commands: Commands) -> None:
 
 
 def import_file(options: Namespace) -> None:
-    from playlistgen.app.playlists import read_foreign_library
+    from playlistgen.app.playlists.other_libraries import read_foreign_library
     from playlistgen.app.undo import undo_latest
 
     if options.undo == (options.file is not None):
@@ -72,7 +72,7 @@ def import_file(options: Namespace) -> None:
 
 
 def _import_library(library: "Library", foreign: ForeignLibrary, options: Namespace) -> None:
-    from playlistgen.app.playlists import move_in
+    from playlistgen.app.playlists.moving_in import move_in
 
     if options.name or options.station:
         raise InputError(f"{shown_path(options.file)} is a library, and --name and --station are for playlists.")
@@ -90,8 +90,9 @@ def _import_library(library: "Library", foreign: ForeignLibrary, options: Namesp
 
 
 def _import_playlist(library: "Library", options: Namespace) -> None:
-    from playlistgen.app.playlists import Playlist, resolve
-    from playlistgen.app.stations import Station, usable_seeds
+    from playlistgen.app.playlists.importing import resolve
+    from playlistgen.app.playlists.playlist import Playlist
+    from playlistgen.app.stations.station import Station, usable_seeds
 
     found = resolve(library, options.file, options.encoding)
     for entry, cause in found.unresolved:
@@ -118,7 +119,8 @@ def rate(options: Namespace) -> None:
 
 
 def info(options: Namespace) -> None:
-    from playlistgen.app.library import corrections_of, file_facts
+    from playlistgen.app.library.corrections import corrections_of
+    from playlistgen.app.library.song_files import file_facts
 
     with open_library(options) as library:
         song = library.find_song(options.song)
@@ -139,7 +141,7 @@ def info(options: Namespace) -> None:
 
 
 def lyrics(options: Namespace) -> None:
-    from playlistgen.app.library import lyrics_of
+    from playlistgen.app.library.song_files import lyrics_of
 
     with open_library(options) as library:
         song = library.find_song(options.song)
@@ -149,7 +151,7 @@ def lyrics(options: Namespace) -> None:
 
 
 def correct(options: Namespace) -> None:
-    from playlistgen.app.library import correct_tags, take_back_corrections
+    from playlistgen.app.library.corrections import correct_tags, take_back_corrections
 
     typed = {name: text for name in CORRECTABLE if (text := getattr(options, name)) is not None}
     if bool(options.songs) == bool((options.search or "").strip()):

@@ -86,7 +86,8 @@ def songs(options: Namespace) -> None:
 
 
 def albums(options: Namespace) -> None:
-    from playlistgen.app.library import cover_file, list_albums
+    from playlistgen.app.library.browsing import list_albums
+    from playlistgen.app.library.song_files import cover_file
 
     with open_library(options) as library:
         found = list_albums(library, " ".join(options.query), options.order)
@@ -105,7 +106,7 @@ def albums(options: Namespace) -> None:
 
 
 def genres(options: Namespace) -> None:
-    from playlistgen.app.library import list_groups
+    from playlistgen.app.library.browsing import list_groups
 
     with open_library(options) as library:
         for genre in list_groups(library, "genres"):

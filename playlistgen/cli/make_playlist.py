@@ -6,29 +6,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playlistgen.app.playlists import (
-    MEGABYTE,
-    Export,
+from playlistgen.app.playlists.exporting import MEGABYTE, Export, export_songs
+from playlistgen.app.playlists.generate import (
     Length,
-    Playlist,
-    Shape,
-    SongSource,
-    curve_from,
-    export_songs,
     plan_journey,
     playlist_from_cell,
     playlist_from_seeds,
     playlist_from_station,
-    render,
     shaped_playlist,
-    size_of,
 )
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import Shape, SongSource, curve_from
 from playlistgen.cli.common import MOST_SONGS, Commands, ProgressLine, number, open_library, say, whole_number
 from playlistgen.cli.song_map import CELL
 from playlistgen.domain import Song, Status, clock_time, counted, fold, shown_path
+from playlistgen.files.folder_export import size_of
+from playlistgen.files.playlists import render
 
 if TYPE_CHECKING:
-    from playlistgen.app.library import Library
+    from playlistgen.app.library.library import Library
 
 _USUAL_MINUTES = 60
 
@@ -81,9 +77,9 @@ def _check_usage(options: Namespace) -> None:
 
 
 def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
-    from playlistgen.app.map import SongMap
-    from playlistgen.app.shelves import Shelves
-    from playlistgen.app.stations import Station
+    from playlistgen.app.map.song_map import SongMap
+    from playlistgen.app.shelves.shelves import Shelves
+    from playlistgen.app.stations.station import Station
 
     length = Length(options.n, options.minutes)
     search = options.search

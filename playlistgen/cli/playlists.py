@@ -3,17 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from playlistgen.app.playlists import (
-    ORDERS,
-    READY_RULES,
-    Length,
-    LiveRule,
-    Playlist,
-    fit_playlist,
-    last_export,
-    replace_in,
-    topped_up,
-)
+from playlistgen.app.playlists.exporting import last_export
+from playlistgen.app.playlists.finishing import fit_playlist, replace_in, topped_up
+from playlistgen.app.playlists.generate import Length
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import ORDERS, READY_RULES, LiveRule
 from playlistgen.cli.common import (
     MOST_SONGS,
     Commands,

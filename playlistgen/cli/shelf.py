@@ -22,12 +22,12 @@ from playlistgen.cli.common import (
 from playlistgen.domain import ChangeKind, InputError, Song, counted, long_path, song_json
 
 if TYPE_CHECKING:
-    from playlistgen.app.shelves import Shelves
+    from playlistgen.app.shelves.shelves import Shelves
 
 
 def _on_shelves(run: Callable[["Shelves", Namespace], None]) -> Run:
     def opened(options: Namespace) -> None:
-        from playlistgen.app.shelves import Shelves
+        from playlistgen.app.shelves.shelves import Shelves
 
         with open_library(options) as library:
             run(Shelves(library), options)
@@ -190,15 +190,16 @@ def boldness(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def start(shelves: "Shelves", options: Namespace) -> None:
-    from playlistgen.app.shelves import from_folders, from_genres
+    from playlistgen.app.shelves.proposals import from_folders, from_genres
 
     say(f"{counted((from_folders if options.source == 'folders' else from_genres)(shelves), 'song')} filed.")
 
 
 @_on_shelves
 def organise(shelves: "Shelves", options: Namespace) -> None:
-    from playlistgen.app.map import SongMap, organise_the_rest
-    from playlistgen.app.shelves import NOTHING_FOUND, adopt
+    from playlistgen.app.map.proposals import organise_the_rest
+    from playlistgen.app.map.song_map import SongMap
+    from playlistgen.app.shelves.proposals import NOTHING_FOUND, adopt
 
     proposal = dict(enumerate(organise_the_rest(SongMap(shelves.library)), 1))
     if unknown := set(options.accept or ()) - proposal.keys():

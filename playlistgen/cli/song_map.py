@@ -19,14 +19,14 @@ from playlistgen.cli.common import (
 from playlistgen.domain import ChangeKind, InputError, NotFoundError, counted, fold
 
 if TYPE_CHECKING:
-    from playlistgen.app.map import SongMap
+    from playlistgen.app.map.song_map import SongMap
 
 CELL = whole_number(0, 10**6)
 
 
 def _on_map(run: Callable[["SongMap", Namespace], None]) -> Run:
     def opened(options: Namespace) -> None:
-        from playlistgen.app.map import SongMap
+        from playlistgen.app.map.song_map import SongMap
 
         with open_library(options) as library:
             if not (song_map := SongMap(library)).cells():

@@ -6,24 +6,17 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from playlistgen.app.stations import (
-    NOTHING_LEARNED,
-    UP_NEXT,
-    Steer,
-    end_round,
-    guests_present,
-    mark_songs,
-    next_round,
-    seeds_for_words,
-    steer_station,
-    take_back_steering,
-    why_no_songs,
-)
+from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.from_words import seeds_for_words
+from playlistgen.app.stations.guests import NOTHING_LEARNED, guests_present
+from playlistgen.app.stations.outlook import UP_NEXT
+from playlistgen.app.stations.steering import steer_station, take_back_steering, why_no_songs
+from playlistgen.app.stations.tuning import end_round, mark_songs, next_round
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
 
 if TYPE_CHECKING:
-    from playlistgen.app.stations import Station
+    from playlistgen.app.stations.station import Station
 
 
 def register(commands: Commands) -> None:
@@ -76,14 +69,14 @@ def register(commands: Commands) -> None:
 
 @contextmanager
 def opened(options: Namespace) -> Iterator["Station"]:
-    from playlistgen.app.stations import Station
+    from playlistgen.app.stations.station import Station
 
     with open_library(options) as library:
         yield Station.open(library, options.name)
 
 
 def list_stations(options: Namespace) -> None:
-    from playlistgen.app.stations import Station
+    from playlistgen.app.stations.station import Station
 
     with open_library(options) as library:
         for station in Station.all(library):
@@ -91,7 +84,7 @@ def list_stations(options: Namespace) -> None:
 
 
 def create(options: Namespace) -> None:
-    from playlistgen.app.stations import Station
+    from playlistgen.app.stations.station import Station
 
     if not options.seeds and options.words is None:
         options.usage_error("give a SONG to start from, or --words")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from playlistgen.app.stations import guests_present, set_guests
+from playlistgen.app.stations.guests import guests_present, set_guests
 from playlistgen.cli.common import Commands, number, open_library, say
 from playlistgen.domain import (
     ChangeKind,
@@ -109,7 +109,7 @@ def guests(options: Namespace) -> None:
 
 
 def forget(options: Namespace) -> None:
-    from playlistgen.app.stations import forget_evening
+    from playlistgen.app.stations.evenings import forget_evening
     from playlistgen.app.undo import undo_latest
 
     with open_library(options) as library:

@@ -27,7 +27,7 @@ def play(options: Namespace) -> int:
         raise PlaylistgenError("There is no display to open the window on. The other commands work without one.")
     gc.disable()  # loading makes no garbage; `run_window` turns it on again
     try:
-        from playlistgen.gui.shell import run_window
+        from playlistgen.gui.shell.launch import run_window
     except ImportError as error:
         raise PlaylistgenError(f"The window needs a library that is missing: {error}") from error
     return run_window(options.library, [Path(os.path.abspath(path)) for path in options.paths], options.model)

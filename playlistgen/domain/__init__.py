@@ -1,6 +1,5 @@
 """The nouns that every layer shares."""
 
-from playlistgen.domain.arrays import Floats, Ints, Mask
 from playlistgen.domain.changes import ChangeKind, Topic
 from playlistgen.domain.disk import (
     for_reading,
@@ -22,7 +21,7 @@ from playlistgen.domain.errors import (
     StorageError,
     UnanalysableError,
 )
-from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, facet_slices
+from playlistgen.domain.facets import Facet, FacetWeights, FeatureSource, Floats, Ints, Mask, facet_slices
 from playlistgen.domain.fields import (
     COLUMN_FIELDS,
     SONG_FIELDS,
@@ -33,7 +32,7 @@ from playlistgen.domain.fields import (
     song_json,
 )
 from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
-from playlistgen.domain.judgements import Judgement, SimilarityState
+from playlistgen.domain.judgements import TOP, Judgement, SimilarityState
 from playlistgen.domain.listens import (
     Counts,
     Ending,
@@ -47,7 +46,6 @@ from playlistgen.domain.listens import (
     full_play_progress,
     is_full_play,
 )
-from playlistgen.domain.lists import rearranged
 from playlistgen.domain.other_players import (
     MOST_FOREIGN_SONGS,
     ForeignLibrary,
@@ -72,9 +70,11 @@ from playlistgen.domain.songs import (
     Lyrics,
     OneOrMoreSongs,
     Song,
+    SongGroup,
     Status,
     Tags,
     is_spoken_genre,
+    rearranged,
     song_list,
     stars_of,
 )
@@ -105,6 +105,7 @@ __all__ = [
     "SEARCHABLE",
     "SONG_FIELDS",
     "STORED_FIELDS",
+    "TOP",
     "AudioError",
     "ChangeKind",
     "Counts",
@@ -140,6 +141,7 @@ __all__ = [
     "SimilarityState",
     "Song",
     "SongField",
+    "SongGroup",
     "Status",
     "StorageError",
     "Tags",

@@ -1,10 +1,17 @@
-"""The parts of a song's vector."""
+"""The parts of a song's vector, and the kinds of NumPy array that are passed around."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 # A weight for each value of each facet, by the facet's name.
 FacetWeights = dict[str, list[float]]
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

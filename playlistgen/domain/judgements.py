@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from playlistgen.domain.facets import FacetWeights
 
+TOP = 0  # the parent of the highest shelves, and where a song is that is not filed
+
 
 @dataclass(frozen=True)
 class Judgement:

@@ -1,9 +1,11 @@
-"""Songs, and what their files say about them."""
+"""Songs, what their files say about them, and lists of them."""
 
-from collections.abc import Iterable
+import struct
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from playlistgen.domain.text import fold, shown_path, split_genres
 
@@ -145,3 +147,28 @@ OneOrMoreSongs = Song | Iterable[Song]
 
 def song_list(songs: OneOrMoreSongs) -> list[Song]:
     return [songs] if isinstance(songs, Song) else list(songs)
+
+
+def rearranged(items: Sequence[int], places: Iterable[int], before: int) -> list[int]:
+    """`items` with those at `places` moved in front of the one at `before`, keeping their order."""
+    moving = {place for place in places if 0 <= place < len(items)}
+    order = sorted(range(len(items)), key=lambda place: 1 if place in moving else 0 if place < before else 2)
+    return [items[place] for place in order]
+
+
+class SongGroup(NamedTuple):
+    """An album, an artist, a genre, a composer or a folder."""
+
+    title: str
+    artist: str
+    year: int | None
+    members: bytes  # so that all the albums of a large library take a megabyte
+
+    @classmethod
+    def of(cls, title: str, song_ids: Iterable[int], artist: str = "", year: int | None = None) -> "SongGroup":
+        ids = list(song_ids)
+        return cls(title, artist, year, struct.pack(f"<{len(ids)}i", *ids))
+
+    @property
+    def song_ids(self) -> list[int]:
+        return list(struct.unpack(f"<{len(self.members) // 4}i", self.members))

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from playlistgen.app.stations import Station, mark_songs, next_round
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.tuning import mark_songs, next_round
 from playlistgen.domain import InputError, Label, Mask, Song, Tags
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.learn.stations import DIVERSITY
+from playlistgen.learn.stations.active_learning import DIVERSITY
 
 DRAWS = 10
 SEEDS, LABELS, TOP = 5, 50, 20

@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from playlistgen.app.stations import Station
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import InputError, fold
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Table, Tally

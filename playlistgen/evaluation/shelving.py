@@ -1,20 +1,23 @@
-"""The second half of the slides: HUClass, and clustering under constraints, with a few songs filed for each label."""
+"""The second half of the slides: HUClass, and clustering under constraints.
+
+The hierarchies of labels are model-labelled: no listener was asked.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
-from playlistgen.app.shelves import USUAL_BOLDNESS, Shelves, Suggestions
+from playlistgen.app.shelves.shelves import USUAL_BOLDNESS, Shelves
+from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.domain import Floats, InputError, Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.evaluation.trees import shelf_paths
-from playlistgen.learn.shelves import (
+from playlistgen.learn.shelves.classifying import HeldOut
+from playlistgen.learn.shelves.hierarchies import (
     TRIPLES,
-    HeldOut,
     Hierarchy,
     Utility,
     agglomerate,
@@ -25,10 +28,33 @@ from playlistgen.learn.shelves import (
     tuned,
 )
 
+_TREES = (
+    {
+        "Guitars": ("blues", "country", "metal", "rock"),
+        "Beats": ("disco", "hiphop", "pop", "reggae"),
+        "Acoustic": ("classical", "jazz"),
+    },
+    {
+        "Melodic": ("blupi", "drascula", "hyperrogue", "wesnoth"),
+        "Atmospheric": ("asc", "singularity", "ufo", "warzone"),
+        "Driving": ("frets", "nexuiz"),
+    },
+)
+
 DRAWS = 20
 FILED, SMALLEST_LABEL = 5, 8
 _HIDDEN_SHARE = 0.3
 _MOST_CLUSTERED = 500
+
+
+def shelf_paths(labels: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For each label, the names on its path. Other labels than those of GTZAN or the real songs make a flat tree."""
+    known = sorted(set(labels))
+    for tree in _TREES:
+        parents = {label: parent for parent, own in tree.items() for label in own}
+        if all(label.lower() in parents for label in known):
+            return {label: (parents[label.lower()], label) for label in known}
+    return {label: (label,) for label in known}
 
 
 def hierarchical_measures(tree: Hierarchy, placed: Ints, true: Ints) -> dict[str, float]:

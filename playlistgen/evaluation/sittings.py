@@ -9,14 +9,17 @@ from random import Random
 
 import numpy as np
 
-from playlistgen.app.library import Library
-from playlistgen.app.stations import Station, learn_lasting_taste, learn_taste
+from playlistgen.app.library.library import Library
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.training import learn_lasting_taste, learn_taste
 from playlistgen.domain import Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.listeners import Listener, Radio, listeners_for
 from playlistgen.evaluation.results import Report, Tally
-from playlistgen.learn.similarity import Metric
-from playlistgen.learn.stations import Examples, Moment, Moods, Sitting
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.stations.following import Moment, Sitting
+from playlistgen.learn.stations.moods import Moods
+from playlistgen.learn.stations.svm import Examples
 
 SwitchOn = Callable[[int], AbstractContextManager[Radio]]  # from a random seed
 _RELEASED_REST = 200

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playlistgen.app.map import SongMap, shelf_of_region
+from playlistgen.app.map.snapshot import shelf_of_region
+from playlistgen.app.map.song_map import SongMap
 from playlistgen.domain import InputError, Ints, Tags
 from playlistgen.evaluation.libraries import LabelledSongs, hear_tags, library_from_vectors
 from playlistgen.evaluation.moves import MOST_SONGS, misplaced_by_the_slides

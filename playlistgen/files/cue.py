@@ -8,7 +8,8 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from playlistgen.domain import InputError, Tags, fold, for_reading, long_path, one_line, usual_path
-from playlistgen.files.tags import decimal, read_raw_tags, tags_from, work_in_title, year_in
+from playlistgen.files.tags.raw import read_raw_tags
+from playlistgen.files.tags.reading import decimal, tags_from, work_in_title, year_in
 from playlistgen.files.text import ENCODING_ADVICE, LONGEST_TAG, USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music, title_from_name
 

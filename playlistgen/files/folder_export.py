@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from playlistgen.domain import InputError, Song, Status, counted, is_here, long_path, one_line, real_path, shown_path
-from playlistgen.files.playlist_writing import render, replacing
+from playlistgen.files.playlists import render, replacing
 from playlistgen.files.spelling import caseless
 
 LEDGER = ".playlistgen-export.jsonl"

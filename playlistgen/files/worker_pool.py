@@ -1,4 +1,7 @@
-"""Low-priority processes that read files. One that hangs or crashes is replaced, and costs one file."""
+"""Low-priority processes that read files.
+
+One that hangs or crashes is replaced, and costs one file.
+"""
 
 import os
 import queue
@@ -8,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+from cachetools.func import ttl_cache
 
 from playlistgen.audio.processes import CrashError, Process, StartError
 from playlistgen.domain import AudioError, Tags
@@ -113,3 +117,14 @@ class WorkerPool:
         self._threads.shutdown()
         for worker in self._workers:
             worker.close()
+
+
+@ttl_cache(ttl=20)
+def on_battery() -> bool:
+    import psutil  # here, to keep the launch quick
+
+    try:
+        battery = psutil.sensors_battery()
+    except (AttributeError, OSError, ValueError):  # a system that does not tell
+        return False
+    return battery is not None and battery.power_plugged is False

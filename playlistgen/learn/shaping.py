@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playlistgen.domain import Floats, Ints
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 
 # Costs are in squared distances of sound, about 2 between any two songs. This far from the curve costs 1.
 _LEVEL_TOLERANCE = 0.045

@@ -3,9 +3,7 @@
 from playlistgen.store.backups import back_up_if_due, newest_whole_backup, start_again
 from playlistgen.store.collection.finder import BrowsedSong
 from playlistgen.store.collection.identities import MOST_CANDIDATES, Place
-from playlistgen.store.collection.imports import ImportedItem, ImportRow
-from playlistgen.store.collection.listings import SongGroup
-from playlistgen.store.collection.ratings import Rating
+from playlistgen.store.collection.ratings import ImportedItem, ImportRow, Rating
 from playlistgen.store.collection.recordings import Taught
 from playlistgen.store.collection.song_tags import Correction, TagValue
 from playlistgen.store.conversions import search_from_first_release
@@ -18,9 +16,8 @@ from playlistgen.store.tables.history import Heard, HistoryRow
 from playlistgen.store.tables.journal import Change
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
 from playlistgen.store.tables.playlists import PlaylistState
-from playlistgen.store.tables.shelves import TOP, Rejection, Shelf, ShelfChange
-from playlistgen.store.tables.stations import MY_MIX_ID
-from playlistgen.store.tables.steering import FOR_EVER
+from playlistgen.store.tables.shelves import Rejection, Shelf, ShelfChange
+from playlistgen.store.tables.stations import FOR_EVER, MY_MIX_ID
 
 __all__ = [
     "FOR_EVER",
@@ -28,7 +25,6 @@ __all__ = [
     "MY_MIX_ID",
     "NEVER_READ",
     "SET_ASIDE",
-    "TOP",
     "BrowsedSong",
     "Cell",
     "Change",
@@ -49,7 +45,6 @@ __all__ = [
     "Scaling",
     "Shelf",
     "ShelfChange",
-    "SongGroup",
     "Space",
     "Store",
     "TagValue",

@@ -1,25 +1,73 @@
-"""Connections and transactions. Any thread may use a Database."""
+"""Connections and transactions, and pieces of SQL that several tables use. Any thread may use a Database.
+
+SQLite's write-ahead log needs shared memory, so a library on a network share gets the older journal.
+"""
 
 import math
 import os
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from playlistgen.domain import DamagedError, InputError, StorageError, Topic, natural, shown_path
+from playlistgen.domain import DamagedError, InputError, StorageError, Topic, natural, real_path, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
 from playlistgen.store.copies import backup_folder, upgrade_copies
 from playlistgen.store.schema import check_version, migrate
-from playlistgen.store.wal import leave_wal, on_network_share, use_wal
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+# Counts go by what happened, whatever the station made of it.
+IS_PLAY = "listens.full_play"
+IS_SKIP = "listens.ending = 'next' AND NOT listens.full_play AND listens.excuse IS NOT 'resumed'"
+# A row of history keeps the id of the song that it was given for. This is the song that stands for it now, or 0.
+SHOWN = "(SELECT shown FROM songs WHERE songs.id = song_id)"
+# The songs of a JSON list, and every other copy of their recordings.
+AMONG_COPIES = f"IN (SELECT id FROM songs WHERE recording IN (SELECT recording FROM songs WHERE id {AMONG}))"
+
+_NETWORK_FILE_SYSTEMS = frozenset(
+    {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "glusterfs", "gvfsd-fuse", "nfs", "nfs4", "rclone", "smb3"}
+    | {"smbfs", "sshfs", "vboxsf", "webdav"}
+)
+_ATTEMPTS = 50
 
 WAIT_FOR_WRITER_SECONDS = 30.0
 _HEADER_BYTES = 100
 # Damage for which SQLite or its Python module has no error code.
 _SIGNS_OF_DAMAGE = ("unsupported file format", "Could not decode to UTF-8")
+
+
+def on_network_share(folder: Path) -> bool:
+    real = real_path(folder)
+    if sys.platform == "win32":  # where that turns a mapped drive into its share
+        return real.drive.startswith("\\\\")
+    import psutil
+
+    holders = [mount for mount in psutil.disk_partitions(all=True) if real.is_relative_to(mount.mountpoint)]
+    innermost = max(reversed(holders), key=lambda mount: len(mount.mountpoint), default=None)
+    return innermost is not None and innermost.fstype.removeprefix("fuse.") in _NETWORK_FILE_SYSTEMS
+
+
+def leave_wal(path: Path) -> None:
+    """For a library that was moved to a share. Under an exclusive lock, its log is read without shared memory."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA journal_mode = DELETE")
+
+
+def use_wal(connection: sqlite3.Connection) -> None:
+    # SQLite does not wait here when two processes create one library at once.
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not attempts_left or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.1)
 
 
 def damage_note(path: Path) -> Path:

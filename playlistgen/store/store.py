@@ -5,17 +5,15 @@ from pathlib import Path
 
 from playlistgen.store.collection.finder import SongFinder
 from playlistgen.store.collection.identities import Identities
-from playlistgen.store.collection.imports import Imports
 from playlistgen.store.collection.listings import Listings
-from playlistgen.store.collection.ratings import Ratings
+from playlistgen.store.collection.ratings import Imports, Ratings
 from playlistgen.store.collection.recordings import Recordings
 from playlistgen.store.collection.song_tags import SongTags
 from playlistgen.store.database import Database
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
-from playlistgen.store.tables.history import HistoryRows
+from playlistgen.store.tables.history import HistoryRows, Listens, Verdicts
 from playlistgen.store.tables.journal import Journal
-from playlistgen.store.tables.listens import Listens
 from playlistgen.store.tables.maps import Maps
 from playlistgen.store.tables.playback import Playback
 from playlistgen.store.tables.playlists import Playlists
@@ -23,9 +21,7 @@ from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.shelves import ShelfTable
 from playlistgen.store.tables.similarity import SimilaritySteps
 from playlistgen.store.tables.songs import Songs
-from playlistgen.store.tables.stations import Stations
-from playlistgen.store.tables.steering import Steering
-from playlistgen.store.tables.verdicts import Verdicts
+from playlistgen.store.tables.stations import Stations, Steering
 from playlistgen.store.tallies import settle
 
 

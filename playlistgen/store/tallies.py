@@ -11,8 +11,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from playlistgen.domain import PastUse
-from playlistgen.store.columns import AMONG, IS_PLAY, IS_SKIP
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, IS_PLAY, IS_SKIP, Database
 
 _RECORDINGS_AT_ONCE = 5000
 

@@ -3,9 +3,9 @@ from dataclasses import astuple
 import pytest
 
 from playlistgen import Library, PlaylistgenError, Shelves, SongMap, Station
-from playlistgen.app.library import correct_tags
-from playlistgen.app.playlists import Playlist
-from playlistgen.app.stations import forget_evening
+from playlistgen.app.library.corrections import correct_tags
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.stations.evenings import forget_evening
 from playlistgen.app.undo import last_change_id, redo, undo_change, undo_latest
 
 

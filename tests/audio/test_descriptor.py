@@ -9,7 +9,7 @@ from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features import descriptor, spectra
 from playlistgen.audio.features.descriptor import band_flatness
 from playlistgen.audio.features.facets import FACETS
-from playlistgen.audio.features.tempo import FASTEST_BPM, likeliest_lag
+from playlistgen.audio.features.rhythm import FASTEST_BPM, likeliest_lag
 from playlistgen.domain import facet_slices
 
 from support.music import calm, drums, tone

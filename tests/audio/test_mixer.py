@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.audio.playback import BANDS, PRESETS, Follower, Hearing, Output, Track
-from playlistgen.audio.playback.equaliser import Equaliser
-from playlistgen.audio.playback.limiter import Limiter
-from playlistgen.audio.playback.mixer import Mixer
+from playlistgen.audio.playback.equaliser import BANDS, PRESETS, Equaliser
+from playlistgen.audio.playback.mixer import Limiter, Mixer
+from playlistgen.audio.playback.player import Follower, Hearing, Output, Track
 from playlistgen.audio.playback.voices import Voices
 
 from support.music import RATE, tone, write

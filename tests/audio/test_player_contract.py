@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlayer
+from playlistgen.audio.playback.player import Follower, Hearing, Output, Track
+from playlistgen.audio.playback.vlc_player import VlcPlayer
 
 from support.fake_player import FakePlayer
 from support.music import tone, write

@@ -12,7 +12,9 @@ import numpy as np
 import psutil
 import pytest
 
-from playlistgen.audio.playback import Follower, Hearing, Output, Track, VlcPlayer, decoders
+from playlistgen.audio.playback import decoders
+from playlistgen.audio.playback.player import Follower, Hearing, Output, Track
+from playlistgen.audio.playback.vlc_player import VlcPlayer
 
 from support.music import ENCODERS, RATE, drums, tone, write, write_ape
 from support.names import NOT_UTF8, allowed

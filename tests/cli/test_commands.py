@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import playlistgen
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.domain import Song
 
 from support.silent_output import has_libvlc

@@ -13,7 +13,7 @@ from playlistgen.evaluation.picks import LISTENERS, Method, measure_picks
 from playlistgen.evaluation.results import Estimate
 from playlistgen.evaluation.shelving import hierarchical_measures, measure_shelves
 from playlistgen.evaluation.sorting import measure_sorting
-from playlistgen.learn.shelves import Hierarchy
+from playlistgen.learn.shelves.hierarchies import Hierarchy
 
 from support import planted
 

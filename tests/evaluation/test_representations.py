@@ -3,8 +3,7 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 from playlistgen.evaluation import representations
-from playlistgen.evaluation.classification import dag_svm, split
-from playlistgen.evaluation.representations import Mixture
+from playlistgen.evaluation.representations import Mixture, dag_svm, split
 
 RANDOM = np.random.default_rng(0)
 MIXTURE = Mixture(np.array([0.3, 0.7]), RANDOM.normal(size=(2, 3)), RANDOM.uniform(0.5, 2, (2, 3)))

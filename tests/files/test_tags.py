@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from mutagen import apev2, id3
 
 from playlistgen.domain import is_spoken_genre
-from playlistgen.files.tags import read_raw_tags, year_in
 from playlistgen.files.tags.lyrics import parse_lyrics, read_lyrics
+from playlistgen.files.tags.raw import read_raw_tags
+from playlistgen.files.tags.reading import year_in
 
 from support.music import read_tags, tone, write
 

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.playlists import Playlist
-from playlistgen.app.stations import next_round
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.stations.tuning import next_round
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind
 from playlistgen.store import schema

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.archive import export_library
-from playlistgen.app.diagnostics import Recovery
-from playlistgen.app.stations import forget_evening
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.diagnostics.recovery import Recovery
+from playlistgen.app.stations.evenings import forget_evening
 from playlistgen.cli import main
 from playlistgen.domain import DamagedError, InputError, disk
 from playlistgen.store import back_up_if_due

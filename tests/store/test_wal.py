@@ -9,7 +9,7 @@ import pytest
 
 from playlistgen import Library, Station
 from playlistgen.store import database
-from playlistgen.store.wal import on_network_share
+from playlistgen.store.database import on_network_share
 
 
 def pragma(library, name):

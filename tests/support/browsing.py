@@ -1,4 +1,4 @@
-from playlistgen.app.library import list_groups
+from playlistgen.app.library.browsing import list_groups
 
 
 def groups(library, grouping, search=""):

@@ -1,6 +1,6 @@
 """A player whose time passes only when a test says so. test_player_contract.py holds it to the real one's behaviour."""
 
-from playlistgen.audio.playback import Output
+from playlistgen.audio.playback.player import Output
 
 
 class FakePlayer:

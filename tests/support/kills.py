@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists.playlist import Playlist
 
 
 def teach(data_folder, seed):

@@ -1,7 +1,7 @@
 """Somebody at a jukebox whose player has no clock."""
 
 from playlistgen import Station
-from playlistgen.app.playback import Jukebox
+from playlistgen.app.playback.jukebox import Jukebox
 
 from support.fake_player import FakePlayer
 

@@ -3,7 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from playlistgen.learn.similarity import Metric, PackedVectors
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.packed import PackedVectors
 
 seeds = st.integers(0, 10**6)
 

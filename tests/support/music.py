@@ -6,7 +6,8 @@ import mediafile
 import numpy as np
 
 from playlistgen.audio.generated import ENCODERS, RATE, calm, drums, encode, tone
-from playlistgen.files.tags import read_raw_tags, tags_from
+from playlistgen.files.tags.raw import read_raw_tags
+from playlistgen.files.tags.reading import tags_from
 
 __all__ = ["ENCODERS", "RATE", "calm", "drums", "read_tags", "retag", "tone", "write", "write_ape"]
 

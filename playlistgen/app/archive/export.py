@@ -11,13 +11,14 @@ from urllib.parse import quote
 import msgspec
 
 from playlistgen.app.archive import format
-from playlistgen.app.library import Library
-from playlistgen.app.playlists import MadePlaylist, Playlist
-from playlistgen.app.shelves import ShelfTree
-from playlistgen.app.stations import Station
-from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
-from playlistgen.files.playlist_writing import replacing
-from playlistgen.store import TOP, Scaling, Store
+from playlistgen.app.library.library import Library
+from playlistgen.app.playlists.moving_in import MadePlaylist
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.app.stations.station import Station
+from playlistgen.domain import TOP, Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
+from playlistgen.files.playlists import replacing
+from playlistgen.store import Scaling, Store
 
 
 def _quoted(path: str | PurePath) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from playlistgen.app.playlists import Recipe
+from playlistgen.app.playlists.recipes import Recipe
 from playlistgen.domain import (
     Ending,
     Excuse,

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from playlistgen.app.catalog.kept_out import KeptOut
-from playlistgen.app.catalog.packing import Packer
 from playlistgen.app.catalog.snapshot import SONG_COLUMNS, STATUS_CODES, Catalog, SongRows, no_vectors
+from playlistgen.app.catalog.vectors import Packer
 from playlistgen.domain import Mask, Topic
-from playlistgen.learn.similarity import PackedVectors
+from playlistgen.learn.similarity.packed import PackedVectors
 from playlistgen.store import Store
 
 _TOPICS = (Topic.SONGS, Topic.REMOVALS, Topic.DESCRIPTORS, Topic.SPACE, Topic.KEPT_OUT, Topic.SIMILARITY)

@@ -7,7 +7,7 @@ import numpy as np
 from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.domain import FeatureSource
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import fit_scaling
+from playlistgen.learn.similarity.scaling import fit_scaling
 from playlistgen.store import Scaling, Space, Store
 
 # A scaling fitted on this many songs is never refitted for growth alone.

@@ -1,16 +1,18 @@
-"""The library as arrays, with one row for each song."""
+"""The library as arrays, with one row for each song. Weights are stored by facet name, and used as one vector."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playlistgen.app.catalog.weights import weight_vector
-from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status
-from playlistgen.learn.similarity import Metric, PackedVectors, facet_means, facet_sums
-from playlistgen.learn.stations import SongKeys
+from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status, facet_slices
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.packed import PackedVectors
+from playlistgen.learn.similarity.scaling import facet_sums
+from playlistgen.learn.similarity.weighting import facet_means
+from playlistgen.learn.stations.picking import SongKeys
 from playlistgen.store import Space
 
 SongRows = NDArray[np.void]
@@ -26,6 +28,26 @@ SONG_COLUMNS = np.dtype(
         ("energy", "i1"),
     ]
 )
+
+
+def weight_vector(weights: FacetWeights, facets: Sequence[Facet]) -> Floats:
+    """The facets' means average 1. A new facet has its usual share, and the others keep their proportions."""
+    known = [facet for facet in facets if weights.get(facet.name)]
+    known_total = sum(np.mean(weights[facet.name]) for facet in known)
+    unit = known_total / sum(facet.usual for facet in known) if known_total else 1.0
+    parts = []
+    for facet in facets:
+        stored = weights.get(facet.name) or [facet.usual * unit]
+        parts.append(np.array(stored) if len(stored) == facet.size else np.full(facet.size, np.mean(stored)))
+    vector = np.concatenate([[], *parts]).astype(np.float32)
+    if not parts or weights.keys() == {facet.name for facet in facets}:
+        return vector
+    mean = np.mean([part.mean() for part in parts])
+    return vector / np.float32(mean) if mean else weight_vector({}, facets)
+
+
+def weights_by_name(vector: Floats, facets: Sequence[Facet]) -> FacetWeights:
+    return {name: vector[values].tolist() for name, values in facet_slices(facets).items()}
 
 
 def no_vectors(songs: int) -> PackedVectors:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from playlistgen.app.library import Library, library_file
+from playlistgen.app.library.library import Library, library_file
 from playlistgen.domain import DamagedError, InputError, counted, shown_path
 from playlistgen.store import newest_whole_backup, start_again
 

@@ -10,9 +10,9 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import TypeVar
 
-from playlistgen.domain import natural, search_key, shown_path
+from playlistgen.domain import SongGroup, natural, search_key, shown_path
 from playlistgen.files.discs import disc_in_file_name, disc_in_name, is_stock_title, title_and_disc
-from playlistgen.store import BrowsedSong, SongGroup
+from playlistgen.store import BrowsedSong
 
 VARIOUS, UNKNOWN = "Various artists", "Unknown artist"
 _GUESTS = re.compile(r"(?i)\s*(?:;|[ (\[](?:feat|ft|featuring|with|vs)\b\.?).*")

@@ -7,8 +7,7 @@ import numpy as np
 
 from playlistgen.app.library.index import by_id
 from playlistgen.app.library.library import Library
-from playlistgen.domain import COLUMN_FIELDS, natural, search_key
-from playlistgen.store import SongGroup
+from playlistgen.domain import COLUMN_FIELDS, SongGroup, natural, search_key
 
 ALBUM_ORDERS = {"artist": "Artist", "year": "Year", "added": "Date added", "plays": "Plays"}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from playlistgen.app.catalog import save_tag_vectors
+from playlistgen.app.catalog.tag_vectors import save_tag_vectors
 from playlistgen.app.library.library import Library
 from playlistgen.domain import CORRECTABLE, ChangeKind, InputError, counted, one_line
 from playlistgen.files.text import LONGEST_TAG

@@ -14,8 +14,8 @@ from typing import Literal
 import numpy as np
 
 from playlistgen.app.library.albums import UNKNOWN, albums_of, shared_title
-from playlistgen.domain import COLUMN_FIELDS, FieldKind, Ints, SongField, natural, search_key, split_genres
-from playlistgen.store import SongGroup, Store
+from playlistgen.domain import COLUMN_FIELDS, FieldKind, Ints, SongField, SongGroup, natural, search_key, split_genres
+from playlistgen.store import Store
 
 _SONGS_AT_ONCE = 2000
 _TEXT_FIELDS = {name: field for name, field in COLUMN_FIELDS.items() if field.kind is FieldKind.TEXT}

@@ -9,12 +9,16 @@ from typing import Self, TypeVar
 
 import platformdirs
 
-from playlistgen.app import recordings
-from playlistgen.app.catalog import Catalog, CatalogCache, KeptOut, refit
+from playlistgen.app.catalog.cache import CatalogCache
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.catalog.scaling import refit
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.library.index import Index
 from playlistgen.app.library.opinions import Opinions
 from playlistgen.app.library.song_order import SongOrder, SongQuery
-from playlistgen.app.scanning import OnScanProgress, Scan, ScanReport, welcome_back
+from playlistgen.app.recordings.by_hand import Doubt, describe_loss, doubts, forget, same_song, separate
+from playlistgen.app.scanning.folder_diff import welcome_back
+from playlistgen.app.scanning.scan import OnScanProgress, Scan, ScanReport
 from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
 from playlistgen.audio.features.facets import SOURCES
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem, read_model
@@ -278,19 +282,19 @@ class Library:
 
     def forget(self, song_ids: Collection[int]) -> int:
         """Deletes those of the songs that have no file here, with their history, and returns how many they were."""
-        return recordings.forget(self.store, song_ids)
+        return forget(self.store, song_ids)
 
     def loss(self, song_ids: Collection[int]) -> str:
         """What `forget` would delete, in words. Empty if they have no history."""
-        return recordings.describe_loss(self.store, song_ids)
+        return describe_loss(self.store, song_ids)
 
     def removed_songs(self) -> list[int]:
         """Those that are hidden since their folders were removed."""
         return self.store.files.removed_songs()
 
-    def doubts(self) -> list[recordings.Doubt]:
+    def doubts(self) -> list[Doubt]:
         """Songs with a history whose files are gone, and what may have become of each."""
-        return recordings.doubts(self.store)
+        return doubts(self.store)
 
     def other_copies(self, song_id: int) -> list[Song]:
         """Those that share its history, also where their files are gone."""
@@ -298,11 +302,11 @@ class Library:
 
     def same_song(self, song_id: int, other_id: int) -> None:
         """From now on the two share their history."""
-        recordings.same_song(self.store, song_id, other_id)
+        same_song(self.store, song_id, other_id)
 
     def not_same_song(self, song_id: int, other_id: int) -> None:
         """Each keeps what was taught through it."""
-        recordings.separate(self.store, song_id, other_id)
+        separate(self.store, song_id, other_id)
 
     def folders(self) -> list[Path]:
         return [folder.path for folder in self.store.files.folders() if folder.watched]

@@ -43,7 +43,7 @@ def lyrics_of(library: Library, song: Song) -> Lyrics:
 
 def file_facts(library: Library, song: Song) -> tuple[str, dict[str, str]]:
     """The format, and every tag by its name in the file."""
-    from playlistgen.files.tags import read_raw_tags
+    from playlistgen.files.tags.raw import read_raw_tags
 
     if not is_here(song.path):
         return "", {}

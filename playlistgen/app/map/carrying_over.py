@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog, vectors_in
+from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.app.catalog.vectors import vectors_in
 from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.layout import edge_place
 from playlistgen.app.similarity import cell_targets
 from playlistgen.domain import Ints, Judgement, facet_slices
 from playlistgen.learn import hexagons
-from playlistgen.learn.similarity import squared_distances
+from playlistgen.learn.similarity.metric import squared_distances
 from playlistgen.store import Cell, Space, Store
 
 # The values of a prototype that no song is near: that of a cell whose songs are all away.

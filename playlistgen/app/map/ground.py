@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog, weight_vector
+from playlistgen.app.catalog.snapshot import Catalog, weight_vector
 from playlistgen.app.similarity import Targets, cell_targets, judged_points, shown_cells
 from playlistgen.domain import Ints, Mask, NotFoundError, SimilarityState
-from playlistgen.learn.map import attractors, best_cells
+from playlistgen.learn.map.placing import attractors
+from playlistgen.learn.map.som import best_cells
 from playlistgen.store import Cell, Layout
 
 

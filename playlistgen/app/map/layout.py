@@ -4,21 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.map.ground import Ground
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn import hexagons
-from playlistgen.learn.map import (
-    TRAINING_SONGS,
-    best_cells,
-    cells_for,
-    find_regions,
-    offshoot,
-    train_map,
-    without_splinters,
-)
+from playlistgen.learn.map.regions import find_regions, without_splinters
+from playlistgen.learn.map.som import TRAINING_SONGS, best_cells, cells_for, offshoot, train_map
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import Metric, weighted_norms
+from playlistgen.learn.similarity.metric import Metric, weighted_norms
 from playlistgen.store import Cell
 
 _ANCHORS = 64

@@ -9,13 +9,13 @@ from playlistgen.app.map.layout import edge_place
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.territories import district_of
 from playlistgen.app.map.upkeep import MapEdit
-from playlistgen.app.shelves import ShelfDraft, names_in
+from playlistgen.app.shelves.tree import ShelfDraft, names_in
 from playlistgen.app.similarity import learn_from
-from playlistgen.domain import InputError, Ints, Judgement, NotFoundError
+from playlistgen.domain import TOP, InputError, Ints, Judgement, NotFoundError
 from playlistgen.learn.hexagons import Place
 from playlistgen.learn.sampling import smallest
-from playlistgen.learn.similarity import weighted_norms
-from playlistgen.store import TOP, Cell, Plot
+from playlistgen.learn.similarity.metric import weighted_norms
+from playlistgen.store import Cell, Plot
 
 _COMPANIONS = 24
 

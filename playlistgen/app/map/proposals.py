@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from playlistgen.app.map.group_names import GroupNamer
-from playlistgen.app.map.region_names import sample_of
+from playlistgen.app.map.names import GroupNamer, sample_of
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.song_map import SongMap
-from playlistgen.app.shelves import Proposed, shelf_name
+from playlistgen.app.shelves.proposals import Proposed
+from playlistgen.app.shelves.tree import shelf_name
 from playlistgen.domain import Ints
-from playlistgen.learn.map import SMALLEST_REGION, split_region
+from playlistgen.learn.map.regions import SMALLEST_REGION, split_region
 
 _SONGS_FOR_A_PART, _MOST_PARTS = 75, 3
 

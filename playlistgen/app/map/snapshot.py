@@ -7,11 +7,11 @@ import numpy as np
 
 from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.territories import Sorting, territory_of
-from playlistgen.domain import Ints
+from playlistgen.domain import TOP, Ints
 from playlistgen.learn.hexagons import Place
-from playlistgen.learn.map import best_cells
-from playlistgen.learn.similarity import weighted_norms
-from playlistgen.store import TOP, Cell, Plot
+from playlistgen.learn.map.som import best_cells
+from playlistgen.learn.similarity.metric import weighted_norms
+from playlistgen.store import Cell, Plot
 
 # A territory's region is this plus its shelf's id. The layout's regions and cells have lower numbers.
 _FIRST_TERRITORY = 100_000

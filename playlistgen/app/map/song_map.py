@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from playlistgen.app.library import Library, clean_name
+from playlistgen.app.library.library import Library
+from playlistgen.app.library.names import clean_name
 from playlistgen.app.map.layout import own_cell
 from playlistgen.app.map.moves import Move
-from playlistgen.app.map.region_names import RegionNames
+from playlistgen.app.map.names import RegionNames
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
 from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
-from playlistgen.app.shelves import ShelfDraft, Shelves, outcome_of_filing
+from playlistgen.app.shelves.shelves import Shelves
+from playlistgen.app.shelves.suggestions import outcome_of_filing
+from playlistgen.app.shelves.tree import ShelfDraft
 from playlistgen.app.similarity import Outcome, sorts_by, weight_changes
 from playlistgen.domain import (
+    TOP,
     InputError,
     Ints,
     NotFoundError,
@@ -23,7 +27,6 @@ from playlistgen.domain import (
     song_list,
 )
 from playlistgen.learn import hexagons
-from playlistgen.store import TOP
 
 
 class SongMap:

@@ -8,12 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from playlistgen.app.map.ground import Ground
-from playlistgen.app.shelves import ShelfTree, Suggestions
-from playlistgen.domain import Ints
+from playlistgen.app.shelves.suggestions import Suggestions
+from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.domain import TOP, Ints
 from playlistgen.learn.hexagons import Place
-from playlistgen.learn.map import REST, Division, arrange
+from playlistgen.learn.map.som import arrange
+from playlistgen.learn.map.territories import REST, Division
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.store import TOP, Plot
+from playlistgen.store import Plot
 
 _ANCHORS = 14  # for each cell, on average
 

@@ -4,15 +4,17 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from playlistgen.app.catalog import HANDFUL, Catalog
+from playlistgen.app.catalog.scaling import HANDFUL
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.map.carrying_over import carry_over, mostly_deleted, rescale_cells, returned_cells
 from playlistgen.app.map.ground import Ground
 from playlistgen.app.map.layout import growth, lay_out
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.territories import Sorting
-from playlistgen.app.shelves import ShelfDraft, Shelves
+from playlistgen.app.shelves.shelves import Shelves
+from playlistgen.app.shelves.tree import ShelfDraft
 from playlistgen.domain import NotFoundError, SimilarityState, Topic
-from playlistgen.learn.map import cells_for
+from playlistgen.learn.map.som import cells_for
 from playlistgen.store import Cell, Layout, MapState, Plot, Space
 
 _TOPICS = (Topic.SIMILARITY, Topic.MAP, Topic.SHELVES)

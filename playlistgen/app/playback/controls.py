@@ -1,10 +1,16 @@
-"""Pause, seek and volume. They go straight to the player, from any thread, and never wait for the library."""
+"""Pause, seek, volume and the sleep timer.
 
-from dataclasses import replace
+The first three go straight to the player, from any thread, and never wait for the library.
+"""
+
+import time
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 from playlistgen.app.playback.listen_log import Playing
-from playlistgen.audio.playback import Hearing, Output, Player
+from playlistgen.audio.playback.player import Hearing, Output, Player
+from playlistgen.domain import Song
 
 _AT_THE_START_SECONDS = 0.3
 
@@ -82,3 +88,25 @@ class Controls:
         """A sign that somebody is there, which ends an unattended run."""
         if current := self.current:
             current.attended = True
+
+
+class SleepAfter(StrEnum):
+    SONG = "song"
+    ALBUM = "album"
+
+
+@dataclass(frozen=True)
+class SleepTimer:
+    after: SleepAfter | None = None
+    deadline: float | None = None  # by `time.monotonic`
+
+    def __bool__(self) -> bool:
+        return self.after is not None or self.deadline is not None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else max(self.deadline - time.monotonic(), 0.0)
+
+    def falls_between(self, song: Song, following: Song | None) -> bool:
+        album_goes_on = following is not None and following.id != song.id and following.shares_album_with(song)
+        return self.after is SleepAfter.SONG or (self.after is SleepAfter.ALBUM and not album_goes_on)

@@ -2,12 +2,12 @@
 
 from weakref import WeakKeyDictionary
 
+from playlistgen.app.playback.controls import SleepTimer
 from playlistgen.app.playback.lineup import Lineup
 from playlistgen.app.playback.listen_log import Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
-from playlistgen.app.playback.sleep_timer import SleepTimer
 from playlistgen.app.playback.tracks import new_hearing, track_of
-from playlistgen.audio.playback import Follower, Hearing, Player
+from playlistgen.audio.playback.player import Follower, Hearing, Player
 from playlistgen.store import Store
 
 # The player works seconds ahead, so after a very short track it must know the next one already.

@@ -9,14 +9,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
+from playlistgen.app.playback.controls import SleepAfter, SleepTimer
 from playlistgen.app.playback.listen_log import Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, Repeat
-from playlistgen.app.playback.play_state import PlayState
 from playlistgen.app.playback.rules import PlaybackRules
-from playlistgen.app.playback.sleep_timer import SleepAfter, SleepTimer
-from playlistgen.app.stations import Station
-from playlistgen.audio.playback import Hearing, Player, PlayerEvents, VlcPlayer
+from playlistgen.app.playback.state import PlayState
+from playlistgen.app.stations.station import Station
+from playlistgen.audio.playback.player import Hearing, Player, PlayerEvents
+from playlistgen.audio.playback.vlc_player import VlcPlayer
 from playlistgen.domain import PlaylistgenError, Song
 
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.app.playback.play_queue import LineupEntry, PlayingList
 from playlistgen.app.playback.tracks import leave_bookmark
-from playlistgen.app.stations import ListenEnd, Station
-from playlistgen.audio.playback import Hearing
+from playlistgen.app.stations.labels import ListenEnd
+from playlistgen.app.stations.station import Station
+from playlistgen.audio.playback.player import Hearing
 from playlistgen.domain import Ending, Label, NotFoundError, Occasion, Song
 
 

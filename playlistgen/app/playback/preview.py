@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from playlistgen.app.playback.jukebox import Jukebox
-from playlistgen.audio.playback import Hearing, Track, VlcPlayer
+from playlistgen.audio.playback.player import Hearing, Track
+from playlistgen.audio.playback.vlc_player import VlcPlayer
 from playlistgen.domain import Song
 
 SECONDS = 12.0

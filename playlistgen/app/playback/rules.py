@@ -10,19 +10,26 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from playlistgen.app.library import Library
-from playlistgen.app.playback.controls import Controls
+from playlistgen.app.library.library import Library
+from playlistgen.app.playback.controls import Controls, SleepTimer
 from playlistgen.app.playback.followers import Followers
-from playlistgen.app.playback.lineup import Lineup, chosen_lineup, station_entries, with_station_picks
+from playlistgen.app.playback.lineup import (
+    Lineup,
+    chosen_lineup,
+    station_entries,
+    with_station_picks,
+    with_whole_works,
+    works_among,
+)
 from playlistgen.app.playback.listen_log import ListenLog, Playing
 from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
-from playlistgen.app.playback.play_state import PlayState
-from playlistgen.app.playback.resume import Resume, ResumePoint
-from playlistgen.app.playback.sleep_timer import SleepTimer
+from playlistgen.app.playback.state import PlayState, Resume, ResumePoint
 from playlistgen.app.playback.tracks import leave_bookmark, new_hearing, note_unplayable, track_of
-from playlistgen.app.playback.works import with_whole_works, works_among
-from playlistgen.app.stations import NOTHING_LEARNED, ListenEnd, Station, guests_present, why_no_songs
-from playlistgen.audio.playback import Hearing, Player
+from playlistgen.app.stations.guests import NOTHING_LEARNED, guests_present
+from playlistgen.app.stations.labels import ListenEnd
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.steering import why_no_songs
+from playlistgen.audio.playback.player import Hearing, Player
 from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
 
 TAKE_BACK_SECONDS = 10.0

@@ -3,7 +3,7 @@
 import math
 
 from playlistgen.audio.features.facets import ANALYSER
-from playlistgen.audio.playback import Hearing, Track
+from playlistgen.audio.playback.player import Hearing, Track
 from playlistgen.domain import Song, Status
 from playlistgen.files.timeouts import within_reach
 from playlistgen.store import Store

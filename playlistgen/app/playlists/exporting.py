@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.domain import InputError, Song, shown_path
 from playlistgen.files.folder_export import ExportReport, OnProgress, export_folder
-from playlistgen.files.playlist_writing import write_playlist
+from playlistgen.files.playlists import write_playlist
 
 MEGABYTE = 1_000_000
 

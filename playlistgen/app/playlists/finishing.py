@@ -5,17 +5,17 @@ from collections.abc import Collection, Sequence
 import msgspec
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
-from playlistgen.app.library import Library
-from playlistgen.app.playlists.generate import Length
+from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.app.library.library import Library
+from playlistgen.app.playlists.generate import Length, candidates, levels_of, shaped_playlist, source_songs
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import Shape
-from playlistgen.app.playlists.shaped import candidates, levels_of, shaped_playlist, source_songs
-from playlistgen.app.stations import Evidence, learn_lasting_taste
+from playlistgen.app.stations.evidence import Evidence
+from playlistgen.app.stations.training import learn_lasting_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.shaping import costs_at, fit_length, length_costs, targets
-from playlistgen.learn.similarity import flowing_order
+from playlistgen.learn.similarity.paths import flowing_order
 
 _NEAREST = 60
 _MOST_SEEDS = 500

@@ -10,9 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from playlistgen.app.library import Library, unused_name
-from playlistgen.app.playlists.finding import NO_SUCH_FILE, FileFinder
-from playlistgen.app.recordings import Found, Joiner, Matcher, add_unseen_song
+from playlistgen.app.library.library import Library
+from playlistgen.app.library.names import unused_name
+from playlistgen.app.playlists.importing import NO_SUCH_FILE, FileFinder
+from playlistgen.app.recordings.joining import Joiner, add_unseen_song
+from playlistgen.app.recordings.matcher import Found, Matcher
 from playlistgen.domain import (
     MOST_FOREIGN_SONGS,
     ChangeKind,
@@ -30,7 +32,7 @@ from playlistgen.domain import (
     shown_path,
     unquoted_path,
 )
-from playlistgen.files.playlist_reading import MOST_ENTRIES, PlaylistEntry
+from playlistgen.files.playlists import MOST_ENTRIES, PlaylistEntry
 from playlistgen.files.text import LONGEST_TAG
 from playlistgen.store import ImportedItem, ImportRow, PlaylistState, Store
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from playlistgen.app.library import Library, clean_name, unused_name
-from playlistgen.app.playlists.live import live_song_ids
-from playlistgen.app.playlists.recipes import LiveRule, Recipe, decode_recipe, encode_recipe
+from playlistgen.app.library.library import Library
+from playlistgen.app.library.names import clean_name, unused_name
+from playlistgen.app.playlists.recipes import LiveRule, Recipe, decode_recipe, encode_recipe, live_song_ids
 from playlistgen.domain import ChangeKind, InputError, NotFoundError, Song, counted, rearranged
-from playlistgen.files.playlist_reading import MOST_ENTRIES
+from playlistgen.files.playlists import MOST_ENTRIES
 from playlistgen.store import Change, PlaylistState
 
 

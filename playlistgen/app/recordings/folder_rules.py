@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from playlistgen.app.catalog import KeptOut
+from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.domain import fold, shared_names, shown_path
 from playlistgen.files.timeouts import holds_anything
 from playlistgen.store import MOST_CANDIDATES, Place, Store

@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from playlistgen.app.catalog import save_tag_vectors
+from playlistgen.app.catalog.tag_vectors import save_tag_vectors
 from playlistgen.app.recordings.matcher import Matcher, Signs, same_format
 from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import DIFFERENT_BELOW, Identity, Link, LinkEvidence, LinkKind, Tags, facet_slices

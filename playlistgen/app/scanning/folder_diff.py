@@ -1,4 +1,4 @@
-"""A scan's first half: comparing folders with the library, to find what is new, changed, moved or away."""
+"""A scan's first half: comparing folders with the library, to find what is new, changed, moved, gone or back."""
 
 import os
 import time
@@ -9,9 +9,15 @@ from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
-from playlistgen.app.recordings import Signs
-from playlistgen.app.scanning.moved_files import MissingFiles
-from playlistgen.app.scanning.save_file import FileChange, hide_if_untaught, save_file, save_placeholder, total_duration
+from playlistgen.app.recordings.matcher import Signs
+from playlistgen.app.scanning.saving import (
+    FileChange,
+    MissingFiles,
+    hide_if_untaught,
+    save_file,
+    save_placeholder,
+    total_duration,
+)
 from playlistgen.domain import Identity, InputError, NotFoundError, Topic, counted, long_path, real_path, shown_path
 from playlistgen.files.spelling import Speller, caseless
 from playlistgen.files.timeouts import StalledError, absent, only_in_cloud, within_reach
@@ -22,6 +28,9 @@ from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
 # A file that was written this recently may still be being copied.
 _SETTLING_SECONDS = 15
 UNUSED_SHEETS = "unused sheets"  # a setting
+
+# Files that were deleted stay offline too, so others are tried each time.
+_TRIED = 3
 
 
 def checked_paths(paths: Sequence[Path]) -> list[Path]:
@@ -264,3 +273,16 @@ class FolderDiff:
             for path, why in known.items()
             if path in self._sheets_read or any(map(Path(path).is_relative_to, scanned))
         }
+
+
+def welcome_back(store: Store) -> bool:
+    """Sets online the files that are there again, and returns whether there were any. It is quick if none is."""
+    returned: list[int] = []
+    for folder in store.files.folders():
+        tried = store.files.offline_in(folder.id, _TRIED).values()
+        if any(within_reach(folder.path / relative) for relative in tried):
+            files = store.files.offline_in(folder.id)
+            gone = absent([folder.path / relative for relative in files.values()])
+            returned += (file_id for file_id, is_gone in zip(files, gone, strict=True) if not is_gone)
+    store.files.set_online(returned, True)
+    return bool(returned)

@@ -11,15 +11,14 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from playlistgen.app.catalog import refit_if_due
-from playlistgen.app.recordings import Joiner, follow_folders
+from playlistgen.app.catalog.scaling import refit_if_due
+from playlistgen.app.recordings.folder_rules import follow_folders
+from playlistgen.app.recordings.joining import Joiner
 from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
-from playlistgen.app.scanning.save_analysis import save_analysis
-from playlistgen.app.scanning.save_file import FileChange
+from playlistgen.app.scanning.saving import FileChange, save_analysis
 from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
 from playlistgen.domain import FeatureSource, Identity, InputError, Song, Status, counted, long_time
-from playlistgen.files.power import on_battery
 from playlistgen.files.text import ENCODING_ADVICE, USUAL_ENCODING
 from playlistgen.files.walk import VIDEO
 from playlistgen.files.worker_pool import (
@@ -31,6 +30,7 @@ from playlistgen.files.worker_pool import (
     SketchJob,
     WorkerPool,
     core_count,
+    on_battery,
 )
 from playlistgen.store import Store, back_up_if_due
 

@@ -6,15 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.app.shelves.company import companies
-from playlistgen.app.shelves.draft import ShelfDraft
-from playlistgen.app.shelves.following import outcome_of_filing
-from playlistgen.app.shelves.suggestions import Suggestions
-from playlistgen.app.shelves.tree import ShelfTree, names_in
+from playlistgen.app.shelves.suggestions import Suggestions, outcome_of_filing
+from playlistgen.app.shelves.tree import ShelfDraft, ShelfTree, names_in
 from playlistgen.app.similarity import Outcome, learn_from
-from playlistgen.domain import InputError, OneOrMoreSongs, SimilarityState, Song, Topic
-from playlistgen.store import TOP
+from playlistgen.domain import TOP, InputError, OneOrMoreSongs, SimilarityState, Song, Topic
 
 USUAL_BOLDNESS = 0.5
 _JUDGED = (Topic.SHELVES, Topic.SIMILARITY)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.shelves.company import Company
-from playlistgen.app.shelves.draft import ShelfDraft
-from playlistgen.app.similarity import ARTIST
-from playlistgen.domain import Floats, Ints, Mask
+from playlistgen.app.shelves.tree import ShelfDraft
+from playlistgen.app.similarity import ARTIST, Outcome, sorts_by, weight_changes
+from playlistgen.domain import TOP, Floats, Ints, Mask
 from playlistgen.learn.sampling import in_turns, smallest, stable_random
-from playlistgen.learn.shelves import CalibratedSvm, Hierarchy, ShelfExamples, Utility, tuned
-from playlistgen.learn.similarity import in_chunks
-from playlistgen.learn.stations import most_informative
-from playlistgen.store import TOP
+from playlistgen.learn.shelves.classifying import CalibratedSvm, ShelfExamples
+from playlistgen.learn.shelves.hierarchies import Hierarchy, Utility, tuned
+from playlistgen.learn.similarity.packed import in_chunks
+from playlistgen.learn.stations.active_learning import most_informative
 
 # Shared evenly among the shelves. This bounds the cost of retraining.
 MOST_EXAMPLES = 1200
@@ -182,3 +182,22 @@ class Suggestions:
         """Rows of unfiled songs that lie between shelves, and are unlike each other."""
         candidates = self.catalog.one_copy_each(np.flatnonzero(self.open & self.catalog.suggestable))
         return most_informative(self.catalog.metric, self.places.margins, candidates, count)
+
+
+def outcome_of_filing(before: Suggestions, after: Suggestions) -> Outcome:
+    """If songs went to one shelf, the followers are those newly suggested for it, and otherwise all that moved."""
+    earlier_rows = before.catalog.locate(after.catalog.ids)
+    rows = np.flatnonzero(earlier_rows >= 0)
+    earlier_rows = earlier_rows[rows]
+    was_filed = before.filed[earlier_rows] > 0
+    is_filed = after.filed[rows] > 0
+    shelves = after.shelf_ids(after.places.nodes[rows])
+    moved = shelves != before.shelf_ids(before.places.nodes[earlier_rows])
+    followed = moved & ~was_filed & ~is_filed
+    name = ""
+    if len(chosen := np.unique(shelves[is_filed & (moved | ~was_filed)])) == 1:
+        followed &= shelves == chosen[0]
+        name = after.tree.shelves[chosen[0]].name
+    followers = after.catalog.ids[rows[followed]].tolist()
+    changes = weight_changes(before.catalog, after.catalog)
+    return Outcome(len(followers), changes, True, followers, name, sorts_by(after.catalog))

@@ -7,10 +7,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.domain import Floats, Mask
 from playlistgen.learn.sampling import smallest
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 
 _FEWEST_SONGS = 12  # a course always leaves so many, if there are
 _NEIGHBOURS = 20

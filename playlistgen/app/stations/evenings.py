@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.app.stations.sittings import BREAK_SECONDS
 from playlistgen.domain import ChangeKind, InputError, counted
 

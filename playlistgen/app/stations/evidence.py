@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength, unwitnessed
 from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, into_sittings, sitting_at
 from playlistgen.domain import Floats, Ints, Label, Listen, Mask, Verdict
-from playlistgen.learn.stations import Examples, Sitting
+from playlistgen.learn.stations.following import Sitting
+from playlistgen.learn.stations.svm import Examples
 
 # These bound the cost of retraining, however long the station has been listened to.
 LISTENS_READ = 1000

@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
-from playlistgen.app.library import Library
+from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.app.library.library import Library
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import MEANINGS, SEARCHABLE, InputError, Ints, NotFoundError, Song, fold, one_line
 from playlistgen.learn.sampling import smallest

@@ -1,6 +1,6 @@
 """Guests: playing without learning, on any station, until the sitting ends."""
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.app.stations.sittings import BREAK_SECONDS, CLOCK_TOLERANCE_SECONDS
 from playlistgen.domain import Topic
 

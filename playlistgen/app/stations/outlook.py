@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.app.stations.course import Steer
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.reasons import reason_for

@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.sittings import HEARD_READ
 from playlistgen.app.stations.taste import Taste
 from playlistgen.domain import Floats, Ints, Mask, Status
 from playlistgen.learn.sampling import stable_random
-from playlistgen.learn.stations import SPACING, TOLERATED_MISSES, Turn, expected_misses, freshened, pick, plan_turns
+from playlistgen.learn.stations.pacing import TOLERATED_MISSES, Turn, expected_misses, freshened, plan_turns
+from playlistgen.learn.stations.picking import SPACING, pick
 
 # Pauses, in songs of the station. None is longer than half the songs that it may play.
 REST_SONGS = 200  # of a liked song, while new ones go down well

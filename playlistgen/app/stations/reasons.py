@@ -1,11 +1,11 @@
 """Why a station picked a song, in words."""
 
-from playlistgen.app.catalog import genre_keys
-from playlistgen.app.library import Library
+from playlistgen.app.catalog.tag_vectors import genre_keys
+from playlistgen.app.library.library import Library
 from playlistgen.app.stations.picker import Pick, Picker
 from playlistgen.app.stations.taste import Resemblance
 from playlistgen.domain import Song, fold, in_plain_words
-from playlistgen.learn.stations import Turn
+from playlistgen.learn.stations.pacing import Turn
 
 # What a listener would call each facet. Those that are left out mean little to one.
 _PLAIN_FACETS = {

@@ -11,7 +11,8 @@ import numpy as np
 
 from playlistgen.app.stations.course import Nudge
 from playlistgen.domain import Floats
-from playlistgen.learn.stations import Examples, Sitting
+from playlistgen.learn.stations.following import Sitting
+from playlistgen.learn.stations.svm import Examples
 from playlistgen.store import Store
 
 BREAK_SECONDS = 2 * 3600

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from itertools import takewhile
 from typing import Any
 
-from playlistgen.app.library import Library, clean_name, unused_name
+from playlistgen.app.library.library import Library
+from playlistgen.app.library.names import clean_name, unused_name
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
 from playlistgen.app.stations.guests import guests_present, set_guests

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.domain import Floats, Ints, Mask
-from playlistgen.learn.similarity import Metric, facet_sums
-from playlistgen.learn.stations import Examples
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.scaling import facet_sums
+from playlistgen.learn.stations.svm import Examples
 
 _REMOTE = 1.6  # two songs usually lie a squared distance of about 1.9 apart
 

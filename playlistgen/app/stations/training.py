@@ -6,24 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from playlistgen.app.catalog import Catalog
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.evidence import Evidence, EvidenceRows
 from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, MOST_IMPLICIT_WEIGHT
 from playlistgen.app.stations.taste import Taste
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity import Metric
-from playlistgen.learn.stations import (
-    BACKGROUND_SONGS,
-    Examples,
-    Moment,
-    Sitting,
-    condense,
-    decision_values,
-    follow,
-    next_corner,
-)
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.stations.corners import next_corner
+from playlistgen.learn.stations.following import Moment, Sitting, follow
+from playlistgen.learn.stations.svm import BACKGROUND_SONGS, Examples, condense, decision_values
 
 MOST_IMPLICIT = 200
 MOST_DELIBERATE = 180

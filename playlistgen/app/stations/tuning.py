@@ -8,7 +8,7 @@ import numpy as np
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import Label, Occasion, Song
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.stations import DIVERSITY, most_informative
+from playlistgen.learn.stations.active_learning import DIVERSITY, most_informative
 
 OFFERED = 6
 _BEST = 20

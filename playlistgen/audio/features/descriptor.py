@@ -8,7 +8,7 @@ import scipy.fft
 
 from playlistgen.audio.excerpts import RATE
 from playlistgen.audio.features import rhythm, spectra
-from playlistgen.audio.features.tempo import tempo
+from playlistgen.audio.features.rhythm import tempo
 from playlistgen.domain import Floats, Ints
 
 # Bins of a short frame and of a long one, for eight bands.

@@ -1,22 +1,53 @@
-"""Joining voices into the samples of one stream, at one rate: levelling, fades, the equaliser and the limiter."""
+"""Joining voices into the samples of one stream, at one rate: levelling, fades, the equaliser and a limiter."""
 
 import math
 
 import numpy as np
 
 from playlistgen.audio.playback.equaliser import Equaliser
-from playlistgen.audio.playback.limiter import Limiter
 from playlistgen.audio.playback.player import FADE_OUT_SECONDS, Hearing, Output
 from playlistgen.audio.playback.source import SILENCE
-from playlistgen.audio.playback.timeline import StreamTimeline
+from playlistgen.audio.playback.stream import StreamTimeline
 from playlistgen.audio.playback.voices import Voice
 from playlistgen.domain import Floats
+
+_HOP_SECONDS = 0.005
+_RECOVERY_A_SECOND = 0.5  # of full gain; slow enough not to follow the waves of a bass note
 
 _FADE_IN_SECONDS = 0.015
 # A crossfade brings the next song to the stream's rate, which must not dull it.
 _LOWEST_RATE_TO_CONVERT_TO = 44_100
 # The clock is not exact, and the stream must not be stopped before its last samples are out.
 _END_MARGIN_SECONDS = 0.05
+
+
+class Limiter:
+    """It looks one hop ahead, so the last frames of a block come out with the next."""
+
+    def __init__(self, rate: int) -> None:
+        self._hop = round(rate * _HOP_SECONDS)
+        self._waiting = np.empty((0, 2), np.float32)
+        self._gain: float | None = None
+
+    def process(self, block: Floats) -> Floats:
+        samples: Floats = np.concatenate([self._waiting, block])
+        hops = max(len(samples) // self._hop - 1, 0)
+        due = samples[: hops * self._hop]
+        self._waiting = samples[len(due) :]
+        if not hops:
+            return due
+        peaks = np.abs(samples[: (hops + 1) * self._hop]).reshape(hops + 1, -1).max(axis=1)
+        allowed = 1 / np.maximum(peaks, 1)
+        # The gain at each border between hops must suit both of them.
+        gains = np.concatenate([[self._gain or allowed[0]], np.minimum(allowed[:-1], allowed[1:])])
+        recovery = np.arange(hops + 1) * _RECOVERY_A_SECOND * _HOP_SECONDS
+        if gains.min() == 1:
+            self._gain = 1.0
+            return due
+        gains = np.minimum(np.minimum.accumulate(gains - recovery) + recovery, 1)
+        self._gain = float(gains[-1])
+        envelope = np.interp(np.arange(len(due)) / self._hop, np.arange(hops + 1), gains)
+        return np.asarray((due * envelope[:, None]).clip(-1, 1), np.float32)
 
 
 def _rise(first: int, count: int, length: int) -> Floats:

@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
-from playlistgen.app.library import cover_pixels
+from playlistgen.app.library.song_files import cover_pixels
 from playlistgen.domain import Song
 from playlistgen.gui.desktop.system import MediaControls, this_system
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action, add_action
 

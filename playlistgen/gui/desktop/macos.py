@@ -12,7 +12,7 @@ from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from playlistgen.domain import Song
 from playlistgen.gui.desktop.arrivals import Arrivals
 from playlistgen.gui.desktop.system import MediaControls, Request, System
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 
 
 class NowPlayingItem(MediaControls):

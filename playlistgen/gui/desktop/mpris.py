@@ -11,10 +11,10 @@ from dbus_fast.annotations import DBusBool, DBusDict, DBusDouble, DBusInt64, DBu
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 from PySide6.QtCore import QUrl
 
-from playlistgen.app.playback import Repeat
+from playlistgen.app.playback.play_queue import Repeat
 from playlistgen.domain import Song
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.scanning import open_paths
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.scanning.opening import open_paths
 
 _LOOPS = {Repeat.OFF: "None", Repeat.ONE: "Track", Repeat.ALL: "Playlist"}
 _NO_TRACK = "/org/mpris/MediaPlayer2/TrackList/NoTrack"

@@ -10,7 +10,7 @@ from playlistgen.domain import Song
 
 if TYPE_CHECKING:
     from playlistgen.gui.desktop.arrivals import Arrivals
-    from playlistgen.gui.hub import Hub
+    from playlistgen.gui.hub.hub import Hub
 
 Request = Callable[[], object]
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from playlistgen.domain import Song
 from playlistgen.gui.desktop.system import MediaControls, Request, System
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 
 _ANY_PROCESS = -1  # ASFW_ANY
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QLinearGradient, QPainter, QPixmap
 
-from playlistgen.app.library import cover_pixels
+from playlistgen.app.library.song_files import cover_pixels
 from playlistgen.domain import Song
 from playlistgen.gui.hub.background import Background
 

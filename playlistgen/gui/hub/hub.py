@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from playlistgen.app import undo
-from playlistgen.app.library import Library, album_of
-from playlistgen.app.map import SongMap
-from playlistgen.app.playback import Jukebox, PlayState
-from playlistgen.app.stations import Station
+from playlistgen.app.library.browsing import album_of
+from playlistgen.app.library.library import Library
+from playlistgen.app.map.song_map import SongMap
+from playlistgen.app.playback.jukebox import Jukebox
+from playlistgen.app.playback.state import PlayState
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import ChangeKind, Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from playlistgen.app.library import Library
+from playlistgen.app.library.library import Library
 from playlistgen.gui.hub.background import Background
 
 # While songs keep coming, as in a first scan, it rests this many times as long as it has worked.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from playlistgen.app.library import Library
-from playlistgen.app.scanning import Scan, ScanCancelledError, ScanProgress, ScanReport
+from playlistgen.app.library.library import Library
+from playlistgen.app.scanning.scan import Scan, ScanCancelledError, ScanProgress, ScanReport
 from playlistgen.gui.hub.background import Background
 
 _CLOSE_SECONDS = 1.5

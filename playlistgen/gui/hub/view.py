@@ -1,12 +1,14 @@
-"""What the main views have in common."""
+"""What the main views have in common, and what one may ask another to show."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from playlistgen.domain import Topic
+from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
 
@@ -62,3 +64,25 @@ def paint_advice(view: QAbstractItemView, advice: str) -> None:
             area = view.viewport().rect().adjusted(24, 0, -24, 0)
             area.setHeight(min(area.height(), 240))
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, advice)
+
+
+@dataclass(frozen=True)
+class Carry:
+    """Asks the map view for a place for these songs."""
+
+    song_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Journey:
+    """Asks the map view for a journey. Without a goal, the listener clicks one."""
+
+    start: Song
+    goal: Song | None = None
+
+
+@dataclass(frozen=True)
+class ShowShelf:
+    """Asks the map view to show this shelf's territory or district."""
+
+    shelf: int

@@ -8,12 +8,15 @@ from PySide6.QtCore import QModelIndex, QPoint, QRect, QRectF, QSize, QStringLis
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from playlistgen.app.library import SongGroup
-from playlistgen.gui.hub import Hub, paint_advice
-from playlistgen.gui.songs import Index, drag_songs, handle_song_key
+from playlistgen.domain import SongGroup
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import paint_advice
+from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.queueing import handle_song_key
+from playlistgen.gui.songs.song_model import Index
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 
 _NARROWEST, _PADDING, _CAPTION = 156, 9, 44
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from playlistgen.app.library import SongGroup
-from playlistgen.domain import shown_path
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.songs import SongTable, drag_songs
+from playlistgen.domain import SongGroup, shown_path
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.layout import row
 

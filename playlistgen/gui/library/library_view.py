@@ -7,16 +7,18 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library import ALBUM_ORDERS, Grouping, SongQuery, list_albums, list_groups
+from playlistgen.app.library.browsing import ALBUM_ORDERS, Grouping, list_albums, list_groups
+from playlistgen.app.library.song_order import SongQuery
 from playlistgen.domain import COLUMN_FIELDS, Topic, counted
-from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.library.groups import Groups
-from playlistgen.gui.songs import COLUMNS, SongTable
+from playlistgen.gui.songs.song_model import COLUMNS
+from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import column, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _SCAN_PAUSE_MS = 3000
 _GROUPINGS: dict[str, Grouping] = {

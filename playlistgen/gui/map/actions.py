@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.map import Outcome
+from playlistgen.app.similarity import Outcome
 from playlistgen.domain import Song
-from playlistgen.gui.hub import Carry, Hub, Journey
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Carry, Journey
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
 

@@ -7,13 +7,12 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
-from playlistgen.app.map import shelf_of_region
-from playlistgen.app.shelves import TOP
+from playlistgen.app.map.snapshot import shelf_of_region
+from playlistgen.domain import TOP
 from playlistgen.gui.map import colours
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.labels import MapLabel
-from playlistgen.gui.map.marks import Marks
-from playlistgen.gui.map.scene import Scene
+from playlistgen.gui.map.scene import Marks, Scene
 from playlistgen.gui.widgets import theme
 from playlistgen.learn import hexagons
 

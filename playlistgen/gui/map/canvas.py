@@ -21,17 +21,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from playlistgen.app.shelves import TOP
-from playlistgen.domain import counted
-from playlistgen.gui.hub import Hub
+from playlistgen.domain import TOP, counted
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.drawing import Frame, Tiles
 from playlistgen.gui.map.labels import MapLabel
-from playlistgen.gui.map.marks import Glide, Marks, Target
-from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.songs import SONGS, drag_songs, dragged_songs
+from playlistgen.gui.map.scene import Glide, Marks, Scene, Target
+from playlistgen.gui.songs.dragging import SONGS, drag_songs, dragged_songs
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 from playlistgen.learn import hexagons
 
 ZOOM_STEP = 1.6

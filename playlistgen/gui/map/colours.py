@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from playlistgen.app.map import MapSnapshot
-from playlistgen.app.stations import Station
+from playlistgen.app.map.snapshot import MapSnapshot
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import InputError
 from playlistgen.gui.widgets import theme
 

@@ -8,14 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPolygonF
 
-from playlistgen.app.shelves import TOP
-from playlistgen.domain import Song
-from playlistgen.gui.hub import Covers
+from playlistgen.domain import TOP, Song
+from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.map.backdrop import Backdrop
 from playlistgen.gui.map.camera import Camera
 from playlistgen.gui.map.labels import MapLabel
-from playlistgen.gui.map.marks import Marks
-from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Scene
+from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Marks, Scene
 from playlistgen.gui.widgets import theme
 
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.

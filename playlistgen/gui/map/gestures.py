@@ -5,13 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from playlistgen.app.map import Outcome
-from playlistgen.app.shelves import TOP
-from playlistgen.domain import Song, counted
-from playlistgen.gui.hub import Hub
+from playlistgen.app.similarity import Outcome
+from playlistgen.domain import TOP, Song, counted
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.canvas import Canvas
-from playlistgen.gui.map.marks import Target
-from playlistgen.gui.map.scene import Scene
+from playlistgen.gui.map.scene import Scene, Target
 from playlistgen.gui.widgets.dialogs import ask_name
 from playlistgen.learn import hexagons
 

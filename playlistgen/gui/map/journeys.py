@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from playlistgen.app.playlists import plan_journey
+from playlistgen.app.playlists.generate import plan_journey
 from playlistgen.domain import Song
-from playlistgen.gui.hub import Hub, Journey
-from playlistgen.gui.map.marks import Marks
-from playlistgen.gui.playlists import LengthChoice
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Journey
+from playlistgen.gui.map.scene import Marks
+from playlistgen.gui.playlists.generating import LengthChoice
 from playlistgen.gui.widgets.buttons import icon_button
 
 

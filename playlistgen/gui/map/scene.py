@@ -1,16 +1,20 @@
-"""A snapshot made ready for drawing. It is built in the background, and reads songs as they come into sight."""
+"""A snapshot made ready for drawing, and what is shown besides its songs.
 
-from collections.abc import Sequence
+A scene is built in the background, and reads songs as they come into sight.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from cachetools import LRUCache
 
-from playlistgen.app.map import MapSnapshot, SongMap
-from playlistgen.app.shelves import TOP
-from playlistgen.domain import Song
-from playlistgen.gui.map.labels import Lettering, Point, labels_of
-from playlistgen.gui.map.slots import slots, slots_shown
+from playlistgen.app.map.snapshot import MapSnapshot
+from playlistgen.app.map.song_map import SongMap
+from playlistgen.domain import TOP, Song
+from playlistgen.gui.map.labels import Lettering, MapLabel, Point, labels_of, slots, slots_shown
 from playlistgen.learn import hexagons
+from playlistgen.learn.hexagons import Place
 
 COVERS_FROM_SCALE = 66  # pixels across a cell
 _SMALLEST_COVER = 18
@@ -130,3 +134,35 @@ class Scene:
         ids: list[int] = self.snapshot.moved_since(earlier.snapshot).tolist()
         chosen = [id_ for id_ in ids if id_ in self.pinned or (id_ in self.filed and id_ not in earlier.filed)]
         return list(dict.fromkeys([*chosen[: most // 2], *ids[:: len(ids) // most + 1]]))[:most]
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where songs would go: what a label names, or else the cell at a place, which may lie past the edge."""
+
+    place: Place
+    label: MapLabel | None = None
+
+
+@dataclass(frozen=True)
+class Glide:
+    song_id: int
+    start: Point
+
+
+@dataclass
+class Marks:
+    """Cells are given by number, so that the marks outlast a scene."""
+
+    selected_cells: list[int] = field(default_factory=list)
+    selected_songs: set[int] = field(default_factory=set)
+    matches: set[int] | None = None
+    matches_in: Mapping[int, int] = field(default_factory=dict)
+    shading: Mapping[int, float] | None = None  # how warm each cell is, from 0 to 1
+    trail: Sequence[int] = ()  # what was heard lately, oldest first
+    playing: int | None = None
+    journey: Sequence[int] = ()
+    target: Target | None = None
+    landing: Sequence[Glide] = ()  # songs that were just dropped, shown there until the map has taken them in
+    glides: Sequence[Glide] = ()
+    glided: float = 1.0

@@ -7,24 +7,23 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QComboBox, QMenu
 
-from playlistgen.app.map import Outcome
-from playlistgen.app.playlists import playlist_from_cell
-from playlistgen.app.shelves import TOP
-from playlistgen.app.stations import Station
-from playlistgen.domain import ChangeKind, Song, Topic, counted
-from playlistgen.gui.hub import Carry, Hub, Journey, ShowShelf, View
+from playlistgen.app.playlists.generate import playlist_from_cell
+from playlistgen.app.similarity import Outcome
+from playlistgen.app.stations.station import Station
+from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Carry, Journey, ShowShelf, View
 from playlistgen.gui.map.canvas import ZOOM_STEP, Canvas
 from playlistgen.gui.map.colours import Shading, station_shading
 from playlistgen.gui.map.gestures import Gestures, what_a_drop_does
 from playlistgen.gui.map.journeys import JourneyTool
 from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
-from playlistgen.gui.playlists import GenerateDialog
-from playlistgen.gui.shelves import reject
+from playlistgen.gui.playlists.generating import GenerateDialog
+from playlistgen.gui.shelves.actions import reject
 from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import column, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _TRAIL = 7
 _NEXT_SONGS, _MOST_FOLLOWERS = 12, 200

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget
 
-from playlistgen.app.library import lyrics_of
+from playlistgen.app.library.song_files import lyrics_of
 from playlistgen.domain import Lyrics, Song
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
 
 

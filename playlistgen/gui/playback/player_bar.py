@@ -1,18 +1,25 @@
-"""The bar that is always there."""
+"""The bar that is always there, with the sleep timer, and the strip above it while there is nothing to play through."""
+
+import math
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
-from playlistgen.app.playback import PlayState, Repeat
+from playlistgen.app.playback.controls import SleepAfter
+from playlistgen.app.playback.play_queue import Repeat
+from playlistgen.app.playback.state import PlayState
 from playlistgen.domain import clock_time
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.playback.sleep_button import sleep_button
-from playlistgen.gui.songs import Cover
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.songs.song_rows import Cover
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.buttons import icon_button, name_button
+from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, name_button
 from playlistgen.gui.widgets.inputs import Slider
-from playlistgen.gui.widgets.labels import LinkLabel, label
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import LinkLabel, column, label, row
+
+_MINUTES = (15, 30, 45, 60, 90)
+_REFRESH_MS = 10_000
 
 _TICKS_A_SECOND = 10
 _REPEAT = {
@@ -20,6 +27,45 @@ _REPEAT = {
     Repeat.ALL: ("repeat", "Repeat: the list", Repeat.ONE),
     Repeat.ONE: ("repeat-once", "Repeat: this song", Repeat.OFF),
 }
+
+_TEXT = "No speakers or headphones can be reached. The song goes on from here as soon as they are back."
+
+
+def _fill(menu: QMenu, hub: Hub) -> None:
+    set_timer = hub.jukebox.set_sleep_timer
+    timer = hub.state.sleep
+    menu.addAction("Fade out and stop").setEnabled(False)
+    for minutes in _MINUTES:
+        add_action(menu, f"In {minutes} minutes", partial(set_timer, 60.0 * minutes))
+    for after in SleepAfter:
+        add_action(menu, f"After this {after}", partial(set_timer, after), checked=timer.after is after)
+    if timer:
+        menu.addSeparator()
+        add_action(menu, "Turn the timer off", partial(set_timer, None))
+
+
+def sleep_button(hub: Hub) -> QToolButton:
+    made = menu_button("Sleep timer", lambda menu: _fill(menu, hub), "weather-night")
+    ticker = QTimer(made, interval=_REFRESH_MS)
+
+    def show() -> None:
+        timer = hub.state.sleep
+        seconds = timer.seconds_left
+        when = f"after this {timer.after}" if seconds is None else f"in {math.ceil(seconds / 60)} min"
+        made.setText(f" {when}" if timer else "")
+        style = Qt.ToolButtonStyle
+        made.setToolButtonStyle(style.ToolButtonTextBesideIcon if timer else style.ToolButtonIconOnly)
+        theme.set_icon(made, "weather-night", "accent" if timer else "dim")
+        name_button(made, f"Sleep timer: stops {when}" if timer else "Sleep timer")
+        if seconds is None:
+            ticker.stop()
+        else:
+            ticker.start()
+
+    ticker.timeout.connect(show)
+    hub.state_changed.connect(show)
+    show()
+    return made
 
 
 class PlayerBar(QFrame):
@@ -115,3 +161,18 @@ class PlayerBar(QFrame):
     def _show_position(self) -> None:
         self.seek.show_value(round(self._hub.jukebox.position * _TICKS_A_SECOND))
         self._elapsed.setText(clock_time(self.seek.sliderPosition() / _TICKS_A_SECOND) if self._hub.state.song else "")
+
+
+class OutputNotice(QFrame):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.stay_paused = button("Stay paused", lambda: hub.jukebox.pause(True))
+        self.setLayout(row((label(_TEXT, wrap=True), 1), self.stay_paused, gap=14, margins=(18, 6)))
+        self.hide()
+        hub.state_changed.connect(self._show)
+
+    def _show(self, state: PlayState) -> None:
+        if state.output_missing and self.isHidden():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, _TEXT))
+        self.setVisible(state.output_missing)

@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from playlistgen.app.playlists import Playlist, Recipe
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import Recipe
 from playlistgen.domain import counted
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
 from playlistgen.gui.widgets.dialogs import ask_name, message_box

@@ -16,23 +16,15 @@ from PySide6.QtWidgets import (
     QProgressBar,
 )
 
-from playlistgen.app.playlists import (
-    MEGABYTE,
-    Export,
-    ExportReport,
-    export_songs,
-    is_playlist,
-    last_export,
-    safe_stem,
-    size_of,
-)
+from playlistgen.app.playlists.exporting import MEGABYTE, Export, export_songs, last_export
 from playlistgen.domain import InputError, counted, shown_path
-from playlistgen.gui.hub import Hub
+from playlistgen.files.folder_export import ExportReport, safe_stem, size_of
+from playlistgen.files.playlists import is_playlist
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import add_action, button
 from playlistgen.gui.widgets.dialogs import show_list
 from playlistgen.gui.widgets.inputs import limit_box
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.layout import Form, Line, column, label, row
 
 _FORMATS = {"m3u8": "M3U8 (most players)", "pls": "PLS", "xspf": "XSPF"}
 

@@ -5,15 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QSpinBox, QWidget
 
-from playlistgen.app.library import LONGEST_NAME
-from playlistgen.app.playlists import DEFAULT_COUNT, MOST_SONGS, Length
+from playlistgen.app.library.names import LONGEST_NAME
+from playlistgen.app.playlists.generate import DEFAULT_COUNT, MOST_SONGS, Length
 from playlistgen.domain import Song
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import Form, column, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import Form, column, label, row
 
 
 class LengthChoice(QWidget):

@@ -4,17 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QLineEdit
 
-from playlistgen.app.library import LONGEST_NAME
-from playlistgen.app.playlists import playlist_from_station
-from playlistgen.app.stations import Station
-from playlistgen.gui.hub import Hub
+from playlistgen.app.library.names import LONGEST_NAME
+from playlistgen.app.playlists.generate import playlist_from_station
+from playlistgen.app.stations.station import Station
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.playlists.generating import GenerateDialog
 from playlistgen.gui.playlists.live import LiveDialog
 from playlistgen.gui.playlists.shaping import ShapeDialog
 from playlistgen.gui.widgets.buttons import Action, button
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.layout import Form, column, label, row
 
 
 class NewPlaylistDialog(QDialog):

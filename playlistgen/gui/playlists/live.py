@@ -5,16 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit
 
-from playlistgen.app.library import LONGEST_NAME
-from playlistgen.app.playlists import RANDOM, READY_RULES, LiveRule, Playlist, live_song_ids
+from playlistgen.app.library.names import LONGEST_NAME
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import RANDOM, READY_RULES, LiveRule, live_song_ids
 from playlistgen.domain import counted
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.inputs import limit_box
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import column, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.inputs import SearchBox, limit_box
+from playlistgen.gui.widgets.layout import column, label, row
 
 # The terms that each choice of the form stands for.
 _QUESTIONS = {

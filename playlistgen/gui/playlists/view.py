@@ -6,29 +6,26 @@ from typing import ClassVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists import (
-    Length,
-    LiveRule,
-    Playlist,
-    Shape,
-    fit_playlist,
-    last_export,
-    replace_in,
-    topped_up,
-)
+from playlistgen.app.playlists.exporting import last_export
+from playlistgen.app.playlists.finishing import fit_playlist, replace_in, topped_up
+from playlistgen.app.playlists.generate import Length
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import LiveRule, Shape
 from playlistgen.domain import ChangeKind, Song, Topic, counted, long_time, shown_path
-from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.playlists.actions import add_songs
-from playlistgen.gui.playlists.curve import CurveView
 from playlistgen.gui.playlists.exporting import Exportable, export_again, fill_export_menu
 from playlistgen.gui.playlists.generating import ask_length
 from playlistgen.gui.playlists.live import LiveDialog
-from playlistgen.gui.playlists.shaping import ShapeDialog
-from playlistgen.gui.songs import COLUMNS, Column, RowDrops, SongChooser, SongModel, SongTable
+from playlistgen.gui.playlists.shaping import CurveView, ShapeDialog
+from playlistgen.gui.songs.dragging import RowDrops
+from playlistgen.gui.songs.song_chooser import SongChooser
+from playlistgen.gui.songs.song_model import COLUMNS, Column, SongModel
+from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name
-from playlistgen.gui.widgets.labels import Line, tip
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import Line, column, row, tip
 
 _LIVE_TOPICS = {Topic.SONGS, Topic.HISTORY, Topic.RATINGS}
 _MOST_ON_THE_CURVE = 1000

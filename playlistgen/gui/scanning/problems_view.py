@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from playlistgen.app.recordings import Doubt
-from playlistgen.app.scanning import UNUSED_SHEETS
+from playlistgen.app.recordings.by_hand import Doubt
+from playlistgen.app.scanning.folder_diff import UNUSED_SHEETS
 from playlistgen.domain import Song, Status, Topic, clock_time, counted, shown_path
-from playlistgen.gui.hub import MARGINS, Hub, View
-from playlistgen.gui.songs import Row, RowAction, SongList, choose_same_song, forget_songs, settle_songs
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
+from playlistgen.gui.songs.same_song import forget_songs, settle_songs
+from playlistgen.gui.songs.song_chooser import choose_same_song
+from playlistgen.gui.songs.song_list import SongList
+from playlistgen.gui.songs.song_rows import Row, RowAction
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.dialogs import show_list
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import column, label, row
 
 _MOST_SHOWN = 2000
 _BADGES = {Status.FAILED: "Cannot be played", Status.UNANALYSABLE: "Never suggested", Status.OFFLINE: "Offline"}

@@ -1,26 +1,99 @@
-"""The music folders, the appearance, and carrying the library elsewhere."""
+"""Settings of the library: music folders, appearance, old text, the model folder, and carrying it elsewhere."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtWidgets import QComboBox, QFileDialog
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QWidget
 from shiboken6 import isValid
 
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.domain import Topic, counted, shown_path
-from playlistgen.gui.hub import Hub, View
-from playlistgen.gui.scanning import choose_folder
-from playlistgen.gui.settings.encoding import EncodingDialog, encoding_name
-from playlistgen.gui.settings.model import ModelChoice
-from playlistgen.gui.songs import forget_songs
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.library.song_files import preview_encoding
+from playlistgen.domain import PlaylistgenError, Topic, counted, shown_path
+from playlistgen.files.text import ENCODINGS
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import View
+from playlistgen.gui.scanning.opening import choose_folder
+from playlistgen.gui.songs.same_song import forget_songs
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.dialogs import confirm
 from playlistgen.gui.widgets.inputs import NameList
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.layout import Form, Line, column, label, row
+
+_ABOUT = "Old tags, CUE sheets and playlists do not name their alphabet. Choose the one that makes these names right."
+_NONE = "No name in your library depends on this."
 
 _EXPORTS = "playlistgen exports (*.json)"
+
+
+def encoding_name(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding)
+
+
+class EncodingDialog(QDialog):
+    def __init__(self, parent: QWidget, hub: Hub) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Text in old files")
+        self._hub = hub
+        self.choice = QComboBox(maxVisibleItems=len(ENCODINGS) + 1)
+        self.choice.setAccessibleName("Text in old files")
+        for encoding in dict.fromkeys([*ENCODINGS, hub.library.encoding]):
+            self.choice.addItem(encoding_name(encoding), encoding)
+        self.choice.setCurrentIndex(self.choice.findData(hub.library.encoding))
+        self.choice.currentIndexChanged.connect(self._preview)
+        self.names = NameList("Names as they would read")
+        self.names.setSelectionMode(NameList.SelectionMode.NoSelection)
+        buttons = row(None, button("Cancel", self.reject), button("Use this", self._apply, kind="primary"))
+        self.setLayout(column(label(_ABOUT, wrap=True), self.choice, self.names, buttons, gap=12, margins=(20, 20)))
+        self.resize(520, 340)
+        self._preview()
+
+    def _preview(self) -> None:
+        read = partial(preview_encoding, self._hub.library, self.choice.currentData())
+        self._hub.background.run("files", read, lambda names: self.names.show_names(names or [_NONE]), key=self)
+
+    def _apply(self) -> None:
+        hub = self._hub
+        hub.edit(partial(hub.library.choose_encoding, self.choice.currentData()), lambda _: hub.scanner.scan())
+        self.accept()
+
+    def done(self, result: int) -> None:
+        self._hub.background.drop(self)
+        super().done(result)
+        self.deleteLater()
+
+
+class ModelChoice(QWidget):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self.state = label(kind="dim", wrap=True)
+        self._built_in = button("Use the built-in one", lambda: self.choose(None))
+        buttons = row(button("Choose…", self._ask), self._built_in, None)
+        self.setLayout(layout := column(buttons, self.state, gap=4))
+        layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
+        self._show_state()
+
+    def choose(self, folder: str | None) -> None:
+        try:
+            self._hub.library.choose_model_folder(folder)
+        except PlaylistgenError as error:
+            self.state.setText(str(error))
+            return
+        self._show_state()
+        self._hub.scanner.scan()
+
+    def _ask(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a model folder", str(Path.home())):
+            self.choose(folder)
+
+    def _show_state(self) -> None:
+        library = self._hub.library
+        self._built_in.setEnabled(not library.uses_built_in_model)
+        place = "The built-in model" if library.uses_built_in_model else shown_path(library.model_folder)
+        self.state.setText(library.model_problem() or f"{place} hears style, mood and voice.")
 
 
 class LibraryPage(View):

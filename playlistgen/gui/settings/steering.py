@@ -9,12 +9,13 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog
 
 from playlistgen.domain import Topic, counted, shown_path
-from playlistgen.gui.hub import Hub, View
-from playlistgen.gui.songs import Row, RowAction, SongList
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import View
+from playlistgen.gui.songs.song_list import SongList
+from playlistgen.gui.songs.song_rows import Row, RowAction
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.inputs import NameList, limit_box
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import Form, column, row
+from playlistgen.gui.widgets.layout import Form, column, label, row
 
 
 class KeptOutPage(View):

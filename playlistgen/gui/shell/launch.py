@@ -13,11 +13,13 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from playlistgen.app.diagnostics import Recovery
-from playlistgen.app.library import Library
+from playlistgen.app.diagnostics.recovery import Recovery
+from playlistgen.app.library.library import Library
 from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
-from playlistgen.gui.desktop import Arrivals, Instance, launched_at, this_system
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.desktop.arrivals import Arrivals
+from playlistgen.gui.desktop.instance import Instance, launched_at
+from playlistgen.gui.desktop.system import this_system
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shell.window import Window
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.dialogs import message_box

@@ -7,10 +7,10 @@ from contextlib import closing
 
 from PySide6.QtWidgets import QApplication
 
-from playlistgen.app.diagnostics import require
-from playlistgen.app.library import Library
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.map import MapView
+from playlistgen.app.diagnostics.doctor import require
+from playlistgen.app.library.library import Library
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.map.view import MapView
 from playlistgen.gui.shell.window import Window
 from playlistgen.gui.widgets import theme
 

@@ -8,17 +8,21 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
-from playlistgen.app.playlists import Playlist
-from playlistgen.app.scanning import UNUSED_SHEETS
-from playlistgen.app.stations import Station
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.scanning.folder_diff import UNUSED_SHEETS
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import Topic
-from playlistgen.gui.hub import Carry, Hub
-from playlistgen.gui.playlists import NewPlaylistDialog, add_songs, new_playlist
-from playlistgen.gui.shelves import choose_shelf
-from playlistgen.gui.songs import SONGS, dragged_songs, enqueue
-from playlistgen.gui.stations import NewStationDialog, add_seeds
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Carry
+from playlistgen.gui.playlists.actions import add_songs, new_playlist
+from playlistgen.gui.playlists.kinds import NewPlaylistDialog
+from playlistgen.gui.shelves.actions import choose_shelf
+from playlistgen.gui.songs.dragging import SONGS, dragged_songs
+from playlistgen.gui.songs.queueing import enqueue
+from playlistgen.gui.stations.actions import add_seeds
+from playlistgen.gui.stations.new_station import NewStationDialog
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 
 _HOVER_MS = 450  # a drag that only brushes a place must not open it
 

@@ -5,15 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists import Length, playlist_from_seeds
-from playlistgen.app.stations import Station, usable_seeds
+from playlistgen.app.playlists.generate import Length, playlist_from_seeds
+from playlistgen.app.stations.station import Station, usable_seeds
 from playlistgen.domain import MOST_STARS, Song
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.map import fill_map_menu
-from playlistgen.gui.playlists import GenerateDialog, fill_playlist_menu
-from playlistgen.gui.shelves import fill_shelf_menu
-from playlistgen.gui.songs import SongInfo, choose_same_song, enqueue, show_in_folder
-from playlistgen.gui.stations import add_seeds, rest_songs
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.map.actions import fill_map_menu
+from playlistgen.gui.playlists.actions import fill_playlist_menu
+from playlistgen.gui.playlists.generating import GenerateDialog
+from playlistgen.gui.shelves.actions import fill_shelf_menu
+from playlistgen.gui.songs.queueing import enqueue
+from playlistgen.gui.songs.song_chooser import choose_same_song
+from playlistgen.gui.songs.song_info import SongInfo, show_in_folder
+from playlistgen.gui.stations.actions import add_seeds, rest_songs
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action
 

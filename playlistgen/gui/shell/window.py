@@ -1,35 +1,42 @@
-"""The one window: a sidebar, one main view, and the player bar."""
+"""The one window: a sidebar, one main view, the player bar, and the menu, which is also the list of shortcuts."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
 
 from playlistgen.domain import Topic
-from playlistgen.gui.desktop import DesktopIntegration
-from playlistgen.gui.hub import Hub, View
-from playlistgen.gui.library import AlbumView, ArtistView, LibraryView, LikedView, SimilarView
-from playlistgen.gui.map import MapView
-from playlistgen.gui.playback import NowPlaying, OutputNotice, PlayerBar
-from playlistgen.gui.playlists import PlaylistView, choose_library, choose_playlist
-from playlistgen.gui.scanning import ModelNotice, ProblemsView, ScanStatus, Welcome, choose_folder, open_paths
-from playlistgen.gui.settings import SettingsDialog
-from playlistgen.gui.shell.commands import Command, install, playback_commands
+from playlistgen.gui.desktop.integration import DesktopIntegration
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import View
+from playlistgen.gui.library.library_view import LibraryView
+from playlistgen.gui.library.pages import AlbumView, ArtistView, LikedView, SimilarView
+from playlistgen.gui.map.view import MapView
+from playlistgen.gui.playback.now_playing import NowPlaying
+from playlistgen.gui.playback.player_bar import OutputNotice, PlayerBar
+from playlistgen.gui.playlists.importing import choose_library, choose_playlist
+from playlistgen.gui.playlists.view import PlaylistView
+from playlistgen.gui.scanning.opening import Welcome, choose_folder, open_paths
+from playlistgen.gui.scanning.problems_view import ProblemsView
+from playlistgen.gui.scanning.status import ModelNotice, ScanStatus
+from playlistgen.gui.settings.dialog import SettingsDialog
 from playlistgen.gui.shell.sidebar import Sidebar
 from playlistgen.gui.shell.song_menu import fill_song_menu
-from playlistgen.gui.shell.toast import Toast
-from playlistgen.gui.shelves import ShelvesView
-from playlistgen.gui.songs import dragged_paths
-from playlistgen.gui.stations import StationView, TuneView, forget_listening
+from playlistgen.gui.shelves.view import ShelvesView
+from playlistgen.gui.songs.dragging import dragged_paths
+from playlistgen.gui.stations.actions import forget_listening, rest_playing_song
+from playlistgen.gui.stations.tune_view import TuneView
+from playlistgen.gui.stations.view import StationView
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.buttons import icon_button
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import column, panel, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.buttons import Action, icon_button
+from playlistgen.gui.widgets.dialogs import Toast
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import column, label, panel, row
 
 _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": Welcome,
@@ -47,6 +54,47 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "problems": ProblemsView,
 }
 _STEPS_BACK = 50
+
+
+class Command(NamedTuple):
+    text: str
+    keys: str
+    run: Action
+
+
+def playback_commands(hub: Hub) -> list[Command]:
+    jukebox = hub.jukebox
+
+    def turn_volume(step: int) -> None:
+        jukebox.set_output(volume=max(0, min(100, hub.state.output.volume + step)), muted=False)
+
+    return [
+        Command("Play or pause", "Space", jukebox.toggle),
+        Command("Skip", "Ctrl+Right", jukebox.skip),
+        Command("Previous", "Ctrl+Left", jukebox.previous),
+        Command("Stop", "Ctrl+.", jukebox.stop),
+        Command("Like", "Ctrl+L", jukebox.like),
+        Command("Dislike", "Ctrl+D", jukebox.dislike),
+        Command("Not now", "Ctrl+N", lambda: rest_playing_song(hub)),
+        Command("More like this", "Ctrl+R", hub.more_like_this),
+        Command("Forward 10 seconds", "Shift+Right", lambda: jukebox.seek(jukebox.position + 10)),
+        Command("Back 10 seconds", "Shift+Left", lambda: jukebox.seek(jukebox.position - 10)),
+        Command("Louder", "Ctrl+Up", lambda: turn_volume(5)),
+        Command("Quieter", "Ctrl+Down", lambda: turn_volume(-5)),
+        Command("Shuffle", "Ctrl+S", lambda: jukebox.set_order(shuffle=not hub.state.shuffle)),
+        Command("Mute", "Ctrl+M", lambda: jukebox.set_output(muted=not hub.state.output.muted)),
+    ]
+
+
+def install(window: QWidget, menu: QMenu, commands: Sequence[Command]) -> None:
+    """Into the menu, and onto the window so that the keys work while the menu is closed."""
+    for command in commands:
+        action = QAction(command.text, window)
+        action.setShortcut(QKeySequence(command.keys))
+        action.setAutoRepeat("seconds" in command.text or command.keys in ("Ctrl+Up", "Ctrl+Down"))
+        action.triggered.connect(lambda _=False, run=command.run: run())
+        menu.addAction(action)
+        window.addAction(action)
 
 
 class Window(QMainWindow):

@@ -1,4 +1,4 @@
-"""Changes to shelves, each reported with a way to undo it."""
+"""Changes to shelves, each reported with a way to undo it, and the menu of one shelf."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,13 +6,21 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.shelves import TOP, ShelfTree, Suggestions, names_in
+from playlistgen.app.playlists.recipes import SongSource
+from playlistgen.app.shelves.suggestions import Suggestions
+from playlistgen.app.shelves.tree import ShelfTree, names_in
 from playlistgen.app.similarity import Outcome
-from playlistgen.domain import InputError, counted
-from playlistgen.gui.hub import Hub
+from playlistgen.domain import TOP, InputError, counted, fold
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import ShowShelf
+from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.playlists.exporting import fill_export_menu
+from playlistgen.gui.playlists.shaping import ShapeDialog
+from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, fill_on_opening, popup_menu
 from playlistgen.gui.widgets.dialogs import ask_name
-from playlistgen.gui.widgets.labels import literal
+from playlistgen.gui.widgets.layout import literal
 
 
 def _judge(hub: Hub, change: Callable[[], int], done: str, if_none: str) -> None:
@@ -77,3 +85,60 @@ def fill_shelf_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
 def choose_shelf(hub: Hub, song_ids: Sequence[int]) -> None:
     fill_shelf_menu(menu := popup_menu(hub.window), hub, song_ids)
     menu.popup(QCursor.pos())
+
+
+def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> None:
+    """`table` is still loading the shelf's songs when the menu opens, so it is read when an entry is chosen."""
+    shelves = hub.shelves
+    tree = hub.shelves.tree()
+
+    def start_station() -> None:
+        filed = hub.shelves.filed_ids()
+        hub.start_station([id_ for id_ in table.ids if id_ in filed] or table.ids, table.title)
+
+    for text, run, icon in (
+        ("Play", table.play, "play"),
+        ("Start a station", start_station, "radio-tower"),
+        ("Save as a playlist", lambda: save_playlist(hub, table.title, table.ids), "playlist-music-outline"),
+    ):
+        add_action(menu, text, partial(_if_any, hub, table, run), icon)
+    subject = fold(f"shelf {tree.path(shelf) if shelf in tree.shelves else table.title}")
+    export = menu.addMenu(theme.icon("export-variant", "dim"), "Export")
+    fill_on_opening(export, lambda: fill_export_menu(export, hub, subject, table.title, table.ids))
+    if shelf not in tree.shelves:
+        return
+    path = tree.path(shelf)
+    name = tree.shelves[shelf].name
+
+    def changing(change: Callable[[str, str], None], message: str) -> Callable[[str], None]:
+        return lambda other: hub.change(partial(change, path, other), message)
+
+    add_action(
+        menu,
+        "Make a playlist with a shape…",
+        lambda: ShapeDialog(hub, source=SongSource(shelf=path)).open(),
+        "chart-bell-curve",
+    )
+    add_action(menu, "Show on the map", lambda: hub.go("map", ShowShelf(shelf)), "hexagon-multiple-outline")
+    menu.addSeparator()
+    add_action(menu, "New shelf inside…", partial(new_shelf, hub, (), path), "plus")
+    rename = partial(ask_name, hub.window, "Rename shelf", name, changing(shelves.rename, "Renamed."))
+    add_action(menu, "Rename…", rename, "pencil-outline")
+    at_top = tree.shelves[shelf].parent == TOP
+    tree.remove(shelf)  # it cannot go inside itself
+    move = menu.addMenu(theme.icon("arrow-right", "dim"), "Move into")
+    moving = changing(shelves.move, "Moved.")
+    add_action(move, "The top level", partial(moving, "")).setEnabled(not at_top)
+    list_shelves(move, tree, moving)
+    merge = menu.addMenu(theme.icon("call-merge", "dim"), "Merge into")
+    list_shelves(merge, tree, changing(shelves.merge, "Merged."))
+    merge.setEnabled(bool(merge.actions()))
+    delete = partial(hub.change, partial(shelves.delete, path), f"Deleted “{name}”. Its songs are unfiled.")
+    add_action(menu, "Delete", delete, "delete-outline")
+
+
+def _if_any(hub: Hub, table: SongTable, run: Callable[[], object]) -> None:
+    if table.ids:
+        run()
+    else:
+        hub.notify("There is no song here yet.")

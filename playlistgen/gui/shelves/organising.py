@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from playlistgen.app.map import organise_the_rest
-from playlistgen.app.shelves import NOTHING_FOUND, Proposed, adopt, shelf_name
-from playlistgen.gui.hub import Hub
+from playlistgen.app.map.proposals import organise_the_rest
+from playlistgen.app.shelves.proposals import NOTHING_FOUND, Proposed, adopt
+from playlistgen.app.shelves.tree import shelf_name
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shelves.actions import file_songs
-from playlistgen.gui.songs import SongTable
+from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import column, label, row
 
 _READY = "These are the map’s regions of songs that fit no shelf. Untick any you do not want; double-click to rename."
 

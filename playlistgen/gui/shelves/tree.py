@@ -7,12 +7,13 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from playlistgen.app.shelves import TOP, ShelfTree
-from playlistgen.gui.hub import Hub
+from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.domain import TOP
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shelves.actions import new_shelf, put, take_off
-from playlistgen.gui.songs import SONGS, dragged_songs
+from playlistgen.gui.songs.dragging import SONGS, dragged_songs
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 
 NEXT = -1  # beside the shelves' ids: the songs to file next
 LISTS = {NEXT: ("File these next", "lightbulb-outline"), TOP: ("On no shelf", "tray-full")}

@@ -1,31 +1,77 @@
-"""The shelves, with the chosen one's songs beside them."""
+"""The shelves, with the chosen one's songs beside them. Suggested songs are in italics, with their confidence."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.shelves import TOP, Shelves, Suggestions, from_folders, from_genres
-from playlistgen.domain import ChangeKind, Topic, counted
-from playlistgen.gui.hub import MARGINS, Hub, View
+from playlistgen.app.shelves.proposals import from_folders, from_genres
+from playlistgen.app.shelves.shelves import Shelves
+from playlistgen.app.shelves.suggestions import Suggestions
+from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.shelves import actions
-from playlistgen.gui.shelves.menu import fill_menu_for_shelf
+from playlistgen.gui.shelves.actions import fill_menu_for_shelf
 from playlistgen.gui.shelves.organising import OrganiseDialog
-from playlistgen.gui.shelves.songs import ShelvedSongs
 from playlistgen.gui.shelves.tree import LISTS, NEXT, TreeOfShelves
-from playlistgen.gui.songs import SongTable, drag_songs
+from playlistgen.gui.songs.dragging import drag_songs
+from playlistgen.gui.songs.song_model import COLUMNS, Column, Index, SongModel
+from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button, popup_menu
 from playlistgen.gui.widgets.inputs import Slider
-from playlistgen.gui.widgets.labels import Line, label, tip
-from playlistgen.gui.widgets.layout import column, panel, row
+from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
+
+Role = Qt.ItemDataRole
 
 _NEXT_SONGS = 20
 _BOLDNESS_STEPS = 10
 _SCAN_PAUSE_MS = 20_000
 _WELCOME = "Put a few songs on shelves of your own, and the rest are placed for you. No file ever moves."
 _BOLDNESS = "Cautious puts a song in doubt on a broader shelf, or on none.\nBold puts it on the likeliest."
+
+
+class ShelvedSongs(SongModel):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.suggestions: Suggestions | None = None
+        self.columns = (
+            *COLUMNS,
+            Column("shelf", "Shelf", self._shelf, 4),
+            Column("sure", "Sure", self._sure, 76, True),
+        )
+        self._italic = QFont()
+        self._italic.setItalic(True)
+
+    def _place(self, song_id: int) -> tuple[str, float | None]:
+        """The shelf's name, and the confidence unless the song is filed."""
+        if suggestions := self.suggestions:
+            places = suggestions.places
+            for at in suggestions.catalog.rows([song_id]):
+                shelf = suggestions.tree.shelves.get(suggestions.shelves[places.nodes[at]])
+                return shelf.name if shelf else "", None if suggestions.filed[at] else places.confidence[at]
+        return "", 0.0
+
+    def _shelf(self, song: Song) -> str:
+        return self._place(song.id)[0]
+
+    def _sure(self, song: Song) -> str:
+        name, confidence = self._place(song.id)
+        return "Filed" if confidence is None else f"{min(confidence, 0.99):.0%}" * bool(name)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        on_shelf = self.columns[index.column()].key == "shelf"
+        if role == Role.FontRole or (on_shelf and role == Role.DecorationRole):
+            name, confidence = self._place(self.ids[index.row()])
+            if role == Role.FontRole:
+                return self._italic if name and confidence is not None else None
+            look = ("check-circle", "good") if confidence is None else ("auto-fix", "accent")
+            return theme.icon(*look) if name else None
+        return super().data(index, role)
 
 
 class ShelvesView(View):

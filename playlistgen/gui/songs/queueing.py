@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from playlistgen.domain import counted
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.song_info import SongInfo
 from playlistgen.gui.widgets.stars import stars_typed
 

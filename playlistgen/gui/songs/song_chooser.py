@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QWidget
 
 from playlistgen.domain import Song
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import column, row
-from playlistgen.gui.widgets.search_box import SearchBox
 
 
 class _Choices(SongTable):

@@ -8,13 +8,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from playlistgen.app.library import correct_tags, corrections_of, file_facts, take_back_corrections
+from playlistgen.app.library.corrections import correct_tags, corrections_of, take_back_corrections
+from playlistgen.app.library.song_files import file_facts
 from playlistgen.domain import CORRECTABLE, Song, counted, describe_song, shown_path
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import Line, label, tip
-from playlistgen.gui.widgets.layout import Form, column, panel, row
+from playlistgen.gui.widgets.layout import Form, Line, column, label, panel, row, tip
 
 # Each tag's row, first column and number of columns.
 _PLACES = {

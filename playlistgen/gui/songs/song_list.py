@@ -8,13 +8,14 @@ from PySide6.QtCore import QAbstractListModel, QEasingCurve, QEvent, QPoint, QSi
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from playlistgen.gui.hub import Hub, paint_advice
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import paint_advice
 from playlistgen.gui.songs.dragging import drag_songs
 from playlistgen.gui.songs.queueing import handle_song_key
 from playlistgen.gui.songs.song_model import ROOT, Index
 from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction, artist_area, button_areas, paint_row
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 
 
 class _Rows(QAbstractListModel):

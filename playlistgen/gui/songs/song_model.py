@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from playlistgen.domain import COLUMN_FIELDS, FieldKind, Song, Status, shown_path
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.labels import tip
+from playlistgen.gui.widgets.layout import tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

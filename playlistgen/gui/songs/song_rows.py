@@ -1,13 +1,16 @@
-"""A song as a row with its cover, two lines of text, a badge, and buttons that appear under the pointer."""
+"""A song's cover, and a song as a row with two lines of text, a badge and buttons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QWidget,
+)
 
 from playlistgen.domain import Song, clock_time
-from playlistgen.gui.hub import Covers
+from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.widgets import theme
 
 ROW_HEIGHT = 54
@@ -113,3 +116,29 @@ def paint_row(painter: QPainter, covers: Covers, row: Row, area: QRect, shade: s
     width = _text(painter, first, row.song.title, "text" if row.song.playable else "dim")
     if row.detail and row.song.artist and width + 60 < first.width():
         _text(painter, first.adjusted(width + 8, 0, 0, 0), row.song.artist, "dim")
+
+
+class Cover(QWidget):
+    def __init__(self, covers: Covers, side: int) -> None:
+        super().__init__()
+        self._covers = covers
+        self._song: Song | None = None
+        self.setFixedSize(side, side)
+        covers.arrived.connect(self.update)
+
+    def show_song(self, song: Song | None) -> None:
+        self._song = song
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        radius = 4 + self.width() / 24
+        with QPainter(self) as painter:
+            if self._song:
+                self._covers.paint(painter, QRectF(self.rect()), self._song, radius)
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("hover"))
+            painter.drawRoundedRect(self.rect(), radius, radius)
+            inset = self.width() * 3 // 10
+            theme.icon("music-note", "dim").paint(painter, self.rect().adjusted(inset, inset, -inset, -inset))

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from playlistgen.app.stations import Station, forget_evening, usable_seeds
+from playlistgen.app.stations.evenings import forget_evening
+from playlistgen.app.stations.station import Station, usable_seeds
 from playlistgen.domain import counted
-from playlistgen.gui.hub import Hub
+from playlistgen.gui.hub.hub import Hub
 
 
 def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:

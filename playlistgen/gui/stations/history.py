@@ -3,10 +3,11 @@
 from datetime import datetime
 from functools import partial
 
-from playlistgen.app.stations import Station
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import HistoryEntry, Label, Occasion, Song, clock_time
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.songs import Row, RowAction, SongList
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.songs.song_list import SongList
+from playlistgen.gui.songs.song_rows import Row, RowAction
 from playlistgen.gui.stations.actions import forget_listening
 
 _PAGE = 200

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
-from playlistgen.app.stations import Station, station_from_words
-from playlistgen.gui.hub import Hub
-from playlistgen.gui.songs import SongChooser
+from playlistgen.app.stations.from_words import station_from_words
+from playlistgen.app.stations.station import Station
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.songs.song_chooser import SongChooser
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import label
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.layout import column, label, row
 
 
 class NewStationDialog(SongChooser):

@@ -1,23 +1,18 @@
-"""What the playing station is going for, and the buttons that steer it for this sitting."""
+"""What the playing station is going for, the buttons that steer it for this sitting, and its settings."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QWidget
 
-from playlistgen.app.stations import (
-    Station,
-    Steer,
-    can_widen,
-    guests_present,
-    set_guests,
-    steer_station,
-    take_back_steering,
-    widen,
-)
-from playlistgen.gui.hub import Hub
+from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.guests import guests_present, set_guests
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, widen
+from playlistgen.domain import Learning
+from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.labels import Line, tip
-from playlistgen.gui.widgets.layout import column, row
+from playlistgen.gui.widgets.inputs import Slider
+from playlistgen.gui.widgets.layout import Line, column, label, row, tip
 
 _BUTTONS = {
     Steer.CALMER: ("Calmer", "weather-night", "Calmer than this. Click again to go further"),
@@ -26,6 +21,13 @@ _BUTTONS = {
     Steer.STAY: ("Stay here", "anchor", "Keep close to this song. Click again to move on"),
 }
 _NOT_A_STATION = "Only a station can be steered. “More like this” starts one"
+
+_STEPS = 10
+_LEARNING = {
+    Learning.EVERYTHING: "Learn from plays and skips",
+    Learning.SKIPS: "Learn from skips only",
+    Learning.PAUSED: "Pause learning",
+}
 
 
 class SteeringBar(QFrame):
@@ -103,3 +105,33 @@ class SteeringBar(QFrame):
     def _widen(self) -> None:
         hub = self._hub
         hub.edit(partial(widen, self._station), lambda done: hub.notify(done[0], partial(hub.edit, done[1])))
+
+
+class StationControls(QWidget):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._station: Station | None = None
+        self.adventure = Slider("Familiar to adventurous", _STEPS)
+        self.adventure.setTracking(False)
+        self.adventure.setPageStep(2)
+        self.adventure.setFixedWidth(130)
+        self.adventure.setToolTip(tip("How often to try a song that the station is unsure about"))
+        self.adventure.valueChanged.connect(lambda value: self._configure(adventure=value / _STEPS))
+        self.learning = QComboBox()
+        self.learning.setAccessibleName("Learning")
+        self.learning.setToolTip(tip("Likes and dislikes always count"))
+        for mode, text in _LEARNING.items():
+            self.learning.addItem(text, mode.value)
+        self.learning.activated.connect(lambda: self._configure(learning=self.learning.currentData()))
+        self.setLayout(row(label("Familiar", "dim"), self.adventure, label("Adventurous", "dim"), 14, self.learning))
+
+    def show_station(self, station: Station) -> None:
+        self._station = station
+        options = station.options
+        self.adventure.show_value(round(options.adventure * _STEPS))
+        self.learning.setCurrentIndex(self.learning.findData(options.learning))
+
+    def _configure(self, **changes: object) -> None:
+        if station := self._station:
+            self._hub.edit(lambda: station.configure(**changes))

@@ -8,15 +8,17 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from playlistgen.app.playback import Preview
-from playlistgen.app.stations import OFFERED, Round, Station, end_round, mark_songs, next_round
+from playlistgen.app.playback.preview import Preview
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.tuning import OFFERED, Round, end_round, mark_songs, next_round
 from playlistgen.domain import Label, Song, Topic
-from playlistgen.gui.hub import MARGINS, Hub, View
-from playlistgen.gui.songs import Cover, Row, RowAction, SongList
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
+from playlistgen.gui.songs.song_list import SongList
+from playlistgen.gui.songs.song_rows import Cover, Row, RowAction
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button, icon_button, name_button
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import column, panel, row
+from playlistgen.gui.widgets.layout import Line, column, label, panel, row
 
 _FIRST = "Which of these belong on this station? Mark the ones you are sure of, and leave the rest."
 _LATER = "These are the songs that the station is least sure about. A few rounds are usually enough."

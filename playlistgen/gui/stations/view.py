@@ -5,20 +5,27 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists import SongSource, playlist_from_station
-from playlistgen.app.stations import UP_NEXT, Station, why_no_songs
+from playlistgen.app.playlists.generate import playlist_from_station
+from playlistgen.app.playlists.recipes import SongSource
+from playlistgen.app.stations.outlook import UP_NEXT
+from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.steering import why_no_songs
 from playlistgen.domain import Song, Topic
-from playlistgen.gui.hub import MARGINS, Hub, View
-from playlistgen.gui.playlists import GenerateDialog, ShapeDialog
-from playlistgen.gui.songs import ROW_HEIGHT, Row, RowAction, RowDrops, SongChooser, SongList
+from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import MARGINS, View
+from playlistgen.gui.playlists.generating import GenerateDialog
+from playlistgen.gui.playlists.shaping import ShapeDialog
+from playlistgen.gui.songs.dragging import RowDrops
+from playlistgen.gui.songs.song_chooser import SongChooser
+from playlistgen.gui.songs.song_list import SongList
+from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction
 from playlistgen.gui.stations.actions import add_seeds, count_matches
-from playlistgen.gui.stations.controls import StationControls
 from playlistgen.gui.stations.history import History
+from playlistgen.gui.stations.steering_bar import StationControls
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm
-from playlistgen.gui.widgets.labels import Line, label
-from playlistgen.gui.widgets.layout import column, row
-from playlistgen.gui.widgets.search_box import SearchBox
+from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _CHOOSING = "Choosing songs…"
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from playlistgen.gui.widgets import theme
-from playlistgen.gui.widgets.labels import literal, tip
+from playlistgen.gui.widgets.layout import literal, tip
 
 Action = Callable[[], object]
 

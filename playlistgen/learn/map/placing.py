@@ -4,7 +4,7 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.map.som import best_cells
-from playlistgen.learn.similarity import JudgedPoints
+from playlistgen.learn.similarity.weighting import JudgedPoints
 
 
 def attractors(prototypes: Floats, weights: Floats, judgements: JudgedPoints) -> tuple[Ints, Floats]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 
 # As shelves fill, their examples show finer borders, and more of them are corrections that lie on those borders.
 _SHELF_SIZES, _GAMMAS, _RIDGES = (5, 15), (0.5, 1.1), (0.03, 0.18)

@@ -4,7 +4,7 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.sampling import smallest
-from playlistgen.learn.similarity import GAMMA, Metric
+from playlistgen.learn.similarity.metric import GAMMA, Metric
 
 DIVERSITY = 0.5
 _SHORTLIST = 500

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playlistgen.domain import Ints
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.stations.moods import closeness
 from playlistgen.learn.stations.svm import Examples
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.stations.habits import Occasions, opening_shares, with_new_mood
 from playlistgen.learn.stations.moods import CHANGE_CHANCE, NO_MOOD, Moods, agreement
 from playlistgen.learn.stations.svm import Examples

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlistgen.domain import Floats, Ints
-from playlistgen.learn.similarity import Metric
+from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.stations.svm import Examples
 
 NO_MOOD = -1  # of a spell in which nothing was played

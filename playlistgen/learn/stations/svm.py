@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
-from playlistgen.learn.similarity import GAMMA, Metric
+from playlistgen.learn.similarity.metric import GAMMA, Metric
 
 COST = 2.0
 TOLERANCE = 1e-5

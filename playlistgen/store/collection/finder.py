@@ -12,9 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from playlistgen.domain import Ints, SongField, Tags, search_key
-from playlistgen.store.columns import AMONG
-from playlistgen.store.database import Database
-from playlistgen.store.search import column_of, compile_search, plain_text, relevance, trigrams
+from playlistgen.store.database import AMONG, Database
+from playlistgen.store.search.compiling import column_of, compile_search, plain_text, relevance, trigrams
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playlistgen.domain import Identity, Topic, path_ending, search_key
-from playlistgen.store.columns import AMONG
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, Database
 
 MOST_CANDIDATES = 50  # for each way of looking
 _JOINED = "songs JOIN files ON files.id = file_id"

@@ -1,30 +1,10 @@
 """Stored groups of songs in order, such as the albums. They are derived, and each says from which tags."""
 
 import os
-import struct
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from playlistgen.domain import Topic
+from playlistgen.domain import SongGroup, Topic
 from playlistgen.store.database import Database
-
-
-class SongGroup(NamedTuple):
-    """An album, an artist, a genre, a composer or a folder."""
-
-    title: str
-    artist: str
-    year: int | None
-    members: bytes  # so that all the albums of a large library take a megabyte
-
-    @classmethod
-    def of(cls, title: str, song_ids: Iterable[int], artist: str = "", year: int | None = None) -> "SongGroup":
-        ids = list(song_ids)
-        return cls(title, artist, year, struct.pack(f"<{len(ids)}i", *ids))
-
-    @property
-    def song_ids(self) -> list[int]:
-        return list(struct.unpack(f"<{len(self.members) // 4}i", self.members))
 
 
 class Listings:

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from playlistgen.domain import Link, LinkEvidence, LinkKind, Topic
-from playlistgen.store.columns import AMONG, AMONG_COPIES
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, AMONG_COPIES, Database
 from playlistgen.store.tables.similarity import JUDGEMENTS_IN_FORCE
 
 _HISTORY_TABLES = (

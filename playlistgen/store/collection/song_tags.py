@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playlistgen.domain import CORRECTABLE, SONG_FIELDS, FieldKind, Status, Tags, Topic, fold, search_key, shown_path
-from playlistgen.store.columns import AMONG, AMONG_COPIES
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, AMONG_COPIES, Database
 
 TagValue = str | int | None
 

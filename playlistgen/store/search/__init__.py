@@ -1,6 +1,12 @@
 """The search language."""
 
-from playlistgen.store.search.compiling import asks_for_sound, compile_search, plain_text, relevance, trigrams
-from playlistgen.store.search.conditions import column_of
+from playlistgen.store.search.compiling import (
+    asks_for_sound,
+    column_of,
+    compile_search,
+    plain_text,
+    relevance,
+    trigrams,
+)
 
 __all__ = ["asks_for_sound", "column_of", "compile_search", "plain_text", "relevance", "trigrams"]

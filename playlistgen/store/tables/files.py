@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playlistgen.domain import Topic, path_ending
-from playlistgen.store.columns import AMONG
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, Database
 
 # In place of a size.
 NEVER_READ = -2  # a cloud placeholder

@@ -1,14 +1,32 @@
-"""Listens and verdicts together, in order of time."""
+"""Listens and verdicts: each apart, and together in order of time. Lists are newest first.
 
+Every like and dislike is kept, and the latest on a recording stands.
+"""
+
+import json
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import starmap
 from typing import NamedTuple
 
-from playlistgen.domain import Ending, Excuse, HistoryEntry, Label, Listen, Occasion, Topic, Verdict
-from playlistgen.store.columns import SHOWN
-from playlistgen.store.database import Database
-from playlistgen.store.tables.listens import Listens
-from playlistgen.store.tables.verdicts import Verdicts
+from playlistgen.domain import (
+    Counts,
+    Ending,
+    Excuse,
+    HistoryEntry,
+    Label,
+    Listen,
+    Occasion,
+    Topic,
+    Verdict,
+    is_full_play,
+)
+from playlistgen.store.database import AMONG, AMONG_COPIES, SHOWN, Database
+
+_NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
+
+_LATEST_VERDICT_FIRST = "ORDER BY given_at DESC, after_listen DESC, id DESC"
 
 # What can be forgotten: not marks, and not the song that is playing.
 _IS_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(id) FROM listens))"
@@ -20,6 +38,115 @@ _ROWS = """(
     UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
 _SECONDS = "iif(ending IS NULL, duration, heard)"
+
+
+def _listen(
+    id_: int, song_id: int, at: float, ending: str | None, heard: float, duration: float, label: str | None,
+    unattended: int, excuse: str | None,
+) -> Listen:  # fmt: skip
+    return Listen(
+        id_,
+        song_id,
+        at,
+        Ending(ending) if ending else None,
+        heard,
+        duration,
+        Label(label) if label else None,
+        unattended,
+        Excuse(excuse) if excuse else None,
+    )
+
+
+class Listens:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _select(self, condition: str, values: Sequence[object]) -> list[Listen]:
+        sql = f"""SELECT id, {SHOWN}, started_at, ending, heard, duration, label, unattended, excuse
+            FROM listens WHERE {SHOWN} AND {condition}"""
+        return list(starmap(_listen, self._db.rows(sql, values)))
+
+    def get(self, listen_id: int) -> Listen | None:
+        return next(iter(self._select("id = ?", [listen_id])), None)
+
+    def latest(self, station_id: int, count: int, until: float) -> list[Listen]:
+        return self._select(f"station_id = ? AND started_at <= ? {_NEWEST_FIRST} LIMIT ?", [station_id, until, count])
+
+    def labelled(self, station_id: int, count: int, longest_run: int) -> list[Listen]:
+        """Plays and skips, without those that came late in an unattended run."""
+        condition = f"station_id = ? AND label IS NOT NULL AND unattended <= ? {_NEWEST_FIRST} LIMIT ?"
+        return self._select(condition, [station_id, longest_run, count])
+
+    def counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
+        sql = f"SELECT id, plays - earlier_plays, skips - earlier_skips FROM songs WHERE id {AMONG}"
+        rows = self._db.rows(sql, [json.dumps(list(song_ids))])
+        return {id_: Counts(int(plays), int(skips)) for id_, plays, skips in rows if plays or skips}
+
+    def add(self, station_id: int | None, listen: Listen) -> int:
+        """Under its own id, or a new one if that is 0. Returns the id."""
+        sql = "INSERT INTO listens (id, station_id, song_id, started_at, duration) VALUES (nullif(?, 0), ?, ?, ?, ?)"
+        values = [listen.id, station_id, listen.song_id, listen.started_at, listen.duration]
+        with self._db.transaction():
+            listen_id = self._db.write(Topic.HISTORY, sql, values)
+            self.update(replace(listen, id=listen_id))
+        return listen_id
+
+    def update(self, listen: Listen) -> None:
+        sql = """UPDATE listens SET ending = ?, heard = ?, full_play = ?, label = ?, unattended = ?, excuse = ?
+            WHERE id = ?"""
+        full_play = is_full_play(listen.heard, listen.duration)
+        values = [listen.ending, listen.heard, full_play, listen.label, listen.unattended, listen.excuse, listen.id]
+        self._db.write(Topic.HISTORY, sql, values)
+
+
+class Verdicts:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _select(self, key: str, condition: str, values: Sequence[object]) -> list[tuple[int, Verdict]]:
+        """Each with the value of its column `key`."""
+        sql = f"SELECT {key}, id, {SHOWN}, given_at, label, occasion FROM verdicts WHERE {SHOWN} AND {condition}"
+        return [
+            (value, Verdict(id_, song_id, given_at, label and Label(label), Occasion(occasion)))
+            for value, id_, song_id, given_at, label, occasion in self._db.rows(sql, values)
+        ]
+
+    def given(self, station_id: int) -> list[Verdict]:
+        """Those that have not been withdrawn."""
+        found = self._select("id", f"station_id = ? AND label IS NOT NULL {_LATEST_VERDICT_FIRST}", [station_id])
+        return [verdict for _, verdict in found]
+
+    def given_on(self, station_id: int, song_id: int) -> list[Verdict]:
+        """On any copy of the recording."""
+        condition = f"+station_id = ? AND label IS NOT NULL AND song_id {AMONG_COPIES} {_LATEST_VERDICT_FIRST}"
+        return [verdict for _, verdict in self._select("id", condition, [station_id, f"[{song_id}]"])]
+
+    def during(self, listen_ids: Iterable[int]) -> dict[int, Verdict]:
+        condition = "listen_id IN (SELECT value FROM json_each(?))"
+        return dict(self._select("listen_id", condition, [json.dumps(list(listen_ids))]))
+
+    def without_listen(self, station_id: int, count: int, until: float, marks: bool) -> list[tuple[int, Verdict]]:
+        """Each with the id of the listen that it came after."""
+        condition = f"""station_id = ? AND given_at <= ? AND listen_id IS NULL AND label IS NOT NULL
+            AND (? OR occasion != 'marked') {_LATEST_VERDICT_FIRST} LIMIT ?"""
+        return self._select("after_listen", condition, [station_id, until, marks, count])
+
+    def marked_songs(self, station_id: int) -> list[int]:
+        return self._db.column(
+            f"SELECT {SHOWN} FROM verdicts WHERE station_id = ? AND occasion = 'marked'", [station_id]
+        )
+
+    def add(
+        self, station_id: int | None, verdict: Verdict, listen_id: int | None = None, after_listen: int = 0
+    ) -> None:
+        """It replaces an earlier one of the same listen. By default it comes after every listen so far."""
+        sql = """REPLACE INTO verdicts (station_id, song_id, given_at, label, occasion, listen_id, after_listen)
+            VALUES (?, ?, ?, ?, ?, ?, coalesce(nullif(?, 0), (SELECT max(id) FROM listens), 0))"""
+        facts = [verdict.song_id, verdict.given_at, verdict.label, verdict.occasion]
+        self._db.write(Topic.HISTORY, sql, [station_id, *facts, listen_id, after_listen])
+
+    def relabel(self, verdict_id: int, label: Label | None) -> None:
+        self._db.write(Topic.HISTORY, "UPDATE verdicts SET label = ? WHERE id = ?", [label, verdict_id])
 
 
 class Heard(NamedTuple):

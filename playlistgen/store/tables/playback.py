@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from playlistgen.domain import Topic
-from playlistgen.store.columns import AMONG_COPIES
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG_COPIES, Database
 
 
 class Gains(NamedTuple):

@@ -7,8 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from playlistgen.domain import Topic, fold
-from playlistgen.store.columns import AMONG_COPIES
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG_COPIES, Database
 from playlistgen.store.tables.songs import stand_ins
 
 

@@ -4,11 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from playlistgen.domain import Topic
-from playlistgen.store.columns import AMONG_COPIES
-from playlistgen.store.database import Database
-
-TOP = 0  # the parent of the highest shelves, and where a song is that is not filed
+from playlistgen.domain import TOP, Topic
+from playlistgen.store.database import AMONG_COPIES, Database
 
 
 class Shelf(NamedTuple):

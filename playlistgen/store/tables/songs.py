@@ -13,8 +13,7 @@ from playlistgen.domain import (
     Status,
     Topic,
 )
-from playlistgen.store.columns import AMONG, SHOWN
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, SHOWN, Database
 
 _JOINED = "songs JOIN files ON files.id = file_id"
 _LISTED = "listed_songs AS songs JOIN files ON files.id = file_id"

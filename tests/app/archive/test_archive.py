@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.catalog import KeptOut
-from playlistgen.app.playlists import Playlist
-from playlistgen.app.stations import forget_evening, set_guests
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.stations.evenings import forget_evening
+from playlistgen.app.stations.guests import set_guests
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind, InputError
 

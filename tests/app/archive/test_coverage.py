@@ -5,11 +5,15 @@ from dataclasses import asdict
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.catalog import KeptOut
-from playlistgen.app.library import correct_tags
-from playlistgen.app.playlists import LiveRule, Playlist, move_in, read_foreign_library
-from playlistgen.app.stations import set_guests
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.library.corrections import correct_tags
+from playlistgen.app.playlists.moving_in import move_in
+from playlistgen.app.playlists.other_libraries import read_foreign_library
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import LiveRule
+from playlistgen.app.stations.guests import set_guests
 from playlistgen.app.stations.station import StationOptions
 from playlistgen.domain import Label, Occasion, Tags
 from playlistgen.store.tables.settings import EXPORTED_SETTINGS

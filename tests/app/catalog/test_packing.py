@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap, Station
-from playlistgen.app.catalog import packing
+from playlistgen.app.catalog import vectors as packing
 from playlistgen.evaluation.libraries import fill
 
 from support import planted

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from playlistgen import Shelves, SongMap, Station
-from playlistgen.app.catalog import refit_if_due
+from playlistgen.app.catalog.scaling import refit_if_due
 from playlistgen.domain import Facet, FeatureSource, SimilarityState, Tags
 from playlistgen.evaluation.libraries import fill, library_from_vectors
 

@@ -5,10 +5,11 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from playlistgen import SongMap
-from playlistgen.app.catalog import describe_tags, refit, save_tag_vectors
+from playlistgen.app.catalog.scaling import refit
+from playlistgen.app.catalog.tag_vectors import describe_tags, save_tag_vectors
 from playlistgen.audio.features.facets import ARTIST, ERA, GENRE
 from playlistgen.domain import Song, Status, Tags
-from playlistgen.learn.map import best_cells
+from playlistgen.learn.map.som import best_cells
 
 
 def vector(source, **tags):

@@ -1,8 +1,8 @@
 import pytest
 
 from playlistgen import Shelves, Station
-from playlistgen.app.library import albums_by, list_albums
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.library.browsing import albums_by, list_albums
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.domain import Tags
 
 from support.browsing import groups

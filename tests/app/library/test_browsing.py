@@ -1,6 +1,6 @@
 import pytest
 
-from playlistgen.app.library import list_albums
+from playlistgen.app.library.browsing import list_albums
 from playlistgen.domain import Tags
 
 from support.browsing import groups

@@ -7,7 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playlistgen import Library
-from playlistgen.app.library import SongQuery, correct_tags, list_albums, song_order
+from playlistgen.app.library import browsing as song_order
+from playlistgen.app.library.browsing import list_albums
+from playlistgen.app.library.corrections import correct_tags
+from playlistgen.app.library.song_order import SongQuery
 from playlistgen.domain import COLUMN_FIELDS, Tags
 from playlistgen.evaluation.libraries import fill
 

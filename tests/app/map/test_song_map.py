@@ -7,7 +7,8 @@ import pytest
 from hypothesis import strategies as st
 
 from playlistgen import Library, PlaylistgenError, SongMap, Station
-from playlistgen.app.catalog import KeptOut, refit, refit_if_due
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.catalog.scaling import refit, refit_if_due
 from playlistgen.app.map import moves
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, library_from_vectors

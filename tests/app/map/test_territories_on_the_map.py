@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, PlaylistgenError, Shelves, SongMap
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.catalog import refit
-from playlistgen.app.map import organise_the_rest
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.catalog.scaling import refit
+from playlistgen.app.map.proposals import organise_the_rest
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, hear_tags
-from playlistgen.learn.map import pieces
+from playlistgen.learn.map.territories import pieces
 
 from support import planted
 from support.planted import kind

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.playback import Repeat, SleepAfter
+from playlistgen.app.playback.controls import SleepAfter
+from playlistgen.app.playback.play_queue import Repeat
 from playlistgen.domain import Tags
 
 from support.listener import Listener

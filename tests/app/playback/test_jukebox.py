@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.playback import Jukebox
+from playlistgen.app.playback.jukebox import Jukebox
 
 from support.music import drums, write
 from support.speakers import wait_until

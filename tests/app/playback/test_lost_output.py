@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.playback import Jukebox
+from playlistgen.app.playback.jukebox import Jukebox
 
 from support.music import tone, write
 from support.speakers import Recording, sound_server, wait_until

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from mutagen.ogg import OggPage
 
-from playlistgen.app.playback import Jukebox, tracks
+from playlistgen.app.playback import tracks
+from playlistgen.app.playback.jukebox import Jukebox
 
 from support.music import tone, write
 from support.speakers import Recording, wait_until

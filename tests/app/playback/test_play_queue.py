@@ -5,8 +5,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.app.playback import LineupEntry, Origin, Repeat
-from playlistgen.app.playback.play_queue import PlayQueue
+from playlistgen.app.playback.play_queue import LineupEntry, Origin, PlayQueue, Repeat
 from playlistgen.domain import Song, Status
 
 

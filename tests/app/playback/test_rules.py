@@ -8,8 +8,10 @@ import pytest
 from sklearn.svm import SVC
 
 from playlistgen import Station
-from playlistgen.app.playback import Repeat
-from playlistgen.app.stations import NOTHING_LEARNED, Steer, set_guests, steer_station
+from playlistgen.app.playback.play_queue import Repeat
+from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.guests import NOTHING_LEARNED, set_guests
+from playlistgen.app.stations.steering import steer_station
 from playlistgen.domain import StorageError
 from playlistgen.store import database
 

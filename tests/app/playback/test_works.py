@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.playback import WHOLE_WORKS
+from playlistgen.app.playback.lineup import WHOLE_WORKS
 from playlistgen.domain import Tags
 
 from support.listener import Listener

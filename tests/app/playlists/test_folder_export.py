@@ -8,9 +8,9 @@ import pytest
 from hypothesis import strategies as st
 
 from playlistgen import PlaylistgenError
-from playlistgen.app.playlists import Export, export_songs
+from playlistgen.app.playlists.exporting import Export, export_songs
 from playlistgen.files.folder_export import LEDGER, export_folder, safe_stem
-from playlistgen.files.playlist_reading import read_playlist
+from playlistgen.files.playlists import read_playlist
 
 
 @pytest.fixture

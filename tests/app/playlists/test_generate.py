@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playlistgen import PlaylistgenError, SongMap, Station
-from playlistgen.app.playlists import (
+from playlistgen.app.playlists.generate import (
     Length,
     plan_journey,
     playlist_from_cell,

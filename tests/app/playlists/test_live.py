@@ -1,8 +1,9 @@
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.library import SongQuery
-from playlistgen.app.playlists import READY_RULES, LiveRule, Playlist
+from playlistgen.app.library.song_order import SongQuery
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import READY_RULES, LiveRule
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import InputError, Tags
 

@@ -6,8 +6,11 @@ from urllib.parse import quote
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.playlists import Playlist, move_in, read_foreign_library
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.playlists.moving_in import move_in
+from playlistgen.app.playlists.other_libraries import read_foreign_library
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind, InputError
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import strategies as st
 
 from playlistgen import Library, PlaylistgenError
-from playlistgen.app.playlists import resolve
-from playlistgen.files import playlist_reading
-from playlistgen.files.playlist_writing import write_playlist
+from playlistgen.app.playlists.importing import resolve
+from playlistgen.files import playlists as playlist_reading
+from playlistgen.files.playlists import write_playlist
 
 from support import music
 from support.names import NOT_UTF8, allowed

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import strategies as st
 
 from playlistgen import PlaylistgenError
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind
 from playlistgen.evaluation.libraries import library_from_vectors

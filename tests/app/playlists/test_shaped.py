@@ -6,17 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from playlistgen.app.playlists import (
-    CURVES,
-    Length,
-    Playlist,
-    Shape,
-    SongSource,
-    fitted,
-    replace_in,
-    shaped_playlist,
-    topped_up,
-)
+from playlistgen.app.playlists.finishing import fitted, replace_in, topped_up
+from playlistgen.app.playlists.generate import Length, shaped_playlist
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import CURVES, Shape, SongSource
 from playlistgen.app.undo import last_change_id, undo_change
 from playlistgen.domain import InputError, Tags
 from playlistgen.learn.shaping import targets

@@ -12,9 +12,12 @@ from random import Random
 import pytest
 
 from playlistgen import Library, Shelves, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.library import correct_tags
-from playlistgen.app.playlists import Playlist, move_in, read_foreign_library
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.library.corrections import correct_tags
+from playlistgen.app.playlists.moving_in import move_in
+from playlistgen.app.playlists.other_libraries import read_foreign_library
+from playlistgen.app.playlists.playlist import Playlist
 
 from support.music import calm, drums, retag, write
 from support.other_players import write_itunes

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from playlistgen import Shelves, SongMap, Station
-from playlistgen.app.catalog import KeptOut
-from playlistgen.app.library import correct_tags, take_back_corrections
-from playlistgen.app.playlists import LiveRule, Playlist
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.library.corrections import correct_tags, take_back_corrections
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import LiveRule
 from playlistgen.app.undo import undo_latest
 from playlistgen.files import walk
 

@@ -1,6 +1,6 @@
 import pytest
 
-from playlistgen.app.recordings import Matcher
+from playlistgen.app.recordings.matcher import Matcher
 from playlistgen.domain import Identity, Tags
 
 HERE = {

@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.playlists import Length, Playlist, move_in, playlist_from_seeds
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.playlists.generate import Length, playlist_from_seeds
+from playlistgen.app.playlists.moving_in import move_in
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.scanning.folder_diff import FolderDiff
 from playlistgen.domain import ForeignLibrary, ForeignSong, PastUse
 

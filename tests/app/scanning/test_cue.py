@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.app.playback import Jukebox
-from playlistgen.app.playlists import resolve
+from playlistgen.app.playback.jukebox import Jukebox
+from playlistgen.app.playlists.importing import resolve
 from playlistgen.domain import InputError, Tags
 from playlistgen.files import cue
-from playlistgen.files.playlist_writing import write_playlist
+from playlistgen.files.playlists import write_playlist
 
 from support.music import tone, write
 from support.speakers import Recording, wait_until

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, SongMap, Station
-from playlistgen.app.catalog import refit_if_due
-from playlistgen.app.diagnostics import examine, usual_checks
-from playlistgen.app.scanning import ScanCancelledError
-from playlistgen.app.scanning.save_analysis import save_analysis
+from playlistgen.app.catalog.scaling import refit_if_due
+from playlistgen.app.diagnostics.doctor import examine, usual_checks
+from playlistgen.app.scanning.saving import save_analysis
+from playlistgen.app.scanning.scan import ScanCancelledError
 from playlistgen.audio.features.facets import ANALYSER, STYLE
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem
 from playlistgen.domain import ModelError

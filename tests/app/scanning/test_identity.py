@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from playlistgen import SongMap, Station
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.scanning import folder_diff
 from playlistgen.audio import waveform_match
 from playlistgen.audio.excerpts import RATE, read_excerpts

@@ -10,16 +10,15 @@ from types import SimpleNamespace
 import pytest
 
 from playlistgen import PlaylistgenError, Station
-from playlistgen.app.library import cover_pixels
-from playlistgen.app.playlists import Export, export_songs
+from playlistgen.app.library.song_files import cover_pixels
+from playlistgen.app.playlists.exporting import Export, export_songs
 from playlistgen.audio.playback.decoders import Decoder
 from playlistgen.cli import main
 from playlistgen.domain import disk, long_path, shown_path
 from playlistgen.domain.disk import extended_form, usual_form
 from playlistgen.files import covers, walk
 from playlistgen.files.folder_export import export_folder
-from playlistgen.files.playlist_reading import read_playlist
-from playlistgen.files.playlist_writing import write_playlist
+from playlistgen.files.playlists import read_playlist, write_playlist
 from playlistgen.files.worker_pool import WorkerPool
 
 from support.music import calm, drums, write

@@ -8,9 +8,12 @@ from mutagen import flac, id3
 from PIL import Image
 
 from playlistgen import Library, Station
-from playlistgen.app.archive import export_library, restore_library
-from playlistgen.app.library import correct_tags, cover_file, cover_pixels, preview_encoding, take_back_corrections
-from playlistgen.app.playlists import Playlist, resolve
+from playlistgen.app.archive.export import export_library
+from playlistgen.app.archive.restore import restore_library
+from playlistgen.app.library.corrections import correct_tags, take_back_corrections
+from playlistgen.app.library.song_files import cover_file, cover_pixels, preview_encoding
+from playlistgen.app.playlists.importing import resolve
+from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import InputError
 from playlistgen.files.walk import walk

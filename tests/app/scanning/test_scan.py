@@ -10,12 +10,10 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Station
-from playlistgen.app.scanning import ScanCancelledError
-from playlistgen.app.scanning.scan import round_robin
+from playlistgen.app.scanning.scan import ScanCancelledError, round_robin
 from playlistgen.audio.features.facets import SOUND
 from playlistgen.domain import InputError, NotFoundError, Status
-from playlistgen.files.power import on_battery
-from playlistgen.files.worker_pool import AnalyseJob, WorkerPool
+from playlistgen.files.worker_pool import AnalyseJob, WorkerPool, on_battery
 
 from support.music import calm, drums, retag, write
 from support.speakers import wait_until

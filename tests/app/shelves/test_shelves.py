@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap
-from playlistgen.app.map import organise_the_rest
-from playlistgen.app.shelves import adopt, from_folders, from_genres
+from playlistgen.app.map.proposals import organise_the_rest
+from playlistgen.app.shelves.proposals import adopt, from_folders, from_genres
 from playlistgen.app.shelves.tree import DEEPEST
 from playlistgen.domain import InputError, NotFoundError, Tags
 from playlistgen.evaluation.libraries import fill

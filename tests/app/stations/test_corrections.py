@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from playlistgen import PlaylistgenError, SongMap, Station
-from playlistgen.app.catalog import KeptOut
-from playlistgen.app.stations import end_round, forget_evening, mark_songs, next_round
+from playlistgen.app.catalog.kept_out import KeptOut
+from playlistgen.app.stations.evenings import forget_evening
+from playlistgen.app.stations.tuning import end_round, mark_songs, next_round
 from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind, Label, Tags
 

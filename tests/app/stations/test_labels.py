@@ -1,9 +1,9 @@
 import pytest
 
-from playlistgen.app.stations import ListenEnd
 from playlistgen.app.stations.labels import (
     DELIBERATE_WEIGHT,
     MOST_IMPLICIT_WEIGHT,
+    ListenEnd,
     implicit_weights,
     lesson_of,
     unwitnessed,

@@ -6,7 +6,8 @@ import pytest
 from playlistgen import Library, Station
 from playlistgen.app.stations import training
 from playlistgen.domain import InputError, Label, NotFoundError, Tags
-from playlistgen.learn.stations import BACKGROUND_SONGS, Turn
+from playlistgen.learn.stations.pacing import Turn
+from playlistgen.learn.stations.svm import BACKGROUND_SONGS
 
 from support.planted import kind
 

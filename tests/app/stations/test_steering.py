@@ -3,15 +3,9 @@
 import pytest
 
 from playlistgen import Station
-from playlistgen.app.stations import (
-    Steer,
-    can_widen,
-    guests_present,
-    set_guests,
-    steer_station,
-    take_back_steering,
-    widen,
-)
+from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.guests import guests_present, set_guests
+from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, widen
 from playlistgen.domain import InputError
 
 from support.planted import kind

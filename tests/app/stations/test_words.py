@@ -3,8 +3,7 @@
 import pytest
 
 from playlistgen import SongMap, Station
-from playlistgen.app.stations import station_from_words
-from playlistgen.app.stations.from_words import search_for_words
+from playlistgen.app.stations.from_words import search_for_words, station_from_words
 from playlistgen.domain import InputError, NotFoundError, Tags, in_plain_words
 
 from support.planted import kind

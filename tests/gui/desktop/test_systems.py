@@ -14,7 +14,9 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from playlistgen import PlaylistgenError, Station
-from playlistgen.gui.desktop import Arrivals, Instance, instance, integration, macos, windows
+from playlistgen.gui.desktop import instance, integration, macos, windows
+from playlistgen.gui.desktop.arrivals import Arrivals
+from playlistgen.gui.desktop.instance import Instance
 
 
 @pytest.fixture

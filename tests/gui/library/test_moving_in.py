@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from playlistgen.app.playlists import Playlist
+from playlistgen.app.playlists.playlist import Playlist
 
 from support.driver import LEFT
 from support.other_players import write_itunes

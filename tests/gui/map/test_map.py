@@ -5,9 +5,8 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 
 from playlistgen import SongMap
-from playlistgen.app.playlists import Playlist
-from playlistgen.gui.map.marks import Target
-from playlistgen.gui.map.scene import Scene
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.gui.map.scene import Scene, Target
 from playlistgen.learn import hexagons
 
 from support.driver import LEFT

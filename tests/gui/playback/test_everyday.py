@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from playlistgen import Station
-from playlistgen.app.library import correct_tags
-from playlistgen.gui.settings.playback import PlaybackPage
+from playlistgen.app.library.corrections import correct_tags
+from playlistgen.gui.settings.dialog import PlaybackPage
 
 from support.driver import LEFT
 

@@ -2,8 +2,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
 from playlistgen import Station
-from playlistgen.app.playlists import Playlist
-from playlistgen.files.playlist_reading import read_playlist
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.files.playlists import read_playlist
 from playlistgen.gui.settings.steering import KeptOutPage, RestingPage
 
 from support.speakers import Recording

@@ -2,13 +2,15 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from playlistgen import Station
-from playlistgen.app.library import list_albums
-from playlistgen.app.playlists import Playlist, Shape, shaped_playlist
-from playlistgen.gui.playlists import choose_library
+from playlistgen.app.library.browsing import list_albums
+from playlistgen.app.playlists.generate import shaped_playlist
+from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.playlists.recipes import Shape
+from playlistgen.gui.playlists.importing import choose_library
 from playlistgen.gui.playlists.kinds import NewPlaylistDialog
 from playlistgen.gui.playlists.live import LiveDialog
 from playlistgen.gui.playlists.shaping import ShapeDialog
-from playlistgen.gui.settings import SettingsDialog
+from playlistgen.gui.settings.dialog import SettingsDialog
 from playlistgen.gui.songs.song_info import SongInfo
 
 SMALLEST = QSize(960, 500)

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playlistgen.learn import hexagons
-from playlistgen.learn.map import best_cells, find_regions, train_map
+from playlistgen.learn.map.regions import find_regions
+from playlistgen.learn.map.som import best_cells, train_map
 
 from support.metrics import random_metric, seeds
 

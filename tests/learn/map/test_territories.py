@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playlistgen.learn import hexagons
-from playlistgen.learn.map import REST, Division, arrange, pieces
+from playlistgen.learn.map.som import arrange
+from playlistgen.learn.map.territories import REST, Division, pieces
 
 from support.metrics import seeds
 

@@ -5,22 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.shelves import (
-    CalibratedSvm,
-    HeldOut,
+from playlistgen.learn.shelves import classifying
+from playlistgen.learn.shelves.classifying import CalibratedSvm, HeldOut, ShelfExamples
+from playlistgen.learn.shelves.hierarchies import (
     Hierarchy,
-    ShelfExamples,
     Utility,
     agglomerate,
-    classifying,
+    cosine_and_gradient,
     directions,
     learn_weights,
     members,
     sample_triples,
     tuned,
 )
-from playlistgen.learn.shelves.triples import cosine_and_gradient
-from playlistgen.learn.similarity import Metric, PackedVectors
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.packed import PackedVectors
 
 SEEDS = st.integers(0, 10**6)
 # 1 and 2 are parents; 3 and 4 lie under 1, and 5 under 2.

@@ -3,7 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.similarity import Metric, PackedVectors, facet_sums, fit_scaling, nearest, project
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.neighbours import nearest
+from playlistgen.learn.similarity.packed import PackedVectors
+from playlistgen.learn.similarity.scaling import facet_sums, fit_scaling, project
 
 from support.metrics import random_metric, seeds
 

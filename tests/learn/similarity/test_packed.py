@@ -3,8 +3,10 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from playlistgen.learn.map import best_cells
-from playlistgen.learn.similarity import Metric, PackedVectors, pack, project, squared_distances, steps_for
+from playlistgen.learn.map.som import best_cells
+from playlistgen.learn.similarity.metric import Metric, squared_distances
+from playlistgen.learn.similarity.packed import PackedVectors, pack, steps_for
+from playlistgen.learn.similarity.scaling import project
 
 SIZES = [40, 183, 1, 6, 32]
 SOURCES = [slice(0, 230), slice(230, 262)]

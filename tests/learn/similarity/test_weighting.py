@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.map import best_cells
-from playlistgen.learn.similarity import JudgedPoints, facet_means, fit_weights, weighting
+from playlistgen.learn.map.som import best_cells
+from playlistgen.learn.similarity import weighting
+from playlistgen.learn.similarity.weighting import JudgedPoints, facet_means, fit_weights
 
 from support.metrics import seeds
 

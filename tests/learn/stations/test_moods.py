@@ -3,9 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.similarity import Metric, PackedVectors
-from playlistgen.learn.stations import Examples, Sitting, follow, next_corner
+from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.similarity.packed import PackedVectors
+from playlistgen.learn.stations.corners import next_corner
+from playlistgen.learn.stations.following import Sitting, follow
 from playlistgen.learn.stations.habits import Occasions, opening_shares
+from playlistgen.learn.stations.svm import Examples
 
 from support.metrics import random_metric, seeds
 from support.planted import clusters

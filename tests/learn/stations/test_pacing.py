@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.stations import TOLERATED_MISSES, Turn, plan_turns
-from playlistgen.learn.stations.pacing import falls_due
+from playlistgen.learn.stations.pacing import TOLERATED_MISSES, Turn, falls_due, plan_turns
 
 
 @given(st.floats(0, 1), st.integers(0, 10**6))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from playlistgen.learn.similarity import GAMMA
+from playlistgen.learn.similarity.metric import GAMMA
 from playlistgen.learn.stations import svm
 
 from support.metrics import random_metric, seeds

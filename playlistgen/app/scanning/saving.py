@@ -1,17 +1,97 @@
-"""Storing the songs that were found in one file."""
+"""Storing the songs that were found in one file and their analysis, and knowing a file again at another path."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from playlistgen.app.catalog import save_tag_vectors
-from playlistgen.app.recordings import Joiner
-from playlistgen.app.scanning.moved_files import same_audio
+import numpy as np
+
+from playlistgen.app.catalog.tag_vectors import save_tag_vectors
+from playlistgen.app.recordings.joining import Joiner
 from playlistgen.audio.features.facets import ANALYSER
-from playlistgen.domain import Song, Status, Tags
+from playlistgen.domain import FeatureSource, Song, Status, Tags, shared_names
+from playlistgen.files.timeouts import holds_anything, within_reach
 from playlistgen.files.walk import FoundFile, title_from_name
 from playlistgen.files.worker_pool import Answer
-from playlistgen.store import NEVER_READ, Folder, KnownFile, Store
+from playlistgen.store import NEVER_READ, SET_ASIDE, Folder, KnownFile, Store
+
+# Tags at the end of a file shift the estimate of an MP3's length a little.
+_LEEWAY_SECONDS = 1.0
+
+
+def save_analysis(store: Store, sources: Sequence[FeatureSource], song: Song, answer: Answer) -> None:
+    if answer.trouble and not within_reach(song.path):
+        _set_offline(store, song)
+        return
+    is_new = song.status is not Status.READY  # otherwise its sound is as before
+    with store.transaction():
+        if answer.fingerprint and not store.files.confirm_fingerprint(song.id, answer.fingerprint):
+            store.files.read_again(song.id)
+            return
+        if not answer.vectors and not is_new and not song.reason:  # it was analysed once, so it gets a second try
+            store.songs.set_status(song.id, Status.READY, answer.reason)
+            return
+        if not answer.vectors:
+            status = Status.UNANALYSABLE if answer.trouble == "unanalysable" else Status.FAILED
+            store.songs.set_status(song.id, status, answer.reason, ANALYSER)
+            if answer.trouble == "unreachable":
+                store.files.read_again(song.id)
+            return
+        for source in sources:
+            if source.name in answer.vectors:
+                store.descriptors.save(song.id, source, np.array(answer.vectors[source.name], np.float32))
+            elif is_new and not source.from_tags:  # the model is away, and what it heard was of other audio
+                store.descriptors.remove(song.id, source)
+        if is_new or answer.energy is not None:
+            store.songs.set_heard(song.id, answer.heard, answer.energy)
+        save_tag_vectors(store, [song.id])
+        store.identities.save_sketch(song.id, answer.sketch)
+        store.songs.set_measures(song.id, answer.tempo, answer.loudness)
+        store.songs.set_status(song.id, Status.READY, "", ANALYSER)
+
+
+def _set_offline(store: Store, song: Song) -> None:
+    """With its whole music folder if that is away, so that its other songs need not time out one by one."""
+    store.files.set_online(store.files.of_songs([song.id]), False)
+    for folder in store.files.folders():
+        if song.path.is_relative_to(folder.path) and not holds_anything(folder.path):
+            store.files.set_online(store.files.online_in(folder.id), False)
+
+
+def same_audio(known: KnownFile, fingerprint: str, duration: float) -> bool:
+    return known.fingerprint == fingerprint != "" and abs(known.duration - duration) <= _LEEWAY_SECONDS
+
+
+class MissingFiles:
+    """Files that are not where they were: by fingerprint or, if never analysed, by size and time."""
+
+    def __init__(self, files: Iterable[KnownFile]) -> None:
+        self._files: dict[object, list[KnownFile]] = defaultdict(list)
+        self.claimed: set[int] = set()
+        for file in files:
+            self.add(file)
+
+    def add(self, file: KnownFile) -> None:
+        if file.size != SET_ASIDE:
+            self._files[file.fingerprint or (file.size, file.modified_ns)].append(file)
+
+    def has(self, fingerprint: str) -> bool:
+        return bool(self._files.get(fingerprint))
+
+    def claim(self, found: FoundFile, fingerprint: str, duration: float) -> KnownFile | None:
+        """The file that `found` used to be. Each is given out once."""
+
+        def shared_ending(file: KnownFile) -> tuple[int, bool]:
+            return shared_names(file.relative, found.relative), not file.hidden
+
+        for key in (fingerprint, (found.size, found.modified_ns)):
+            candidates = self._files.get(key, [])
+            if fitting := [file for file in candidates if abs(file.duration - duration) <= _LEEWAY_SECONDS]:
+                candidates.remove(origin := max(fitting, key=shared_ending))
+                self.claimed.add(origin.id)
+                return origin
+        return None
 
 
 @dataclass(frozen=True)

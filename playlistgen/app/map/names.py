@@ -1,5 +1,9 @@
-"""Names for groups of songs. Each is true of most of its group: a tag, words for the sound, or both."""
+"""Names for the map's regions and other groups of songs.
 
+Each is true of most of its group: a tag, words for the sound, or both.
+"""
+
+import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, count
@@ -8,10 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from playlistgen.app.catalog import NO_NAMES, Catalog, name_key
-from playlistgen.app.library import Library
-from playlistgen.domain import Ints, Song, facet_slices, fold, in_plain_words
-from playlistgen.learn.similarity import weighted_norms
+from playlistgen.app.catalog.snapshot import Catalog, weight_vector
+from playlistgen.app.catalog.tag_vectors import NO_NAMES, name_key
+from playlistgen.app.library.library import Library
+from playlistgen.app.map.snapshot import MapSnapshot, region_of_shelf
+from playlistgen.domain import TOP, Ints, Song, facet_slices, fold, in_plain_words
+from playlistgen.learn.map.som import best_cells
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.similarity.metric import weighted_norms
 
 SAMPLE = 80  # songs are enough to name a group
 TRUE_OF = 0.6
@@ -152,3 +160,56 @@ class GroupNamer:
             names[key] = next(name for name in choices if fold(name) not in used)
             used.add(fold(names[key]))
         return names
+
+
+def sample_of(catalog: Catalog, rows: Ints) -> Ints:
+    return rows[smallest(stable_random(catalog.ids[rows], 0), SAMPLE)]
+
+
+def _first_samples(snapshot: MapSnapshot) -> dict[int, Ints]:
+    """Of the songs that each region was laid out with, which no move changes."""
+    ground = snapshot.ground
+    laid = np.flatnonzero([not cell.by_hand for cell in ground.cells])
+    start = weight_vector(ground.similarity.start, ground.catalog.facets)
+    samples = {}
+    for region in np.unique(ground.regions[laid]).tolist():
+        anchors = [id_ for cell in ground.cells if cell.region == region for id_ in cell.anchors]
+        rows = sample_of(ground.catalog, np.unique(ground.rows(anchors)))
+        # An empty cell has its neighbours' songs for anchors.
+        samples[region] = rows[
+            ground.regions[laid[best_cells(ground.vectors[rows], ground.prototypes[laid], start)]] == region
+        ]
+    return samples
+
+
+class RegionNames:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._lock = threading.Lock()
+        self._namer = GroupNamer(library)
+        self._table: object = None  # of the songs that the namer has read
+        self._first_names: tuple[object, dict[int, str]] = None, {}  # and what they were made for
+
+    def of(self, snapshot: MapSnapshot) -> dict[int, str]:
+        """Territories have their shelves' names, and the listener's own stand. An empty region has no other."""
+        tree = snapshot.tree
+        names = {region_of_shelf(shelf): tree.shelves[shelf].name for shelf in tree.children(TOP)} | dict(
+            snapshot.names
+        )
+        regions = np.where(snapshot.homes >= 0, snapshot.regions[snapshot.homes], -1)
+        unnamed = sorted(set(snapshot.regions[snapshot.sizes > 0].tolist()) - names.keys())
+        samples = {region: sample_of(snapshot.catalog, np.flatnonzero(regions == region)) for region in unnamed}
+        taken = [*names.values(), *(shelf.name for shelf in tree.shelves.values())]
+        with self._lock:
+            first_names = self._as_laid_out(snapshot)
+            return names | self._namer.name(snapshot.catalog, samples, taken, first_names)
+
+    def _as_laid_out(self, snapshot: MapSnapshot) -> dict[int, str]:
+        layout = snapshot.layout, len(snapshot.all_cells)
+        if snapshot.catalog.table is not self._table:
+            self._table = snapshot.catalog.table
+            self._namer = GroupNamer(self._library)
+        elif self._first_names[0] == layout:
+            return self._first_names[1]
+        self._first_names = layout, self._namer.name(snapshot.catalog, _first_samples(snapshot), (), {})
+        return self._first_names[1]
