@@ -97,7 +97,7 @@ def add_pins_and_shelves(library, models, random):
         filings = ShelfDraft(library.store).filings()
         return MapEdit(learn_from(snapshot.catalog, pins, snapshot.all_cells, {}, filings), {})
 
-    MapUpkeep(song_map.shelves).change(pinned)
+    MapUpkeep(song_map.shelves).change(pinned, "pinning songs")
     paths = [(model.path.parent.name, model.artist.replace("/", " ") or model.title) for model in models]
     tops = len({top for top, _ in paths})
     filed = {

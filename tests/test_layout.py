@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from pkgutil import resolve_name
 
 import playlistgen
 
@@ -28,4 +29,12 @@ def test_no_two_classes_share_a_name():
 def test_the_window_opens_without_the_slow_libraries():
     script = "import sys, playlistgen.cli, playlistgen.gui.shell.launch; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"playlistgen.app.map.song_map", "playlistgen.gui.library.library_view"} & set(loaded)
     assert not {"av", "librosa", "mediafile", "onnxruntime", "PIL", "scipy", "sklearn", "soundfile"} & set(loaded)
+
+
+def test_everything_that_is_imported_late_exists():
+    calls = [node for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    names = [call.args[0].value for call in calls if getattr(call.func, "id", "") == "late"]
+    assert len(names) > 10
+    assert all(callable(resolve_name(f"playlistgen.gui.{name}")) for name in names)

@@ -4,7 +4,6 @@ import msgspec
 
 from playlistgen.app.library.corrections import set_corrections
 from playlistgen.app.library.library import Library
-from playlistgen.app.playlists.moving_in import take_back_import
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.recordings.joining import change_links
 from playlistgen.domain import ChangeKind, InputError, Link
@@ -28,6 +27,8 @@ def _take_back(library: Library, change: Change) -> str:
             library.similarity.undo()
             return ""  # it stays in the journal, for redo
         case ChangeKind.IMPORT:
+            from playlistgen.app.playlists.moving_in import take_back_import  # not needed at launch
+
             return take_back_import(library, change.subject)
         case ChangeKind.PLAYLIST:
             Playlist(library, change.subject).take_back(change)

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs only when it runs."""
+"""The command line. Slow libraries are imported only by the commands that need them."""
 
 import os
 import re
@@ -17,12 +17,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from playlistgen.cli.parser import build_parser
+    from playlistgen.cli.parser import parse
     from playlistgen.domain import PlaylistgenError, shown_path
 
     # argparse would take a search such as -genre:jazz for a flag, unless it has a space in it.
     words = [re.sub(r"^(?=-[A-Za-z]{3,}:)", " ", word) for word in arguments]
-    options = build_parser().parse_args(words)
+    options = parse(words)
     try:
         status = int(options.run(options) or 0)
         sys.stdout.flush()

@@ -50,11 +50,11 @@ def doctor(options: Namespace) -> int:
 
     if not options.self_test:
         return _report(usual_checks(options.library, options.model) | {"Desktop": _desktop})
-    from playlistgen.app.diagnostics.doctor import SelfTest
+    from playlistgen.app.diagnostics.self_test import SelfTest
     from playlistgen.app.library.library import Library
 
     def plots() -> str:
-        from playlistgen.evaluation.results import draw_samples
+        from playlistgen.evaluation.plots import draw_samples
 
         return draw_samples(library.data_folder)
 

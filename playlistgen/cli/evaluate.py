@@ -91,7 +91,7 @@ def _show(report: "Report", options: Namespace) -> None:
         print("\n\n".join("\n".join([title, *lines(table)]) for title, table in report.items()))
         say("± is half of the 95% confidence interval.")
     if options.plot:
-        from playlistgen.evaluation.results import plot_report
+        from playlistgen.evaluation.plots import plot_report
 
         plot_report(report, options.plot)
 
@@ -163,7 +163,7 @@ def _slides(data: "LabelledSongs", options: Namespace) -> None:
         rows = [[f"{curve.scenario}: {curve.method}", *_shares(*map(curve.at, shares))] for curve in curves]
         print_table([["agreement after moving", *(f"{share:.0%}" for share in shares)], *rows])
     if options.plot:
-        from playlistgen.evaluation.results import plot_agreement
+        from playlistgen.evaluation.plots import plot_agreement
 
         plot_agreement(curves, options.plot)
     else:

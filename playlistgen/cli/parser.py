@@ -1,27 +1,22 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from playlistgen import __version__
-from playlistgen.cli import (
-    backup,
-    doctor,
-    evaluate,
-    history,
-    library,
-    make_playlist,
-    playlists,
-    shelf,
-    song_map,
-    station,
-    steer,
-    window,
-)
+from playlistgen.cli import window
 from playlistgen.cli.common import Commands
 
+_MODULES = (
+    "library", "station", "steer", "song_map", "shelf", "make_playlist", "playlists", "history", "backup", "evaluate",
+    "doctor",
+)  # fmt: skip
+_TAKE_A_VALUE = ("--library", "--model")
 
-def build_parser() -> ArgumentParser:
+
+def build_parser(modules: Sequence[str] = _MODULES) -> ArgumentParser:
     parser = ArgumentParser(
         "playlistgen",
         description="A player for your own music files that learns what you want to hear. "
@@ -34,19 +29,16 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"playlistgen {__version__}")
     parser.set_defaults(run=window.play, paths=[], json=False)
     commands = Commands(parser, required=False)
-    for module in (
-        window,
-        library,
-        station,
-        steer,
-        song_map,
-        shelf,
-        make_playlist,
-        playlists,
-        history,
-        backup,
-        evaluate,
-        doctor,
-    ):
-        module.register(commands)
+    window.register(commands)
+    for name in modules:
+        import_module(f"playlistgen.cli.{name}").register(commands)
     return parser
+
+
+def parse(words: Sequence[str]) -> Namespace:
+    """Opening the window does not wait for the other commands to load."""
+    rest = list(words)
+    while rest and rest[0] in _TAKE_A_VALUE:
+        del rest[:2]
+    opens_window = rest[:1] in ([], ["play"])
+    return build_parser(() if opens_window else _MODULES).parse_args(words)

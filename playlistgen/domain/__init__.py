@@ -34,7 +34,6 @@ from playlistgen.domain.fields import (
 from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
 from playlistgen.domain.judgements import TOP, Judgement, SimilarityState
 from playlistgen.domain.listens import (
-    Counts,
     Ending,
     Excuse,
     HistoryEntry,
@@ -108,7 +107,6 @@ __all__ = [
     "TOP",
     "AudioError",
     "ChangeKind",
-    "Counts",
     "DamagedError",
     "Ending",
     "Excuse",

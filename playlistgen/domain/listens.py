@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 
 def full_play_progress(heard: float, duration: float) -> float:
@@ -146,8 +145,3 @@ class HistoryEntry:
         if self.verdict and (self.listen or self.verdict.occasion is Occasion.RECORDED):
             return _WHY_NOT_COUNTED[Excuse.TAKEN_BACK]
         return _WHY_NOT_COUNTED.get(self.listen.excuse or self.listen.ending, "") if self.listen else "left unmarked"
-
-
-class Counts(NamedTuple):
-    plays: int = 0
-    skips: int = 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from random import Random
@@ -11,7 +10,7 @@ import numpy as np
 
 from playlistgen.app.library.library import Library
 from playlistgen.app.stations.station import Station
-from playlistgen.app.stations.training import learn_lasting_taste, learn_taste
+from playlistgen.app.stations.training import learn_taste
 from playlistgen.domain import Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.listeners import Listener, Radio, listeners_for
@@ -22,7 +21,6 @@ from playlistgen.learn.stations.moods import Moods
 from playlistgen.learn.stations.svm import Examples
 
 SwitchOn = Callable[[int], AbstractContextManager[Radio]]  # from a random seed
-_RELEASED_REST = 200
 
 
 def _in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
@@ -58,15 +56,6 @@ class WithoutSittings(StationRadio):
         return self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id
 
 
-class ReleasedRules(StationRadio):
-    """An imitation of aa61b92, on today's descriptor: every label is a lasting taste, and every song rests as long."""
-
-    def _next_id(self) -> int:
-        picker = self.station.picker(learn=partial(learn_lasting_taste, follow=_in_one_mood))
-        resting = picker.heard_ids[: min(_RELEASED_REST, len(picker.scope) // 2)]
-        return replace(picker, heard_ids=resting, sitting_length=len(resting)).picks(1)[0].song_id
-
-
 class Shuffle:
     def __init__(self, count: int, random_seed: int) -> None:
         self._songs = range(count)
@@ -98,7 +87,6 @@ def measure_sittings(data: LabelledSongs, seeds: Sequence[int], on_listener: Cal
         methods: dict[str, SwitchOn] = {
             "playlistgen": partial(_new_station, StationRadio, library),
             "without sittings": partial(_new_station, WithoutSittings, library),
-            "released rules": partial(_new_station, ReleasedRules, library),
             "shuffle": lambda seed: nullcontext(Shuffle(count, seed)),
         }
         for title, listen in listeners_for(count).items():

@@ -61,12 +61,12 @@ def test_the_representations_run_from_files_to_a_plot(scanned, tmp_path, capsys)
     assert len(Image.open(tmp_path / "a.png").getcolors(10**6)) > 20
 
 
-def test_a_moody_listener_is_served_better_than_by_the_released_rules(monkeypatch):
+def test_a_moody_listener_is_served_better_with_moods_than_without(monkeypatch):
     title = "Another mood each day"
     monkeypatch.setattr(sittings, "listeners_for", lambda count: {title: listeners_for(count)[title]})
     table = sittings.measure_sittings(labelled(["a", "b", "c", "d"], 60, 1.0), [0], print)[title]
-    ours, released, shuffled = (table[name]["unwanted"].mean for name in ("playlistgen", "released rules", "shuffle"))
-    assert ours < 0.25 < released
+    ours, plain, shuffled = (table[name]["unwanted"].mean for name in ("playlistgen", "without sittings", "shuffle"))
+    assert ours < 0.25 < plain
     assert shuffled == pytest.approx(0.75, abs=0.1)
 
 

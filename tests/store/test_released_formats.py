@@ -17,6 +17,7 @@ from playlistgen.app.undo import undo_latest
 from playlistgen.domain import ChangeKind
 from playlistgen.store import schema
 
+from support.listener import listen_counts
 from support.music import calm, drums, write
 
 DATA = Path(__file__).parents[1] / "data"
@@ -54,7 +55,7 @@ def assert_whole(library):
         ("drums 3", "disliked"),
     ]
     assert station.verdict(song("calm 3")) == "liked"
-    assert list(library.listen_counts([song("calm 2").id]).values()) == [(1, 0)]
+    assert list(listen_counts(library, [song("calm 2").id]).values()) == [(1, 0)]
     assert not {"drums 2", "drums 3", "calm 4"} & {pick.title for pick in station.upcoming(20)}
     assert song("drums 4") not in next_round(station, 20).offered
     assert [pinned.title for pinned in song_map.pins()] == ["calm 7", "drums 6", "calm 5"]

@@ -41,3 +41,13 @@ class Listener:
     def lessons(self, station=None):
         history = (station or Station.my_mix(self.library)).history()
         return [(entry.listen.ending, entry.label) for entry in reversed(history) if entry.listen.ending]
+
+
+def listen_counts(library, song_ids):
+    """Plays and skips here, without those from other players."""
+    earlier = library.store.ratings.opinions()
+    counts = {}
+    for song in library.songs_by_id(song_ids):
+        past = earlier.get(song.id)
+        counts[song.id] = (song.plays - past.plays, song.skips - past.skips) if past else (song.plays, song.skips)
+    return {id_: own for id_, own in counts.items() if any(own)}

@@ -25,7 +25,6 @@ from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_proble
 from playlistgen.domain import (
     COLUMN_FIELDS,
     ChangeKind,
-    Counts,
     FeatureSource,
     InputError,
     Mask,
@@ -253,9 +252,6 @@ class Library:
 
     def is_empty(self) -> bool:
         return not self.store.songs.any()
-
-    def listen_counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
-        return self.store.listens.counts(song_ids)
 
     def counts(self) -> dict[Status, int]:
         return self.store.songs.count_by_status()

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from playlistgen.app import undo
 from playlistgen.app.library.browsing import album_of
 from playlistgen.app.library.library import Library
-from playlistgen.app.map.song_map import SongMap
 from playlistgen.app.playback.jukebox import Jukebox
 from playlistgen.app.playback.state import PlayState
 from playlistgen.app.stations.station import Station
@@ -20,6 +19,10 @@ from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.hub.indexer import Indexer
 from playlistgen.gui.hub.scanner import Scanner
+
+if TYPE_CHECKING:
+    from playlistgen.app.map.song_map import SongMap
+    from playlistgen.app.shelves.shelves import Shelves
 
 Result = TypeVar("Result")
 
@@ -48,8 +51,6 @@ class Hub(QObject):
         # The player makes dozens of short calls to start a song, and after each it waits this long for a busy thread.
         sys.setswitchinterval(0.001)
         self.library = library
-        self.song_map = SongMap(library)
-        self.shelves = self.song_map.shelves
         self.background = Background()
         self.background.failed.connect(self.notify)
         self.covers = Covers(self.background)
@@ -73,6 +74,16 @@ class Hub(QObject):
         self._saving = QTimer(self, interval=_SAVE_MS)
         self._saving.timeout.connect(lambda: self.jukebox.save() if self.state.playing else None)
         self._saving.start()
+
+    @cached_property
+    def song_map(self) -> "SongMap":
+        from playlistgen.app.map.song_map import SongMap  # not needed at launch
+
+        return SongMap(self.library)
+
+    @property
+    def shelves(self) -> "Shelves":
+        return self.song_map.shelves
 
     @property
     def state(self) -> PlayState:

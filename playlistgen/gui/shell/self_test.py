@@ -7,7 +7,7 @@ from contextlib import closing
 
 from PySide6.QtWidgets import QApplication
 
-from playlistgen.app.diagnostics.doctor import require
+from playlistgen.app.diagnostics.self_test import require
 from playlistgen.app.library.library import Library
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.view import MapView

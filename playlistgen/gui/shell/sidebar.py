@@ -15,12 +15,10 @@ from playlistgen.domain import Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import Carry
 from playlistgen.gui.playlists.actions import add_songs, new_playlist
-from playlistgen.gui.playlists.kinds import NewPlaylistDialog
-from playlistgen.gui.shelves.actions import choose_shelf
+from playlistgen.gui.shell.late import late
 from playlistgen.gui.songs.dragging import SONGS, dragged_songs
 from playlistgen.gui.songs.queueing import enqueue
 from playlistgen.gui.stations.actions import add_seeds
-from playlistgen.gui.stations.new_station import NewStationDialog
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.layout import tip
 
@@ -75,13 +73,14 @@ class Sidebar(QListWidget):
 
     def _list_places(self) -> list[SidebarItem]:
         hub = self._hub
+        shelve = late("shelves.actions:choose_shelf", hub)
         places = [
             SidebarItem("Now playing", "play-circle-outline", "now playing", on_drop=partial(enqueue, hub)),
             SidebarItem("Library", "music-box-multiple-outline", "library"),
             SidebarItem(
                 "Map", "hexagon-multiple-outline", "map", on_drop=lambda ids: hub.go("map", Carry(ids)), opens=True
             ),
-            SidebarItem("Shelves", "bookshelf", "shelves", on_drop=partial(choose_shelf, hub), opens=True),
+            SidebarItem("Shelves", "bookshelf", "shelves", on_drop=shelve, opens=True),
         ]
         if self._problems:
             places.append(SidebarItem(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))
@@ -101,7 +100,7 @@ class Sidebar(QListWidget):
                 "New station",
                 "plus",
                 on_drop=start,
-                command=lambda: NewStationDialog(self, hub).open(),
+                command=lambda: late("stations.new_station:NewStationDialog")(self, hub).open(),
             )
         )
         places += [SidebarItem("Playlists"), SidebarItem("Liked songs", "thumb-up-outline", "liked")]
@@ -112,7 +111,12 @@ class Sidebar(QListWidget):
         create = partial(new_playlist, hub)
         return [
             *places,
-            SidebarItem("New playlist", "plus", on_drop=create, command=lambda: NewPlaylistDialog(hub).open()),
+            SidebarItem(
+                "New playlist",
+                "plus",
+                on_drop=create,
+                command=lambda: late("playlists.kinds:NewPlaylistDialog")(hub).open(),
+            ),
         ]
 
     def _on_changed(self, topics: set[Topic]) -> None:

@@ -14,24 +14,12 @@ from playlistgen.domain import Topic
 from playlistgen.gui.desktop.integration import DesktopIntegration
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import View
-from playlistgen.gui.library.library_view import LibraryView
-from playlistgen.gui.library.pages import AlbumView, ArtistView, LikedView, SimilarView
-from playlistgen.gui.map.view import MapView
-from playlistgen.gui.playback.now_playing import NowPlaying
 from playlistgen.gui.playback.player_bar import OutputNotice, PlayerBar
-from playlistgen.gui.playlists.importing import choose_library, choose_playlist
-from playlistgen.gui.playlists.view import PlaylistView
-from playlistgen.gui.scanning.opening import Welcome, choose_folder, open_paths
-from playlistgen.gui.scanning.problems_view import ProblemsView
 from playlistgen.gui.scanning.status import ModelNotice, ScanStatus
-from playlistgen.gui.settings.dialog import SettingsDialog
+from playlistgen.gui.shell.late import late
 from playlistgen.gui.shell.sidebar import Sidebar
-from playlistgen.gui.shell.song_menu import fill_song_menu
-from playlistgen.gui.shelves.view import ShelvesView
 from playlistgen.gui.songs.dragging import dragged_paths
 from playlistgen.gui.stations.actions import forget_listening, rest_playing_song
-from playlistgen.gui.stations.tune_view import TuneView
-from playlistgen.gui.stations.view import StationView
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action, icon_button
 from playlistgen.gui.widgets.dialogs import Toast
@@ -39,19 +27,19 @@ from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import column, label, panel, row
 
 _VIEWS: dict[str, Callable[[Hub], View]] = {
-    "welcome": Welcome,
-    "now playing": NowPlaying,
-    "library": LibraryView,
-    "album": AlbumView,
-    "artist": ArtistView,
-    "liked": LikedView,
-    "map": MapView,
-    "shelves": ShelvesView,
-    "station": StationView,
-    "tune": TuneView,
-    "playlist": PlaylistView,
-    "similar": SimilarView,
-    "problems": ProblemsView,
+    "welcome": late("scanning.opening:Welcome"),
+    "now playing": late("playback.now_playing:NowPlaying"),
+    "library": late("library.library_view:LibraryView"),
+    "album": late("library.pages:AlbumView"),
+    "artist": late("library.pages:ArtistView"),
+    "liked": late("library.pages:LikedView"),
+    "map": late("map.view:MapView"),
+    "shelves": late("shelves.view:ShelvesView"),
+    "station": late("stations.view:StationView"),
+    "tune": late("stations.tune_view:TuneView"),
+    "playlist": late("playlists.view:PlaylistView"),
+    "similar": late("library.pages:SimilarView"),
+    "problems": late("scanning.problems_view:ProblemsView"),
 }
 _STEPS_BACK = 50
 
@@ -131,7 +119,9 @@ class Window(QMainWindow):
         self._trail: deque[tuple[str, object]] = deque(maxlen=_STEPS_BACK)
         hub.went.connect(self._go)
         hub.went_back.connect(self._go_back)
-        hub.song_menu_opening.connect(lambda menu, song_ids: fill_song_menu(menu, hub, song_ids))
+        hub.song_menu_opening.connect(
+            lambda menu, song_ids: late("shell.song_menu:fill_song_menu")(menu, hub, song_ids)
+        )
         hub.noticed.connect(self.toast.tell)
         hub.state_changed.connect(self._show_title)
         hub.changed.connect(self._on_changed)
@@ -160,7 +150,7 @@ class Window(QMainWindow):
     def receive(self, paths: list[Path]) -> None:
         """From the desktop, or a second launch."""
         self.come_forward()
-        open_paths(self.hub, paths)
+        late("scanning.opening:open_paths")(self.hub, paths)
 
     def leave(self) -> None:
         """Quits, even if closing the window would not."""
@@ -170,12 +160,13 @@ class Window(QMainWindow):
     def _menu_button(self) -> QToolButton:
         hub = self.hub
         menu = QMenu(self)
+        choose_playlist = late("playlists.importing:choose_playlist", hub)
         install(self, menu, [
-            Command("Add a music folder…", "Ctrl+O", lambda: choose_folder(self, hub)),
+            Command("Add a music folder…", "Ctrl+O", late("scanning.opening:choose_folder", self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
-            Command("Move in from iTunes or another player…", "", lambda: choose_library(hub)),
-            Command("Import a playlist…", "Ctrl+I", lambda: choose_playlist(hub, "save")),
-            Command("Start a station from a playlist file…", "", lambda: choose_playlist(hub, "station")),
+            Command("Move in from iTunes or another player…", "", late("playlists.importing:choose_library", hub)),
+            Command("Import a playlist…", "Ctrl+I", partial(choose_playlist, "save")),
+            Command("Start a station from a playlist file…", "", partial(choose_playlist, "station")),
             Command("Forget the latest evening", "", lambda: forget_listening(hub)),
             Command("Undo", "Ctrl+Z", self._undo),
             Command("Redo", "Ctrl+Shift+Z", hub.redo),
@@ -189,7 +180,7 @@ class Window(QMainWindow):
         ])  # fmt: skip
         menu.addSeparator()
         install(self, menu, [
-            Command("Settings…", "Ctrl+,", lambda: SettingsDialog(self, hub).open()),
+            Command("Settings…", "Ctrl+,", lambda: late("settings.dialog:SettingsDialog")(self, hub).open()),
             Command("Quit", "Ctrl+Q", self.leave),
         ])  # fmt: skip
         made = icon_button("menu", "Menu", None, role="dim")
@@ -268,7 +259,7 @@ class Window(QMainWindow):
         # Never the proposed action: a "move" would tell the file manager to delete the files.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        open_paths(self.hub, dragged_paths(event.mimeData()), playlists_to="save")
+        late("scanning.opening:open_paths")(self.hub, dragged_paths(event.mimeData()), playlists_to="save")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hub.save_setting("window", bytes(self.saveGeometry().toHex().data()).decode())

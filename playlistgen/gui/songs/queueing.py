@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent
 
 from playlistgen.domain import counted
 from playlistgen.gui.hub.hub import Hub
-from playlistgen.gui.songs.song_info import SongInfo
 from playlistgen.gui.widgets.stars import stars_typed
 
 
@@ -28,5 +27,7 @@ def handle_song_key(hub: Hub, event: QKeyEvent, selected_ids: Callable[[], list[
     elif queues:
         enqueue(hub, song_ids, 0 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else None)
     else:
+        from playlistgen.gui.songs.song_info import SongInfo  # not needed at launch
+
         SongInfo(hub, song_ids).open()
     return True

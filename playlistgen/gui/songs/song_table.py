@@ -132,10 +132,6 @@ class SongTable(QTableView):
     def ids(self) -> Sequence[int]:
         return self.songs.ids
 
-    @property
-    def shown_columns(self) -> Sequence[str]:
-        return self._shown
-
     def show_songs(self, ids: Sequence[int], keep_place: bool = True) -> None:
         if ids == self.ids:
             return

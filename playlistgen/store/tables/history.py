@@ -11,7 +11,6 @@ from itertools import starmap
 from typing import NamedTuple
 
 from playlistgen.domain import (
-    Counts,
     Ending,
     Excuse,
     HistoryEntry,
@@ -22,7 +21,7 @@ from playlistgen.domain import (
     Verdict,
     is_full_play,
 )
-from playlistgen.store.database import AMONG, AMONG_COPIES, SHOWN, Database
+from playlistgen.store.database import AMONG_COPIES, SHOWN, Database
 
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
 
@@ -76,11 +75,6 @@ class Listens:
         """Plays and skips, without those that came late in an unattended run."""
         condition = f"station_id = ? AND label IS NOT NULL AND unattended <= ? {_NEWEST_FIRST} LIMIT ?"
         return self._select(condition, [station_id, longest_run, count])
-
-    def counts(self, song_ids: Sequence[int]) -> dict[int, Counts]:
-        sql = f"SELECT id, plays - earlier_plays, skips - earlier_skips FROM songs WHERE id {AMONG}"
-        rows = self._db.rows(sql, [json.dumps(list(song_ids))])
-        return {id_: Counts(int(plays), int(skips)) for id_, plays, skips in rows if plays or skips}
 
     def add(self, station_id: int | None, listen: Listen) -> int:
         """Under its own id, or a new one if that is 0. Returns the id."""

@@ -9,6 +9,7 @@ import pytest
 from playlistgen import Station
 from playlistgen.app.playback.jukebox import Jukebox
 
+from support.listener import listen_counts
 from support.music import drums, write
 from support.speakers import wait_until
 
@@ -63,7 +64,7 @@ def test_a_full_play_and_a_skip(speakers, jukebox, two_kinds, long, lessons):
     jukebox.skip()
     assert lessons() == [("finished", "played"), ("next", "skipped")]
     assert jukebox.state.song.id == long[1]
-    assert two_kinds.listen_counts([short, long[0]]) == {short: (1, 0), long[0]: (0, 1)}
+    assert listen_counts(two_kinds, [short, long[0]]) == {short: (1, 0), long[0]: (0, 1)}
 
 
 def test_broken_truncated_and_missing_files_teach_nothing_and_are_passed(

@@ -15,7 +15,7 @@ from playlistgen.app.stations.steering import steer_station
 from playlistgen.domain import StorageError
 from playlistgen.store import database
 
-from support.listener import Listener
+from support.listener import Listener, listen_counts
 from support.planted import kind
 
 SONGS = [1, 2, 3, 4]
@@ -53,7 +53,7 @@ def test_next_after_nine_tenths_is_a_full_play(me, library, heard, label, counts
     me.play_list("List", SONGS, 0)
     me.hear(heard)
     me.skip()
-    assert (me.lessons(), me.sounding, library.listen_counts([1])) == ([("next", label)], 2, {1: counts})
+    assert (me.lessons(), me.sounding, listen_counts(library, [1])) == ([("next", label)], 2, {1: counts})
 
 
 def test_previous_takes_a_skip_or_a_dislike_back(me):
@@ -311,7 +311,7 @@ def test_nine_tenths_and_a_quit_is_one_full_play(library):
         after.hear(5)
         after.skip()
         assert after.lessons() == [("quit", "played"), ("next", None)]
-    assert library.listen_counts([1]) == {1: (1, 0)}
+    assert listen_counts(library, [1]) == {1: (1, 0)}
 
 
 def test_history_says_why_a_listen_was_not_counted(me, library):

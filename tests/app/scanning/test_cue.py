@@ -11,6 +11,7 @@ from playlistgen.domain import InputError, Tags
 from playlistgen.files import cue
 from playlistgen.files.playlists import write_playlist
 
+from support.listener import listen_counts
 from support.music import tone, write
 from support.speakers import Recording, wait_until
 
@@ -133,7 +134,7 @@ def test_consecutive_tracks_play_without_a_break(speakers, empty, album):
         wait_until(lambda: not jukebox.state.playing)
     loud = np.flatnonzero(recording.levels() > 0.15)
     assert (len(loud) / 100, np.diff(loud[100:]).max()) == (pytest.approx(9, abs=0.4), 1)
-    assert [counts.plays for counts in empty.listen_counts([song.id for song in songs]).values()] == [1, 1, 1]
+    assert [plays for plays, _ in listen_counts(empty, [song.id for song in songs]).values()] == [1, 1, 1]
 
 
 titles = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=20)

@@ -9,6 +9,7 @@ from playlistgen.domain import InputError, Label, NotFoundError, Tags
 from playlistgen.learn.stations.pacing import Turn
 from playlistgen.learn.stations.svm import BACKGROUND_SONGS
 
+from support.listener import listen_counts
 from support.planted import kind
 
 
@@ -228,7 +229,7 @@ def test_a_verdict_is_no_listen(plant):
     mix.record(library.song(1), "liked")
     mix.record(library.song(2), "disliked")
     assert [(entry.label, entry.listen) for entry in mix.history()] == [("disliked", None), ("liked", None)]
-    assert library.listen_counts([1, 2]) == {}
+    assert listen_counts(library, [1, 2]) == {}
 
 
 def test_a_clock_that_was_far_ahead_neither_overrules_verdicts_nor_repeats_songs(plant):
