@@ -21,7 +21,6 @@ from playlistgen import Station
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.gui.songs.song_model import COLUMNS
 from playlistgen.learn.similarity.metric import GAMMA
-from playlistgen.learn.stations.svm import COST
 
 LABELS, REPEATS, LAUNCHES = 40, 20, 5
 # Each prints a line once its window has been painted and its loop is free.
@@ -61,7 +60,9 @@ def learning(library):
         song = station.outlook(UP_NEXT).picks[0][0]
         times.append(time.perf_counter() - began)
     examples, vectors = station.picker().taste.examples, library.catalog().metric.vectors
-    svm = SVC(C=COST, gamma=GAMMA).fit(vectors[examples.rows], examples.weights > 0, np.abs(examples.weights))
+    svm = SVC(C=library.parameters.cost, gamma=GAMMA).fit(
+        vectors[examples.rows], examples.weights > 0, np.abs(examples.weights)
+    )
     plain = timed(lambda: [svm.decision_function(part) for part in np.array_split(vectors, 10)])
     ratio = plain / np.median(times[LABELS:])
     print(f"  label to Up next: {milliseconds(times[LABELS:])}; a plain SVC {plain:.2f} s, {ratio:.0f} times that")

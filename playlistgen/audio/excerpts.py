@@ -16,8 +16,9 @@ from playlistgen.audio.samples import SampleReader
 from playlistgen.domain import AudioError, Floats, UnanalysableError
 
 RATE = 22_050
-EXCERPTS = 3
-FURTHER_EXCERPTS = 2  # heard where the first leave the singer or the beat in doubt
+EXCERPTS = 3  # for the model and the sketch
+SOUND_EXCERPTS = 4  # for the other facets, since a texture is less steady than a style
+MOST_EXCERPTS = 5  # where those leave the singer or the beat in doubt
 EXCERPT_SECONDS = 6.0
 SHORTEST_SECONDS = 2.0
 SILENCE = 10 ** (-70 / 20)

@@ -10,6 +10,7 @@ from playlistgen.cli.common import (
     ProgressLine,
     add_jobs,
     add_json,
+    open_library,
     print_json,
     print_table,
     say,
@@ -26,12 +27,16 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("evaluate", evaluate, "measure the learning with simulated listeners")
+    parser = commands.add(
+        "evaluate", evaluate, "measure the learning with real listening histories or simulated listeners"
+    )
     parser.add_argument(
         "source",
+        nargs="?",
         type=Path,
         metavar="SOURCE",
-        help="a folder whose sub-folders are the labels, or a CSV table of features with a label column",
+        help="a folder of listening histories, a folder whose sub-folders are the labels, or a CSV table of features "
+        "with a label column; without one, your own history is replayed, and is not changed",
     )
     parser.add_argument(
         "--experiment",
@@ -53,9 +58,10 @@ def register(commands: Commands) -> None:
 
 
 def evaluate(options: Namespace) -> None:
+    from playlistgen.evaluation.histories import history_files
     from playlistgen.evaluation.libraries import analyse_folder, blend, read_table
 
-    is_table = options.source.is_file()
+    is_table = bool(options.source) and options.source.is_file()
     experiment = options.experiment or ("slides" if is_table else "picks")
     if options.plot and (experiment == "map" or options.plot.suffix.lower() not in _PLOT_SUFFIXES):
         options.usage_error("--plot takes a name ending in .png, .svg or .pdf, and the map experiment has no plot")
@@ -63,6 +69,9 @@ def evaluate(options: Namespace) -> None:
         raise NotFoundError(f"There is no folder at {shown_path(options.plot.parent)}.")
     if options.songs and experiment != "sittings":
         options.usage_error("--songs goes with --experiment sittings")
+    if not options.source or (not options.experiment and history_files(options.source)):
+        _histories(options)
+        return
     progress = ProgressLine()
     data = (
         read_table(options.source)
@@ -94,6 +103,20 @@ def _show(report: "Report", options: Namespace) -> None:
         from playlistgen.evaluation.plots import plot_report
 
         plot_report(report, options.plot)
+
+
+def _histories(options: Namespace) -> None:
+    from playlistgen.evaluation.histories import history_files, measure_histories, own_history, read_history
+
+    if options.experiment:
+        options.usage_error("--experiment needs a SOURCE")
+    if options.source:
+        histories = [read_history(path, options.seed) for path in history_files(options.source)]
+    else:
+        with open_library(options) as library:
+            histories = [own_history(library, options.seed)]
+    say(f"Replaying {sum(len(history.songs) for history in histories):,} listens, which takes some minutes.")
+    _show(measure_histories(histories, lambda name: say(f"Listener: {name}")), options)
 
 
 def _picks(data: "LabelledSongs", options: Namespace) -> None:

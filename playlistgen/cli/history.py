@@ -1,10 +1,20 @@
-"""import, rate, info, lyrics, correct and same: what is known of songs besides their sound."""
+"""history, import, rate, info, lyrics, correct and same: what is known of songs besides their sound."""
 
+import time
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playlistgen.cli.common import Commands, add_encoding, add_json, open_library, print_json, say, whole_number
+from playlistgen.cli.common import (
+    Commands,
+    ProgressLine,
+    add_encoding,
+    add_json,
+    open_library,
+    print_json,
+    say,
+    whole_number,
+)
 from playlistgen.domain import (
     CORRECTABLE,
     MOST_STARS,
@@ -24,13 +34,20 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    summary = "import a playlist, or the library of iTunes, Music, Rhythmbox, Strawberry or Clementine"
+    parser = commands.add("history", history, "list all that you have listened to, newest first")
+    parser.add_argument("-n", type=whole_number(1, 10**7), default=50, help="how many (default 50)")
+    add_json(parser)
+    parser.add_argument("--export", type=Path, metavar="FILE", help="write all of it as a .scrobbler.log instead")
+    summary = (
+        "import a playlist; the library of iTunes, Music, Rhythmbox, Strawberry or Clementine; "
+        "or a listening history of Spotify, ListenBrainz, Last.fm or Rockbox"
+    )
     parser = commands.add("import", import_file, summary)
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
     parser.add_argument("--name", help="for a playlist; default: the file's name")
     parser.add_argument("--station", action="store_true", help="make its songs the seeds of a new station instead")
-    add_encoding(parser, "of a playlist that is not Unicode, such as cp1251")
-    parser.add_argument("--undo", action="store_true", help="take back the latest import of a library")
+    add_encoding(parser, "of a playlist or a history that is not Unicode, such as cp1251")
+    parser.add_argument("--undo", action="store_true", help="take back the latest import of a library or a history")
 
     parser = commands.add("rate", rate, "give a song stars")
     parser.add_argument("song", metavar="SONG")
@@ -56,19 +73,56 @@ def register(commands: Commands) -> None:
     parser.add_argument("--not", dest="differ", action="store_true", help="they are not the same song")
 
 
+def history(options: Namespace) -> None:
+    from playlistgen.app.library.history import export_log, timeline
+
+    with open_library(options) as library:
+        if options.export:
+            say(f"Wrote {counted(export_log(library, options.export), 'listen')} to {shown_path(options.export)}.")
+            return
+        entries = timeline(library, options.n)
+    if options.json:
+        print_json(
+            [
+                song_json(song) | {"at": entry.at, "label": entry.label, "source": source}
+                for song, entry, source in entries
+            ]
+        )
+        return
+    for song, entry, source in entries:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(max(0, entry.at)))
+        print(f"{when}\t{entry.label or 'not counted'}\t{song.caption}\t{source}")
+
+
 def import_file(options: Namespace) -> None:
     from playlistgen.app.playlists.other_libraries import read_foreign_library
     from playlistgen.app.undo import undo_latest
+    from playlistgen.files.listening_logs import is_log
 
     if options.undo == (options.file is not None):
         options.usage_error("give a FILE, or --undo")
     with open_library(options) as library:
         if options.undo:
             say(undo_latest(library, ChangeKind.IMPORT))
+        elif options.file.is_dir() or is_log(options.file):
+            _import_logs(library, options)
         elif foreign := read_foreign_library(options.file):
             _import_library(library, foreign, options)
         else:
             _import_playlist(library, options)
+
+
+def _import_logs(library: "Library", options: Namespace) -> None:
+    from playlistgen.app.library.history import import_logs
+
+    if options.name or options.station:
+        raise InputError(f"{shown_path(options.file)} is no playlist, and --name and --station are for playlists.")
+    progress = ProgressLine()
+    try:
+        result = import_logs(library, options.file, progress.show, options.encoding)
+    finally:
+        progress.clear()
+    say(f"{result}{' To take it back: playlistgen import --undo' if result.import_id else ''}")
 
 
 def _import_library(library: "Library", foreign: ForeignLibrary, options: Namespace) -> None:

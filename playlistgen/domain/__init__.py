@@ -34,6 +34,8 @@ from playlistgen.domain.fields import (
 from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
 from playlistgen.domain.judgements import TOP, Judgement, SimilarityState
 from playlistgen.domain.listens import (
+    BREAK_SECONDS,
+    CLOCK_TOLERANCE_SECONDS,
     Ending,
     Excuse,
     HistoryEntry,
@@ -41,6 +43,7 @@ from playlistgen.domain.listens import (
     Learning,
     Listen,
     Occasion,
+    Source,
     Verdict,
     full_play_progress,
     is_full_play,
@@ -49,6 +52,8 @@ from playlistgen.domain.other_players import (
     MOST_FOREIGN_SONGS,
     ForeignLibrary,
     ForeignSong,
+    LoggedListen,
+    LoggedTrack,
     PastUse,
     sane_count,
     sane_time,
@@ -94,6 +99,8 @@ from playlistgen.domain.text import (
 )
 
 __all__ = [
+    "BREAK_SECONDS",
+    "CLOCK_TOLERANCE_SECONDS",
     "COLUMN_FIELDS",
     "CORRECTABLE",
     "DIFFERENT_BELOW",
@@ -128,6 +135,8 @@ __all__ = [
     "LinkEvidence",
     "LinkKind",
     "Listen",
+    "LoggedListen",
+    "LoggedTrack",
     "Lyrics",
     "Mask",
     "ModelError",
@@ -140,6 +149,7 @@ __all__ = [
     "Song",
     "SongField",
     "SongGroup",
+    "Source",
     "Status",
     "StorageError",
     "Tags",

@@ -18,6 +18,7 @@ class Topic(StrEnum):
     RESTS = "rests"
     STATIONS = "stations"
     HISTORY = "listens"  # listens and verdicts
+    PAST = "past listens"  # one was deleted, or one changed that is not among the latest
     RATINGS = "ratings"  # stars, and what other players had counted
     SIMILARITY = "weights"  # judgements, and the weights learned from them
     MAP = "map"

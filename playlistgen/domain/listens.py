@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+BREAK_SECONDS = 2 * 3600  # ends a sitting
+CLOCK_TOLERANCE_SECONDS = 3600  # what is dated further ahead comes from a wrong clock
+
 
 def full_play_progress(heard: float, duration: float) -> float:
     """From 0 at the start to 1 at a full play, which is nine tenths of the song."""
@@ -47,6 +50,15 @@ class Ending(StrEnum):
     STOPPED = "stopped"
     QUIT = "quit"
     FAILED = "failed"
+
+
+class Source(StrEnum):
+    """What put a song on. A listen from another player's log has that player's name instead."""
+
+    STATION = "station"
+    CHOSEN = "chosen"
+    QUEUE = "queue"
+    LIST = "list"
 
 
 class Learning(StrEnum):
@@ -101,6 +113,7 @@ class Listen:
     label: Label | None  # played or skipped; None if it taught nothing, or a verdict was given during it
     unattended: int  # full plays in a row, this one included, with no sign of a listener
     excuse: Excuse | None = None
+    source: str = ""  # empty for one from before it was stored
 
 
 class Occasion(StrEnum):
@@ -130,6 +143,7 @@ class HistoryEntry:
     at: float
     listen: Listen | None
     verdict: Verdict | None
+    station_id: int | None = None
 
     @property
     def label(self) -> Label | None:

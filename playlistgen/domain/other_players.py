@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 MOST_FOREIGN_SONGS = 2_000_000
 _MOST_PLAYS = 10**7
@@ -45,3 +45,21 @@ class ForeignLibrary:
     identity: str  # the same for a later export of the same library; empty if its file names none
     songs: list[ForeignSong]
     playlists: list[tuple[str, list[int]]]  # names, and places in `songs`
+
+
+class LoggedTrack(NamedTuple):
+    """A song as a listening log names it: by its tags, or by its path on a player. Unknown facts are empty."""
+
+    artist: str
+    title: str
+    album: str = ""
+    seconds: float = 0.0
+    path: str = ""
+
+
+class LoggedListen(NamedTuple):
+    track: LoggedTrack
+    at: float  # when it began, as far as the log says
+    source: str  # the player or the service
+    heard: float  # seconds, or 0 if the log does not say
+    ended: Literal["played", "skipped", "stopped", "unknown"]

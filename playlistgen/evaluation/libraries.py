@@ -69,6 +69,11 @@ def library_from_vectors(
         yield library
 
 
+def forget_listening(library: Library) -> None:
+    """So that the next simulated listener does not inherit the last one's record."""
+    library.store.history.take_out(-math.inf, math.inf)
+
+
 def hear_tags(library: Library) -> None:
     """Gives the songs of `fill` the facets that a scan makes from their tags."""
     store = library.store

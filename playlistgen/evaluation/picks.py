@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import InputError, fold
-from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
+from playlistgen.evaluation.libraries import LabelledSongs, forget_listening, library_from_vectors
 from playlistgen.evaluation.results import Table, Tally
 from playlistgen.store import FOR_EVER
 
@@ -65,6 +65,7 @@ def product(data: LabelledSongs, random_seed: int, artists: Sequence[str] = ()) 
                 raise InputError("A simulated station ran out of songs by other artists.")
             finally:
                 made.delete()
+                forget_listening(library)
 
         yield Method(similar, station)
 

@@ -12,23 +12,26 @@ from playlistgen.app.library.library import Library
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.training import learn_taste
 from playlistgen.domain import Ints
-from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
+from playlistgen.evaluation.libraries import LabelledSongs, forget_listening, library_from_vectors
 from playlistgen.evaluation.listeners import Listener, Radio, listeners_for
 from playlistgen.evaluation.results import Report, Tally
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.stations.following import Moment, Sitting
 from playlistgen.learn.stations.moods import Moods
+from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.svm import Examples
 
 SwitchOn = Callable[[int], AbstractContextManager[Radio]]  # from a random seed
 
 
-def _in_one_mood(metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints) -> Moment:
+def _in_one_mood(
+    metric: Metric, earlier: Sequence[Sitting], present: Sitting, seeds: Ints, parameters: Parameters
+) -> Moment:
     """Every label is a lasting taste."""
     labels = sum((sitting.labels for sitting in (*earlier, present)), Examples.none())
     everything = np.ones(len(labels.rows), bool)
     moods = Moods(labels, np.zeros(len(everything), np.int64))
-    return Moment(metric, moods, everything, labels, ~everything, 1.0, seeds)
+    return Moment(metric, moods, everything, labels, 1.0, seeds, parameters)
 
 
 class StationRadio:
@@ -53,7 +56,9 @@ class WithoutSittings(StationRadio):
     """The same station, but for telling moods apart."""
 
     def _next_id(self) -> int:
-        return self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id
+        song_id = self.station.picker(learn=partial(learn_taste, follow=_in_one_mood)).picks(1)[0].song_id
+        self._library.offered[self.station.id] = [song_id]
+        return song_id
 
 
 class Shuffle:
@@ -77,6 +82,7 @@ def _new_station(kind: type[StationRadio], library: Library, random_seed: int) -
         radio = kind(library)
         yield radio
         radio.station.delete()
+        forget_listening(library)
 
 
 def measure_sittings(data: LabelledSongs, seeds: Sequence[int], on_listener: Callable[[str], None]) -> Report:

@@ -40,10 +40,14 @@ def known_encoding(name: str) -> str:
 
 
 def read_text(path: Path, encoding: str = USUAL_ENCODING) -> str:
+    return decode_text(for_reading(path).read_bytes(), encoding)
+
+
+def decode_text(data: bytes, encoding: str = USUAL_ENCODING) -> str:
     """`encoding` is for a file that is neither UTF-8 nor has a byte-order mark."""
     from charset_normalizer import from_bytes  # slow to import
 
     # Latin-1 takes any bytes. This order decides, and not how likely the words look.
     order = [codecs.lookup(name).name for name in ("utf-16", "utf-8", encoding, "latin-1")]
-    readings = from_bytes(for_reading(path).read_bytes(), cp_isolation=order, threshold=100, preemptive_behaviour=False)
+    readings = from_bytes(data, cp_isolation=order, threshold=100, preemptive_behaviour=False)
     return str(min(readings, key=lambda reading: order.index(codecs.lookup(reading.encoding).name))).strip()

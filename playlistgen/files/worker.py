@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playlistgen.audio.container import fingerprint, holds_video
-from playlistgen.audio.excerpts import EXCERPTS, FURTHER_EXCERPTS, excerpts_of, read_excerpts
+from playlistgen.audio.excerpts import EXCERPTS, MOST_EXCERPTS, SOUND_EXCERPTS, excerpts_of, read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.processes import answer_requests
 from playlistgen.domain import AudioError, ModelError, UnanalysableError, for_reading, one_line
@@ -52,8 +52,8 @@ def _analyse(job: AnalyseJob) -> Answer:
         except UnanalysableError as error:
             return Answer("unanalysable", str(error), answer.fingerprint)
         sounds = [excerpt.sound for excerpt in first]
-        for_tempo, for_voice = tee(excerpt.sound for excerpt in islice(excerpts, FURTHER_EXCERPTS))
-        description = describe(sounds, for_tempo)
+        for_sound, for_voice = tee(excerpt.sound for excerpt in islice(excerpts, MOST_EXCERPTS - EXCERPTS))
+        description = describe([*sounds, *islice(for_sound, SOUND_EXCERPTS - EXCERPTS)], for_sound)
         answer.sketch = sketch_of(first)
         answer.vectors[SOUND.name] = description.vector.tolist()
         answer.tempo = description.tempo

@@ -14,6 +14,7 @@ from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import NEVER_READ, SET_ASIDE, Folder, KnownFile
 from playlistgen.store.tables.history import Heard, HistoryRow
 from playlistgen.store.tables.journal import Change
+from playlistgen.store.tables.logs import KnownListen, NamedSong
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
 from playlistgen.store.tables.playlists import PlaylistState
 from playlistgen.store.tables.shelves import Rejection, Shelf, ShelfChange
@@ -35,8 +36,10 @@ __all__ = [
     "ImportRow",
     "ImportedItem",
     "KnownFile",
+    "KnownListen",
     "Layout",
     "MapState",
+    "NamedSong",
     "Place",
     "PlaylistState",
     "Plot",

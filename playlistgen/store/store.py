@@ -14,6 +14,7 @@ from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
 from playlistgen.store.tables.history import HistoryRows, Listens, Verdicts
 from playlistgen.store.tables.journal import Journal
+from playlistgen.store.tables.logs import Logs
 from playlistgen.store.tables.maps import Maps
 from playlistgen.store.tables.playback import Playback
 from playlistgen.store.tables.playlists import Playlists
@@ -40,6 +41,7 @@ class Store(Database):
         self.listens = Listens(self)
         self.verdicts = Verdicts(self)
         self.history = HistoryRows(self, self.listens, self.verdicts)
+        self.logs = Logs(self)
         self.similarity = SimilaritySteps(self)
         self.identities = Identities(self)
         self.recordings = Recordings(self)

@@ -14,6 +14,7 @@ from playlistgen.domain import PastUse
 from playlistgen.store.database import AMONG, IS_PLAY, IS_SKIP, Database
 
 _RECORDINGS_AT_ONCE = 5000
+_SCROBBLED = "listens.source IN ('Last.fm', 'ListenBrainz')"
 
 
 class _Tally(NamedTuple):
@@ -118,7 +119,9 @@ class _Facts:
         self._ratings = read("given_at, song_id, stars", f"ratings {own}")
         self._unloved = read("song_id", f"unloved {own}")
         self._listens = read(
-            f"sum({IS_PLAY}), total({IS_SKIP}), max(iif({IS_PLAY}, started_at, NULL))", f"listens {own}", "GROUP BY 1"
+            f"sum({IS_PLAY}), total({IS_SKIP}), max(iif({IS_PLAY}, started_at, NULL)), sum({IS_PLAY} AND {_SCROBBLED})",
+            f"listens {own}",
+            "GROUP BY 1",
         )
         self._verdicts = read(
             "label",
@@ -141,9 +144,9 @@ class _Facts:
         past = _past_use(imported) if imported else PastUse()
         loved = min(past.loved, 0) if self._unloved[recording] else past.loved
         liked = self._verdicts[recording][-1] == ["liked"] if self._verdicts[recording] else loved > 0
-        plays, skips, played = self._listens[recording][0] if self._listens[recording] else (0, 0, None)
-        # A player that counts in its library often writes the same count into the tags.
-        earlier_plays = max(past.plays, *(copy.tag_plays for copy in copies))
+        plays, skips, played, scrobbled = next(iter(self._listens[recording]), (0, 0, None, 0))
+        # A player that counts in its library often writes the same count into the tags, and scrobbles it.
+        earlier_plays = max(0, max(past.plays, *(copy.tag_plays for copy in copies)) - scrobbled)
         counts = (earlier_plays + plays, past.skips + int(skips), earlier_plays, past.skips)
         added = past.added or min((copy.listed_at for copy in copies if copy.listed_at is not None), default=None)
         played = max((time for time in (played, past.played) if time is not None), default=None)

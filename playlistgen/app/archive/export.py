@@ -14,6 +14,7 @@ from playlistgen.app.archive import format
 from playlistgen.app.library.library import Library
 from playlistgen.app.playlists.moving_in import MadePlaylist
 from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.recordings.logs import LOG
 from playlistgen.app.shelves.tree import ShelfTree
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import TOP, Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
@@ -83,9 +84,18 @@ def _listens(store: Store) -> list[format.ListenRecord]:
             row.judged_at,
             Excuse(row.excuse) if row.excuse else None,
             Label(row.own_label) if row.own_label else None,
+            row.source,
         )
         for row in store.history.everything()
     ]
+
+
+def _waiting(store: Store) -> list[format.WaitingRecord]:
+    tracks = store.logs.waiting_tracks()
+    records = {track: format.WaitingRecord(*track, []) for track in tracks}
+    for listen, _ in store.logs.waiting(tracks):
+        records[listen.track].listens.append((listen.at, listen.source, listen.heard, listen.ended))
+    return list(records.values())
 
 
 def _corrections(store: Store) -> list[format.CorrectionRecord]:
@@ -97,7 +107,7 @@ def _corrections(store: Store) -> list[format.CorrectionRecord]:
 
 def _imports(store: Store) -> Iterator[format.ImportRecord]:
     names = store.playlists.names()
-    for row in store.imports.all():
+    for row in (row for row in store.imports.all() if row.source != LOG):
         songs = [format.ImportedRecord(song_id, *use, item=item) for song_id, item, use in store.imports.items(row.id)]
         playlists = [
             format.MadeRecord(made.name, names.get(made.id), made.song_ids, made.before)
@@ -200,6 +210,7 @@ def gather(library: Library) -> format.Archive:
             links=[format.LinkRecord(link.pair, *link[2:]) for link in store.recordings.links()],
             old_encoding=store.settings.get("old encoding"),
             whole_works=store.settings.get("whole works"),
+            waiting=_waiting(store),
         )
 
 

@@ -88,6 +88,7 @@ class ListenRecord(Struct):
     judged_at: Seconds | None = None
     excuse: Excuse | None = None
     own_label: Label | None = None  # the listen's, where `label` is a verdict's
+    source: str = ""
 
     def __post_init__(self) -> None:
         if self.ending not in (None, *Ending, Occasion.RECORDED, Occasion.MARKED):
@@ -222,6 +223,17 @@ class MapRecord(Struct):
             raise ValueError("A pin names a cell that the map lacks")
 
 
+class WaitingRecord(Struct):
+    """A song that a log names and that is not in the library, with the time, source, seconds and end of each listen."""
+
+    artist: str
+    title: str
+    album: str
+    seconds: Seconds
+    path: str
+    listens: list[tuple[Seconds, str, Seconds, Literal["played", "skipped", "stopped", "unknown"]]]
+
+
 class _Heading(Struct):
     format: Literal["playlistgen"]
     version: int
@@ -247,6 +259,7 @@ class Archive(_Heading):
     links: list[LinkRecord] = []
     old_encoding: str | None = None
     whole_works: bool | None = None
+    waiting: list[WaitingRecord] = []
 
 
 def encode(archive: Archive) -> bytes:

@@ -6,7 +6,7 @@ only one, and its undo brings the earlier one back.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name
 from playlistgen.app.recordings.folder_rules import follow_folders
 from playlistgen.app.recordings.joining import Joiner, add_unseen_song, change_links
+from playlistgen.app.recordings.logs import adopt_waiting, keep_waiting
 from playlistgen.app.recordings.matcher import Matcher, Signs
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import (
@@ -33,6 +34,8 @@ from playlistgen.domain import (
     InputError,
     Link,
     LinkKind,
+    LoggedListen,
+    LoggedTrack,
     Tags,
     Topic,
     counted,
@@ -195,6 +198,7 @@ def restore_library(library: Library, path: Path) -> Restored:
         made = store.settings.get(key := f"restored {format.digest(archive)}", {"playlists": {}, "shelves": {}})
         restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history=bool(known_stations))
         restore_imports(store, archive, ids, made["playlists"])
+        keep_waiting(store, _waiting(archive))
         had_filings = bool(store.shelves.filed())
         shelves = restore_shelves(library, archive, shown, made["shelves"])
         store.settings.set(key, made)
@@ -202,6 +206,7 @@ def restore_library(library: Library, path: Path) -> Restored:
         joiner.store([link for link in links if link.kind is LinkKind.DIVIDED])  # now that there is history to pass on
         store.settle()
         folders_not_found = _restore_settings(library, archive)
+    adopt_waiting(store)
     if added and store.identities.any_here():
         library.new_scan().run_after_restore()
     lost = set(store.recordings.without_a_file(ids.values()))
@@ -210,6 +215,13 @@ def restore_library(library: Library, path: Path) -> Restored:
         lost.intersection(ids[song.id] for song in archive.songs if song.id in taught and not song.hidden)
     )
     return Restored(len(set(here.values())), len(set(offline.values())), map_replaced, folders_not_found)
+
+
+def _waiting(archive: format.Archive) -> Iterator[LoggedListen]:
+    for record in archive.waiting:
+        artist, title, album, path = map(one_line, (record.artist, record.title, record.album, record.path))
+        track = LoggedTrack(artist, title, album, record.seconds, path)
+        yield from (LoggedListen(track, at, one_line(by), heard, end) for at, by, heard, end in record.listens)
 
 
 def _known_stations(store: Store, archive: format.Archive, ids: SongIds) -> dict[str, int]:
@@ -257,6 +269,7 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             listen.judged_at,
             listen.excuse,
             listen.own_label,
+            one_line(listen.source),
         )
         for listen in archive.listens
     )

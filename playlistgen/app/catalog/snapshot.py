@@ -12,7 +12,7 @@ from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.packed import PackedVectors
 from playlistgen.learn.similarity.scaling import facet_sums
 from playlistgen.learn.similarity.weighting import facet_means
-from playlistgen.learn.stations.picking import SongKeys
+from playlistgen.learn.stations.scheduling import SongKeys
 from playlistgen.store import Space
 
 SongRows = NDArray[np.void]

@@ -15,6 +15,7 @@ from playlistgen.app.catalog.scaling import refit
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.library.index import Index
 from playlistgen.app.library.opinions import Opinions
+from playlistgen.app.library.record import Record, RecordCache
 from playlistgen.app.library.song_order import SongOrder, SongQuery
 from playlistgen.app.recordings.by_hand import Doubt, describe_loss, doubts, forget, same_song, separate
 from playlistgen.app.scanning.folder_diff import welcome_back
@@ -44,6 +45,7 @@ from playlistgen.domain import (
 from playlistgen.files.spelling import Speller, spellings
 from playlistgen.files.text import USUAL_ENCODING, known_encoding
 from playlistgen.files.timeouts import holds_anything, only_in_cloud
+from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.store import FOR_EVER, Store, asks_for_sound
 
 Value = TypeVar("Value")
@@ -71,10 +73,14 @@ class Library:
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
         self.store = Store(library_file(data_folder))
         self.similarity = PersonalSimilarity(self.store)
-        # Tests and evaluation replace these two.
+        # Tests and evaluation replace these three.
+        self.parameters = Parameters()
         self.sources: Sequence[FeatureSource] = SOURCES
         self.random_seed = 0
         self._catalogs = CatalogCache(self.store)
+        self._records = RecordCache(self.store)
+        # What `Station.upcoming` last answered, by station, so that `record` can tell a pick from a choice.
+        self.offered: dict[int, list[int]] = {}
         self.index = Index(self.store)
         self.order = SongOrder(self.store, self.index)
         self.opinions = Opinions(self.store)
@@ -184,6 +190,9 @@ class Library:
 
     def catalog(self) -> Catalog:
         return self._catalogs.current()
+
+    def record(self, catalog: Catalog) -> Record:
+        return self._records.current(catalog, self.opinions.of(catalog), self.parameters)
 
     def scope(self, catalog: Catalog, search: str = "") -> Mask:
         """The songs that match and that the listener has not put to rest."""

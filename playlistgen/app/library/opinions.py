@@ -3,7 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from playlistgen.domain import MOST_STARS, ChangeKind, InputError, PastUse, Topic, counted
+import numpy as np
+
+from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.domain import MOST_STARS, ChangeKind, Floats, InputError, Ints, PastUse, Topic, counted
 from playlistgen.store import Store
 
 _BY_STARS = {1: -1.0, 2: -0.6, 3: 0.0, 4: 0.7, 5: 1.0}
@@ -25,7 +28,7 @@ def _leaning(use: PastUse) -> float:
 class Opinions:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cached: tuple[object, dict[int, float]] = (None, {})
+        self._cached: tuple[object, Ints, Floats] = (None, np.empty(0, np.int64), np.empty(0, np.float32))
 
     def rate(self, song_ids: Iterable[int], stars: int | None) -> None:
         """None or 0 takes the stars away."""
@@ -42,13 +45,28 @@ class Opinions:
     def unlike(self, song_ids: Iterable[int]) -> None:
         self._store.ratings.unlike(song_ids)
 
-    def leanings(self) -> dict[int, float]:
-        """By song id, for a sample in which strong ones are likelier."""
+    def _every_leaning(self) -> tuple[Ints, Floats]:
+        """Song ids with their leanings, the likeliest to be drawn first."""
         revisions = self._store.revisions()
         key = (revisions[Topic.RATINGS], revisions[Topic.REMOVALS])
         if self._cached[0] != key:
             every = {id_: leaning for id_, use in self._store.ratings.opinions().items() if (leaning := _leaning(use))}
             # By the golden ratio, ids are spread evenly and always alike.
-            drawn = sorted(every, key=lambda id_: (id_ * 0.6180339887 % 1) / abs(every[id_]))[:_MOST_LEANINGS]
-            self._cached = (key, {id_: every[id_] for id_ in sorted(drawn)})
-        return self._cached[1]
+            ids = sorted(every, key=lambda id_: (id_ * 0.6180339887 % 1) / abs(every[id_]))
+            self._cached = (key, np.array(ids, np.int64), np.array([every[id_] for id_ in ids], np.float32))
+        return self._cached[1:]
+
+    def leanings(self) -> dict[int, float]:
+        """By song id, for a sample in which strong ones are likelier."""
+        ids, leanings = (values[:_MOST_LEANINGS].tolist() for values in self._every_leaning())
+        return dict(sorted(zip(ids, leanings, strict=True)))
+
+    def of(self, catalog: Catalog) -> Floats:
+        """The leaning for each row. A like on any station counts as five stars."""
+        ids, leanings = self._every_leaning()
+        rows = catalog.locate(ids)
+        recordings = catalog.keys.recording
+        by_recording = np.zeros(recordings.max(initial=0) + 1, np.float32)
+        by_recording[recordings[rows[rows >= 0]]] = leanings[rows >= 0]
+        by_recording[recordings[catalog.rows(self._store.verdicts.liked_songs())]] = 1
+        return by_recording[recordings]

@@ -73,7 +73,7 @@ def with_station_picks(
 ) -> Lineup:
     """The station picks twice: supposing that the playing song is heard out, and supposing that it is skipped."""
     played = skipped = None
-    if current and current.under_way and current.listen_id:
+    if current and current.under_way and current.listen_id and current.station.id == station.id:
         heard_out = ListenEnd(
             Ending.FINISHED, current.song.duration, attended=current.attended, resumed=current.resumed
         )

@@ -63,7 +63,7 @@ class ListenLog:
         assert playing.started_at is not None
         station = playing.station
         with self._store.transaction():
-            listen_id = playing.listen_id or station.begin(playing.song, playing.started_at).id
+            listen_id = playing.listen_id or station.begin(playing.song, playing.started_at, playing.entry.source).id
             if playing.dislike_to_store:
                 station.judge(playing.song, Label.DISLIKED, Occasion.PLAYING, listen_id)
             if end := playing.end:

@@ -30,7 +30,7 @@ from playlistgen.app.stations.labels import ListenEnd
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.steering import why_no_songs
 from playlistgen.audio.playback.player import Hearing, Player
-from playlistgen.domain import Ending, Label, Occasion, Song, StorageError, is_full_play
+from playlistgen.domain import Ending, Label, Occasion, Song, Source, StorageError, is_full_play
 
 TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
@@ -38,6 +38,10 @@ _THE_END_SECONDS = 5.0
 _MOST_FAILURES_IN_A_ROW = 5
 _REMEMBERED = 50
 _NOT_REPEATED = 10
+
+
+def _seed_entry(seed: Song) -> LineupEntry:
+    return LineupEntry(seed, Origin.CHOSEN, first_source=Source.STATION)
 
 
 class PlaybackRules:
@@ -75,7 +79,7 @@ class PlaybackRules:
         if not first:
             self._start_or_stop(next(iter(self._line_up().later), None))
             return
-        self._start(LineupEntry(first, Origin.CHOSEN), current.hearing if current and first.id == playing_id else None)
+        self._start(_seed_entry(first), current.hearing if current and first.id == playing_id else None)
         self.controls.resume()
 
     def play_list(self, title: str, song_ids: Sequence[int], first: int | None = None) -> None:
@@ -207,7 +211,7 @@ class PlaybackRules:
         if not self._station.exists:
             self._station = Station.my_mix(self._library)
             self._lineup_is_fresh = False
-            if (current := self.controls.current) and current.under_way:
+            if (current := self.controls.current) and current.under_way and not current.station.exists:
                 self._start(current.entry.as_chosen(), current.hearing)
 
     def plan(self) -> None:
@@ -230,7 +234,7 @@ class PlaybackRules:
         return PlayState(
             entry=self._as_listed_now(current.entry) if current else None,
             stopped=not (current and (current.under_way or current.hearing.position)),
-            liked=bool(current and self._station.verdict(current.song) is Label.LIKED),
+            liked=bool(current and current.station.verdict(current.song) is Label.LIKED),
             station_id=self._station.id,
             source=queue.playing_list.title if queue.playing_list else self._station.name,
             in_list=queue.playing_list is not None,
@@ -249,7 +253,8 @@ class PlaybackRules:
         if current := self.controls.current:
             hearing = current.hearing
             counted = current.resumed or bool(current.end and is_full_play(hearing.heard, current.song.duration))
-            point = ResumePoint(self._station.id, current.song.id, hearing.position, hearing.heard, up_next, counted)
+            song = (current.song.id, hearing.position, hearing.heard)
+            point = ResumePoint(self._station.id, *song, up_next, counted, current.entry.source)
             if current.under_way:
                 leave_bookmark(self._store, current.song, hearing.position)
         self._resume.save(point, self.queue, self.controls.output)
@@ -262,7 +267,12 @@ class PlaybackRules:
             self._station = station
         for song in self._library.songs_by_id([point.song_id] if point.song_id else []):
             heard = 0.0 if point.counted else point.heard
-            self._cue(LineupEntry(song, Origin.CHOSEN), point.position, heard, point.counted)
+            self._cue(
+                LineupEntry(song, Origin.CHOSEN, first_source=Source(point.source)),
+                point.position,
+                heard,
+                point.counted,
+            )
         reasons = dict(point.up_next)
         picks = [(song, reasons[song.id]) for song in self._library.songs_by_id(reasons) if song.id in reasons]
         lineup = chosen_lineup(self._library, self.queue)
@@ -363,7 +373,7 @@ class PlaybackRules:
         allowed = set(self._library.song_ids(self._station.options.search)) - {last_id}
         for seed in self._playable_seeds(self._station):
             if seed.id in allowed and self._station.verdict(seed) is not Label.DISLIKED:
-                return LineupEntry(seed, Origin.CHOSEN)
+                return _seed_entry(seed)
         self._notify(why_no_songs(self._station) or f"{self._station.name} has nothing left to play.")
         return None
 
@@ -381,11 +391,17 @@ class PlaybackRules:
             self.controls.put_on(hearing)
         self.queue.take(entry)
         started_at = self._library.now()
-        playing = Playing(entry, self._station, self.queue.playing_list, hearing, started_at, attended, resumed)
+        playing = Playing(
+            entry, self._taught_by(entry), self.queue.playing_list, hearing, started_at, attended, resumed
+        )
         self.controls.take_up(playing)
         self._log.note(playing)
         later = tuple(other for other in self._lineup.later if other.song.id != entry.song.id)
         self._lineup = replace(self._lineup, queued=(), later=later, if_skipped=None)
+
+    def _taught_by(self, entry: LineupEntry) -> Station:
+        """A song that the listener put on does not steer the playing station."""
+        return self._station if entry.source is Source.STATION else Station.my_mix(self._library)
 
     def _stop_player(self) -> None:
         self._player.stop()
@@ -394,7 +410,7 @@ class PlaybackRules:
     def _cue(self, entry: LineupEntry, position: float = 0.0, heard: float = 0.0, resumed: bool = False) -> None:
         hearing = Hearing(track_of(self._store, entry.song), position, heard)
         self._player.stop()
-        self.controls.take_up(Playing(entry, self._station, self.queue.playing_list, hearing, resumed=resumed))
+        self.controls.take_up(Playing(entry, self._taught_by(entry), self.queue.playing_list, hearing, resumed=resumed))
 
     def _end(self, ending: Ending) -> None:
         """Ends the listen. The song stays on the player until it is replaced or stopped."""

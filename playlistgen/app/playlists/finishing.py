@@ -72,7 +72,7 @@ def _like_them(library: Library, song_ids: Sequence[int]) -> tuple[Catalog, Ints
     if not seeds:
         raise InputError("The playlist has no analysed song to go by. Add one first.")
     evidence = Evidence(dict.fromkeys(seeds[:: 1 + len(seeds) // _MOST_SEEDS], 0.0))
-    taste = learn_lasting_taste(catalog, catalog.metric, evidence, 0.0, library.random_seed)
+    taste = learn_lasting_taste(catalog, catalog.metric, evidence, 0.0, library.random_seed, library.parameters)
     rows = _unused(library, catalog, song_ids)
     return catalog, rows[np.argsort(-taste.scores[rows], kind="stable")]
 

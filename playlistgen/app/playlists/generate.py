@@ -87,8 +87,10 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
     catalog = library.catalog()
     seed = library.random_seed
     seed_ids = list(dict.fromkeys(catalog.ids[_rows_of(library, catalog, seeds)].tolist()))
-    taste = learn_lasting_taste(catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed)
-    picker = Picker(taste, library.scope(catalog, search), seed_ids, seed)
+    taste = learn_lasting_taste(
+        catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed, library.parameters
+    )
+    picker = Picker(taste, library.record(catalog).out_of_sitting(), library.scope(catalog, search), seed_ids, seed)
     return _played_by(library, picker, length)
 
 
@@ -97,7 +99,9 @@ def playlist_from_station(station: Station, length: Length, search: str = "") ->
     picker = station.lasting_picker()
     library = station.library
     scope = picker.scope & library.scope(picker.catalog, search)
-    afresh = replace(picker, scope=scope, heard_ids=[], sitting_length=0, adventure=0.0)
+    afresh = replace(
+        picker, record=picker.record.out_of_sitting(), scope=scope, heard_ids=[], sitting_length=0, adventure=0.0
+    )
     return _played_by(library, afresh, length, _SEEDS_OF_A_STATION)
 
 

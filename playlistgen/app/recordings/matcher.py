@@ -1,17 +1,18 @@
-"""The one matcher: which songs of the library are the one that a file, a backup, a playlist or a player speaks of.
+"""The one matcher: which songs of the library are the one that a file, a backup, a playlist or a log speaks of.
 
 It goes by all that can be known without listening. Where there is sound to compare, `joining` lets that overrule it.
 """
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from playlistgen.domain import Identity, names_backwards, path_ending, search_key, shared_names
+from playlistgen.domain import Identity, LoggedTrack, names_backwards, path_ending, search_key, shared_names
 from playlistgen.files.discs import disc_in_name, is_stock_title
-from playlistgen.store import Store
+from playlistgen.store import NamedSong, Store
 
 SAME_LENGTH_SECONDS = 2.0
 # What rippers and players write when they know nothing.
@@ -19,6 +20,12 @@ _PLACEHOLDER = re.compile(
     r"(\d+ )?((audio ?)?track|titel|piste|pista|untitled|unknown|no)? ?(artist|title)? ?\d*|various( artists)?"
 )
 _GUEST = re.compile(r"(?i)[;,&/]|\b(?:and|feat|ft|featuring|with|vs)\b")
+_NOTE = re.compile(r"(?i)\s[-–—]\s|[(\[]|\s(?=(?:feat|ft|featuring)\b)")
+_SAME_TAKE = re.compile(
+    r"(?i)remaster|^(feat|ft|featuring|with|from)\b|\b(mono|stereo|explicit|deluxe|bonus track|radio edit)\b"
+    r"|\b(single|album|lp|original) (version|edit|mix)\b"
+)
+_OTHER_TAKE = re.compile(r"(?i)\b(live|remix|acoustic|demo|instrumental|karaoke|reprise)\b")
 _SAME_PATH, _FORMER_PATH = 1000, 999  # in place of a number of names
 
 Agreement = bool | None  # None if either side does not say
@@ -215,6 +222,57 @@ class Matcher:
             return Found([], [(signs.song.id, reason) for signs in (best, *rivals[:2])])
         song_ids = self._store.songs.of_files([best.song.file_id]) if best.whole_file else [best.song.id]
         return Found(song_ids, listed=best.song.listed or all(self._store.songs.shown(song_ids)))
+
+
+def _letters(text: str) -> str:
+    """Without what is written in many ways: case, accents, spaces, marks and "and"."""
+    words = re.findall(r"[^\W_]+", search_key(text))
+    return "".join(word for word in words if word != "and") or text.strip()
+
+
+def _plain_title(title: str) -> str:
+    """Without notes that leave it the same recording, such as "- Remastered 2011" and "(feat. Somebody)"."""
+    name, *notes = _NOTE.split(title)
+    kept = [note for note in notes if _OTHER_TAKE.search(note) or not _SAME_TAKE.search(note)]
+    return _letters(" ".join([name, *kept]))
+
+
+def _same_act(artist: str, other: str) -> bool:
+    """The first name of one credit is in the other, so a shared guest is not enough."""
+    own, theirs = (_names(_GUEST.split(each)[0]) for each in (artist, other))
+    return _letters(artist) == _letters(other) != "" or bool(own & _names(other) or theirs & _names(artist))
+
+
+def match_logged(store: Store, tracks: Collection[LoggedTrack]) -> dict[LoggedTrack, NamedSong]:
+    """A log gives a path, or else a title and an artist, and seldom a length."""
+    matcher = Matcher(store)
+    titles = {track: _plain_title(track.title) for track in tracks if track.title}
+    wanted = set(titles.values())
+    with store.long_snapshot():
+        by_path = {
+            track: store.songs.shown(matcher.find(Identity([track.path], duration=track.seconds)).song_ids)[:1]
+            for track in tracks
+            if track.path
+        }
+    path_ids = {id_ for ids in by_path.values() for id_ in ids}
+    by_id = {}
+    by_title = defaultdict(list)
+    for song in store.logs.named_songs():
+        if (title := _plain_title(song.title)) in wanted:
+            by_title[title].append(song)
+        if song.id in path_ids:
+            by_id[song.id] = song
+    found = {track: by_id[id_] for track, ids in by_path.items() for id_ in ids if id_ in by_id}
+    for track, title in titles.items():
+        if songs := [song for song in by_title[title] if _same_act(track.artist, song.artist)]:
+            found[track] = max(songs, key=partial(_fit, track))
+    return found
+
+
+def _fit(track: LoggedTrack, song: NamedSong) -> tuple[int, ...]:
+    same_album = _plain_title(track.album) == _plain_title(song.album)
+    same_names = [_letters(track.artist) == _letters(song.artist), _letters(track.title) == _letters(song.title)]
+    return same_names[0], same_album, _near(track.seconds, song.duration), same_names[1], -song.id
 
 
 def _are_copies(one: Signs, other: Signs) -> bool:

@@ -14,6 +14,7 @@ from random import Random
 from playlistgen.app.catalog.scaling import refit_if_due
 from playlistgen.app.recordings.folder_rules import follow_folders
 from playlistgen.app.recordings.joining import Joiner
+from playlistgen.app.recordings.logs import adopt_waiting
 from playlistgen.app.scanning.folder_diff import FolderDiff, checked_paths
 from playlistgen.app.scanning.saving import FileChange, save_analysis
 from playlistgen.audio.features.facets import ANALYSER, STYLE
@@ -151,6 +152,7 @@ class Scan:
             self._list(diff)
             if self._settle_links() or self._report.listed:
                 follow_folders(self._store)
+            adopt_waiting(self._store)
             if analyse:
                 self._sketch_taught_songs()
                 self._analyse_all()

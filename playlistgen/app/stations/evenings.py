@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.stations.sittings import BREAK_SECONDS
-from playlistgen.domain import ChangeKind, InputError, counted
+from playlistgen.domain import BREAK_SECONDS, ChangeKind, InputError, counted
 
 _REACH_SECONDS = 7 * 86_400
 

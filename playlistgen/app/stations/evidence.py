@@ -1,4 +1,4 @@
-"""What a station has been told, and the same as labels on rows of the catalog."""
+"""The first step of a pick: what a station has been told, as weighted labels on rows of the catalog."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,10 +9,11 @@ import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.stations.course import Course
-from playlistgen.app.stations.labels import DELIBERATE_WEIGHT, implicit_weights, signed_strength, unwitnessed
-from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, into_sittings, sitting_at
-from playlistgen.domain import Floats, Ints, Label, Listen, Mask, Verdict
+from playlistgen.app.stations.labels import implicit_weights, signed_strength
+from playlistgen.app.stations.sittings import into_sittings, sitting_at
+from playlistgen.domain import CLOCK_TOLERANCE_SECONDS, Floats, Ints, Label, Listen, Verdict
 from playlistgen.learn.stations.following import Sitting
+from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.svm import Examples
 
 # These bound the cost of retraining, however long the station has been listened to.
@@ -41,7 +42,6 @@ class Timeline(NamedTuple):
     earlier: list[Sitting]
     present: Sitting
     faded: Floats  # each label's weight in the SVM; 0 for a verdict, which is counted apart
-    unwitnessed: Mask
 
 
 class _Event(NamedTuple):
@@ -49,7 +49,6 @@ class _Event(NamedTuple):
     row: int
     strength: float
     faded: float
-    unwitnessed: bool = False
 
 
 def _labels(events: Sequence[_Event]) -> Examples:
@@ -60,7 +59,8 @@ def _labels(events: Sequence[_Event]) -> Examples:
 class EvidenceRows:
     """One row stands for each recording, since its copies share their labels."""
 
-    def __init__(self, catalog: Catalog, evidence: Evidence) -> None:
+    def __init__(self, catalog: Catalog, evidence: Evidence, parameters: Parameters) -> None:
+        self._parameters = parameters
         self._evidence = evidence
         told = {verdict.song_id for verdict in evidence.verdicts} | {listen.song_id for listen in evidence.listens}
         rows = catalog.rows(
@@ -95,7 +95,8 @@ class EvidenceRows:
         """Seeds, likes and dislikes."""
         wanted = self.rows([id_ for id_, label in self._standing if label is not Label.DISLIKED])
         unwanted = self.rows(self.disliked_ids)
-        return Examples.alike(wanted, DELIBERATE_WEIGHT) + Examples.alike(unwanted, -DELIBERATE_WEIGHT)
+        weight = self._parameters.deliberate_weight
+        return Examples.alike(wanted, weight) + Examples.alike(unwanted, -weight)
 
     def leanings(self) -> Examples:
         by_row = {self._row(id_): leaning for id_, leaning in self._evidence.leanings.items()}
@@ -116,10 +117,8 @@ class EvidenceRows:
             for verdict in verdicts
         ]
         events += [
-            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen), faded, is_unwitnessed)
-            for listen, faded, is_unwitnessed in zip(
-                listens, implicit_weights(listens, now), unwitnessed(listens), strict=True
-            )
+            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen, self._parameters), faded)
+            for listen, faded in zip(listens, implicit_weights(listens, now, self._parameters), strict=True)
         ][::-1]
         return sorted((event for event in events if event.row >= 0), key=lambda event: event.at)
 
@@ -135,5 +134,4 @@ class EvidenceRows:
             into_sittings(np.array([event.at for event in earlier]), _labels(earlier)),
             sitting_at(began, _labels(present)),
             np.array([event.faded for event in (*earlier, *present)], np.float32),
-            np.array([event.unwitnessed for event in (*earlier, *present)], bool),
         )

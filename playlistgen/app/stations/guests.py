@@ -1,8 +1,7 @@
 """Guests: playing without learning, on any station, until the sitting ends."""
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.stations.sittings import BREAK_SECONDS, CLOCK_TOLERANCE_SECONDS
-from playlistgen.domain import Topic
+from playlistgen.domain import BREAK_SECONDS, CLOCK_TOLERANCE_SECONDS, Topic
 
 NOTHING_LEARNED = "Guests is on, so nothing is learned."
 _VISIT = "guests"  # the setting: when they were last known to be there, and when they will be taken to have left

@@ -4,16 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen, full_play_progress, is_full_play
+from playlistgen.learn.stations.parameters import Parameters
 
-# More than a play and a skip, however many of them one song has gathered.
-DELIBERATE_WEIGHT = 3.0
-MOST_IMPLICIT_WEIGHT = 2.0
-LATE_SKIP_WEIGHT = 0.3
-TRUSTED_RUN = 5
 # Past this, a play in an unattended run weighs under 0.02 and is not even read.
 LONGEST_RUN = 40
-HALF_LIFE_DAYS = 180
-HALF_LIFE_LISTENS = 150
 
 
 @dataclass(frozen=True)
@@ -48,32 +42,15 @@ def lesson_of(end: ListenEnd, duration: float, learning: Learning, guests: bool 
     return Excuse.PASSED_OVER if end.at_its_end or end.ending is Ending.FINISHED else Label.SKIPPED
 
 
-def _strength(listen: Listen) -> float:
+def signed_strength(listen: Listen, parameters: Parameters) -> float:
     if listen.label is Label.PLAYED:
-        return min(1.0, (TRUSTED_RUN / max(listen.unattended, 1)) ** 2)
+        return min(1.0, (parameters.trusted_run / max(listen.unattended, 1)) ** 2)
     share = full_play_progress(listen.heard, listen.duration)
     # A skip that was heard in full was relabelled in History, so it counts fully.
-    return 1.0 if share >= 1 else 1 - (1 - LATE_SKIP_WEIGHT) * share
+    return -1.0 if share >= 1 else (1 - parameters.late_skip_weight) * share - 1
 
 
-def signed_strength(listen: Listen) -> float:
-    return _strength(listen) if listen.label is Label.PLAYED else -_strength(listen)
-
-
-def unwitnessed(listens: Sequence[Listen]) -> Iterator[bool]:
-    """For listens given newest first, whether each may have played to an empty room.
-
-    Nobody knows when the listener left, so that holds for all of a long unattended run but its first song.
-    """
-    run = later = 0
-    for listen in listens:
-        if listen.unattended >= later:
-            run = listen.unattended
-        later = listen.unattended
-        yield run > TRUSTED_RUN and listen.unattended > 1
-
-
-def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
+def implicit_weights(listens: Sequence[Listen], now: float, parameters: Parameters) -> Iterator[float]:
     """Signed weights of plays and skips, given newest first.
 
     They fade with time, and with the weight of what came after rather than its count, so a night's unattended
@@ -83,7 +60,7 @@ def implicit_weights(listens: Sequence[Listen], now: float) -> Iterator[float]:
     now -= now % 3600
     since = 0.0
     for listen in listens:
-        strength = signed_strength(listen)
+        strength = signed_strength(listen, parameters)
         days = max(0.0, now - listen.started_at) / 86_400
-        yield strength * 0.5 ** (days / HALF_LIFE_DAYS + since / HALF_LIFE_LISTENS)
+        yield strength * 0.5 ** (days / parameters.half_life_days + since / parameters.half_life_listens)
         since += abs(strength)

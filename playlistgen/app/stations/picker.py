@@ -1,33 +1,30 @@
-"""Which songs a station may play now, and in what order."""
+"""The third step of a pick: how likely each song is to be heard through, which may be played now, and in what order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
+from playlistgen.app.library.record import Record
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.sittings import HEARD_READ
 from playlistgen.app.stations.taste import Taste
 from playlistgen.domain import Floats, Ints, Mask, Status
-from playlistgen.learn.sampling import stable_random
-from playlistgen.learn.stations.pacing import TOLERATED_MISSES, Turn, expected_misses, freshened, plan_turns
-from playlistgen.learn.stations.picking import SPACING, pick
+from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.stations.parameters import Parameters
+from playlistgen.learn.stations.record import Doubles, chance_of
+from playlistgen.learn.stations.scheduling import Turn, expected_misses, frontier, plan_turns, schedule, shortlist
 
-# Pauses, in songs of the station. None is longer than half the songs that it may play.
-REST_SONGS = 200  # of a liked song, while new ones go down well
-SHORTEST_REST = 3  # of a liked song from an earlier sitting, while they do not
-REST_IN_SITTING = 20  # of a liked song from this sitting, when nothing else is likely to be wanted
+USUAL_ADVENTURE = 0.1
+_SHORTEST_REST = 3  # songs, also across a break
 _DRY_MISSES = 0.6
 _LITTLE = 4
 _FEWEST_KNOWN = 10
-_SKIPPED_BEFORE = 0.5  # in SVM scores
-# Even at its most adventurous, a station plays something familiar now and then.
-_MOST_ADVENTURE = 0.6
-# Once a listener has turned something down, variety is worth only a song that is nearly as good.
-_CLOSENESS = 0.75
+_USUAL_SONGS = 50  # the latest that were heard, whose sound the usual chance of a play goes with
+_MOST_FAVOURITES = 300
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Pick:
 @dataclass(frozen=True)
 class Picker:
     taste: Taste
+    record: Record
     scope: Mask  # the station's search, less what the listener has put to rest
     seed_ids: Sequence[int]
     random_seed: int
@@ -52,6 +50,32 @@ class Picker:
     @property
     def catalog(self) -> Catalog:
         return self.taste.catalog
+
+    @property
+    def _parameters(self) -> Parameters:
+        return self.record.parameters
+
+    def chances(self, rows: Ints) -> Doubles:
+        """That each would be heard through if it were played now."""
+        record = self.record
+        log_odds = record.log_odds + record.merit[rows] + record.momentum[rows]
+        if self.taste.trained:
+            scores = self.taste.scores
+            usual = self.catalog.rows(self.heard_ids[:_USUAL_SONGS])
+            if not len(usual):
+                usual = smallest(-scores, _USUAL_SONGS)
+            log_odds += self._parameters.sound_weight * record.trust * (scores[rows] - scores[usual].mean())
+        return chance_of(log_odds)
+
+    @cached_property
+    def _trust(self) -> float:
+        """In the sound. A station that was asked for one keeps to it, whatever else the listener would sit through."""
+        return 1.0 if self.seed_ids or not self.taste.trained else self.record.trust
+
+    @cached_property
+    def _middling(self) -> float:
+        scores = self.taste.scores[self._ready]
+        return float(np.median(scores[:: 1 + len(scores) // 10_000])) if len(scores) else 0.0
 
     @cached_property
     def _ready(self) -> Mask:
@@ -84,8 +108,9 @@ class Picker:
 
     @cached_property
     def _unheard(self) -> Mask:
-        """In this sitting. Once the station has played nearly all that it may, the earlier half counts too."""
-        unheard = self._rested(SHORTEST_REST) & (self.ages >= self.sitting_length)
+        """In this sitting, from wherever. Once all that the station may play was heard, the earlier half counts too."""
+        unheard = self._rested(_SHORTEST_REST) & (self.ages >= self.sitting_length)
+        unheard &= ~self.catalog.copies(self.record.sitting_ids)
         left = unheard & (self._ready | self._unanalysed) & self._allowed
         return unheard if left.any() else self._rested(self.sitting_length)
 
@@ -101,7 +126,7 @@ class Picker:
     def _dry(self) -> bool:
         """The songs that are new to this mood are likely to be skipped."""
         new = self._on_course & self._unheard & ~self._liked
-        return expected_misses(self.taste.miss_rate, self.taste.scores[new], 1)[0] >= _DRY_MISSES
+        return expected_misses(self.taste.miss_rate, self.taste.scores[new], 1, self._parameters)[0] >= _DRY_MISSES
 
     @property
     def little_left(self) -> bool:
@@ -128,30 +153,67 @@ class Picker:
 
     def _returning(self, liked: Mask, misses: float) -> Ints:
         """The longest unheard first. The rest yields as new songs become likelier to be skipped."""
-        unheard = liked & self._unheard
-        due = unheard & self._rested(REST_SONGS)
-        if misses > TOLERATED_MISSES or self.taste.searching or (self.taste.in_doubt and self.taste.settled):
-            due = unheard
-        if not unheard.any() and self._dry:
-            due = liked & self._rested(REST_IN_SITTING)
-        rows = np.flatnonzero(due)
+        taste = self.taste
+        is_needed = misses > self._parameters.tolerated_misses or taste.searching or (taste.in_doubt and taste.settled)
+        rows = np.flatnonzero(liked if is_needed else liked & self._rested(self._parameters.rest))
         return rows[np.argsort(-self.ages[rows], kind="stable")]
+
+    def _fitting(self, wanted: Mask) -> Mask:
+        """The songs that sound near enough to what is wanted for their record to count."""
+        if not self.taste.trained:
+            return wanted
+        scores = self.taste.scores
+        best = scores[wanted].max(initial=self._middling)
+        return np.asarray(wanted & (self._trust * (best - scores) <= (best - self._middling) / 2))
+
+    def _favourites(self, fitting: Mask) -> Ints:
+        rows, claims = self.record.favourites(fitting)
+        return rows[smallest(-claims * self.chances(rows).astype(np.float32), _MOST_FAVOURITES)] if len(rows) else rows
+
+    def _may_replace(self, candidates: Ints) -> Callable[[Ints, int], Mask]:
+        """Once the listener has turned something down, variety is worth only a song that sounds nearly as good."""
+        taste = self.taste
+        if not len(taste.examples.rejected) or self._trust < 1 / 2:
+            return lambda rows, best: np.ones(len(rows), bool)
+        tolerable = np.zeros(len(taste.scores), bool)
+        tolerable[candidates] = taste.tolerable(candidates)
+        leads = taste.scores - self._middling
+        return lambda rows, best: tolerable[rows] & (leads[rows] >= self._parameters.spacing_closeness * leads[best])
 
     def _ranked(self, wanted: Mask, count: int) -> list[Pick]:
         catalog = self.catalog
         taste = self.taste
-        liked = wanted & self._liked
-        new = np.flatnonzero(wanted & self._unheard & ~liked)
-        scores = freshened(taste.scores, self.ages, min(HEARD_READ, self._half))
-        scores[taste.skipped] -= _SKIPPED_BEFORE
-        misses = expected_misses(taste.miss_rate, scores[new], max(1, min(count, int(wanted.sum()))))
-        share = _MOST_ADVENTURE * self.adventure if taste.trained and taste.settled and not self.course.stay else 0
-        probing = taste.in_doubt and (taste.settled or misses[0] > TOLERATED_MISSES)
-        turns = plan_turns(self.turn, misses, share, probing)[:count]
-        returning = self._returning(liked, misses[0])
-        before = catalog.rows(self.heard_ids[:SPACING] or self.seed_ids[:1])[::-1].tolist()
-        closeness = _CLOSENESS if len(taste.examples.rejected) else 0
-        picked = pick(scores, new, returning, catalog.keys, before, turns, taste.tolerable, closeness, self.random_seed)
+        parameters = self._parameters
+        wanted = wanted & self._unheard
+        fitting = self._fitting(wanted)
+        fatigue = parameters.fatigue * np.maximum(1 - self.ages / max(1, min(HEARD_READ, self._half)), 0)
+        by_sound = np.asarray(taste.scores - fatigue, np.float32)
+        # The log odds, in the SVM's units. Songs that do not fit can only lose by their record.
+        merit = self.record.merit / np.float32(parameters.sound_weight)
+        scores = self._trust * taste.scores - fatigue + np.where(fitting, merit, np.minimum(merit, 0))
+        share = self.record.favourite_share * (1 - self.adventure) / (1 - USUAL_ADVENTURE)
+        # What the listener has been playing comes in the turns for favourites, and so leaves the others free.
+        lately = catalog.copies(self.record.lately_played_ids) & bool(share)
+        new = np.flatnonzero(wanted & ~self._liked & ~lately)
+
+        turn_count = max(1, min(count, int(wanted.sum())))
+        misses = [
+            self._trust * each for each in expected_misses(taste.miss_rate, by_sound[new], turn_count, parameters)
+        ]
+        is_daring = taste.trained and taste.settled and not self.course.stay
+        probing = taste.in_doubt and (taste.settled or misses[0] > parameters.tolerated_misses)
+        adventure = parameters.most_adventure * self.adventure * is_daring
+        turns = plan_turns(self.turn, misses, share, adventure, probing, parameters.tolerated_misses)[:count]
+
+        best = shortlist(scores, new, catalog.keys, count)
+        pools = {
+            Turn.NEW: best,
+            Turn.RETURN: self._returning(wanted & self._liked, misses[0]),
+            Turn.FAVOURITE: self._favourites(fitting) if share else best[:0],
+            Turn.ADVENTURE: frontier(by_sound, new, best, self.random_seed) if Turn.ADVENTURE in turns else best[:0],
+        }
+        before = catalog.rows(self.heard_ids[: parameters.spacing] or self.seed_ids[:1])[::-1].tolist()
+        picked = schedule(pools, turns, catalog.keys, before, parameters.spacing, self._may_replace(best))
         return [Pick(int(catalog.ids[row]), turn) for row, turn in picked]
 
     def _at_random(self, among: Mask, count: int) -> list[Pick]:

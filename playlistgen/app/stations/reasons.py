@@ -1,11 +1,13 @@
 """Why a station picked a song, in words."""
 
+import time
+
 from playlistgen.app.catalog.tag_vectors import genre_keys
 from playlistgen.app.library.library import Library
 from playlistgen.app.stations.picker import Pick, Picker
 from playlistgen.app.stations.taste import Resemblance
 from playlistgen.domain import Song, fold, in_plain_words
-from playlistgen.learn.stations.pacing import Turn
+from playlistgen.learn.stations.scheduling import Turn
 
 # What a listener would call each facet. Those that are left out mean little to one.
 _PLAIN_FACETS = {
@@ -22,6 +24,13 @@ _PLAIN_FACETS = {
     "Era": "era",
 }
 _SAME_ERA_YEARS = 10
+_LATELY_DAYS = 14
+_LONG_UNHEARD_DAYS = 60
+_FAVOURITE_PLAYS = 1.5  # chosen, and faded
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
 
 
 def _unshared_tags(song: Song, other: Song) -> set[str]:
@@ -48,11 +57,30 @@ def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
     return f"Much like “{wanted.title}” in {' and '.join(ways[:2]) or 'sound'}"
 
 
+def _remembered(library: Library, picker: Picker, pick: Pick) -> str:
+    """What the listener's own record says for it, or nothing."""
+    song = next(iter(library.songs_by_id([pick.song_id])), None)
+    if not song or not song.played:
+        return ""
+    days = (picker.record.now - song.played) / 86_400
+    if days > _LONG_UNHEARD_DAYS:
+        heard = time.localtime(max(0, song.played))
+        return f"Not heard since {_MONTHS[heard.tm_mon - 1]}" + (f" {heard.tm_year}" if days > 330 else "")
+    if pick.turn is not Turn.FAVOURITE:
+        return ""
+    times_chosen = picker.record.totals.chosen_lately[picker.catalog.keys.recording[picker.catalog.rows([song.id])]]
+    if times_chosen.sum() < _FAVOURITE_PLAYS:
+        return "You chose this lately" if days < _LATELY_DAYS else "You have chosen this before"
+    return "A favourite this month"
+
+
 def reason_for(library: Library, picker: Picker, pick: Pick) -> str:
     taste = picker.taste
     unlike = "Unlike what came before" if picker.course.turns else "Unlike what you skipped"
     if picker.course.stay:
         return "Close to where you chose to stay"
+    if remembered := _remembered(library, picker, pick):
+        return remembered
     if pick.turn is Turn.RETURN:
         return "Another corner of what you like" if taste.searching else "You have liked this before"
     if taste.searching:

@@ -10,16 +10,13 @@ import msgspec
 import numpy as np
 
 from playlistgen.app.stations.course import Nudge
-from playlistgen.domain import Floats
+from playlistgen.domain import BREAK_SECONDS, CLOCK_TOLERANCE_SECONDS, Floats
 from playlistgen.learn.stations.following import Sitting
 from playlistgen.learn.stations.svm import Examples
 from playlistgen.store import Store
 
-BREAK_SECONDS = 2 * 3600
 HEARD_READ = 5000  # songs of a station, after which one counts as unheard again
 _NUDGES = "nudges"  # among the options of a station
-# What is dated further ahead than this comes from a wrong clock.
-CLOCK_TOLERANCE_SECONDS = 3600
 
 _SATURDAY = 5
 _END_OF_DATES = 4e9  # some systems have no calendar far from the present

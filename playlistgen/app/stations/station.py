@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
+
 from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name, unused_name
 from playlistgen.app.stations.course import Course
@@ -12,10 +14,11 @@ from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
 from playlistgen.app.stations.guests import guests_present, set_guests
 from playlistgen.app.stations.labels import LONGEST_RUN, ListenEnd, lesson_of
 from playlistgen.app.stations.outlook import Outlook, outlook_of
-from playlistgen.app.stations.picker import Picker
-from playlistgen.app.stations.sittings import CLOCK_TOLERANCE_SECONDS, present_sitting
+from playlistgen.app.stations.picker import USUAL_ADVENTURE, Picker
+from playlistgen.app.stations.sittings import present_sitting
 from playlistgen.app.stations.training import Learner, learn_lasting_taste, learn_taste
 from playlistgen.domain import (
+    CLOCK_TOLERANCE_SECONDS,
     Ending,
     Excuse,
     FacetWeights,
@@ -27,6 +30,7 @@ from playlistgen.domain import (
     NotFoundError,
     Occasion,
     Song,
+    Source,
     Status,
     Verdict,
     is_unicode,
@@ -35,11 +39,12 @@ from playlistgen.store import MY_MIX_ID
 
 MOST_SEEDS = 500
 _RUN_BREAK_SECONDS = 1800
+_OFFERED_NEXT = 3  # a song from further down Up next was the listener's own choice
 
 
 @dataclass(frozen=True)
 class StationOptions:
-    adventure: float = 0.1  # from 0, familiar, to 1
+    adventure: float = USUAL_ADVENTURE  # from 0, familiar, to 1
     learning: str = Learning.EVERYTHING.value
     search: str = ""  # only songs that match are played
     own_weights: FacetWeights | None = None  # None follows the personal similarity
@@ -160,18 +165,32 @@ class Station:
         """What it would play next: never a seed, a disliked song or one just heard. It may be fewer than asked."""
         if count < 0:
             raise InputError(f"The number of songs cannot be negative ({count}).")
-        return self._store.songs.get(pick.song_id for pick in self.picker().picks(count)[:count])
+        song_ids = [pick.song_id for pick in self.picker().picks(count)[:count]]
+        self.library.offered[self.id] = song_ids
+        return self._store.songs.get(song_ids)
+
+    def chances(self, songs: Iterable[Song]) -> list[float]:
+        """For each song, the chance that it would be heard through if it were played now."""
+        picker = self.picker()
+        song_ids = np.array([song.id for song in songs], np.int64)
+        rows = picker.catalog.locate(song_ids)
+        if (rows < 0).any():
+            raise NotFoundError("One of those songs is no longer in the library.")
+        return list(picker.chances(rows).tolist())
 
     def record(self, song: Song, label: str) -> None:
         """Stores "played", "skipped", "liked" or "disliked" for a song just heard. The next answer learns from it."""
         if label not in list(Label):
             raise InputError(f"A label is one of {', '.join(Label)}; “{label}” is not.")
+        offered = self.library.offered.get(self.id, [])
+        source = Source.STATION if song.id in offered[:_OFFERED_NEXT] else Source.CHOSEN
+        self.library.offered[self.id] = [id_ for id_ in offered if id_ != song.id]
         with self._store.transaction():
             if Label(label).deliberate and not guests_present(self.library):
                 self.judge(song, Label(label), Occasion.RECORDED)
                 self._store.stations.count_turn(self.id)
                 return
-            listen = self.begin(song, self.library.now())
+            listen = self.begin(song, self.library.now(), source)
             if Label(label).positive:
                 self.finish(listen.id, ListenEnd(Ending.FINISHED, listen.duration, attended=False))
             else:
@@ -179,12 +198,12 @@ class Station:
 
     # The rest is internal.
 
-    def begin(self, song: Song, started_at: float) -> Listen:
+    def begin(self, song: Song, started_at: float, source: Source) -> Listen:
         """A listen is stored as it starts, so that it is known even after a crash."""
         with self._store.transaction():
             self._check()
             song = self.library.song(song.id)
-            listen = Listen(0, song.id, started_at, None, 0.0, song.duration, None, 0)
+            listen = Listen(0, song.id, started_at, None, 0.0, song.duration, None, 0, source=source)
             self._store.stations.count_turn(self.id)
             if guests_present(self.library):
                 set_guests(self.library, True, listen.duration)
@@ -296,7 +315,8 @@ class Station:
         metric = library.similarity.metric(catalog, options.own_weights)
         random_seed = library.random_seed + self.id
         return Picker(
-            taste=learn(catalog, metric, evidence, now, random_seed),
+            taste=learn(catalog, metric, evidence, now, random_seed, library.parameters),
+            record=library.record(catalog),
             scope=library.scope(catalog, options.search),
             seed_ids=[*lead_in, *seeds],
             random_seed=random_seed,

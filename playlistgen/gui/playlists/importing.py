@@ -1,15 +1,19 @@
-"""Bringing in another player's playlist or library."""
+"""Bringing in another player's playlist, library or listening history."""
 
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from PySide6.QtCore import QDir
 from PySide6.QtWidgets import QDialog, QFileDialog
 
+from playlistgen.app.library.history import import_logs
 from playlistgen.app.playlists.importing import Import, resolve
 from playlistgen.app.playlists.moving_in import MovedIn, has_imports, move_in
 from playlistgen.app.playlists.other_libraries import LIBRARY_SUFFIXES, read_foreign_library, usual_library_files
+from playlistgen.app.recordings.logs import ImportedLog
 from playlistgen.domain import ChangeKind, counted, shown_path
+from playlistgen.files.listening_logs import LOG_SUFFIXES, is_log
 from playlistgen.files.playlists import SUFFIXES
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
@@ -24,6 +28,9 @@ _WHERE = {
     "iTunes or Music": "Choose File > Library > Export Library there, and that XML file here.",
     "Rhythmbox": "The file rhythmdb.xml",
     "Strawberry or Clementine": "The file strawberry.db or clementine.db",
+    "Spotify": "The zip from Account > Privacy > Download your data",
+    "Last.fm or ListenBrainz": "A CSV export of your scrobbles, or ListenBrainz’s zip",
+    "Rockbox": "The file .scrobbler.log or .rockbox/playback.log",
     "Others": "Stars and play counts in your files’ tags are read without an import.",
 }
 
@@ -84,13 +91,36 @@ def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
     hub.background.run("export", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
 
 
+def import_history(hub: Hub, path: Path) -> None:
+    def on_progress(text: str) -> None:
+        hub.background.on_window_thread(lambda: hub.notify(text))
+
+    def tell(result: ImportedLog) -> None:
+        hub.look_for_changes()
+        undo = partial(hub.undo, ChangeKind.IMPORT, result.import_id)
+        hub.notify("The import has finished.")
+        show_list(hub.window, str(result), [], {"Undo the import": undo} if result.import_id else {})
+
+    work = partial(import_logs, hub.library, path, on_progress)
+    hub.background.run("export", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
+
+
+def import_past(hub: Hub, path: Path) -> None:
+    """A library or a listening history."""
+    (import_history if is_log(path) else import_library)(hub, path)
+
+
 def _choose_file(hub: Hub) -> None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in LIBRARY_SUFFIXES)
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*LIBRARY_SUFFIXES, *LOG_SUFFIXES))
     chooser = QFileDialog(
-        hub.window, "Choose the other player’s library", str(Path.home()), f"Libraries ({patterns});;All files (*)"
+        hub.window,
+        "Choose a library or a history",
+        str(Path.home()),
+        f"Libraries and histories ({patterns});;All files (*)",
     )
+    chooser.setFilter(chooser.filter() | QDir.Filter.Hidden)  # for .scrobbler.log
     chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-    chooser.fileSelected.connect(lambda name: import_library(hub, Path(name)))
+    chooser.fileSelected.connect(lambda name: import_past(hub, Path(name)))
     chooser.finished.connect(chooser.deleteLater)
     chooser.open()
 
@@ -99,7 +129,7 @@ def choose_library(hub: Hub) -> None:
     dialog = QDialog(hub.window)
     dialog.setWindowTitle("Move in from another player")
     about = (
-        "Bring your stars, play counts and playlists. My mix starts from them. The other player’s files are only read."
+        "Bring your stars, playlists and listening history. Every station starts from them. Their files are only read."
     )
     form = Form()
     for player, where in _WHERE.items():
@@ -128,8 +158,8 @@ def choose_playlist(hub: Hub, purpose: Purpose) -> None:
     """Somebody who wants to import a library is likely to look here too."""
 
     def use(name: str) -> None:
-        if purpose == "save" and name.lower().endswith(LIBRARY_SUFFIXES):
-            import_library(hub, Path(name))
+        if purpose == "save" and name.lower().endswith((*LIBRARY_SUFFIXES, *LOG_SUFFIXES)):
+            import_past(hub, Path(name))
         else:
             import_playlist(hub, Path(name), purpose)
 

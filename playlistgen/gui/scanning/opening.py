@@ -12,10 +12,12 @@ from playlistgen.app.playlists.other_libraries import LIBRARY_SUFFIXES
 from playlistgen.app.scanning.scan import ScanReport
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import Song, Status, Topic, long_path, shown_path
+from playlistgen.files.listening_logs import holds_an_export, is_log
 from playlistgen.files.playlists import is_playlist
+from playlistgen.files.walk import is_music
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import View
-from playlistgen.gui.playlists.importing import Purpose, choose_library, import_library, import_playlist
+from playlistgen.gui.playlists.importing import Purpose, choose_library, import_history, import_library, import_playlist
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.layout import column, label, row
@@ -33,9 +35,14 @@ def choose_folder(parent: QWidget, hub: Hub) -> None:
 def open_paths(hub: Hub, given: Sequence[Path], playlists_to: Purpose = "play") -> None:
     library = hub.library
     libraries = [path for path in given if path.suffix.lower() in LIBRARY_SUFFIXES and not path.is_dir()]
-    paths = [path for path in given if not is_playlist(path) and path not in libraries]
+    # A ripper's log comes along with the songs of an album, and is no history.
+    has_songs = any(is_music(path.name) for path in given)
+    logs = [path for path in given if (holds_an_export(path) if path.is_dir() else is_log(path) and not has_songs)]
+    paths = [path for path in given if not is_playlist(path) and path not in (*libraries, *logs)]
     for path in libraries:
         import_library(hub, path)
+    for path in logs:
+        import_history(hub, path)
     for path in filter(is_playlist, given):
         import_playlist(hub, path, playlists_to)
 

@@ -13,19 +13,11 @@ from numpy.typing import NDArray
 
 from playlistgen.domain import Floats, Ints
 from playlistgen.learn.similarity.metric import Metric
+from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.svm import Examples
 
 NO_MOOD = -1  # of a spell in which nothing was played
-CHANGE_CHANCE = 0.05  # that the mood changes between two songs
 _SHARPNESS = 3
-# The chance that a song is played in a mood that knows nothing near it. It is higher once a spell has had a play,
-# because the station then picks for that mood.
-_USUAL_CHANCE = 0.3
-_SETTLED_CHANCE = 0.5
-_LEAST_CHANCE, _MOST_CHANCE = 0.08, 0.92  # everybody slips
-# How much closeness it takes to overrule `_USUAL_CHANCE`. It grows with the labels, as closeness by chance does.
-_DOUBT = 0.03
-_DOUBT_PER_LABEL = 0.003
 
 
 def closeness(metric: Metric, rows: Ints, columns: Ints) -> Floats:
@@ -43,23 +35,17 @@ def _sums_from(values: Floats) -> Floats:
     return np.cumsum(values[::-1], axis=0)[::-1]
 
 
-def _doubt(label_count: Floats | float) -> Floats:
-    return np.asarray(_DOUBT + _DOUBT_PER_LABEL * label_count, np.float32)
-
-
-def _play_chance(near: Floats, label_count: Floats, usual: Floats | float) -> Floats:
+def _play_chance(near: Floats, parameters: Parameters) -> Floats:
     """`near` has the closeness to plays and to skips on its last axis."""
-    doubt = _doubt(label_count)
-    chance = (near[..., 0] + doubt * usual) / (near.sum(axis=-1) + doubt)
-    return np.asarray(chance.clip(_LEAST_CHANCE, _MOST_CHANCE), np.float32)
+    chance = (near[..., 0] + parameters.doubt * parameters.unknown_song) / (near.sum(axis=-1) + parameters.doubt)
+    return np.asarray(chance.clip(parameters.slips, 1 - parameters.slips), np.float32)
 
 
-def agreement(metric: Metric, labels: Examples, mood: Examples, unless_known: Floats | float) -> Floats:
+def agreement(metric: Metric, labels: Examples, mood: Examples, unless_known: float, doubt: float) -> Floats:
     """From 0 to 1, how far each label holds in `mood`. It is `unless_known` where the mood knows nothing near it."""
     near = closeness(metric, labels.rows, mood.rows) @ _sides(mood.weights)
     support = np.where(labels.weights > 0, near[:, 0], near[:, 1])
     against = near.sum(axis=1) - support
-    doubt = _doubt(float(np.abs(mood.weights).sum()))
     return np.asarray(((support - against + doubt * unless_known) / (support + against + doubt)).clip(0, 1), np.float32)
 
 
@@ -78,17 +64,19 @@ class Moods:
     def count(self) -> int:
         return int(self.numbers.max(initial=NO_MOOD)) + 1
 
-    def _evidence(self, metric: Metric, rows: Ints) -> tuple[Floats, Floats]:
-        """(rows, moods, 2) closeness to plays and skips, and each mood's number of labels. A new mood comes last."""
+    def _evidence(self, metric: Metric, rows: Ints) -> Floats:
+        """(rows, moods, 2) closeness to plays and skips. A new mood comes last."""
         member = self.numbers[:, None] == np.arange(self.count + 1)
         sides = member[:, :, None] * _sides(self.labels.weights)[:, None, :]
-        return np.tensordot(closeness(metric, rows, self.labels.rows), sides, axes=1), sides.sum(axis=(0, 2))
+        return np.tensordot(closeness(metric, rows, self.labels.rows), sides, axes=1)
 
-    def play_chances(self, metric: Metric, rows: Ints) -> Floats:
+    def play_chances(self, metric: Metric, rows: Ints, parameters: Parameters) -> Floats:
         """(rows, known moods)."""
-        return _play_chance(*self._evidence(metric, rows), _USUAL_CHANCE)[:, :-1]
+        return _play_chance(self._evidence(metric, rows), parameters)[:, :-1]
 
-    def spells(self, metric: Metric, labels: Examples, opening: Floats, changing: Floats) -> list[tuple[int, int]]:
+    def spells(
+        self, metric: Metric, labels: Examples, opening: Floats, changing: Floats, parameters: Parameters
+    ) -> list[tuple[int, int]]:
         """(first label, mood) of each spell of further labels. The mood `count` stands for a new one.
 
         `opening` is the chance of each mood, a new one last, for the first spell, and `changing` for later ones.
@@ -96,22 +84,19 @@ class Moods:
         size = len(labels.rows)
         if not size:
             return [(0, int(opening.argmax()))]
-        near, label_counts = self._evidence(metric, labels.rows)
+        near = self._evidence(metric, labels.rows)
         # A spell learns as it goes: a label is judged with those from the spell's start up to it.
         # The first two axes below are the start and the label.
         from_start = np.triu(np.ones((size, size), np.float32))[:, :, None]
         earlier = np.triu(np.ones((size, size), np.float32), 1)[:, :, None] * _sides(labels.weights)[:, None, :]
         own_near = _sums_from(earlier * closeness(metric, labels.rows, labels.rows)[:, :, None])
-        own_counts = _sums_from(earlier.sum(axis=2, keepdims=True))
-        own_plays = _sums_from(earlier[:, :, :1])
-        usual = np.interp(own_plays, [0, 1], [_USUAL_CHANCE, _SETTLED_CHANCE]).astype(np.float32)
-        chances = _play_chance(near + own_near[:, :, None], label_counts + own_counts, usual)
+        chances = _play_chance(near + own_near[:, :, None], parameters)
 
         weights = labels.weights[:, None]
         fits = np.abs(weights) * np.log(np.where(weights > 0, chances, 1 - chances))
         totals = np.cumsum(fits * from_start, axis=1, dtype=float)
         totals[0] += np.log(opening)
-        totals[1:] += np.log(CHANGE_CHANCE * changing)
+        totals[1:] += np.log(parameters.mood_change * changing)
         return _best_spells(totals)
 
     def extended(self, labels: Examples, spells: Sequence[tuple[int, int]]) -> "Moods":

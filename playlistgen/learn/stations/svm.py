@@ -6,11 +6,10 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.similarity.metric import GAMMA, Metric
+from playlistgen.learn.stations.parameters import Parameters
 
-COST = 2.0
 TOLERANCE = 1e-5
 BACKGROUND_SONGS = 60
-BACKGROUND_WEIGHT = 0.03
 
 
 @dataclass(frozen=True)
@@ -63,25 +62,25 @@ def condense(metric: Metric, examples: Examples, most: int) -> Examples:
     return Examples(np.concatenate(rows)[merged != 0], merged[merged != 0])
 
 
-def decision_values(metric: Metric, examples: Examples, background: Ints) -> Floats:
+def decision_values(metric: Metric, examples: Examples, background: Ints, parameters: Parameters) -> Floats:
     """For every song, how far it lies on the wanted side of the boundary.
 
     `background` are random unlabelled songs. They stand in, faintly, for the missing class: as negatives,
     because most of a library is not what a station wants, or as positives when everything so far was skipped.
     """
-    key = (examples.rows.tobytes(), examples.weights.tobytes(), background.tobytes())
-    return metric.cached(key, lambda: _fit_and_score(metric, examples, background))
+    key = (examples.rows.tobytes(), examples.weights.tobytes(), background.tobytes(), parameters)
+    return metric.cached(key, lambda: _fit_and_score(metric, examples, background, parameters))
 
 
-def _fit_and_score(metric: Metric, examples: Examples, background: Ints) -> Floats:
+def _fit_and_score(metric: Metric, examples: Examples, background: Ints, parameters: Parameters) -> Floats:
     from sklearn.svm import SVC  # takes over a second to import
 
-    stand_in = -BACKGROUND_WEIGHT if len(examples.accepted) else BACKGROUND_WEIGHT
+    stand_in = parameters.background_weight * (-1 if len(examples.accepted) else 1)
     everything = examples + Examples.alike(background, stand_in)
     rows, weights = everything.rows, everything.weights
     if (weights > 0).all() or (weights < 0).all():  # every song is labelled, and all alike
         return metric.kernel_sum(rows, weights)
-    svm = SVC(C=COST, kernel="precomputed", tol=TOLERANCE)
+    svm = SVC(C=parameters.cost, kernel="precomputed", tol=TOLERANCE)
     svm.fit(np.exp(-GAMMA * metric.between(rows, rows)), weights > 0, sample_weight=np.abs(weights))
     support = rows[svm.support_]
     coefficients = svm.dual_coef_[0].astype(np.float32)

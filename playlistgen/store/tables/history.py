@@ -5,7 +5,7 @@ Every like and dislike is kept, and the latest on a recording stands.
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from playlistgen.domain import (
     Verdict,
     is_full_play,
 )
-from playlistgen.store.database import AMONG_COPIES, SHOWN, Database
+from playlistgen.store.database import AMONG, AMONG_COPIES, SHOWN, Database
 
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
 
@@ -32,16 +32,16 @@ _IS_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(i
 _ROWS = """(
     SELECT listens.id AS id, listens.station_id AS station_id, listens.song_id AS song_id, started_at, ending, heard,
         duration, coalesce(verdicts.label, listens.label), unattended, given_at, excuse,
-        iif(verdicts.label IS NULL, NULL, listens.label), 0 AS verdict_id
+        iif(verdicts.label IS NULL, NULL, listens.label), source, 0 AS verdict_id
     FROM listens LEFT JOIN verdicts ON listen_id = listens.id
-    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, id
+    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, '', id
     FROM verdicts WHERE listen_id IS NULL)"""
 _SECONDS = "iif(ending IS NULL, duration, heard)"
 
 
 def _listen(
     id_: int, song_id: int, at: float, ending: str | None, heard: float, duration: float, label: str | None,
-    unattended: int, excuse: str | None,
+    unattended: int, excuse: str | None, source: str,
 ) -> Listen:  # fmt: skip
     return Listen(
         id_,
@@ -53,7 +53,12 @@ def _listen(
         Label(label) if label else None,
         unattended,
         Excuse(excuse) if excuse else None,
+        source,
     )
+
+
+def _of_station(station_id: int | None) -> str:
+    return "1" if station_id is None else f"station_id = {int(station_id)}"
 
 
 class Listens:
@@ -61,15 +66,31 @@ class Listens:
         self._db = database
 
     def _select(self, condition: str, values: Sequence[object]) -> list[Listen]:
-        sql = f"""SELECT id, {SHOWN}, started_at, ending, heard, duration, label, unattended, excuse
+        sql = f"""SELECT id, {SHOWN}, started_at, ending, heard, duration, label, unattended, excuse, source
             FROM listens WHERE {SHOWN} AND {condition}"""
         return list(starmap(_listen, self._db.rows(sql, values)))
 
     def get(self, listen_id: int) -> Listen | None:
         return next(iter(self._select("id = ?", [listen_id])), None)
 
-    def latest(self, station_id: int, count: int, until: float) -> list[Listen]:
-        return self._select(f"station_id = ? AND started_at <= ? {_NEWEST_FIRST} LIMIT ?", [station_id, until, count])
+    def latest(self, station_id: int | None, count: int, until: float) -> list[Listen]:
+        """Of one station, or of all."""
+        condition = f"{_of_station(station_id)} AND started_at <= ? {_NEWEST_FIRST} LIMIT ?"
+        return self._select(condition, [until, count])
+
+    def stations_of(self, listen_ids: Iterable[int]) -> dict[int, int | None]:
+        return dict(
+            self._db.rows(f"SELECT id, station_id FROM listens WHERE id {AMONG}", [json.dumps(list(listen_ids))])
+        )
+
+    def last_id(self) -> int:
+        return int(self._db.column("SELECT coalesce(max(id), 0) FROM listens")[0])
+
+    def outcomes(self, after_id: int, last_id: int) -> Iterator[tuple[int, int, float, int, bool]]:
+        """(id, song, time, outcome, chosen). The outcome is 1 for a play, -1 for a skip, and otherwise 0."""
+        sql = """SELECT id, song_id, started_at, CASE label WHEN 'played' THEN 1 WHEN 'skipped' THEN -1 ELSE 0 END,
+            source NOT IN ('', 'station') FROM listens WHERE id > ? AND id <= ? ORDER BY id"""
+        return self._db.stream(sql, [after_id, last_id])
 
     def labelled(self, station_id: int, count: int, longest_run: int) -> list[Listen]:
         """Plays and skips, without those that came late in an unattended run."""
@@ -78,8 +99,9 @@ class Listens:
 
     def add(self, station_id: int | None, listen: Listen) -> int:
         """Under its own id, or a new one if that is 0. Returns the id."""
-        sql = "INSERT INTO listens (id, station_id, song_id, started_at, duration) VALUES (nullif(?, 0), ?, ?, ?, ?)"
-        values = [listen.id, station_id, listen.song_id, listen.started_at, listen.duration]
+        sql = """INSERT INTO listens (id, station_id, song_id, started_at, duration, source)
+            VALUES (nullif(?, 0), ?, ?, ?, ?, ?)"""
+        values = [listen.id, station_id, listen.song_id, listen.started_at, listen.duration, listen.source]
         with self._db.transaction():
             listen_id = self._db.write(Topic.HISTORY, sql, values)
             self.update(replace(listen, id=listen_id))
@@ -119,11 +141,20 @@ class Verdicts:
         condition = "listen_id IN (SELECT value FROM json_each(?))"
         return dict(self._select("listen_id", condition, [json.dumps(list(listen_ids))]))
 
-    def without_listen(self, station_id: int, count: int, until: float, marks: bool) -> list[tuple[int, Verdict]]:
-        """Each with the id of the listen that it came after."""
-        condition = f"""station_id = ? AND given_at <= ? AND listen_id IS NULL AND label IS NOT NULL
+    def without_listen(
+        self, station_id: int | None, count: int, until: float, marks: bool
+    ) -> list[tuple[int, int | None, Verdict]]:
+        """Each with the id of the listen that it came after, and that of its station."""
+        condition = f"""{_of_station(station_id)} AND given_at <= ? AND listen_id IS NULL AND label IS NOT NULL
             AND (? OR occasion != 'marked') {_LATEST_VERDICT_FIRST} LIMIT ?"""
-        return self._select("after_listen", condition, [station_id, until, marks, count])
+        values = [until, marks, count]
+        stations = self._db.column(f"SELECT station_id FROM verdicts WHERE {SHOWN} AND {condition}", values)
+        found = self._select("after_listen", condition, values)
+        return [(after, station, verdict) for station, (after, verdict) in zip(stations, found, strict=True)]
+
+    def liked_songs(self) -> list[int]:
+        """Those that were liked as they played, on any station."""
+        return self._db.column("SELECT DISTINCT song_id FROM verdicts WHERE label = 'liked' AND occasion != 'marked'")
 
     def marked_songs(self, station_id: int) -> list[int]:
         return self._db.column(
@@ -164,6 +195,7 @@ class HistoryRow(NamedTuple):
     judged_at: float | None = None  # when a verdict was given during the listen
     excuse: str | None = None
     own_label: str | None = None  # the listen's, where `label` is a verdict's
+    source: str = ""
 
     @property
     def is_listen(self) -> bool:
@@ -176,22 +208,28 @@ class HistoryRows:
         self._listens = listens
         self._verdicts = verdicts
 
-    def latest(self, station_id: int, count: int, until: float = math.inf, marks: bool = True) -> list[HistoryEntry]:
-        """Newest first. `marks` are the verdicts on songs that were not heard."""
+    def latest(
+        self, station_id: int | None, count: int, until: float = math.inf, marks: bool = True
+    ) -> list[HistoryEntry]:
+        """Newest first, of one station or of all. `marks` are the verdicts on songs that were not heard."""
         with self._db.snapshot():
             listens = self._listens.latest(station_id, count, until)
+            stations = self._listens.stations_of(listen.id for listen in listens)
             during = self._verdicts.during(listen.id for listen in listens)
             lone = self._verdicts.without_listen(station_id, count, until, marks)
         keyed = [
             (
                 (listen.started_at, listen.id, 0),
-                HistoryEntry(listen.song_id, listen.started_at, listen, during.get(listen.id)),
+                HistoryEntry(listen.song_id, listen.started_at, listen, during.get(listen.id), stations[listen.id]),
             )
             for listen in listens
         ]
         keyed += [
-            ((verdict.given_at, after, verdict.id), HistoryEntry(verdict.song_id, verdict.given_at, None, verdict))
-            for after, verdict in lone
+            (
+                (verdict.given_at, after, verdict.id),
+                HistoryEntry(verdict.song_id, verdict.given_at, None, verdict, station),
+            )
+            for after, station, verdict in lone
         ]
         keyed.sort(key=lambda pair: pair[0], reverse=True)
         return [entry for _, entry in keyed[:count]]
@@ -231,7 +269,9 @@ class HistoryRows:
             return
         ending = Ending(row.ending) if row.ending else None
         excuse = Excuse(row.excuse) if row.excuse else None
-        listen = Listen(row.id, row.song_id, row.at, ending, row.heard, row.duration, own_label, row.unattended, excuse)
+        listen = Listen(
+            row.id, row.song_id, row.at, ending, row.heard, row.duration, own_label, row.unattended, excuse, row.source
+        )
         listen_id = self._listens.add(row.station_id, listen)
         if verdict_label:
             verdict = Verdict(0, row.song_id, row.judged_at or row.at, verdict_label, Occasion.PLAYING)

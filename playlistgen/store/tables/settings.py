@@ -9,7 +9,7 @@ from playlistgen.store.database import Database
 # Every setting is declared here, so that none is left out of an export by oversight.
 EXPORTED_SETTINGS = ("old encoding", "whole works", "boldness", "kept out")
 _OF_THIS_COMPUTER = (
-    *("kept out since", "unused sheets", "model folder", "library name", "guests"),
+    *("kept out since", "unused sheets", "model folder", "library name", "guests", "logs matched"),
     *("playback", "playing list", "output", "notify", "stay in tray", "theme", "window", "lyrics shown"),
     *("browse by", "album order", "copy folder", "export folder"),
 )

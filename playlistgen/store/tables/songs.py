@@ -152,8 +152,10 @@ class Songs:
         return int(self._db.column(f"SELECT count(*) FROM {_LISTED} WHERE folder_id = ?", [folder_id])[0])
 
     def changed_since(self, revision: int) -> Iterator[CatalogRow]:
+        """The folder of a song without tags stands for its album."""
         sql = f"""SELECT songs.id, recording, {_STATUS}, duration, artist_key,
-            iif(album_key = '', '', album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
+            iif(album_key = '', iif(artist_key = '', folder_key, ''),
+                album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
             coalesce(energy, 0) FROM {_LISTED} WHERE revision > ? ORDER BY 1"""
         return map(CatalogRow._make, self._db.stream(sql, [revision]))
 

@@ -13,9 +13,10 @@ from playlistgen.app.playlists.moving_in import move_in
 from playlistgen.app.playlists.other_libraries import read_foreign_library
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import LiveRule
+from playlistgen.app.recordings.logs import keep_waiting
 from playlistgen.app.stations.guests import set_guests
 from playlistgen.app.stations.station import StationOptions
-from playlistgen.domain import Label, Occasion, Tags
+from playlistgen.domain import Label, LoggedListen, LoggedTrack, Occasion, Tags
 from playlistgen.store.tables.settings import EXPORTED_SETTINGS
 
 from support.other_players import write_itunes, write_rhythmbox
@@ -25,7 +26,9 @@ EXPORTED = {
     "songs": "listed_at",
     "stations": "name listens_begun options",
     "seeds": "station_id song_id added_at",
-    "listens": "station_id song_id started_at ending heard duration label unattended full_play excuse",
+    "listens": "station_id song_id started_at ending heard duration label unattended full_play excuse source",
+    "waiting_tracks": "artist title album seconds path",
+    "waiting_listens": "track_id started_at source heard ended",
     "verdicts": "station_id song_id given_at label occasion listen_id",
     "rests": "song_id until",
     "bookmarks": "song_id position",
@@ -71,6 +74,8 @@ DERIVED = {
 }
 OF_THIS_COMPUTER = {
     "folders": "path watched",
+    "listens": "import_id",
+    "waiting_listens": "import_id",
     "journal": "kind subject summary before",
     "shelf_steps": "step_id shelves shelved rejections",
 }
@@ -117,6 +122,7 @@ def teach_everything(library, folder):
         write_itunes(folder / "a.xml", [track, unsure], [("Road", [0, 1], {})]),
     ):
         move_in(library, read_foreign_library(path), folder)
+    keep_waiting(library.store, [LoggedListen(LoggedTrack("A", "B", "C", 9, "/D"), 1e9, "Rockbox", 3, "unknown")])
     library.opinions.unlike([songs[11].id])
     library.same_song(songs[13].id, songs[14].id)
     library.choose_encoding("cp1251")

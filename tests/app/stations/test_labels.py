@@ -1,16 +1,15 @@
 import pytest
 
 from playlistgen.app.stations.labels import (
-    DELIBERATE_WEIGHT,
-    MOST_IMPLICIT_WEIGHT,
     ListenEnd,
     implicit_weights,
     lesson_of,
-    unwitnessed,
 )
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen
+from playlistgen.learn.stations.parameters import Parameters
 
 DAY = 86_400
+USUAL = Parameters()
 
 
 def listen(label, heard=0, at=0, unattended=0):
@@ -50,12 +49,12 @@ def test_learning_modes():
 
 
 def test_an_early_skip_counts_more_than_a_late_one_and_less_than_a_dislike():
-    early, late = (next(implicit_weights([listen(Label.SKIPPED, heard)], 0)) for heard in (2, 80))
-    assert -DELIBERATE_WEIGHT < -MOST_IMPLICIT_WEIGHT < early < late < 0
+    early, late = (next(implicit_weights([listen(Label.SKIPPED, heard)], 0, USUAL)) for heard in (2, 80))
+    assert -USUAL.deliberate_weight < -USUAL.most_implicit_weight < early < late < 0
 
 
 def test_old_listens_fade():
-    assert next(implicit_weights([listen(Label.PLAYED, 100)], 360 * DAY)) == pytest.approx(0.25)
+    assert next(implicit_weights([listen(Label.PLAYED, 100)], 360 * DAY, USUAL)) == pytest.approx(0.25)
 
 
 def unattended(count):
@@ -63,10 +62,6 @@ def unattended(count):
 
 
 def test_a_whole_night_weighs_about_ten_songs_and_hardly_ages_what_came_before():
-    *weights, earlier_skip = implicit_weights([*unattended(150), listen(Label.SKIPPED)], 0)
+    *weights, earlier_skip = implicit_weights([*unattended(150), listen(Label.SKIPPED)], 0, USUAL)
     assert 8 < sum(weights) < 10
     assert earlier_skip < -0.95
-
-
-def test_only_a_long_run_is_unwitnessed_and_not_its_first_song():
-    assert list(unwitnessed([*unattended(6), listen(Label.SKIPPED), *unattended(5)])) == [True] * 5 + [False] * 7

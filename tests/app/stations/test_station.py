@@ -6,7 +6,7 @@ import pytest
 from playlistgen import Library, Station
 from playlistgen.app.stations import training
 from playlistgen.domain import InputError, Label, NotFoundError, Tags
-from playlistgen.learn.stations.pacing import Turn
+from playlistgen.learn.stations.scheduling import Turn
 from playlistgen.learn.stations.svm import BACKGROUND_SONGS
 
 from support.listener import listen_counts

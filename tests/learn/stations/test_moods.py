@@ -5,15 +5,16 @@ from hypothesis import strategies as st
 
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.packed import PackedVectors
-from playlistgen.learn.stations.corners import next_corner
-from playlistgen.learn.stations.following import Sitting, follow
+from playlistgen.learn.stations.following import Sitting, follow, next_corner
 from playlistgen.learn.stations.habits import Occasions, opening_shares
+from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.svm import Examples
 
 from support.metrics import random_metric, seeds
 from support.planted import clusters
 
 KINDS = 4
+USUAL = Parameters()
 NO_SEEDS = np.empty(0, np.int64)
 
 
@@ -39,19 +40,21 @@ TWO_MOODS = [sitting("1- 0+ 0+ 0+ 1- 0+"), sitting("0- 0- 1+ 1+ 1+ 1+"), sitting
     [("0+", 0), ("0-", 1), ("0+ 0+ 0+ 0- 0+", 0), ("0+ 0+ 0+ 0- 0- 1+", 1), ("0- 1- 2+", 2)],
 )
 def test_the_mood_is_read_from_the_latest_labels(metric, present, wanted):
-    moment = follow(metric, TWO_MOODS, sitting(present), NO_SEEDS)
+    moment = follow(metric, TWO_MOODS, sitting(present), NO_SEEDS, USUAL)
     assert set(moment.moods.labels[moment.in_mood].accepted % KINDS) == {wanted}
 
 
 def test_skipping_every_known_mood_starts_a_search(metric):
-    assert [follow(metric, TWO_MOODS, sitting(skips), NO_SEEDS).searching for skips in ("0-", "0- 1- 0- 1-")] == [
+    assert [
+        follow(metric, TWO_MOODS, sitting(skips), NO_SEEDS, USUAL).searching for skips in ("0-", "0- 1- 0- 1-")
+    ] == [
         False,
         True,
     ]
 
 
 def test_a_skip_in_another_mood_hardly_counts_in_the_lasting_taste(metric):
-    moment = follow(metric, [*TWO_MOODS, sitting("0+ 3- 0+")], sitting(""), NO_SEEDS)
+    moment = follow(metric, [*TWO_MOODS, sitting("0+ 3- 0+")], sitting(""), NO_SEEDS, USUAL)
     labels = moment.moods.labels
     relevances = moment.lasting_relevances()
     assert relevances[(labels.weights < 0) & (labels.rows % KINDS < 2)].max() < 0.2
@@ -61,7 +64,7 @@ def test_a_skip_in_another_mood_hardly_counts_in_the_lasting_taste(metric):
 def test_each_corner_is_unlike_those_that_were_skipped(metric):
     skips = Examples.none()
     for _ in range(KINDS):
-        skips += Examples.alike(next_corner(metric, np.arange(40), np.arange(40, 200), skips), -1)
+        skips += Examples.alike(next_corner(metric, np.arange(40), np.arange(40, 200), skips, USUAL.ruled_out_at), -1)
     assert set(skips.rows % KINDS) == set(range(KINDS))
     assert skips.rows.max() < 40
 
@@ -73,8 +76,8 @@ def test_any_history_is_followed(seed, lengths):
         Sitting(Examples(random.integers(80, size=length), random.uniform(-1, 1, length).astype(np.float32)))
         for length in lengths
     )
-    moment = follow(metric, earlier, present, NO_SEEDS)
-    for relevances in (moment.relevances(random.random(sum(lengths)) < 0.3), moment.lasting_relevances()):
+    moment = follow(metric, earlier, present, NO_SEEDS, USUAL)
+    for relevances in (moment.relevances(), moment.lasting_relevances()):
         assert len(relevances) == sum(lengths)
         assert ((relevances >= 0) & (relevances <= 1)).all()
     assert 0 <= moment.miss_rate() <= 1
@@ -88,14 +91,17 @@ def test_a_habit_foretells_the_mood(habit, mood):
     moods = np.append(random.integers(2, size=14), mood)
     other = random.integers(2, size=15)
     evenings, weekends = (moods, other) if habit == "hour" else (other, moods)
-    assert opening_shares(Occasions(8.0 + 12 * evenings, weekends > 0), moods[:-1], 2)[mood] > 0.8
+    assert opening_shares(Occasions(8.0 + 12 * evenings, weekends > 0), moods[:-1], 2, USUAL.habit_odds)[mood] > 0.8
 
 
 def test_without_a_habit_the_usual_mood_leads():
     random = np.random.default_rng(0)
     leaders = [
         opening_shares(
-            Occasions(random.uniform(0, 24, 31), random.random(31) < 0.3), (random.random(30) < 0.2).astype(int), 2
+            Occasions(random.uniform(0, 24, 31), random.random(31) < 0.3),
+            (random.random(30) < 0.2).astype(int),
+            2,
+            USUAL.habit_odds,
         ).argmax()
         for _ in range(50)
     ]

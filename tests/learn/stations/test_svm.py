@@ -5,6 +5,7 @@ from sklearn.svm import SVC
 
 from playlistgen.learn.similarity.metric import GAMMA
 from playlistgen.learn.stations import svm
+from playlistgen.learn.stations.parameters import Parameters
 
 from support.metrics import random_metric, seeds
 
@@ -14,9 +15,11 @@ def test_cached_kernel_rows_give_scikit_learns_own_decision_values(seed):
     metric, random = random_metric(seed)
     for count in (6, 12):  # the second round reuses rows of the first
         weights = (random.uniform(0.2, 3, count) * np.resize([1, -1], count)).astype(np.float32)
-        ours = svm.decision_values(metric, svm.Examples(np.arange(count), weights), np.arange(0))
+        ours = svm.decision_values(metric, svm.Examples(np.arange(count), weights), np.arange(0), Parameters())
         stretched = metric.stretched(np.arange(80))
-        model = SVC(C=svm.COST, gamma=GAMMA, tol=svm.TOLERANCE).fit(stretched[:count], weights > 0, np.abs(weights))
+        model = SVC(C=Parameters().cost, gamma=GAMMA, tol=svm.TOLERANCE).fit(
+            stretched[:count], weights > 0, np.abs(weights)
+        )
         np.testing.assert_allclose(ours, model.decision_function(stretched), atol=1e-4)
 
 

@@ -1,0 +1,84 @@
+"""The one timeline of all listening: reading it, bringing in other players' logs, and writing one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from playlistgen import __version__
+from playlistgen.app.library.library import Library
+from playlistgen.app.recordings.logs import ImportedLog, add_logs
+from playlistgen.domain import (
+    HistoryEntry,
+    InputError,
+    Label,
+    LoggedListen,
+    LoggedTrack,
+    NotFoundError,
+    Song,
+    Source,
+    is_full_play,
+    shown_path,
+)
+from playlistgen.files.listening_logs import SCROBBLER_HEADER, read_logs, scrobbler_log
+from playlistgen.files.playlists import replacing
+from playlistgen.files.text import known_encoding
+from playlistgen.store import HistoryRow
+
+
+class TimelineEntry(NamedTuple):
+    song: Song
+    entry: HistoryEntry
+    source: str  # the station that picked it, another `Source`, or the player whose log it is from
+
+
+def timeline(library: Library, count: int) -> list[TimelineEntry]:
+    """Newest first."""
+    entries = library.store.history.latest(None, count, marks=False)
+    songs = {song.id: song for song in library.songs_by_id({entry.song_id for entry in entries})}
+    stations = library.store.stations.names()
+
+    def source(entry: HistoryEntry) -> str:
+        if entry.listen and entry.listen.source not in ("", Source.STATION):
+            return entry.listen.source
+        return stations.get(entry.station_id or 0, "a deleted station")
+
+    return [TimelineEntry(songs[entry.song_id], entry, source(entry)) for entry in entries if entry.song_id in songs]
+
+
+def import_logs(
+    library: Library, path: Path, on_progress: Callable[[str], None], encoding: str | None = None
+) -> ImportedLog:
+    """`path` is one file, a zip or a folder."""
+    files = read_logs(
+        path,
+        known_encoding(encoding) if encoding else library.encoding,
+        lambda share: on_progress(f"Reading {shown_path(path.name)}… {share:.0%}"),
+    )
+    return add_logs(library.store, files, on_progress)
+
+
+def _check_target(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise NotFoundError(f"There is no folder at {shown_path(path.parent)}.")
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            opening = file.read(100)
+        if not opening.startswith(SCROBBLER_HEADER.encode()) or b"#CLIENT/playlistgen" not in opening:
+            raise InputError(f"{shown_path(path)} is there already, and is no log of playlistgen. Choose another name.")
+
+
+def _as_logged(row: HistoryRow, track: LoggedTrack) -> LoggedListen:
+    was_played = row.label == Label.PLAYED or is_full_play(row.heard, row.duration)
+    return LoggedListen(track, row.at, row.source, row.heard, "played" if was_played else "skipped")
+
+
+def export_log(library: Library, path: Path) -> int:
+    """Writes the plays and skips as a .scrobbler.log, and returns how many. Uploaders need an artist for each."""
+    _check_target(path)
+    rows = [row for row in library.store.history.everything() if row.is_listen and row.label]
+    stored = library.store.songs.as_stored({row.song_id for row in rows})
+    tracks = {song.id: LoggedTrack(song.artist, song.title, song.album, song.duration) for song in stored}
+    listens = [_as_logged(row, tracks[row.song_id]) for row in rows if tracks[row.song_id].artist]
+    with replacing(path) as file:
+        file.writelines(line.encode() for line in scrobbler_log(listens, f"playlistgen {__version__}"))
+    return len(listens)
