@@ -4,6 +4,7 @@ import gc
 import os
 import shutil
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
@@ -25,6 +26,29 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # as `cli.main` does, fo
 def megabytes(pid="self", field="VmRSS"):
     """A process's resident memory on Linux; VmHWM is its peak."""
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) / 1024
+
+
+class PeakMemory:
+    """Of the process's own, and apart from that of the files that it has mapped, which the system can take back."""
+
+    def __init__(self):
+        self._own = self._mapped = 0.0
+        self._done = threading.Event()
+
+    def _watch(self):
+        while not self._done.wait(0.02):
+            self._own = max(self._own, megabytes(field="RssAnon"))
+            self._mapped = max(self._mapped, megabytes(field="RssFile"))
+
+    def __enter__(self):
+        threading.Thread(target=self._watch).start()
+        return self
+
+    def __exit__(self, *error):
+        self._done.set()
+
+    def __str__(self):
+        return f"{self._own:.0f} MB, and {self._mapped:.0f} MB of mapped files"
 
 
 def _measure_alone(measure, folder):

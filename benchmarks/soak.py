@@ -34,7 +34,10 @@ def resources():
     """The least over some seconds, since a stream that is ending holds threads and files for a moment."""
     seen = []
     wait(
-        lambda: seen.append((megabytes(), *(len(os.listdir(f"/proc/self/{n}")) for n in ("task", "fd")))) or seen[999:]
+        lambda: (
+            seen.append((megabytes(field="RssAnon"), *(len(os.listdir(f"/proc/self/{n}")) for n in ("task", "fd"))))
+            or seen[999:]
+        )
     )
     return dict(zip(MOST_GROWTH, map(min, zip(*seen, strict=True)), strict=True))
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import Stalls, for_each_library, megabytes, open_window, rest, timed, wait
+from harness import PeakMemory, Stalls, for_each_library, megabytes, open_window, rest, timed, wait
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -77,6 +77,14 @@ def launched(script, library):
         return time.perf_counter() - began
 
 
+def first_use(library):
+    """So that the other measures meet a library as a listener leaves it: indexed, laid out, and with an Up next."""
+    with open_window(library) as window:
+        wait(lambda: window.hub.state.lineup.later)
+        window.hub.song_map.snapshot()
+        print(f"  indexing from nothing: {timed(lambda: library.index.refresh(library.index.stale())):.1f} s")
+
+
 def launching(library):
     compileall.compile_dir(Path(playlistgen.__file__).parent, quiet=1)  # as an install does
     bare, ours = np.median([[launched(script, library) for script in (BARE, OURS)] for _ in range(LAUNCHES)], axis=0)
@@ -99,7 +107,7 @@ def browsing(window, when):
     view = window.view
     header = view.table.horizontalHeader()
     song = window.hub.library.song(1000)
-    search = f"{song.artist} {song.title}".lower()
+    search = f"{song.artist} year:1970-2020 {song.title}".lower()
     keys = [*search, *[Qt.Key.Key_Backspace] * len(search)]
     with Stalls() as stalls:
         typing = [until_shown(window, lambda key=key: QTest.keyClick(view.search, key)) for key in keys]
@@ -118,19 +126,16 @@ def visit(window, name, subject, shown):
     with Stalls() as stalls:
         seconds = timed(lambda: (hub.go(name, subject), wait(lambda: shown(window.view))))
         rest(1)
-    print(f"  {subject or name}: shown in {seconds:.2f} s, stall {1000 * stalls.longest:.0f} ms, {megabytes():.0f} MB")
+    print(
+        f"  {subject or name}: shown in {seconds:.2f} s, stall {1000 * stalls.longest:.0f} ms, {megabytes(field='RssAnon'):.0f} MB"
+    )
 
 
 def in_the_window(library):
-    with open_window(library) as window:
+    with PeakMemory() as memory, open_window(library) as window:
         hub = window.hub
         visit(window, "now playing", None, lambda _: hub.state.lineup.later)
         visit(window, "library", "Songs", lambda view: view.table.ids)
-        with Stalls() as stalls:
-            indexed = []
-            hub.background.run("index", lambda: None, indexed.append)
-            seconds = wait(lambda: indexed)
-        print(f"  words and orders are ready {1 + seconds:.1f} s later, stall {1000 * stalls.longest:.0f} ms")
         browsing(window, "at rest")
         visit(window, "library", "Albums", lambda view: view.grid.albums)
         for way in ("Artists", "Genres", "Folders"):
@@ -138,15 +143,15 @@ def in_the_window(library):
         visit(window, "artist", library.song(1).artist, lambda view: view.table.ids)
         visit(window, "map", None, lambda view: view.canvas.scene)
         visit(window, "shelves", None, lambda view: view.table.ids)
-        print(f"  peak memory so far: {megabytes(field='VmHWM'):.0f} MB")
+        print(f"  peak memory so far: {memory}")
         progress = []
         hub.scanner.progressed.connect(progress.append)
         hub.scanner.scan([Path(sys.argv[1])])
         wait(lambda: progress and not progress[-1].listing)
         browsing(window, "during a scan")
         visit(window, "map", None, lambda view: view.canvas.scene)
-        print(f"  peak memory: {megabytes(field='VmHWM'):.0f} MB{'' if hub.scanner.busy else ' (the scan had ended)'}")
+        print(f"  peak memory: {memory}{'' if hub.scanner.busy else ' (the scan had ended)'}")
 
 
 if __name__ == "__main__":
-    for_each_library(learning, launching, in_the_window)
+    for_each_library(learning, first_use, launching, in_the_window)

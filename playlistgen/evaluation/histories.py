@@ -1,6 +1,7 @@
 """Replaying real listening histories through My mix. Each listen is foretold from those before it alone."""
 
 import csv
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,7 @@ _UNHEARD_SONGS = 5000  # of a library of the listener's own, beside those that t
 _NEXT, _NEXT_FEW, _LATEST_PLAYS = 50, 20, 200
 _PAIRS = 5000  # from each listener, to fit on
 _FITTED_SITTINGS = 2  # one in so many
+_MOST_FORETOLD = 4000
 _BINS = 10
 _RECENT_DAYS = 14
 
@@ -226,8 +228,9 @@ def _sittings_of(history: ListeningHistory) -> Iterator[list[int]]:
     return (list(places) for _, places in groupby(range(len(sittings)), sittings.__getitem__))
 
 
-def replay(history: ListeningHistory, parameters: Parameters, every: int = 1) -> dict[str, float]:
-    """All listens are recorded, and those of `every` sitting are foretold first."""
+def replay(history: ListeningHistory, parameters: Parameters) -> dict[str, float]:
+    """All listens are recorded. Each is foretold first, but in a long history only in every few sittings."""
+    every = math.ceil(len(history.songs) / _MOST_FORETOLD)
     tags = [Tags(str(song), 200.0, f"artist {code}" * bool(code)) for song, code in enumerate(history.artists.tolist())]
     counting = _Counting(history)
     latest_plays = deque[int](maxlen=_LATEST_PLAYS)

@@ -12,7 +12,7 @@ from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
 from playlistgen.store.tables.files import NEVER_READ, SET_ASIDE, Folder, KnownFile
-from playlistgen.store.tables.history import Heard, HistoryRow
+from playlistgen.store.tables.history import HistoryRow
 from playlistgen.store.tables.journal import Change
 from playlistgen.store.tables.logs import KnownListen, NamedSong
 from playlistgen.store.tables.maps import Cell, Layout, MapState, Plot
@@ -31,7 +31,6 @@ __all__ = [
     "Change",
     "Correction",
     "Folder",
-    "Heard",
     "HistoryRow",
     "ImportRow",
     "ImportedItem",

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from playlistgen import Station
 from playlistgen.cli import main
-from playlistgen.evaluation import sittings
+from playlistgen.evaluation import histories, sittings
 from playlistgen.evaluation.active import measure_tuning
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.listeners import LARGE_LIBRARY, Listener, listeners_for
@@ -84,3 +85,37 @@ def test_sorting_places_planted_kinds_and_corrections_leave_fewer_misplaced():
     assert list(few) == ["2 shelves"]
     curve = correcting["territories from 1 filed each"]
     assert curve["5"].mean < curve["0"].mean
+
+
+def write_history(path, seed):
+    """Somebody who plays the even songs and skips the odd ones, and returns to a few."""
+    random = np.random.default_rng(seed)
+    songs = (60 * random.random(240) ** 2).astype(int)
+    rows = [f"{n // 20 * 1440 + n % 20 * 4};{song};{song % 15};{(200, 5)[song % 2]}" for n, song in enumerate(songs)]
+    path.write_text("\r\n".join(["Minute;Song;Artist;Heard", *rows, ""]))
+
+
+def test_real_histories_are_replayed_with_weights_from_the_others(tmp_path, capsys):
+    for seed in range(2):
+        write_history(tmp_path / f"{seed}.csv", seed)
+    assert main(["evaluate", str(tmp_path), "--json"]) == 0
+    (table,) = json.loads(capsys.readouterr().out).values()
+    assert list(table) == ["0", "1", "mean"]
+    assert table["mean"]["play over skip"]["mean"] > 0.8
+
+
+def test_the_listeners_own_history_is_replayed_without_a_change(plant, capsys):
+    library = plant(2, 20)
+    for turn in range(80):
+        library.clock = lambda turn=turn: 86_400.0 * (turn // 10)
+        Station.my_mix(library).record(library.song(1 + turn * 7 % 40), ("played", "skipped")[turn % 2])
+    before = library.revisions()
+    assert main(["--library", str(library.data_folder), "evaluate", "--json"]) == 0
+    (table,) = json.loads(capsys.readouterr().out).values()
+    assert (table["you"]["play over skip"]["mean"] > 0.8, library.revisions()) == (True, before)
+
+
+def test_the_measures_of_a_replay():
+    sittings, played = np.array([0, 0, 1, 1, 1, 1]), np.array([1, 0, 1, 1, 0, 0], bool)
+    assert histories.play_over_skip(sittings, played, np.array([0.0, 1, 5, 3, 3, 1])) == pytest.approx(3.5 / 4 / 1.5)
+    assert histories.calibration_error(np.array([0.55, 0.55, 0.9, 0.9]), played[:4]) == pytest.approx(0.075)

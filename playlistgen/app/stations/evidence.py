@@ -9,9 +9,9 @@ import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.stations.course import Course
-from playlistgen.app.stations.labels import implicit_weights, signed_strength
+from playlistgen.app.stations.labels import implicit_weights, signed_strength, unwitnessed
 from playlistgen.app.stations.sittings import into_sittings, sitting_at
-from playlistgen.domain import CLOCK_TOLERANCE_SECONDS, Floats, Ints, Label, Listen, Verdict
+from playlistgen.domain import CLOCK_TOLERANCE_SECONDS, Floats, Ints, Label, Listen, Mask, Verdict
 from playlistgen.learn.stations.following import Sitting
 from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.svm import Examples
@@ -42,6 +42,7 @@ class Timeline(NamedTuple):
     earlier: list[Sitting]
     present: Sitting
     faded: Floats  # each label's weight in the SVM; 0 for a verdict, which is counted apart
+    unwitnessed: Mask
 
 
 class _Event(NamedTuple):
@@ -49,6 +50,7 @@ class _Event(NamedTuple):
     row: int
     strength: float
     faded: float
+    unwitnessed: bool = False
 
 
 def _labels(events: Sequence[_Event]) -> Examples:
@@ -116,9 +118,11 @@ class EvidenceRows:
             _Event(verdict.given_at, self._row(verdict.song_id), 1 if verdict.label is Label.LIKED else -1, 0)
             for verdict in verdicts
         ]
+        parameters = self._parameters
+        fading = implicit_weights(listens, now, parameters)
         events += [
-            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen, self._parameters), faded)
-            for listen, faded in zip(listens, implicit_weights(listens, now, self._parameters), strict=True)
+            _Event(listen.started_at, self._row(listen.song_id), signed_strength(listen, parameters), faded, alone)
+            for listen, faded, alone in zip(listens, fading, unwitnessed(listens, parameters.trusted_run), strict=True)
         ][::-1]
         return sorted((event for event in events if event.row >= 0), key=lambda event: event.at)
 
@@ -134,4 +138,5 @@ class EvidenceRows:
             into_sittings(np.array([event.at for event in earlier]), _labels(earlier)),
             sitting_at(began, _labels(present)),
             np.array([event.faded for event in (*earlier, *present)], np.float32),
+            np.array([event.unwitnessed for event in (*earlier, *present)], bool),
         )

@@ -50,6 +50,19 @@ def signed_strength(listen: Listen, parameters: Parameters) -> float:
     return -1.0 if share >= 1 else (1 - parameters.late_skip_weight) * share - 1
 
 
+def unwitnessed(listens: Sequence[Listen], trusted_run: int) -> Iterator[bool]:
+    """For listens given newest first, whether each may have played to an empty room.
+
+    Nobody knows when the listener left, so that holds for all of a long unattended run but its first song.
+    """
+    run = later = 0
+    for listen in listens:
+        if listen.unattended >= later:
+            run = listen.unattended
+        later = listen.unattended
+        yield run > trusted_run and listen.unattended > 1
+
+
 def implicit_weights(listens: Sequence[Listen], now: float, parameters: Parameters) -> Iterator[float]:
     """Signed weights of plays and skips, given newest first.
 

@@ -25,6 +25,7 @@ _LITTLE = 4
 _FEWEST_KNOWN = 10
 _USUAL_SONGS = 50  # the latest that were heard, whose sound the usual chance of a play goes with
 _MOST_FAVOURITES = 300
+_GOOD_SONGS = 20  # a song fits if it has two thirds of their lead over a middling one
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,10 @@ class Picker:
     def _dry(self) -> bool:
         """The songs that are new to this mood are likely to be skipped."""
         new = self._on_course & self._unheard & ~self._liked
-        return expected_misses(self.taste.miss_rate, self.taste.scores[new], 1, self._parameters)[0] >= _DRY_MISSES
+        return self._misses(self.taste.scores[new], 1)[0] >= _DRY_MISSES
+
+    def _misses(self, scores: Floats, count: int) -> list[float]:
+        return expected_misses(self.taste.miss_rate, scores, count, self._parameters.promising_score)
 
     @property
     def little_left(self) -> bool:
@@ -163,8 +167,9 @@ class Picker:
         if not self.taste.trained:
             return wanted
         scores = self.taste.scores
-        best = scores[wanted].max(initial=self._middling)
-        return np.asarray(wanted & (self._trust * (best - scores) <= (best - self._middling) / 2))
+        own = scores[wanted]
+        good = own[smallest(-own, min(_GOOD_SONGS, 1 + len(own) // 8))].min(initial=own.max(initial=self._middling))
+        return np.asarray(wanted & (self._trust * (good - scores) <= abs(good - self._middling) / 3))
 
     def _favourites(self, fitting: Mask) -> Ints:
         rows, claims = self.record.favourites(fitting)
@@ -187,6 +192,7 @@ class Picker:
         wanted = wanted & self._unheard
         fitting = self._fitting(wanted)
         fatigue = parameters.fatigue * np.maximum(1 - self.ages / max(1, min(HEARD_READ, self._half)), 0)
+        fatigue[taste.skipped] += parameters.skipped_before
         by_sound = np.asarray(taste.scores - fatigue, np.float32)
         # The log odds, in the SVM's units. Songs that do not fit can only lose by their record.
         merit = self.record.merit / np.float32(parameters.sound_weight)
@@ -197,9 +203,7 @@ class Picker:
         new = np.flatnonzero(wanted & ~self._liked & ~lately)
 
         turn_count = max(1, min(count, int(wanted.sum())))
-        misses = [
-            self._trust * each for each in expected_misses(taste.miss_rate, by_sound[new], turn_count, parameters)
-        ]
+        misses = self._misses(by_sound[new], turn_count)
         is_daring = taste.trained and taste.settled and not self.course.stay
         probing = taste.in_doubt and (taste.settled or misses[0] > parameters.tolerated_misses)
         adventure = parameters.most_adventure * self.adventure * is_daring

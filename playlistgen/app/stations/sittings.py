@@ -42,7 +42,7 @@ def present_sitting(store: Store, station_id: int, now: float) -> PresentSitting
     heard = store.history.heard(station_id, HEARD_READ, until)
     nudges = [nudge for nudge in _saved_nudges(store, station_id) if nudge.at <= until]
     spans = merge(
-        ((song.at, song.seconds) for song in heard), ((nudge.at, 0.0) for nudge in nudges[::-1]), reverse=True
+        ((at, seconds) for _, at, seconds in heard), ((nudge.at, 0.0) for nudge in nudges[::-1]), reverse=True
     )
     began = now
     for at, seconds in spans:
@@ -51,8 +51,8 @@ def present_sitting(store: Store, station_id: int, now: float) -> PresentSitting
         began = min(began, at)
     return PresentSitting(
         began,
-        [song.song_id for song in heard],
-        sum(song.at >= began for song in heard),
+        [song_id for song_id, _, _ in heard],
+        sum(at >= began for _, at, _ in heard),
         [nudge for nudge in nudges if nudge.at >= began],
     )
 

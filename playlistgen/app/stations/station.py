@@ -276,7 +276,7 @@ class Station:
     def recent_ids(self, count: int) -> list[int]:
         """The songs heard last, newest first."""
         until = self.library.now() + CLOCK_TOLERANCE_SECONDS
-        return [song.song_id for song in self._store.history.heard(self.id, count, until)]
+        return [song_id for song_id, _, _ in self._store.history.heard(self.id, count, until)]
 
     def outlook(
         self, count: int, supposing: Listen | None = None, avoid_ids: Sequence[int] = (), lead_in: Sequence[int] = ()

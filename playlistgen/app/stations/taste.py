@@ -33,6 +33,7 @@ class Taste:
     disliked_ids: Sequence[int]
     scores: Floats  # for each row of the catalog; random ones without examples
     liked: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # rows that are known to suit this mood
+    skipped: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # and those known not to
     miss_rate: float = 0.0  # the share of other songs that have lately been skipped for not suiting it
     settled: bool = True  # whether a song has been played in this mood since it began
     in_doubt: bool = False  # whether a liked song should come next, to tell a change of mood from bad picks

@@ -128,7 +128,7 @@ def learn_taste(
     likes = verdicts[verdicts.weights > 0]
     like_relevances = moment.relevance(likes)
     firm = seeds + verdicts[verdicts.weights < 0] + likes.scaled(like_relevances)
-    relevances = moment.relevances()
+    relevances = moment.relevances(timeline.unwitnessed)
     labels = moment.moods.labels
     implicit = Examples(labels.rows, timeline.faded).scaled(relevances)
     examples = _examples(firm, implicit, np.concatenate([deliberate.rows, seeds.rows]), parameters)
@@ -146,6 +146,7 @@ def learn_taste(
         scores,
         liked=np.concatenate([standings.rows[is_liked], liked_corner]),
         miss_rate=moment.miss_rate(),
+        skipped=standings.rows[standings.weights < -_SURELY_LIKED],
         settled=moment.settled,
         in_doubt=moment.in_doubt,
         searching=len(corner) > 0,

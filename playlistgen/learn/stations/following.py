@@ -116,14 +116,24 @@ class Moment:
         """From 0 to 1, how far labels from other moods hold now. The steadier the listener, the more they do."""
         if self.searching:
             return np.zeros(len(labels.rows), np.float32)
-        judges = self.moods.labels[self.in_mood][-_MOST_JUDGES:] + Examples.alike(self.seeds, 1.0)
-        return agreement(self.metric, labels, judges, self.steadiness**2, self.parameters.doubt)
+        return agreement(self.metric, labels, self._judges(self.in_mood), self.steadiness**2, self.parameters.doubt)
 
-    def relevances(self) -> Floats:
-        """For each label of the history."""
+    def relevances(self, unwitnessed: Mask) -> Floats:
+        """For each label of the history.
+
+        A play that is `unwitnessed` counts as far as the other labels of the mood expect it. Otherwise one wrong
+        pick that nobody skipped would draw more like it.
+        """
+        labels = self.moods.labels
         relevances = np.ones(len(self.in_mood), np.float32)
-        relevances[~self.in_mood] = self.relevance(self.moods.labels[~self.in_mood])
+        relevances[~self.in_mood] = self.relevance(labels[~self.in_mood])
+        doubted = self.in_mood & unwitnessed
+        judges = self._judges(self.in_mood & ~unwitnessed)
+        relevances[doubted] = agreement(self.metric, labels[doubted], judges, 0.0, self.parameters.doubt)
         return relevances
+
+    def _judges(self, among: Mask) -> Examples:
+        return self.moods.labels[among][-_MOST_JUDGES:] + Examples.alike(self.seeds, 1.0)
 
     def lasting_relevances(self) -> Floats:
         """For each label, whatever the mood: a skip hardly counts against what another mood plays."""

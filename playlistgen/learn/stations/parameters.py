@@ -31,8 +31,8 @@ class Parameters:
     least_trust: float = 0.15  # the share of that which is left for one whose skips do not
     opinion_weight: float = 0.7  # of five stars or a like
     # These two were fitted on nine real listeners. `record.py` names their parts.
-    record_weights: tuple[float, ...] = (0.7, 0.2, 0.1, 0.4, -1.4, 1.1)
-    circumstance_weights: tuple[float, ...] = (0.0, 1.0, 2.0, 1.5, 0.8, -0.6)
+    record_weights: tuple[float, ...] = (0.51, 0.23, 0.15, 0.10, -1.42, 1.21)
+    circumstance_weights: tuple[float, ...] = (-0.21, 1.10, 2.29, 1.88, 0.65, -0.70)
 
     # 3. Scheduling.
     most_favourites: float = 0.62  # of the picks
@@ -41,6 +41,7 @@ class Parameters:
     tolerated_misses: float = 0.12  # the share of picks that may be lost in finding new songs
     promising_score: float = 0.6  # below this, the SVM's own doubt makes liked songs return
     fatigue: float = 1.0  # in SVM scores, for a song that was just heard
+    skipped_before: float = 0.5  # the same, for one that was skipped in this mood
     rest: int = 200  # songs before a liked one returns, while new ones go down well
     most_adventure: float = 0.6  # of the picks
     spacing: int = 3  # songs between two of one artist or album

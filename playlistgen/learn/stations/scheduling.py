@@ -8,7 +8,6 @@ import numpy as np
 
 from playlistgen.domain import Floats, Ints, Mask
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.stations.parameters import Parameters
 
 _FEWEST_RETURNS = 0.05
 _MOST_RETURNS = 0.9
@@ -30,11 +29,11 @@ def falls_due(turn: int, share: float) -> bool:
     return int((turn + 1) * share) > int(turn * share)
 
 
-def expected_misses(miss_rate: float, scores: Floats, count: int, parameters: Parameters) -> list[float]:
+def expected_misses(miss_rate: float, scores: Floats, count: int, promising_score: float) -> list[float]:
     """For each of the next `count` new songs, the chance of a skip. `scores` are the SVM's, of all new songs."""
     best = np.zeros(count)
     best[: len(scores)] = scores[smallest(-scores, count)]
-    doubts = np.interp(best, [0, parameters.promising_score], [_UNPROMISING_MISSES, 0])
+    doubts = np.interp(best, [0, promising_score], [_UNPROMISING_MISSES, 0])
     return [max(miss_rate, float(doubt)) for doubt in doubts]
 
 

@@ -7,6 +7,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ _ROWS = """(
 _SECONDS = "iif(ending IS NULL, duration, heard)"
 
 
+@lru_cache(maxsize=2048)  # a station reads the same thousand after every song
 def _listen(
     id_: int, song_id: int, at: float, ending: str | None, heard: float, duration: float, label: str | None,
     unattended: int, excuse: str | None, source: str,
@@ -174,12 +176,6 @@ class Verdicts:
         self._db.write(Topic.HISTORY, "UPDATE verdicts SET label = ? WHERE id = ?", [label, verdict_id])
 
 
-class Heard(NamedTuple):
-    song_id: int
-    at: float
-    seconds: float  # the whole song's, while it is playing
-
-
 class HistoryRow(NamedTuple):
     """A listen or a verdict as one flat row, the form in which backups and forgotten evenings keep them."""
 
@@ -234,16 +230,19 @@ class HistoryRows:
         keyed.sort(key=lambda pair: pair[0], reverse=True)
         return [entry for _, entry in keyed[:count]]
 
-    def heard(self, station_id: int, count: int, until: float) -> list[Heard]:
-        """Newest first: listens, and verdicts on songs that were heard elsewhere."""
-        sql = f"""SELECT {SHOWN}, started_at, seconds FROM (
-                SELECT * FROM (
-                    SELECT song_id, started_at, {_SECONDS} AS seconds, id, 0 AS verdict_id FROM listens
-                    WHERE station_id = ?1 AND started_at <= ?2 ORDER BY started_at DESC, id DESC LIMIT ?3)
-                UNION ALL SELECT song_id, given_at, 0, after_listen, id FROM verdicts
-                WHERE station_id = ?1 AND given_at <= ?2 AND occasion = 'recorded' AND label IS NOT NULL
-            ) ORDER BY started_at DESC, id DESC, verdict_id DESC LIMIT ?3"""
-        return list(map(Heard._make, self._db.rows(sql, [station_id, until, count])))
+    def heard(self, station_id: int, count: int, until: float) -> list[tuple[int, float, float]]:
+        """(song, time, seconds), newest first, of listens and of verdicts on songs that were heard elsewhere.
+
+        A song that is playing counts with all its seconds.
+        """
+        listens = f"""SELECT started_at, id, 0, {SHOWN}, {_SECONDS} FROM listens
+            WHERE station_id = ? AND started_at <= ? {_NEWEST_FIRST} LIMIT ?"""
+        verdicts = f"""SELECT given_at, after_listen, id, {SHOWN}, 0 FROM verdicts
+            WHERE station_id = ? AND given_at <= ? AND occasion = 'recorded' AND label IS NOT NULL
+            {_LATEST_VERDICT_FIRST} LIMIT ?"""
+        rows = [row for sql in (listens, verdicts) for row in self._db.rows(sql, [station_id, until, count])]
+        rows.sort(reverse=True)
+        return [(song_id, at, seconds) for at, _, _, song_id, seconds in rows[:count]]
 
     def of_listen(self, listen_id: int) -> HistoryEntry | None:
         if listen := self._listens.get(listen_id):

@@ -8,6 +8,7 @@ import pytest
 from sklearn.svm import SVC
 
 from playlistgen import Station
+from playlistgen.app.library.history import timeline
 from playlistgen.app.playback.play_queue import Repeat
 from playlistgen.app.stations.course import Steer
 from playlistgen.app.stations.guests import NOTHING_LEARNED, set_guests
@@ -128,7 +129,6 @@ def test_it_gives_up_after_five_songs_in_a_row_fail(me, library):
 
 def test_one_label_a_listen_and_it_goes_to_the_playing_station(me, library):
     station = Station.create(library, "Mine", [library.song(1)])
-    me.enqueue([2, 3, 4])
     me.play_station(station)
     for presses in ([me.like, me.skip], [me.like, me.dislike], [me.like, me.like, me.skip]):
         me.hear(5)
@@ -136,6 +136,20 @@ def test_one_label_a_listen_and_it_goes_to_the_playing_station(me, library):
             press()
     assert me.lessons(station) == [("next", "liked"), ("next", "disliked"), ("next", "skipped")]
     assert me.lessons() == []
+
+
+def test_a_song_that_the_listener_puts_on_does_not_steer_the_playing_station(me, library):
+    station = Station.create(library, "Mine", [library.song(1)])
+    me.play_station(station)
+    me.enqueue([2])
+    me.hear()
+    me.hear(5)
+    me.like()
+    me.hear()
+    me.hear()
+    assert [entry.source for entry in timeline(library, 9)][::-1] == ["Mine", "queue", "Mine", "Mine"]
+    assert (station.verdict(library.song(2)), me.lessons()) == (None, [("finished", "liked")])
+    assert 2 not in station.picker().taste.examples.rows + 1
 
 
 @pytest.mark.parametrize(("press", "heard"), [("skip", 5), ("dislike", 5), ("dislike", 190)])

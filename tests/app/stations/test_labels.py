@@ -4,6 +4,7 @@ from playlistgen.app.stations.labels import (
     ListenEnd,
     implicit_weights,
     lesson_of,
+    unwitnessed,
 )
 from playlistgen.domain import Ending, Excuse, Label, Learning, Listen
 from playlistgen.learn.stations.parameters import Parameters
@@ -65,3 +66,8 @@ def test_a_whole_night_weighs_about_ten_songs_and_hardly_ages_what_came_before()
     *weights, earlier_skip = implicit_weights([*unattended(150), listen(Label.SKIPPED)], 0, USUAL)
     assert 8 < sum(weights) < 10
     assert earlier_skip < -0.95
+
+
+def test_only_a_long_run_is_unwitnessed_and_not_its_first_song():
+    listens = [*unattended(6), listen(Label.SKIPPED), *unattended(5)]
+    assert list(unwitnessed(listens, USUAL.trusted_run)) == [True] * 5 + [False] * 7

@@ -80,11 +80,11 @@ def test_a_small_taste_never_runs_dry_and_no_song_comes_twice_in_a_sitting(plant
 
 def test_a_station_says_when_it_has_little_left(plant):
     mix = Station.my_mix(plant(KINDS, 15))
-    listen(mix, 8, 0)
+    heard = listen(mix, 8, 0)
     assert not mix.outlook(1).little_left
-    heard = listen(mix, 40, 0)
+    heard += listen(mix, 40, 0)
     assert mix.outlook(1).little_left
-    assert kinds(heard)[-20:].count(0) >= 10
+    assert (kinds(heard).count(0), len(set(heard))) == (15, 48)
 
 
 def test_a_large_taste_is_worked_through(plant):
@@ -101,7 +101,7 @@ def test_a_large_taste_is_worked_through(plant):
 def test_unattended_plays_hold_the_course(plant):
     meanwhile, after = [], []
     for seed in range(4):
-        mix = Station.my_mix(plant(KINDS, 40, seed=seed, noise=1.0))
+        mix = Station.my_mix(plant(KINDS, 60, seed=seed, noise=1.0))
         sit_down(mix.library, 0)
         listen(mix, 20, 0)
         sit_down(mix.library, 1)
@@ -113,11 +113,11 @@ def test_unattended_plays_hold_the_course(plant):
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
-def test_a_long_absence_on_the_first_evening_keeps_to_a_small_taste_and_says_that_little_is_left(plant, seed):
+def test_a_long_absence_on_the_first_evening_plays_all_of_a_small_taste_first_and_repeats_nothing(plant, seed):
     mix = Station.my_mix(plant(KINDS, 30, seed=seed))
-    listen(mix, 20, 0)
-    assert kinds(listen(mix, 60, None)).count(0) >= 48
-    assert mix.outlook(1).little_left
+    heard = listen(mix, 20, 0) + listen(mix, 60, None)
+    assert kinds(heard[:38]).count(0) >= 29
+    assert len(set(heard)) == 80
 
 
 @pytest.mark.parametrize(("kind_count", "each"), [(KINDS, 80), (1, 100)])

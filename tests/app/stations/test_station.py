@@ -149,7 +149,7 @@ def test_artists_and_albums_are_spaced_out_but_unknown_ones_are_not_one_artist(p
     heard = listen_to(Station.create(library, "A", [library.song(1)]), 16)
     assert all(len({song.artist for song in heard[n : n + 4]}) == 4 for n in range(13))
 
-    library = plant(2, 20, [Tags(str(n), 200, artist="Known" if n % 2 else "") for n in range(40)])
+    library = plant(2, 20, [Tags(str(n), 200, artist="Known" if n % 2 else "", album=str(n)) for n in range(40)])
     assert {song.artist for song in Station.create(library, "A", [library.song(1)]).upcoming(8)} == {""}
 
 

@@ -77,7 +77,7 @@ def test_any_history_is_followed(seed, lengths):
         for length in lengths
     )
     moment = follow(metric, earlier, present, NO_SEEDS, USUAL)
-    for relevances in (moment.relevances(), moment.lasting_relevances()):
+    for relevances in (moment.relevances(random.random(sum(lengths)) < 0.3), moment.lasting_relevances()):
         assert len(relevances) == sum(lengths)
         assert ((relevances >= 0) & (relevances <= 1)).all()
     assert 0 <= moment.miss_rate() <= 1
