@@ -237,6 +237,12 @@ def _plain_title(title: str) -> str:
     return _letters(" ".join([name, *kept]))
 
 
+@lru_cache(maxsize=4096)
+def _spellings(artist: str) -> set[object]:
+    return {_letters(artist), *_names(artist)}
+
+
+@lru_cache(maxsize=2**15)
 def _same_act(artist: str, other: str) -> bool:
     """The first name of one credit is in the other, so a shared guest is not enough."""
     own, theirs = (_names(_GUEST.split(each)[0]) for each in (artist, other))
@@ -256,16 +262,18 @@ def match_logged(store: Store, tracks: Collection[LoggedTrack]) -> dict[LoggedTr
         }
     path_ids = {id_ for ids in by_path.values() for id_ in ids}
     by_id = {}
-    by_title = defaultdict(list)
+    by_name = defaultdict(list)  # by title and any name in the credit
     for song in store.logs.named_songs():
         if (title := _plain_title(song.title)) in wanted:
-            by_title[title].append(song)
+            for name in _spellings(song.artist):
+                by_name[title, name].append(song)
         if song.id in path_ids:
             by_id[song.id] = song
     found = {track: by_id[id_] for track, ids in by_path.items() for id_ in ids if id_ in by_id}
     for track, title in titles.items():
-        if songs := [song for song in by_title[title] if _same_act(track.artist, song.artist)]:
-            found[track] = max(songs, key=partial(_fit, track))
+        namesakes = {song for name in _spellings(track.artist) for song in by_name.get((title, name), ())}
+        if songs := [song for song in namesakes if _same_act(track.artist, song.artist)]:
+            found[track] = max(songs, key=partial(_fit, track)) if songs[1:] else songs[0]
     return found
 
 

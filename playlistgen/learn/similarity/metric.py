@@ -55,7 +55,9 @@ class KernelRows:
     def weighted_sum(self, kernel: Kernel, rows: Ints, coefficients: Floats) -> Floats:
         rows, owners = np.unique(rows, return_inverse=True)
         totals = np.bincount(owners, coefficients, len(rows))
-        kept = np.argsort(-np.abs(totals))[:_MOST_ROWS]
+        # A row that is here already is worth a somewhat heavier one that would have to be worked out.
+        is_here = np.array([row in self._slots for row in rows.tolist()], bool)
+        kept = np.argsort(-np.abs(totals) * (1 + is_here))[:_MOST_ROWS]
         missing = self._make_room(rows[kept].tolist())
         new_slots = np.array([self._slots[row] for row in missing], np.int64)
         new_values = kernel(np.array(missing, np.int64)) if missing else None

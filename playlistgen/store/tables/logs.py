@@ -8,6 +8,7 @@ from playlistgen.domain import Listen, LoggedListen, LoggedTrack, Topic, is_full
 from playlistgen.store.database import AMONG, Database
 from playlistgen.store.tables.stations import MY_MIX_ID
 
+_CACHE_KILOBYTES = 100_000
 _IS_TRACK = "artist = ? AND title = ? AND album = ? AND seconds = ? AND path = ?"
 
 
@@ -54,7 +55,11 @@ class Logs:
             for each, import_id in listens
         )  # fmt: skip
         with self._db.transaction() as connection:
+            # They come in order of time, and so touch the pages of the songs at random.
+            (usual,) = connection.execute("PRAGMA cache_size").fetchone()
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             connection.executemany(sql, rows)
+            connection.execute(f"PRAGMA cache_size = {usual}")
             self._db.announce(Topic.HISTORY)
 
     def keep_waiting(self, track: LoggedTrack, listens: Sequence[LoggedListen], import_id: int | None) -> int:
