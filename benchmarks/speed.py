@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import PeakMemory, Stalls, for_each_library, megabytes, open_window, rest, timed, wait
+from harness import PeakMemory, Stalls, for_each_library, open_window, rest, timed, wait
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -126,9 +126,7 @@ def visit(window, name, subject, shown):
     with Stalls() as stalls:
         seconds = timed(lambda: (hub.go(name, subject), wait(lambda: shown(window.view))))
         rest(1)
-    print(
-        f"  {subject or name}: shown in {seconds:.2f} s, stall {1000 * stalls.longest:.0f} ms, {megabytes(field='RssAnon'):.0f} MB"
-    )
+    print(f"  {subject or name}: shown in {seconds:.2f} s, stall {1000 * stalls.longest:.0f} ms")
 
 
 def in_the_window(library):

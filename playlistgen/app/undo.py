@@ -6,6 +6,7 @@ from playlistgen.app.library.corrections import set_corrections
 from playlistgen.app.library.library import Library
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.recordings.joining import change_links
+from playlistgen.app.recordings.logs import LOG
 from playlistgen.domain import ChangeKind, InputError, Link
 from playlistgen.store import Change, HistoryRow, Rating
 
@@ -27,6 +28,9 @@ def _take_back(library: Library, change: Change) -> str:
             library.similarity.undo()
             return ""  # it stays in the journal, for redo
         case ChangeKind.IMPORT:
+            logs = [row.id for row in store.imports.all() if row.source == LOG]
+            if change.subject in logs[:-1]:  # a later one left out what this one held
+                raise InputError("A later import of listens builds on that one. Undo takes them back in turn.")
             from playlistgen.app.playlists.moving_in import take_back_import  # not needed at launch
 
             return take_back_import(library, change.subject)
@@ -72,3 +76,8 @@ def redo(library: Library) -> str:
 
 def last_change_id(library: Library) -> int:
     return library.store.journal.last_id()
+
+
+def last_import_id(library: Library) -> int:
+    """Of the change, or 0."""
+    return max((change.id for change in library.store.journal.changes(ChangeKind.IMPORT, most=1)), default=0)

@@ -104,7 +104,7 @@ def upcoming(options: Namespace) -> None:
 def record(options: Namespace) -> None:
     with opened(options) as station:
         song = station.library.find_song(options.song)
-        station.upcoming(1)  # so that it knows its own pick, which another process may have shown
+        station.upcoming(3)  # so that it knows its own pick, which another process may have shown
         station.record(song, options.label)
         if guests_present(station.library):
             say(NOTHING_LEARNED)

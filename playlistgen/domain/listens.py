@@ -52,12 +52,12 @@ class Ending(StrEnum):
     FAILED = "failed"
 
 
-class Source(StrEnum):
+class ListenSource(StrEnum):
     """What put a song on. A listen from another player's log has that player's name instead."""
 
     STATION = "station"
     CHOSEN = "chosen"
-    QUEUE = "queue"
+    QUEUE = "queue"  # or played at once, between others
     LIST = "list"
 
 

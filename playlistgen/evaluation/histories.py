@@ -13,7 +13,19 @@ from sklearn.linear_model import LogisticRegression
 
 from playlistgen.app.library.library import Library
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import BREAK_SECONDS, Facet, Floats, InputError, Ints, Label, Mask, Song, Tags, shown_path
+from playlistgen.domain import (
+    BREAK_SECONDS,
+    Facet,
+    Floats,
+    InputError,
+    Ints,
+    Label,
+    ListenSource,
+    Mask,
+    Song,
+    Tags,
+    shown_path,
+)
 from playlistgen.evaluation.libraries import library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
 from playlistgen.files.text import read_text
@@ -43,6 +55,7 @@ class ListeningHistory:
     songs: Ints
     times: Doubles
     played: Mask
+    chosen: Mask  # by the listener, and not by a station
     artists: Ints  # counted from 1, and 0 where unknown
     descriptors: Floats
     facets: Sequence[Facet]
@@ -90,7 +103,9 @@ def read_history(path: Path, random_seed: int) -> ListeningHistory:
         raise InputError(f"{shown_path(path)} has fewer than {FEWEST_LISTENS} plays and skips.")
     began = np.maximum.accumulate(_MONDAY + 60 * minutes - heard)
     played = heard[kept] >= PLAY_SECONDS
-    return ListeningHistory(path.stem, songs[kept], began[kept], played, artists, descriptors, [Facet("Sound", size)])
+    return ListeningHistory(
+        path.stem, songs[kept], began[kept], played, kept[kept], artists, descriptors, [Facet("Sound", size)]
+    )
 
 
 def own_history(library: Library, random_seed: int) -> ListeningHistory:
@@ -109,6 +124,7 @@ def own_history(library: Library, random_seed: int) -> ListeningHistory:
         np.array([places[recording] for recording in catalog.keys.recording[rows[kept]].tolist()]),
         np.array([listens[place].at for place in kept]),
         np.array([listens[place].label == Label.PLAYED for place in kept]),
+        np.array([listens[place].source not in ("", ListenSource.STATION) for place in kept]),
         catalog.keys.artist[known] + 1,
         catalog.metric.vectors[known],
         catalog.facets,
@@ -142,7 +158,9 @@ def _signs_before_each(history: ListeningHistory, places: Ints, parameters: Para
     situation = circumstances(history.times, history.played, 0.0)[:-1]
     surprises = history.played - chance_of(situation @ parameters.circumstance_weights)
     artists = history.artists[history.songs]
-    everything = Outcomes(history.songs, np.ones_like(artists), history.times, history.played, artists >= 0, surprises)
+    everything = Outcomes(
+        history.songs, np.ones_like(artists), history.times, history.played, history.chosen, surprises
+    )
     sittings = history.sittings
     one = np.ones(1, np.int64)
     found = []
@@ -255,6 +273,7 @@ def replay(history: ListeningHistory, parameters: Parameters) -> dict[str, float
                         picks = [pick.song_id - 1 for pick in picker.picks(_NEXT)]
                         fresh = np.isin(picks[:_NEXT_FEW], latest_plays, invert=True).mean()
                         nexts.append((song in picks, counting.is_next(song, heard), fresh))
+                library.offered[mix.id] = [] if history.chosen[place] else [song + 1]
                 mix.record(songs[song], "played" if played else "skipped")
                 counting.add(song, at, played)
                 heard.add(song)

@@ -26,12 +26,13 @@ LARGEST_EXPORT_BYTES = 4 * 2**30
 SCROBBLER_HEADER = "#AUDIOSCROBBLER/1.1"
 
 _KINDS = "Spotify, ListenBrainz, Last.fm or Rockbox"
-_EXPORT_NAME = re.compile(r"(?i)(^|/)((streaming_?history|endsong)[^/]*\.json|listens(/\d+/\d+)?\.jsonl)$")
-_LOG_NAME = re.compile(r"(?i)(^|/)(\.?scrobbler[^/]*\.log|playback(_\d+)?\.log|[^/]*\.csv)$")
+_EXPORT_NAME = re.compile(r"(?i)((streaming_?history|endsong)[^/]*\.json|listens(/\d+/\d+)?\.jsonl)$")
+_LOG_NAME = re.compile(r"(?i)(scrobbler[^/]*\.log|playback(_\d+)?\.log|\.csv)$")
 _FOLDER_DEPTHS = ("*", "*/*", "listens/*/*", "*/listens/*/*")
 _PLAYBACK_LINE = re.compile(r"(\d{1,12}):(\d{1,9}):(\d{1,9}):(/.*)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WRITTEN_DATE = re.compile(rf"(?i)(\d\d?) ({'|'.join(_MONTHS)})[a-z]* (\d{{4}}),? (\d\d?):(\d\d)(?::(\d\d))?")
+_TITLE_ROWS = 8  # the headings are among so many
 _LATEST_SECONDS = 10**11  # larger numbers are milliseconds
 # For each fact, the names that its column has in the usual exports, the best first.
 _COLUMNS = (
@@ -108,7 +109,7 @@ def _from_wall_clock(seconds: float) -> float:
 def _spotify_ending(entry: _Entry) -> Literal["played", "skipped", "stopped", "unknown"]:
     if entry.skipped or entry.reason_end == "fwdbtn":
         return "skipped"
-    if entry.reason_end == "trackdone":
+    if entry.reason_end == "trackdone" and entry.ms_played:
         return "played"
     return "unknown" if entry.reason_end in (None, "", "unknown") else "stopped"
 
@@ -165,22 +166,26 @@ def _playback_listens(lines: list[str]) -> Iterator[LoggedListen]:
         yield LoggedListen(track, _from_wall_clock(int(found[1])) - heard, "Rockbox", heard, "unknown")
 
 
+def _column_places(row: list[str]) -> list[int | None]:
+    headings = [re.sub(r"#.*|[\W_]", "", cell.lower()) for cell in row]  # one exporter writes "Date#account"
+    return [next((headings.index(name) for name in names if name in headings), None) for names in _COLUMNS]
+
+
 def _csv_listens(text: str) -> Iterator[LoggedListen]:
     """With named columns, or else with the four of the commonest exporter: artist, album, track and date."""
-    opening = re.split(r"[\r\n]", text[:10_000])[0]
-    separator = max(",;\t", key=lambda mark: len(next(csv.reader([opening], delimiter=mark), [])))
+    opening = re.split(r"[\r\n]+", text[:10_000])[:_TITLE_ROWS]
+    separator = max(",;\t", key=lambda mark: sum(len(next(csv.reader([line], delimiter=mark), [])) for line in opening))
     rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) if any(map(str.strip, row))]
-    # One exporter adds the account's name to the heading "Date".
-    headings = [re.sub(r"#.*|[\W_]", "", cell.lower()) for cell in (rows[0] if rows else [])]
-    places = [next((headings.index(name) for name in names if name in headings), None) for names in _COLUMNS]
-    if places[0] is not None and places[2] is not None:
-        if places[3] is None:
-            raise ValueError("it has no column for the date")
-        del rows[0]
-    elif any(len(row) >= len(_COLUMNS) and _time(row[3]) for row in rows[:5]):
-        places = list(range(len(_COLUMNS)))
+    for number, places in enumerate(map(_column_places, rows[:_TITLE_ROWS])):
+        if places[0] is not None and places[2] is not None:
+            if places[3] is None:
+                raise ValueError("it has no column for the date")
+            del rows[: number + 1]
+            break
     else:
-        return
+        if not any(len(row) >= len(_COLUMNS) and _time(row[3]) for row in rows[:_TITLE_ROWS]):
+            return
+        places = list(range(len(_COLUMNS)))
     for row in rows:
         artist, album, title, date = (row[place] if place is not None and place < len(row) else "" for place in places)
         yield LoggedListen(_track(artist, title, album), _time(date), "Last.fm", 0.0, "played")
@@ -261,7 +266,7 @@ def read_logs(path: Path, encoding: str, on_progress: Callable[[float], None]) -
             ]
             return list(_read_all(files, path, encoding, on_progress))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:  # the last is for a password
-        raise InputError(f"{shown_path(path)} is no whole zip file that can be opened: {error}.") from error
+        raise InputError(f"{shown_path(path)} is cut short, damaged or locked, or is no zip file ({error}).") from error
 
 
 def scrobbler_log(listens: Iterable[LoggedListen], client: str) -> Iterator[str]:

@@ -26,7 +26,7 @@ from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name
 from playlistgen.app.recordings.folder_rules import follow_folders
 from playlistgen.app.recordings.joining import Joiner, add_unseen_song, change_links
-from playlistgen.app.recordings.logs import adopt_waiting, keep_waiting
+from playlistgen.app.recordings.logs import adopt_waiting, keep_waiting, without_echoes
 from playlistgen.app.recordings.matcher import Matcher, Signs
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import (
@@ -255,7 +255,7 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             )
         stations.set_turn(station_id, saved.turn)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
-    library.store.history.merge(
+    rows = [
         HistoryRow(
             0,
             station_ids.get(listen.station or ""),
@@ -272,7 +272,8 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             one_line(listen.source),
         )
         for listen in archive.listens
-    )
+    ]
+    library.store.history.merge(without_echoes(library.store, rows))
 
 
 def _restore_settings(library: Library, archive: format.Archive) -> list[str]:

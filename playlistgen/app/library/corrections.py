@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from playlistgen.app.catalog.tag_vectors import save_tag_vectors
 from playlistgen.app.library.library import Library
+from playlistgen.app.recordings.logs import adopt_waiting
 from playlistgen.domain import CORRECTABLE, ChangeKind, InputError, counted, one_line
 from playlistgen.files.text import LONGEST_TAG
 from playlistgen.store import Correction, TagValue
@@ -55,6 +56,8 @@ def correct_tags(library: Library, song_ids: Sequence[int], typed: Mapping[str, 
     with library.batch():
         before = _values(library, song_ids)
         _change(library, before, {id_: {**values, **changes} for id_, values in before.items()})
+    if changes.keys() & {"title", "artist"}:
+        adopt_waiting(library.store)
 
 
 def take_back_corrections(library: Library, song_ids: Sequence[int]) -> None:

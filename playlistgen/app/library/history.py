@@ -11,11 +11,11 @@ from playlistgen.domain import (
     HistoryEntry,
     InputError,
     Label,
+    ListenSource,
     LoggedListen,
     LoggedTrack,
     NotFoundError,
     Song,
-    Source,
     is_full_play,
     shown_path,
 )
@@ -28,7 +28,7 @@ from playlistgen.store import HistoryRow
 class TimelineEntry(NamedTuple):
     song: Song
     entry: HistoryEntry
-    source: str  # the station that picked it, another `Source`, or the player whose log it is from
+    source: str  # the station that picked it, another `ListenSource`, or the player whose log it is from
 
 
 def timeline(library: Library, count: int) -> list[TimelineEntry]:
@@ -38,7 +38,7 @@ def timeline(library: Library, count: int) -> list[TimelineEntry]:
     stations = library.store.stations.names()
 
     def source(entry: HistoryEntry) -> str:
-        if entry.listen and entry.listen.source not in ("", Source.STATION):
+        if entry.listen and entry.listen.source not in ("", ListenSource.STATION):
             return entry.listen.source
         return stations.get(entry.station_id or 0, "a deleted station")
 

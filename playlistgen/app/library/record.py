@@ -143,7 +143,7 @@ class RecordCache:
         self._revision = -1
         self._until_id = 0
         self._past = np.empty(0, _ROW)
-        self._totals: tuple[object, object, Totals] | None = None  # with the songs, and all else, that they are for
+        self._totals: tuple[object, object, Totals] | None = None  # after the two keys that say if they are current
 
     def _read(self, after_id: int, last_id: int) -> Rows:
         return np.fromiter(self._store.listens.outcomes(after_id, last_id), _ROW)
@@ -161,10 +161,11 @@ class RecordCache:
                 self._until_id, self._totals = until_id, None
             return self._read(until_id, last_id)
 
-    def _past_totals(self, catalog: Catalog, day: int, parameters: Parameters) -> Totals:
-        if not self._totals or self._totals[0] is not catalog.table or self._totals[1] != (day, parameters):
-            outcomes, _, _ = _outcomes(catalog, self._past, 0.0, parameters)
-            self._totals = catalog.table, (day, parameters), totals_of(outcomes, _sizes(catalog), day, parameters)
+    def _past_totals(self, catalog: Catalog, end: int, day: int, parameters: Parameters) -> Totals:
+        key = (end, day, parameters)
+        if not self._totals or self._totals[0] is not catalog.table or self._totals[1] != key:
+            outcomes, _, _ = _outcomes(catalog, self._past[:end], 0.0, parameters)
+            self._totals = catalog.table, key, totals_of(outcomes, _sizes(catalog), day, parameters)
         return self._totals[2]
 
     def current(self, catalog: Catalog, opinions: Floats, parameters: Parameters) -> Record:
@@ -173,9 +174,9 @@ class RecordCache:
         until = now + CLOCK_TOLERANCE_SECONDS
         with self._lock:
             live = self._catch_up()
-            past_totals = self._past_totals(catalog, day, parameters)
-            until_id = self._until_id
             end = bisect_right(self._past["at"], until)
+            past_totals = self._past_totals(catalog, end, day, parameters)
+            until_id = self._until_id
             rows = _in_time_order(self._past[:end][-_RECENT:], live[live["at"] <= until])
         recent, labelled, log_odds = _outcomes(catalog, rows, now, parameters)
         live_totals = totals_of(recent[labelled["id"] > until_id], _sizes(catalog), day, parameters)

@@ -18,7 +18,7 @@ from playlistgen.app.playback.state import PlayState
 from playlistgen.app.stations.station import Station
 from playlistgen.audio.playback.player import Hearing, Player, PlayerEvents
 from playlistgen.audio.playback.vlc_player import VlcPlayer
-from playlistgen.domain import PlaylistgenError, Song
+from playlistgen.domain import ListenSource, PlaylistgenError, Song
 
 
 class Jukebox:
@@ -62,7 +62,7 @@ class Jukebox:
 
     def play_now(self, song: Song) -> None:
         """Plays one song, and then goes on as before."""
-        self.jump_to(LineupEntry(song, Origin.CHOSEN))
+        self.jump_to(LineupEntry(song, Origin.CHOSEN, first_source=ListenSource.QUEUE))
 
     def skip(self, keep_paused: bool = False) -> None:
         self._command(self._rules.skip, keep_paused)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from random import Random
 
-from playlistgen.domain import Song, Source, rearranged
+from playlistgen.domain import ListenSource, Song, rearranged
 
 _LEAD_IN = 5
 
@@ -23,11 +23,11 @@ class LineupEntry:
     origin: Origin
     cursor: int = -1  # its place in the queue or the list
     why: str = ""
-    first_source: Source | None = None  # of a song that is played again, or that opens a station
+    first_source: ListenSource | None = None  # of a song that is played again, or that opens a station
 
     @property
-    def source(self) -> Source:
-        return self.first_source or Source[self.origin.name]
+    def source(self) -> ListenSource:
+        return self.first_source or ListenSource[self.origin.name]
 
     def as_chosen(self) -> "LineupEntry":
         """The same song, played again without taking anything from the queue or the list."""

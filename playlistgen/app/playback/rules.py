@@ -30,7 +30,7 @@ from playlistgen.app.stations.labels import ListenEnd
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.steering import why_no_songs
 from playlistgen.audio.playback.player import Hearing, Player
-from playlistgen.domain import Ending, Label, Occasion, Song, Source, StorageError, is_full_play
+from playlistgen.domain import Ending, Label, ListenSource, Occasion, Song, StorageError, is_full_play
 
 TAKE_BACK_SECONDS = 10.0
 RESTART_AFTER_SECONDS = 4.0
@@ -41,7 +41,7 @@ _NOT_REPEATED = 10
 
 
 def _seed_entry(seed: Song) -> LineupEntry:
-    return LineupEntry(seed, Origin.CHOSEN, first_source=Source.STATION)
+    return LineupEntry(seed, Origin.CHOSEN, first_source=ListenSource.STATION)
 
 
 class PlaybackRules:
@@ -268,7 +268,7 @@ class PlaybackRules:
         for song in self._library.songs_by_id([point.song_id] if point.song_id else []):
             heard = 0.0 if point.counted else point.heard
             self._cue(
-                LineupEntry(song, Origin.CHOSEN, first_source=Source(point.source)),
+                LineupEntry(song, Origin.CHOSEN, first_source=ListenSource(point.source)),
                 point.position,
                 heard,
                 point.counted,
@@ -401,7 +401,7 @@ class PlaybackRules:
 
     def _taught_by(self, entry: LineupEntry) -> Station:
         """A song that the listener put on does not steer the playing station."""
-        return self._station if entry.source is Source.STATION else Station.my_mix(self._library)
+        return self._station if entry.source is ListenSource.STATION else Station.my_mix(self._library)
 
     def _stop_player(self) -> None:
         self._player.stop()

@@ -10,7 +10,7 @@ from playlistgen.app.playback.controls import SleepTimer
 from playlistgen.app.playback.lineup import Lineup
 from playlistgen.app.playback.play_queue import LineupEntry, PlayingList, PlayQueue, Repeat
 from playlistgen.audio.playback.player import Output
-from playlistgen.domain import Song, Source
+from playlistgen.domain import ListenSource, Song
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class ResumePoint:
     heard: float = 0.0
     up_next: Sequence[tuple[int, str]] = ()  # the station's picks with their reasons, shown until it has picked again
     counted: bool = False  # as a full play already
-    source: str = Source.STATION
+    source: str = ListenSource.STATION
 
 
 class Resume:

@@ -11,13 +11,14 @@ from playlistgen.domain import (
     InputError,
     Label,
     Listen,
+    ListenSource,
     LoggedListen,
     LoggedTrack,
     Topic,
     counted,
     is_full_play,
 )
-from playlistgen.store import ImportRow, KnownListen, NamedSong, Store
+from playlistgen.store import HistoryRow, ImportRow, KnownListen, NamedSong, Store
 
 LOG = "log"  # the source of such imports, which are no library
 _BRIEF_SECONDS = 30  # under this a listen is a skip, unless the log says why it ended
@@ -93,15 +94,23 @@ def _not_among(listens: Sequence[Listen], known: Sequence[KnownListen]) -> list[
     return [listen for listen in inexact if not is_known(listen, exactly=False)]
 
 
+def _is_echo(logged: LoggedListen, last: Listen) -> bool:
+    """A second scrobble of one play, as when two programs sent it."""
+    too_soon = logged.at - last.started_at < min(_ROUNDING_SECONDS, last.duration / 2)
+    return too_soon and (logged.ended, logged.heard, last.label) == ("played", 0, Label.PLAYED)
+
+
 def _add(store: Store, batches: Iterable[Batch], songs: dict[LoggedTrack, NamedSong]) -> int:
     """Those whose songs are given and that are not in the history yet. Returns how many they were."""
     known: dict[int, list[KnownListen]] = {}  # by recording
     new: list[tuple[Listen, int | None]] = []
     for listens, import_id in batches:
-        by_recording = defaultdict(list)
+        by_recording = defaultdict[int, list[Listen]](list)
         for logged in sorted(listens, key=lambda logged: logged.at):
             if song := songs.get(logged.track):
-                by_recording[song.recording].append(_as_listen(logged, song))
+                own = by_recording[song.recording]
+                if not (own and _is_echo(logged, own[-1])):
+                    own.append(_as_listen(logged, song))
         for recording, own in by_recording.items():
             if recording not in known:
                 known[recording] = store.logs.known(recording, _BRIEF_SECONDS)
@@ -110,6 +119,25 @@ def _add(store: Store, batches: Iterable[Batch], songs: dict[LoggedTrack, NamedS
             new += [(listen, import_id) for listen in fresh]
     store.logs.add(sorted(new, key=lambda pair: pair[0].started_at))
     return len(new)
+
+
+def without_echoes(store: Store, rows: Sequence[HistoryRow]) -> list[HistoryRow]:
+    """The rows of a backup, less the listens that another player's log has brought here, or had brought there."""
+    recordings = store.recordings.of({row.song_id for row in rows})
+    by_recording = defaultdict(list)
+    for place, row in sorted(enumerate(rows), key=lambda pair: pair[1].at):
+        if row.is_listen and not row.judged_at:
+            label = Label(row.label) if row.label else None
+            listen = Listen(place, row.song_id, row.at, None, row.heard, row.duration, label, 0, source=row.source)
+            by_recording[recordings[row.song_id]].append(listen)
+    echoes = set[int]()
+    for recording, listens in by_recording.items():
+        known = store.logs.known(recording, _BRIEF_SECONDS)
+        if {each.source for each in (*known, *map(_known, listens))} - {"", *ListenSource}:
+            same = {each.at for each in known}  # `merge` knows these itself
+            echoes |= {each.id for each in listens if each.started_at not in same}
+            echoes -= {each.id for each in _not_among(listens, known)}
+    return [row for place, row in enumerate(rows) if place not in echoes]
 
 
 def keep_waiting(store: Store, listens: Iterable[LoggedListen], import_id: int | None = None) -> int:
@@ -133,7 +161,7 @@ def add_logs(store: Store, files: Sequence[Sequence[LoggedListen]], on_progress:
         forms = "2024-01-31 20:15, 31 Jan 2024 20:15 or Unix seconds, from 2002 until today"
         raise InputError(f"Nothing was imported: no listen has both a title and a date. Dates are like {forms}.")
     sources = Counter(each.source for listens in dated for each in listens)
-    result = ImportedLog(" and ".join(sources), undated=sum(map(len, files)) - total)
+    result = ImportedLog(", ".join(sources), undated=sum(map(len, files)) - total)
     dated = [list(dict.fromkeys(listens)) for listens in dated]  # Spotify writes some rows twice
     on_progress(f"Finding the songs of {counted(total, 'listen')}…")
     adopt_waiting(store)

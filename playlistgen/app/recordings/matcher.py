@@ -20,6 +20,10 @@ _PLACEHOLDER = re.compile(
     r"(\d+ )?((audio ?)?track|titel|piste|pista|untitled|unknown|no)? ?(artist|title)? ?\d*|various( artists)?"
 )
 _GUEST = re.compile(r"(?i)[;,&/]|\b(?:and|feat|ft|featuring|with|vs)\b")
+_FEATURING = re.compile(r"(?i)[;(]|\s(?:feat|ft|featuring)\b")
+_SUFFIX = re.compile(r"(?i),\s*(jr|sr|ii|iii)\b")
+_GLUE = {"the", "and"}
+_FROM = re.compile(r"(?i)(?:[-–—]\s|[(\[])from\b([^)\]/]*)")
 _NOTE = re.compile(r"(?i)\s[-–—]\s|[(\[]|\s(?=(?:feat|ft|featuring)\b)")
 _SAME_TAKE = re.compile(
     r"(?i)remaster|^(feat|ft|featuring|with|from)\b|\b(mono|stereo|explicit|deluxe|bonus track|radio edit)\b"
@@ -244,9 +248,26 @@ def _spellings(artist: str) -> set[object]:
 
 @lru_cache(maxsize=2**15)
 def _same_act(artist: str, other: str) -> bool:
-    """The first name of one credit is in the other, so a shared guest is not enough."""
-    own, theirs = (_names(_GUEST.split(each)[0]) for each in (artist, other))
-    return _letters(artist) == _letters(other) != "" or bool(own & _names(other) or theirs & _names(artist))
+    """Guests make no difference."""
+    own, theirs = (_words(_FEATURING.split(each)[0]) for each in (artist, other))
+    return _letters(artist) == _letters(other) != "" or set(own) - _GLUE == set(theirs) - _GLUE != set()
+
+
+def _credits(whole: str, part: str) -> bool:
+    """Whether a joint credit names all of the other."""
+    names = _GUEST.split(_SUFFIX.sub(r" \1", whole))
+    return any(_same_act(name, part) for name in names)
+
+
+def _is_that_song(track: LoggedTrack, song: NamedSong) -> bool:
+    """Their plain titles agree. "Queen" may be "Queen & David Bowie", but "Earth" is not "Earth, Wind & Fire"."""
+    films = [_letters(found[1]) for title in (track.title, song.title) if (found := _FROM.search(title))]
+    if len(set(films)) > 1:
+        return False
+    if _same_act(track.artist, song.artist):
+        return True
+    may_share_album = not (track.album and song.album) or _plain_title(track.album) == _plain_title(song.album)
+    return may_share_album and (_credits(song.artist, track.artist) or _credits(track.artist, song.artist))
 
 
 def match_logged(store: Store, tracks: Collection[LoggedTrack]) -> dict[LoggedTrack, NamedSong]:
@@ -272,7 +293,7 @@ def match_logged(store: Store, tracks: Collection[LoggedTrack]) -> dict[LoggedTr
     found = {track: by_id[id_] for track, ids in by_path.items() for id_ in ids if id_ in by_id}
     for track, title in titles.items():
         namesakes = {song for name in _spellings(track.artist) for song in by_name.get((title, name), ())}
-        if songs := [song for song in namesakes if _same_act(track.artist, song.artist)]:
+        if songs := [song for song in namesakes if _is_that_song(track, song)]:
             found[track] = max(songs, key=partial(_fit, track)) if songs[1:] else songs[0]
     return found
 

@@ -23,7 +23,7 @@ _SHORTEST_REST = 3  # songs, also across a break
 _DRY_MISSES = 0.6
 _LITTLE = 4
 _FEWEST_KNOWN = 10
-_USUAL_SONGS = 50  # the latest that were heard, whose sound the usual chance of a play goes with
+_USUAL_SONGS = 50  # a song's sound counts by how it compares with so many of the latest
 _MOST_FAVOURITES = 300
 _GOOD_SONGS = 20  # a song fits if it has two thirds of their lead over a middling one
 
@@ -109,7 +109,7 @@ class Picker:
 
     @cached_property
     def _unheard(self) -> Mask:
-        """In this sitting, from wherever. Once all that the station may play was heard, the earlier half counts too."""
+        """In this sitting, from wherever. Once there are none, those that were heard longest ago may come again."""
         unheard = self._rested(_SHORTEST_REST) & (self.ages >= self.sitting_length)
         unheard &= ~self.catalog.copies(self.record.sitting_ids)
         left = unheard & (self._ready | self._unanalysed) & self._allowed
@@ -156,7 +156,7 @@ class Picker:
         return self._longest_rested((self._ready | self._unanalysed) & allowed)
 
     def _returning(self, liked: Mask, misses: float) -> Ints:
-        """The longest unheard first. The rest yields as new songs become likelier to be skipped."""
+        """The longest unheard first. They return sooner when new songs are likely to be skipped."""
         taste = self.taste
         is_needed = misses > self._parameters.tolerated_misses or taste.searching or (taste.in_doubt and taste.settled)
         rows = np.flatnonzero(liked if is_needed else liked & self._rested(self._parameters.rest))
@@ -178,11 +178,13 @@ class Picker:
     def _may_replace(self, candidates: Ints) -> Callable[[Ints, int], Mask]:
         """Once the listener has turned something down, variety is worth only a song that sounds nearly as good."""
         taste = self.taste
+        leads = taste.scores - self._middling
         if not len(taste.examples.rejected) or self._trust < 1 / 2:
-            return lambda rows, best: np.ones(len(rows), bool)
+            # A folder of untagged songs may be a whole genre, so it never gives way to the worse half of the library.
+            artists = self.catalog.keys.artist
+            return lambda rows, best: (leads[rows] > 0) | (artists[best] >= 0) | (not taste.trained)
         tolerable = np.zeros(len(taste.scores), bool)
         tolerable[candidates] = taste.tolerable(candidates)
-        leads = taste.scores - self._middling
         return lambda rows, best: tolerable[rows] & (leads[rows] >= self._parameters.spacing_closeness * leads[best])
 
     def _ranked(self, wanted: Mask, count: int) -> list[Pick]:

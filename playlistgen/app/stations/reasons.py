@@ -24,7 +24,7 @@ _PLAIN_FACETS = {
     "Era": "era",
 }
 _SAME_ERA_YEARS = 10
-_LATELY_DAYS = 14
+_MONTH_DAYS = 31
 _LONG_UNHEARD_DAYS = 60
 _FAVOURITE_PLAYS = 1.5  # chosen, and faded
 _MONTHS = (
@@ -69,9 +69,9 @@ def _remembered(library: Library, picker: Picker, pick: Pick) -> str:
     if pick.turn is not Turn.FAVOURITE:
         return ""
     times_chosen = picker.record.totals.chosen_lately[picker.catalog.keys.recording[picker.catalog.rows([song.id])]]
-    if times_chosen.sum() < _FAVOURITE_PLAYS:
-        return "You chose this lately" if days < _LATELY_DAYS else "You have chosen this before"
-    return "A favourite this month"
+    if days > _MONTH_DAYS:
+        return "You have chosen this before"
+    return "A favourite this month" if times_chosen.sum() >= _FAVOURITE_PLAYS else "You chose this lately"
 
 
 def reason_for(library: Library, picker: Picker, pick: Pick) -> str:

@@ -27,10 +27,10 @@ from playlistgen.domain import (
     Label,
     Learning,
     Listen,
+    ListenSource,
     NotFoundError,
     Occasion,
     Song,
-    Source,
     Status,
     Verdict,
     is_unicode,
@@ -183,7 +183,7 @@ class Station:
         if label not in list(Label):
             raise InputError(f"A label is one of {', '.join(Label)}; “{label}” is not.")
         offered = self.library.offered.get(self.id, [])
-        source = Source.STATION if song.id in offered[:_OFFERED_NEXT] else Source.CHOSEN
+        source = ListenSource.STATION if song.id in offered[:_OFFERED_NEXT] else ListenSource.CHOSEN
         self.library.offered[self.id] = [id_ for id_ in offered if id_ != song.id]
         with self._store.transaction():
             if Label(label).deliberate and not guests_present(self.library):
@@ -198,7 +198,7 @@ class Station:
 
     # The rest is internal.
 
-    def begin(self, song: Song, started_at: float, source: Source) -> Listen:
+    def begin(self, song: Song, started_at: float, source: ListenSource) -> Listen:
         """A listen is stored as it starts, so that it is known even after a crash."""
         with self._store.transaction():
             self._check()
@@ -302,7 +302,7 @@ class Station:
         listens = self._store.listens.labelled(self.id, LISTENS_READ, LONGEST_RUN)
         verdicts = self._store.verdicts.given(self.id)
         skips_in_a_row = _skips_in_a_row(_since(listens, sitting.began), verdicts)
-        if supposing and supposing.label:
+        if supposing and supposing.label and supposing.source != ListenSource.QUEUE:
             listens = [supposing, *(listen for listen in listens if listen.id != supposing.id)]
         skipped = {listen.song_id for listen in _since(listens, sitting.began) if listen.label is Label.SKIPPED}
         course = Course.of(sitting.nudges, skipped)

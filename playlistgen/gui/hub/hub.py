@@ -150,8 +150,8 @@ class Hub(QObject):
         self.edit(run, lambda outcome: tell(*outcome), on_error)
 
     def undo(self, kind: ChangeKind | None = None, subject: int | None = None) -> None:
-        """Without a kind it goes back only as far as this launch, since older changes would come as a surprise."""
-        since = 0 if kind else self._first_change
+        """Without a kind it stops at this launch and at an import, since undoing those would come as a surprise."""
+        since = 0 if kind else max(self._first_change, undo.last_import_id(self.library) + 1)
         self.edit(partial(undo.undo_latest, self.library, kind, subject, since), self.notify)
 
     def redo(self) -> None:

@@ -164,7 +164,7 @@ class Window(QMainWindow):
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", late("scanning.opening:choose_folder", self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
-            Command("Move in from iTunes or another player…", "", late("playlists.importing:choose_library", hub)),
+            Command("Move in from iTunes, Spotify or elsewhere…", "", late("playlists.importing:choose_library", hub)),
             Command("Import a playlist…", "Ctrl+I", partial(choose_playlist, "save")),
             Command("Start a station from a playlist file…", "", partial(choose_playlist, "station")),
             Command("Forget the latest evening", "", lambda: forget_listening(hub)),

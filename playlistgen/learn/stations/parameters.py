@@ -1,4 +1,4 @@
-"""Every number that decides a station's pick, step by step. docs/learning.md says what each rule earns."""
+"""The numbers that a station is tuned by, step by step. docs/learning.md says what each rule earns."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Parameters:
     leanings_half_life: float = 4
     leanings_least: float = 0.1
     mood_change: float = 0.05  # the chance of one between two songs
-    new_mood: float = 0.7  # in sittings, against at most eight for the known moods
+    new_mood: float = 0.7  # its odds at an opening, against 1 for each of up to eight earlier sittings
     unknown_song: float = 0.3  # the chance of a play where a mood knows nothing near the song
     slips: float = 0.08  # nobody is more consistent than this allows
     doubt: float = 0.03  # how much closeness it takes to overrule `unknown_song`

@@ -1,7 +1,7 @@
 """What all listening says of each song and artist, whichever station or player it came from.
 
 A listen counts by its *surprise*: its outcome, less the chance of a play that its circumstances gave. So a skip deep
-in a run of skips says little about its song, and neither does a play in an empty room.
+in a run of skips says little about its song, and so does a play deep in a run of plays.
 """
 
 from dataclasses import dataclass, fields

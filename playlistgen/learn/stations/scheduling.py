@@ -48,7 +48,7 @@ def plan_turns(
     new_songs = 0
     for number in range(first_turn + len(turns), first_turn + len(misses)):
         needed = 1 - tolerated_misses / max(misses[new_songs], tolerated_misses)
-        # Favourites do what liked songs would.
+        # Favourites are safe picks too, so fewer liked songs are needed.
         returns = max(0.0, min(needed, _MOST_RETURNS) - favourites) * (1 - adventure)
         other = number - int(number * favourites)  # its number among the turns that are not for favourites
         if falls_due(number, favourites):

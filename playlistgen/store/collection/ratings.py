@@ -102,4 +102,7 @@ class Imports:
 
     def remove(self, import_id: int) -> None:
         """What it had replaced holds again."""
-        self._db.write(Topic.RATINGS, "DELETE FROM imports WHERE id = ?", [import_id])
+        with self._db.transaction():
+            if self._db.rows("SELECT 1 FROM listens WHERE import_id = ? LIMIT 1", [import_id]):
+                self._db.announce(Topic.HISTORY)
+            self._db.write(Topic.RATINGS, "DELETE FROM imports WHERE id = ?", [import_id])

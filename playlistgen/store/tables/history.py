@@ -33,9 +33,10 @@ _IS_OVER = "ending IS NOT 'marked' AND (ending IS NOT NULL OR id < (SELECT max(i
 _ROWS = """(
     SELECT listens.id AS id, listens.station_id AS station_id, listens.song_id AS song_id, started_at, ending, heard,
         duration, coalesce(verdicts.label, listens.label), unattended, given_at, excuse,
-        iif(verdicts.label IS NULL, NULL, listens.label), source, 0 AS verdict_id
+        iif(verdicts.label IS NULL, NULL, listens.label), source, import_id, 0 AS verdict_id
     FROM listens LEFT JOIN verdicts ON listen_id = listens.id
-    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0, 0.0, label, 0, NULL, NULL, NULL, '', id
+    UNION ALL SELECT after_listen, station_id, song_id, given_at, occasion, 0.0,
+        0.0, label, 0, NULL, NULL, NULL, '', NULL, id
     FROM verdicts WHERE listen_id IS NULL)"""
 _SECONDS = "iif(ending IS NULL, duration, heard)"
 
@@ -95,15 +96,16 @@ class Listens:
         return self._db.stream(sql, [after_id, last_id])
 
     def labelled(self, station_id: int, count: int, longest_run: int) -> list[Listen]:
-        """Plays and skips, without those that came late in an unattended run."""
-        condition = f"station_id = ? AND label IS NOT NULL AND unattended <= ? {_NEWEST_FIRST} LIMIT ?"
+        """Plays and skips, without those that were queued, or came late in an unattended run."""
+        condition = f"""station_id = ? AND label IS NOT NULL AND unattended <= ? AND source != 'queue'
+            {_NEWEST_FIRST} LIMIT ?"""
         return self._select(condition, [station_id, longest_run, count])
 
-    def add(self, station_id: int | None, listen: Listen) -> int:
+    def add(self, station_id: int | None, listen: Listen, import_id: int | None = None) -> int:
         """Under its own id, or a new one if that is 0. Returns the id."""
-        sql = """INSERT INTO listens (id, station_id, song_id, started_at, duration, source)
-            VALUES (nullif(?, 0), ?, ?, ?, ?, ?)"""
-        values = [listen.id, station_id, listen.song_id, listen.started_at, listen.duration, listen.source]
+        sql = """INSERT INTO listens (id, station_id, song_id, started_at, duration, source, import_id)
+            VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?)"""
+        values = [listen.id, station_id, listen.song_id, listen.started_at, listen.duration, listen.source, import_id]
         with self._db.transaction():
             listen_id = self._db.write(Topic.HISTORY, sql, values)
             self.update(replace(listen, id=listen_id))
@@ -130,8 +132,10 @@ class Verdicts:
         ]
 
     def given(self, station_id: int) -> list[Verdict]:
-        """Those that have not been withdrawn."""
-        found = self._select("id", f"station_id = ? AND label IS NOT NULL {_LATEST_VERDICT_FIRST}", [station_id])
+        """Those that have not been withdrawn, without likes of queued songs, which do not steer a station."""
+        condition = """station_id = ? AND label IS NOT NULL
+            AND NOT (label = 'liked' AND EXISTS (SELECT 1 FROM listens WHERE id = listen_id AND source = 'queue'))"""
+        found = self._select("id", f"{condition} {_LATEST_VERDICT_FIRST}", [station_id])
         return [verdict for _, verdict in found]
 
     def given_on(self, station_id: int, song_id: int) -> list[Verdict]:
@@ -155,8 +159,10 @@ class Verdicts:
         return [(after, station, verdict) for station, (after, verdict) in zip(stations, found, strict=True)]
 
     def liked_songs(self) -> list[int]:
-        """Those that were liked as they played, on any station."""
-        return self._db.column("SELECT DISTINCT song_id FROM verdicts WHERE label = 'liked' AND occasion != 'marked'")
+        """Those whose latest verdict, on any station, is a like. Marks made in tuning are about one station only."""
+        sql = """SELECT song_id, label, max(given_at) FROM verdicts WHERE label IS NOT NULL AND occasion != 'marked'
+            GROUP BY song_id"""
+        return [song_id for song_id, label, _ in self._db.rows(sql) if label == Label.LIKED]
 
     def marked_songs(self, station_id: int) -> list[int]:
         return self._db.column(
@@ -192,6 +198,7 @@ class HistoryRow(NamedTuple):
     excuse: str | None = None
     own_label: str | None = None  # the listen's, where `label` is a verdict's
     source: str = ""
+    import_id: int | None = None
 
     @property
     def is_listen(self) -> bool:
@@ -271,7 +278,7 @@ class HistoryRows:
         listen = Listen(
             row.id, row.song_id, row.at, ending, row.heard, row.duration, own_label, row.unattended, excuse, row.source
         )
-        listen_id = self._listens.add(row.station_id, listen)
+        listen_id = self._listens.add(row.station_id, listen, row.import_id)
         if verdict_label:
             verdict = Verdict(0, row.song_id, row.judged_at or row.at, verdict_label, Occasion.PLAYING)
             self._verdicts.add(row.station_id, verdict, listen_id, listen_id)
@@ -313,12 +320,13 @@ class HistoryRows:
         return taken
 
     def put_back(self, rows: Sequence[HistoryRow]) -> None:
-        """Those whose songs are still in the library."""
+        """Those whose songs are still in the library, and whose imports have not been undone."""
         with self._db.transaction():
             stations = set(self._db.column("SELECT id FROM stations"))
             songs = set(self._db.column("SELECT id FROM songs"))
+            imports = {None, *self._db.column("SELECT id FROM imports")}
             self.merge(
                 row._replace(station_id=row.station_id if row.station_id in stations else None)
                 for row in rows
-                if row.song_id in songs
+                if row.song_id in songs and row.import_id in imports
             )

@@ -67,7 +67,7 @@ def test_a_facet_of_weight_0_has_no_effect():
             songs, shelves = library.songs(), Shelves(library)
             shelves.put(songs[:12:4], "A")
             shelves.put(songs[1:13:4], "B")
-            library.similarity.save(SimilarityState(weights={"Tone": [0.0], "Texture": [2.0]}))
+            library.similarity.save(SimilarityState(weights={"Tone": [0.0], "Texture": [2.0]}), "weighing")
             picks = Station.create(library, "A", songs[:1]).upcoming(20)
             lists = [[song.id for song in found] for found in (library.similar(songs[0], 20), picks)]
             answers.append((lists, [shelves.suggest(song) for song in songs]))

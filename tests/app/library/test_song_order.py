@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playlistgen import Library
-from playlistgen.app.library import browsing as song_order
+from playlistgen.app.library import song_order
 from playlistgen.app.library.browsing import list_albums
 from playlistgen.app.library.corrections import correct_tags
 from playlistgen.app.library.song_order import SongQuery

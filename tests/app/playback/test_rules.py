@@ -149,7 +149,7 @@ def test_a_song_that_the_listener_puts_on_does_not_steer_the_playing_station(me,
     me.hear()
     assert [entry.source for entry in timeline(library, 9)][::-1] == ["Mine", "queue", "Mine", "Mine"]
     assert (station.verdict(library.song(2)), me.lessons()) == (None, [("finished", "liked")])
-    assert 2 not in station.picker().taste.examples.rows + 1
+    assert not any(2 in each.picker().taste.examples.rows + 1 for each in Station.all(library))
 
 
 @pytest.mark.parametrize(("press", "heard"), [("skip", 5), ("dislike", 5), ("dislike", 190)])

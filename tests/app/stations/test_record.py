@@ -111,6 +111,24 @@ def test_the_sound_is_trusted_as_far_as_it_has_foretold(plant, by_sound, low, hi
     assert low <= library.record(library.catalog()).trust <= high
 
 
+def test_a_like_counts_on_every_station_until_a_dislike_follows_it(plant):
+    library = plant(1, 12)
+    other, song = Station.create(library, "Other"), library.song(1)
+    chances = other.chances([song])
+    for day, label in enumerate(["liked", "disliked"]):
+        on_day(library, day)
+        Station.my_mix(library).record(song, label)
+        chances += other.chances([song])
+    assert chances[1] > chances[0] == chances[2]
+
+
+def test_listens_from_a_clock_that_was_ahead_make_no_favourites(plant):
+    library = plant(1, 30)
+    choose(library, range(30), plays=range(1, 21))
+    on_day(library, -5)
+    assert not library.record(library.catalog()).totals.chosen.any()
+
+
 def test_a_song_heard_on_one_station_does_not_come_on_another_in_that_sitting(plant):
     library = plant(1, 12)
     mix = Station.my_mix(library)

@@ -85,3 +85,14 @@ def test_a_live_playlist_shows_the_name_that_was_typed_and_takes_another(app):
     dialog.name.setText(" Ours ")
     app.click("Save playlist", dialog)
     app.until(lambda: hasattr(app.view, "playlist") and app.view.name.text() == "Ours")
+
+
+def test_a_dropped_history_is_imported_and_undo_leaves_it_alone(app, tmp_path):
+    (tmp_path / "playback.log").write_text("1700000000:3000:3000:/Music/calm/calm 1.flac")
+    app.drop(app.window, QPoint(600, 300), paths=[tmp_path / "playback.log"])
+    app.until(lambda: app.library.find_song("calm 1").plays == 1)
+    notices = []
+    app.hub.noticed.connect(lambda text, _: notices.append(text))
+    app.hub.undo()
+    app.until(lambda: "There is nothing to undo." in notices)
+    assert app.library.find_song("calm 1").plays == 1
