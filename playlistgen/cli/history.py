@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from playlistgen import __version__
 from playlistgen.cli.common import (
     Commands,
     ProgressLine,
@@ -78,7 +79,8 @@ def history(options: Namespace) -> None:
 
     with open_library(options) as library:
         if options.export:
-            say(f"Wrote {counted(export_log(library, options.export), 'listen')} to {shown_path(options.export)}.")
+            written = export_log(library, options.export, f"playlistgen {__version__}")
+            say(f"Wrote {counted(written, 'listen')} to {shown_path(options.export)}.")
             return
         entries = timeline(library, options.n)
     if options.json:

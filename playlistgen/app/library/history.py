@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from playlistgen import __version__
 from playlistgen.app.library.library import Library
 from playlistgen.app.recordings.logs import ImportedLog, add_logs
 from playlistgen.domain import (
@@ -72,7 +71,7 @@ def _as_logged(row: HistoryRow, track: LoggedTrack) -> LoggedListen:
     return LoggedListen(track, row.at, row.source, row.heard, "played" if was_played else "skipped")
 
 
-def export_log(library: Library, path: Path) -> int:
+def export_log(library: Library, path: Path, client: str) -> int:
     """Writes the plays and skips as a .scrobbler.log, and returns how many. Uploaders need an artist for each."""
     _check_target(path)
     rows = [row for row in library.store.history.everything() if row.is_listen and row.label]
@@ -80,5 +79,5 @@ def export_log(library: Library, path: Path) -> int:
     tracks = {song.id: LoggedTrack(song.artist, song.title, song.album, song.duration) for song in stored}
     listens = [_as_logged(row, tracks[row.song_id]) for row in rows if tracks[row.song_id].artist]
     with replacing(path) as file:
-        file.writelines(line.encode() for line in scrobbler_log(listens, f"playlistgen {__version__}"))
+        file.writelines(line.encode() for line in scrobbler_log(listens, client))
     return len(listens)

@@ -257,13 +257,13 @@ def test_an_exported_log_holds_the_history_and_never_replaces_another_file(libra
     Station.my_mix(library).record(library.song(1), "played")
     Station.my_mix(library).record(library.song(4), "skipped")
     for _ in range(2):
-        assert export_log(library, tmp_path / ".scrobbler.log") == 2
+        assert export_log(library, tmp_path / ".scrobbler.log", "playlistgen 1") == 2
     lines = (tmp_path / ".scrobbler.log").read_text("utf-8").splitlines()
     assert (lines[1], lines[3]) == ("#TZ/UTC", f"Björk\tAlbum\tJóga\t\t200\tL\t{START + 10**6}\t")
     assert import_logs(library, tmp_path / ".scrobbler.log", print).known == 2
     (tmp_path / "song.mp3").write_bytes(b"ID3")
     with pytest.raises(PlaylistgenError, match="is there already"):
-        export_log(library, tmp_path / "song.mp3")
+        export_log(library, tmp_path / "song.mp3", "playlistgen 1")
 
 
 @pytest.mark.parametrize(
