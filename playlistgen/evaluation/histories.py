@@ -246,9 +246,9 @@ def _sittings_of(history: ListeningHistory) -> Iterator[list[int]]:
     return (list(places) for _, places in groupby(range(len(sittings)), sittings.__getitem__))
 
 
-def replay(history: ListeningHistory, parameters: Parameters) -> dict[str, float]:
+def replay(history: ListeningHistory, parameters: Parameters, most_foretold: int = _MOST_FORETOLD) -> dict[str, float]:
     """All listens are recorded. Each is foretold first, but in a long history only in every few sittings."""
-    every = math.ceil(len(history.songs) / _MOST_FORETOLD)
+    every = math.ceil(len(history.songs) / most_foretold)
     tags = [Tags(str(song), 200.0, f"artist {code}" * bool(code)) for song, code in enumerate(history.artists.tolist())]
     counting = _Counting(history)
     latest_plays = deque[int](maxlen=_LATEST_PLAYS)

@@ -76,7 +76,7 @@ class Shuffle:
 
 
 @contextmanager
-def _new_station(kind: type[StationRadio], library: Library, random_seed: int) -> Iterator[Radio]:
+def new_station(kind: type[StationRadio], library: Library, random_seed: int) -> Iterator[Radio]:
     library.random_seed = random_seed
     with library.batch():  # waiting for the disk after every label would be most of the time
         radio = kind(library)
@@ -91,8 +91,8 @@ def measure_sittings(data: LabelledSongs, seeds: Sequence[int], on_listener: Cal
     report = {}
     with library_from_vectors(data.descriptors, data.facets) as library:
         methods: dict[str, SwitchOn] = {
-            "playlistgen": partial(_new_station, StationRadio, library),
-            "without sittings": partial(_new_station, WithoutSittings, library),
+            "playlistgen": partial(new_station, StationRadio, library),
+            "without sittings": partial(new_station, WithoutSittings, library),
             "shuffle": lambda seed: nullcontext(Shuffle(count, seed)),
         }
         for title, listen in listeners_for(count).items():

@@ -1,4 +1,4 @@
-"""The numbers that a station is tuned by, step by step. docs/learning.md says what each rule earns."""
+"""The numbers that a station is tuned by, step by step. docs/measurements.md says what each rule earns."""
 
 from dataclasses import dataclass
 
