@@ -19,7 +19,7 @@ from playlistgen.evaluation.sittings import StationRadio, new_station
 from playlistgen.learn.stations.parameters import Parameters
 from playlistgen.learn.stations.record import CIRCUMSTANCES, SIGNS
 
-LATEST, FORETOLD, SEEDS = 2500, 600, 4
+LATEST, FORETOLD, SEEDS = 2000, 500, 3
 ALL = Parameters()
 
 

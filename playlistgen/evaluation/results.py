@@ -21,7 +21,7 @@ class Estimate:
 
     def __str__(self) -> str:
         digits = 3 if abs(self.mean) <= 1 else 1
-        return f"{self.mean:.{digits}f} ±{self.margin:.{digits}f}"
+        return f"{self.mean:.{digits}f}" + (f" ±{self.margin:.{digits}f}" if self.margin else "")
 
 
 Table = dict[str, dict[str, Estimate]]  # by row, then by column

@@ -25,6 +25,7 @@ def labelled(labels, each, noise):
 
 def test_the_interval_is_students():
     assert str(Estimate.of([0.1, 0.2, 0.3])) == "0.200 ±0.248"
+    assert str(Estimate.of([0.1])) == "0.100"
 
 
 def test_hierarchical_measures_by_hand():
