@@ -175,9 +175,7 @@ class Joiner:
         as_long = table.get(wanted.intersection(table.as_long_as(song, _CONVERSION_SECONDS))) if wanted else []
         if song.present:
             lost = recordings.without_a_file(other.id for other in as_long)
-            further = {
-                other.id for other in as_long if other.id in lost or (other.present and not same_format(song, other))
-            }
+            further = {other.id for other in as_long if other.id in lost or not same_format(song, other)}
         else:
             further = {other.id for other in as_long if other.present and not table.was_known_with(other, song)}
         described_alike = {id_ for id_, (_, worst) in distances.items() if worst < _SURELY_A_COPY}

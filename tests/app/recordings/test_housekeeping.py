@@ -24,6 +24,7 @@ from support.other_players import write_itunes
 
 SEQUENCES = int(os.environ.get("PLAYLISTGEN_TEST_SEQUENCES", 12))
 STEPS = 25
+TWO_CONVERSIONS = 949  # an untagged original is gone, and both of its conversions are still to be heard
 FORMATS = (".flac", ".mp3", ".ogg")
 # They are equally long. Two share a title, and one has no tags.
 TAGS = ({"title": "Ebb", "artist": "Oda"}, {"title": "Ebb", "artist": "Finn"}, {"title": "Flood", "artist": "Oda"}, {})
@@ -231,7 +232,7 @@ class Household:
         step(path) if path else self.bring_back(None)
 
 
-@pytest.mark.parametrize("seed", range(SEQUENCES))
+@pytest.mark.parametrize("seed", sorted({*range(SEQUENCES), TWO_CONVERSIONS}))
 def test_each_recording_has_what_was_taught_to_it_and_no_other_has(tmp_path, masters, quick_scans, seed):
     household = Household(tmp_path, masters, seed)
     try:
