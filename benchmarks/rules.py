@@ -33,8 +33,7 @@ def without_signs(*names):
 
 WITHOUT = {
     "the song's record": without_signs("song", "times chosen", "song just played"),
-    "the artist's record": without_signs("artist", "artist in this sitting"),
-    "the artist just heard": without_signs("artist just heard"),
+    "the artist's record": without_signs("artist", "artist in this sitting", "artist just heard"),
     "runs of skips": replace(
         ALL, circumstance_weights=zeroed(ALL.circumstance_weights, CIRCUMSTANCES, "last listens", "this sitting")
     ),
