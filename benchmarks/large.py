@@ -14,11 +14,8 @@ import numpy as np
 from playlistgen import Library, SongMap
 from playlistgen.app.catalog.scaling import refit
 from playlistgen.app.catalog.tag_vectors import describe_tags
-from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
-from playlistgen.app.shelves.tree import ShelfDraft
-from playlistgen.app.similarity import learn_from
 from playlistgen.audio.features.facets import ANALYSER, SOUND, STYLE
-from playlistgen.domain import Ending, Judgement, Label, Listen, Status, Tags
+from playlistgen.domain import Ending, Label, Listen, Status, Tags
 from playlistgen.evaluation.libraries import ALBUM_SONGS, analyse_folder, blend
 from playlistgen.learn.similarity.metric import squared_distances
 from playlistgen.store import MY_MIX_ID
@@ -87,17 +84,12 @@ def add_pins_and_shelves(library, models, random):
     """Pins go to one of the five nearest cells. Each shelf is for what resembles one real artist."""
     song_map = SongMap(library)
 
-    def pinned(snapshot):
-        rows = random.choice(len(models), PINS, replace=False)
-        nearest = squared_distances(snapshot.vectors[rows], snapshot.prototypes, snapshot.weights).argsort(axis=1)
-        pins = [
-            Judgement([int(row) + 1], snapshot.cells[order[random.integers(5)]].number, ())
-            for row, order in zip(rows, nearest, strict=True)
-        ]
-        filings = ShelfDraft(library.store).filings()
-        return MapEdit(learn_from(snapshot.catalog, pins, snapshot.all_cells, {}, filings), {})
-
-    MapUpkeep(song_map.shelves).change(pinned, "pinning songs")
+    snapshot = song_map.require_snapshot()
+    indices, prototypes = snapshot.layout.unshelved_prototypes()
+    metric = snapshot.catalog.metric
+    for row in random.choice(len(models), PINS, replace=False):
+        nearest = squared_distances(metric.vectors[[row]], prototypes, metric.weights)[0].argsort()
+        song_map.move(library.song(int(row) + 1), snapshot.cells[indices[nearest[random.integers(5)]]].number)
     paths = [(model.path.parent.name, model.artist.replace("/", " ") or model.title) for model in models]
     tops = len({top for top, _ in paths})
     filed = {

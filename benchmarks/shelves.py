@@ -13,9 +13,9 @@ def measure(library):
         window.hub.go("shelves")
         view = window.view
         print(f"  every song placed and shown: {wait(lambda: view.table.ids):.2f} s")
-        before = view.songs.suggestions
+        before = view.suggestions
         window.hub.edit(lambda: window.hub.shelves.put(library.song(view.table.ids[0]), window.hub.shelves.paths()[0]))
-        print(f"  again after a correction: {wait(lambda: view.songs.suggestions is not before):.2f} s")
+        print(f"  again after a correction: {wait(lambda: view.suggestions is not before):.2f} s")
         (dialog := OrganiseDialog(view, window.hub)).open()
         print(f"  a proposal: {wait(lambda: not dialog.note.text().endswith('…')):.2f} s, {len(dialog.offers)} shelves")
     print(f"  peak memory: {megabytes(field='VmHWM'):.0f} MB; longest stall: {stalls.longest * 1000:.0f} ms")

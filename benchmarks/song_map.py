@@ -1,4 +1,4 @@
-"""Dropping songs onto shelves and then onto a map with pins alone, and panning, in the real window.
+"""Dropping songs onto shelves and onto the map's own cells, and panning, in the real window.
 
 Usage: python benchmarks/song_map.py FOLDER LIBRARY...     (as for `speed.py`)
 """
@@ -18,8 +18,10 @@ DROPS, FRAMES = 15, 100
 
 def next_move(snapshot, random):
     """Half go to one of the five nearest cells, as a careful listener's would, and half anywhere."""
-    row = int(random.integers(len(snapshot.vectors)))
-    order = squared_distances(snapshot.vectors[[row]], snapshot.prototypes, snapshot.weights)[0].argsort()
+    row = int(random.integers(len(snapshot.homes)))
+    metric = snapshot.catalog.metric
+    indices, prototypes = snapshot.layout.unshelved_prototypes()
+    order = indices[squared_distances(metric.vectors[[row]], prototypes, metric.weights)[0].argsort()]
     others = order[order != snapshot.homes[row]]
     return int(snapshot.catalog.ids[row]), snapshot.cells[
         random.choice(others[:5] if random.random() < 0.5 else others)
@@ -56,7 +58,7 @@ def measure_drops(name, canvas, choose):
 
 def next_filing(snapshot, random):
     """A song goes to a shelf that it is not on."""
-    row = int(random.integers(len(snapshot.vectors)))
+    row = int(random.integers(len(snapshot.homes)))
     others = np.flatnonzero((snapshot.shelves > 0) & (snapshot.shelves != snapshot.shelves[snapshot.homes[row]]))
     return int(snapshot.catalog.ids[row]), snapshot.cells[random.choice(others)]
 
@@ -68,12 +70,8 @@ def measure_window(window, library):
         canvas = window.view.canvas
         seconds = wait(lambda: canvas.scene)
     print(f"  shown in {seconds:.1f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
-    measure_drops("with pins and shelves", canvas, lambda snapshot: next_filing(snapshot, random))
-    shelves = window.hub.shelves
-    for path in [path for path in shelves.paths() if "/" not in path]:
-        shelves.delete(path)
-    wait(lambda: not canvas.scene.snapshot.plots and canvas.marks.glided == 1)
-    measure_drops("with pins alone", canvas, lambda snapshot: next_move(snapshot, random))
+    measure_drops("onto shelves", canvas, lambda snapshot: next_filing(snapshot, random))
+    measure_drops("onto cells", canvas, lambda snapshot: next_move(snapshot, random))
     rates = []
     for _ in range(7):
         rates.append(frame_rate(canvas))

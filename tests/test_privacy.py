@@ -20,7 +20,7 @@ DATA = ".local/share/playlistgen"
 SHARED_WITH_OTHER_PROGRAMS = (".config/pulse", ".cache/fontconfig")
 # From a song in the leftmost of three cells into the middle one.
 DRAG = (
-    "mousemove 357 315 mousedown 1 mousemove 400 330 sleep 0.2 mousemove 570 345 sleep 0.2 mousemove 577 350 mouseup 1"
+    "mousemove 422 345 mousedown 1 mousemove 460 345 sleep 0.2 mousemove 570 345 sleep 0.2 mousemove 577 350 mouseup 1"
 )
 
 

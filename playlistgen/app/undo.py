@@ -25,7 +25,7 @@ def _take_back(library: Library, change: Change) -> str:
         case ChangeKind.MAP:
             if store.similarity.in_force() != change.subject:
                 raise InputError("Later changes build on that one. Undo takes them back in turn.")
-            library.similarity.undo()
+            store.similarity.undo()
             return ""  # it stays in the journal, for redo
         case ChangeKind.IMPORT:
             logs = [row.id for row in store.imports.all() if row.source == LOG]
@@ -68,7 +68,7 @@ def undo_latest(library: Library, kind: ChangeKind | None = None, subject: int |
 def redo(library: Library) -> str:
     """Only changes to the map and the shelves can be redone."""
     with library.batch():
-        if not library.similarity.redo():
+        if not library.store.similarity.redo():
             raise InputError("There is nothing to redo.")
         (change,) = library.store.journal.changes(ChangeKind.MAP, most=1)
     return f"Redid {change.summary}."

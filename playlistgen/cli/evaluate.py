@@ -43,7 +43,8 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=list(_EXPERIMENTS),
         help="picks: similar songs and stations (the default for a folder); map: two listeners who move songs; "
-        "sittings: listeners who come back day after day; sorting: listeners who file songs in groups; "
+        "sittings: listeners who come back day after day; sorting: listeners who sort everything; "
+        "groups: listeners who start a shelf or two; "
         "slides: Nürnberger and Stober's simulation (the default for a table); shelves: their HUClass and clustering; "
         "representations and tuning: Tables 3 and 4 of Mandel, Poliner and Ellis",
     )
@@ -149,6 +150,12 @@ def _sorting(data: "LabelledSongs", options: Namespace) -> None:
     _show(measure_sorting(data, range(options.seed, options.seed + _SEEDS)), options)
 
 
+def _groups(data: "LabelledSongs", options: Namespace) -> None:
+    from playlistgen.evaluation.groups import DRAWS, measure_groups
+
+    _show(measure_groups(data, range(options.seed, options.seed + DRAWS)), options)
+
+
 def _representations(data: "LabelledSongs", options: Namespace) -> None:
     from playlistgen.evaluation.representations import DRAWS, compare_representations
 
@@ -198,6 +205,7 @@ _EXPERIMENTS = {
     "sittings": _sittings,
     "map": _map,
     "sorting": _sorting,
+    "groups": _groups,
     "slides": _slides,
     "shelves": _shelves,
     "representations": _representations,

@@ -46,15 +46,23 @@ def register(commands: Commands) -> None:
     parser = actions.add("put", put, "file songs or folders on a shelf, made if need be, and on no other")
     parser.add_argument("shelf", metavar="SHELF")
     parser.add_argument("songs", nargs="*", metavar="SONG")
-    actions.add("take-off", take_off, "unfile songs").add_argument("songs", nargs="+", metavar="SONG")
+    parser.add_argument("--also", action="store_true", help="leave them on their other shelves")
+    for name, run, summary in (
+        ("take-off", take_off, "unfile songs"),
+        ("reject", reject, "keep songs off the shelf that they are suggested for"),
+    ):
+        parser = actions.add(name, run, summary)
+        parser.add_argument("songs", nargs="+", metavar="SONG")
+        parser.add_argument("--shelf", default="", help="only this one")
     parser = actions.add("suggest", suggest, "say where songs would go; with none, every unfiled song")
     parser.add_argument("songs", nargs="*", metavar="SONG")
     add_json(parser)
     parser = actions.add("accept", accept, "file the songs that are suggested on a shelf")
     parser.add_argument("shelf", metavar="SHELF")
-    actions.add("reject", reject, "keep songs off the shelf that they are suggested for").add_argument(
-        "songs", nargs="+", metavar="SONG"
-    )
+    for name, steps in (("more", 1), ("fewer", -1)):
+        parser = actions.add(name, reach, f"have a shelf draw {name} songs")
+        parser.add_argument("shelf", metavar="SHELF")
+        parser.set_defaults(steps=steps)
     parser = actions.add("next", next_, "list the songs whose filing would teach most")
     add_count(parser, 10)
     add_json(parser)
@@ -69,7 +77,7 @@ def register(commands: Commands) -> None:
     actions.add("delete", delete, "delete a shelf and those below it").add_argument("shelf", metavar="SHELF")
     actions.add("undo", undoing(ChangeKind.MAP), "undo the last change to the shelves or the map")
     actions.add("redo", redo, "redo what was undone")
-    parser = actions.add("boldness", boldness, "show or set it, from 0 (cautious) to 1 (bold)")
+    parser = actions.add("boldness", boldness, "show or set it, from 0 (cautious) to 1; from 0.75 every song is sorted")
     parser.add_argument("value", nargs="?", type=number(0, 1), metavar="VALUE")
     parser = actions.add("start", start, "file the unfiled songs by their folders or genre tags")
     parser.add_argument("source", type=str.lower, choices=["folders", "genres"])
@@ -90,21 +98,17 @@ def _songs(shelves: "Shelves", options: Namespace) -> list[Song]:
     return songs
 
 
-def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool) -> None:
+def _print_places(shelves: "Shelves", songs: list[Song], as_json: bool, within: str = "") -> None:
     suggestions = shelves.suggestions()
     rows = suggestions.catalog.rows(song.id for song in songs)
-    nodes, confidences, _ = suggestions.place(rows)
-    paths = [suggestions.tree.path(shelf) for shelf in suggestions.shelves]
-    places = zip(
-        songs, [paths[n] for n in nodes], confidences.tolist(), (suggestions.filed[rows] > 0).tolist(), strict=True
-    )
+    places = zip(songs, suggestions.describe(rows, suggestions.tree.find(within)), strict=True)
     if as_json:
         print_json(
-            [song_json(song) | {"shelf": on, "confidence": sure, "filed": own} for song, on, sure, own in places]
+            [song_json(song) | {"shelf": at.path, "confidence": at.chance, "filed": at.filed} for song, at in places]
         )
         return
-    for song, path, confidence, filed in places:
-        print(f"{path or '(no shelf)'}\t{'filed' if filed else f'{confidence:.0%}' if path else '–'}\t{song.caption}")
+    for song, place in places:
+        print(f"{place.path or '(no shelf)'}\t{place.sureness.lower() or '–'}\t{song.caption}")
 
 
 @_on_shelves
@@ -122,26 +126,26 @@ def list_(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def show(shelves: "Shelves", options: Namespace) -> None:
-    _print_places(shelves, shelves.songs_on(options.shelf, suggested=True), options.json)
+    _print_places(shelves, shelves.songs_on(options.shelf, suggested=True), options.json, options.shelf)
 
 
 @_on_shelves
 def put(shelves: "Shelves", options: Namespace) -> None:
     songs = _songs(shelves, options)
-    _, outcome = shelves.observe(lambda: shelves.put(songs, options.shelf))
+    _, outcome = shelves.observe(lambda: (shelves.add if options.also else shelves.put)(songs, options.shelf))
     say(f"{counted(len(songs), 'song')} filed. {outcome}".strip() if songs else "The shelf is ready.")
 
 
 @_on_shelves
 def reject(shelves: "Shelves", options: Namespace) -> None:
-    if not (count := shelves.reject(_songs(shelves, options))):
+    if not (count := shelves.reject(_songs(shelves, options), options.shelf)):
         raise InputError("No shelf holds or suggests those songs.")
     say(f"{counted(count, 'song')} will stay off that shelf.")
 
 
 @_on_shelves
 def take_off(shelves: "Shelves", options: Namespace) -> None:
-    shelves.take_off(_songs(shelves, options))
+    shelves.take_off(_songs(shelves, options), options.shelf)
 
 
 @_on_shelves
@@ -153,7 +157,15 @@ def suggest(shelves: "Shelves", options: Namespace) -> None:
 
 @_on_shelves
 def accept(shelves: "Shelves", options: Namespace) -> None:
-    say(f"{counted(shelves.accept(shelves.songs_on(options.shelf, suggested=True)), 'song')} filed.")
+    count = shelves.accept(shelves.songs_on(options.shelf, suggested=True), options.shelf)
+    say(f"{counted(count, 'song')} filed.")
+
+
+@_on_shelves
+def reach(shelves: "Shelves", options: Namespace) -> None:
+    shelves.reach(options.shelf, options.steps)
+    suggestions = shelves.suggestions()
+    say(f"{counted(suggestions.counts()[suggestions.tree.shelf(options.shelf)][1], 'song')} suggested.")
 
 
 @_on_shelves

@@ -32,7 +32,7 @@ from playlistgen.domain.fields import (
     song_json,
 )
 from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
-from playlistgen.domain.judgements import TOP, Judgement, SimilarityState
+from playlistgen.domain.judgements import TOP, GroupKind, Judgement, Judgements
 from playlistgen.domain.listens import (
     BREAK_SECONDS,
     CLOCK_TOLERANCE_SECONDS,
@@ -124,11 +124,13 @@ __all__ = [
     "Floats",
     "ForeignLibrary",
     "ForeignSong",
+    "GroupKind",
     "HistoryEntry",
     "Identity",
     "InputError",
     "Ints",
     "Judgement",
+    "Judgements",
     "Label",
     "Learning",
     "Link",
@@ -146,7 +148,6 @@ __all__ = [
     "OneOrMoreSongs",
     "PastUse",
     "PlaylistgenError",
-    "SimilarityState",
     "Song",
     "SongField",
     "SongGroup",

@@ -20,9 +20,9 @@ class Topic(StrEnum):
     HISTORY = "listens"  # listens and verdicts
     PAST = "past listens"  # one was deleted, or one changed that is not among the latest
     RATINGS = "ratings"  # stars, and what other players had counted
-    SIMILARITY = "weights"  # judgements, and the weights learned from them
-    MAP = "map"
-    SHELVES = "shelves"
+    SIMILARITY = "weights"  # the weights, and the steps of undo
+    MAP = "map"  # its cells
+    SHELVES = "shelves"  # and the judgements
     PLAYLISTS = "playlists"
     BOOKMARKS = "bookmarks"
     SETTINGS = "settings"

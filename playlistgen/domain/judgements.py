@@ -1,30 +1,58 @@
 """What the listener has said about which songs belong together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
 
-from playlistgen.domain.facets import FacetWeights
-
-TOP = 0  # the parent of the highest shelves, and where a song is that is not filed
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """Songs that were put in a group together. On the map it is a pin, and the group is a cell."""
-
-    song_ids: Sequence[int]
-    target: int  # the group's number
-    companions: Sequence[int]  # the songs that they were put with
-    away_from: Sequence[int] = ()  # for "doesn't belong here": the only groups that it speaks against
-    held: Sequence[int] = ()  # companions that stay in the group although it was laid out or scaled again
-    apart_from: int = 0  # the id of the newest shelf in use then; its songs are suggested only for later ones
-    number: int = field(default=0, compare=False)  # rises with each new judgement; 0 until it is stored
+TOP = 0  # the parent of the highest shelves, and where a song is that is on none
 
 
-@dataclass(frozen=True)
-class SimilarityState:
-    """The judgements, oldest first, and the weights learned from them. A facet without weights counts 1."""
+class GroupKind(StrEnum):
+    """The values are stored."""
 
-    judgements: Sequence[Judgement] = ()
-    weights: FacetWeights = field(default_factory=dict)
-    start: FacetWeights = field(default_factory=dict)  # what the weights change from: even, or the last rebuild's
+    SHELF = "shelf"
+    CELL = "cell"
+
+
+class Judgement(NamedTuple):
+    """A song belongs with a group, or does not. The order of the fields is stored."""
+
+    song_id: int
+    kind: GroupKind
+    number: int  # of the cell, or the id of the shelf
+    belongs: bool
+    act: int  # the same for songs that were judged at once, and higher for later ones
+
+
+class Judgements:
+    """All that are in force, oldest first."""
+
+    def __init__(self, judgements: Iterable[Judgement]) -> None:
+        self.all = sorted(judgements, key=lambda judgement: judgement.act)
+
+    def _having(self, kind: GroupKind, belongs: bool) -> list[Judgement]:
+        return [each for each in self.all if each.kind is kind and each.belongs == belongs]
+
+    @cached_property
+    def filings(self) -> list[Judgement]:
+        return self._having(GroupKind.SHELF, True)
+
+    @cached_property
+    def refusals(self) -> list[Judgement]:
+        """ "Not this shelf"."""
+        return self._having(GroupKind.SHELF, False)
+
+    @cached_property
+    def pins(self) -> dict[int, Judgement]:
+        """By song."""
+        return {pin.song_id: pin for pin in self._having(GroupKind.CELL, True)}
+
+    @cached_property
+    def moved_out_of(self) -> dict[int, list[int]]:
+        """Cells, by song."""
+        cells = defaultdict(list)
+        for judgement in self._having(GroupKind.CELL, False):
+            cells[judgement.song_id].append(judgement.number)
+        return dict(cells)

@@ -12,7 +12,6 @@ from playlistgen.domain import Floats, InputError, Ints, Mask
 from playlistgen.evaluation import moves as weighting_methods
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.learn import hexagons
-from playlistgen.learn.map.placing import place
 from playlistgen.learn.map.som import best_cells, train_map
 from playlistgen.learn.similarity.metric import squared_distances, weighted_norms
 from playlistgen.learn.similarity.scaling import fit_scaling, project
@@ -41,7 +40,7 @@ def product(facet_sizes: Sequence[int], start: Floats | None = None) -> Method:
     def learn(vectors: Floats, prototypes: Floats, moves: JudgedPoints, last: Floats) -> tuple[Floats, Ints]:
         usual = np.ones_like(last) if start is None else start
         weights = fit_weights(moves, prototypes, facet_sizes, usual, weight_floor(usual, len(moves.points)))
-        return weights, place(vectors, prototypes, weights, moves)
+        return weights, best_cells(vectors, prototypes, weights)
 
     return learn
 

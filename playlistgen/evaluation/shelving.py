@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
-from playlistgen.app.shelves.shelves import USUAL_BOLDNESS, Shelves
+from playlistgen.app.shelves.shelves import Shelves
 from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.domain import Floats, InputError, Ints
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
@@ -85,27 +85,25 @@ def _naive_bayes(vectors: Floats, nodes: Ints, asked: Floats, node_count: int) -
     return probabilities, HeldOut(held_out, nodes)
 
 
-def _placements(shelves: Shelves, asked: Ints) -> Iterator[tuple[str, Ints]]:
-    suggestions = shelves.suggestions()
-    tree = suggestions.hierarchy
+def _placements(suggestions: Suggestions, asked: Ints) -> Iterator[tuple[str, Ints]]:
+    tree = suggestions.filings.hierarchy
     vectors = suggestions.catalog.metric.stretched(np.arange(len(suggestions.catalog.ids)))
     filed = np.flatnonzero(suggestions.filed)
     probabilities, held_out = _naive_bayes(vectors[filed], suggestions.filed[filed], vectors[asked], len(tree))
     yield "always the root", np.zeros_like(asked)
     yield "naive Bayes", probabilities.argmax(axis=1)
-    yield "naive Bayes, HUClass", tuned(Utility.of_listener(USUAL_BOLDNESS), tree, held_out).decide(tree, probabilities)
-    assert suggestions.model
-    yield "SVM", suggestions.model[0].probabilities(asked)[:, 1:].argmax(axis=1) + 1
-    for name, boldness in (("SVM, HUClass", USUAL_BOLDNESS), ("  most cautious", 0), ("  boldest", 1)):
-        shelves.boldness = boldness
-        yield name, shelves.suggestions().place(asked).nodes
+    yield "naive Bayes, HUClass", tuned(Utility.of_listener(0.5), tree, held_out).decide(tree, probabilities)
+    assert suggestions.sorter.svm
+    yield "SVM", suggestions.sorter.svm.probabilities(asked).argmax(axis=1)
+    for name, boldness in (("SVM, HUClass", 0.5), ("  most cautious", 0), ("  boldest", 1)):
+        yield name, suggestions.sorter.nodes(asked, boldness)
 
 
 def _clusterings(
     suggestions: Suggestions, true: Ints, random: np.random.Generator
 ) -> Iterator[tuple[str, dict[str, float]]]:
     """For each shelf, the F of the cluster that best matches its unfiled songs."""
-    tree = suggestions.hierarchy
+    tree = suggestions.filings.hierarchy
     leaves = np.unique(true[true > 0])
     rows = np.lexsort((random.random(len(true)), suggestions.filed == 0))[:_MOST_CLUSTERED]
     hidden = random.permutation(leaves)[: max(1, round(_HIDDEN_SHARE * len(leaves)))]
@@ -146,14 +144,13 @@ def measure_shelves(data: LabelledSongs, seeds: Sequence[int]) -> Report:
         ids = library.catalog().ids
         for library.random_seed in seeds:
             random = np.random.default_rng(library.random_seed)
-            shelves.boldness = USUAL_BOLDNESS
             shelves.file({path: random.permutation(ids[labels == n])[:FILED].tolist() for n, path in paths.items()})
             suggestions = shelves.suggestions()
             node_of = {label: suggestions.node_of[suggestions.tree.make(path)] for label, path in paths.items()}
             true = np.array([node_of.get(label, 0) for label in data.labels])
             asked = np.flatnonzero((true > 0) & (suggestions.filed == 0))
-            for name, placed in _placements(shelves, asked):
-                placing.add(name, hierarchical_measures(suggestions.hierarchy, placed, true[asked]))
+            for name, placed in _placements(suggestions, asked):
+                placing.add(name, hierarchical_measures(suggestions.filings.hierarchy, placed, true[asked]))
             for name, scores in _clusterings(suggestions, true, random):
                 clustering.add(name, scores)
             shelves.undo()

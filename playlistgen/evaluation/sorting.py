@@ -30,12 +30,12 @@ class Sorter:
     tags: Sequence[Tags] = ()
 
 
-def _some_of_each(groups: Ints, count: int, random: np.random.Generator) -> Ints:
+def some_of_each(groups: Ints, count: int, random: np.random.Generator) -> Ints:
     each = (random.permutation(np.flatnonzero(groups == group))[:count] for group in np.unique(groups[groups >= 0]))
     return np.concatenate(list(each))
 
 
-def _own_tags(data: LabelledSongs, years: Sequence[int | None] = ()) -> list[Tags]:
+def own_tags(data: LabelledSongs, years: Sequence[int | None] = ()) -> list[Tags]:
     years = years or [song.year for song in data.songs]
     return [
         Tags(song.title, song.duration, song.artist, song.album, genre=song.genre, year=year)
@@ -52,30 +52,29 @@ def _label_groups(data: LabelledSongs) -> Ints:
 
 def sorters(data: LabelledSongs, random: np.random.Generator) -> Iterator[tuple[str, Sorter]]:
     labels = _label_groups(data)
-    filed = _some_of_each(labels, FILED, random)
+    filed = some_of_each(labels, FILED, random)
     yield "labels, tags removed", Sorter(labels, filed)
     if not data.songs:
         return
-    yield "labels, tags kept", Sorter(labels, filed, _own_tags(data))
+    yield "labels, tags kept", Sorter(labels, filed, own_tags(data))
     years = random.integers(_ERAS[0], _ERAS[-1], len(labels))
     eras = np.searchsorted(_ERAS, years, side="right") - 1
-    yield "three eras", Sorter(eras, _some_of_each(eras, FILED, random), _own_tags(data, years.tolist()))
+    yield "three eras", Sorter(eras, some_of_each(eras, FILED, random), own_tags(data, years.tolist()))
     names, artists = np.unique([song.artist for song in data.songs], return_inverse=True)
     repeated = (np.bincount(artists) > 1) & (names != "")
     if repeated.sum() >= _ARTIST_GROUPS:
         groups = np.where(repeated, random.permutation(repeated.cumsum()) % _ARTIST_GROUPS, -1)[artists]
-        one_each = _some_of_each(np.where(groups >= 0, artists, -1), 1, random)
-        yield "whole artists", Sorter(groups, one_each, _own_tags(data))
+        one_each = some_of_each(np.where(groups >= 0, artists, -1), 1, random)
+        yield "whole artists", Sorter(groups, one_each, own_tags(data))
 
 
 @contextmanager
-def _begun(data: LabelledSongs, sorter: Sorter, seed: int, boldness: float | None = 1) -> Iterator[SongMap]:
+def _begun(data: LabelledSongs, sorter: Sorter, seed: int) -> Iterator[SongMap]:
     with library_from_vectors(data.descriptors, data.facets, sorter.tags, seed) as library:
         if sorter.tags:
             hear_tags(library)
         song_map = SongMap(library)
-        if boldness is not None:
-            song_map.shelves.boldness = boldness
+        song_map.shelves.boldness = 1
         for group in np.unique(sorter.groups[sorter.filed]):
             _file(song_map, sorter.filed[sorter.groups[sorter.filed] == group], group)
         yield song_map
@@ -101,26 +100,12 @@ def share_placed(data: LabelledSongs, sorter: Sorter, seed: int) -> float:
         return float((_territories(song_map) == sorter.groups)[_asked(sorter)].mean())
 
 
-def with_few_shelves(data: LabelledSongs, count: int, seed: int) -> dict[str, float]:
-    """Only some of the labels have a shelf, at the default boldness."""
-    random = np.random.default_rng(seed)
-    labels = _label_groups(data)
-    groups = np.where(np.isin(labels, random.permutation(labels.max() + 1)[:count]), labels, -1)
-    sorter = Sorter(groups, _some_of_each(groups, FILED, random))
-    with _begun(data, sorter, seed, boldness=None) as song_map:
-        found = _territories(song_map)
-    return {
-        "own songs placed": (found == groups)[_asked(sorter)].mean(),
-        "others unsorted": (found[groups < 0] < 0).mean(),
-    }
-
-
 def misplaced_while_correcting(data: LabelledSongs, first: int, moves: int, seed: int) -> list[int]:
     """At the start, with `first` songs filed for each label, and after each move of a misplaced song."""
     random = np.random.default_rng(seed)
     labels = _label_groups(data)
     counts = []
-    with _begun(data, Sorter(labels, _some_of_each(labels, first, random)), seed) as song_map:
+    with _begun(data, Sorter(labels, some_of_each(labels, first, random)), seed) as song_map:
         for _ in range(moves + 1):
             misplaced = np.flatnonzero((_territories(song_map) != labels) & (labels >= 0))
             counts.append(len(misplaced))
@@ -138,23 +123,19 @@ def _curve(counts: Sequence[int], songs: int) -> dict[str, float]:
 def measure_sorting(data: LabelledSongs, seeds: Sequence[int]) -> Report:
     if len(data.labels) > MOST_SONGS:
         raise InputError(f"This takes at most {MOST_SONGS:,} songs, not {len(data.labels):,}.")
-    placing, few, correcting = Tally(), Tally(), Tally()
+    placing, correcting = Tally(), Tally()
     labels = _label_groups(data)
     songs = int((labels >= 0).sum())
     moves = round(_MOST_MOVED * len(labels))
     for seed in seeds:
         for name, sorter in sorters(data, np.random.default_rng(seed)):
             placing.add(name, {"in their own territory": share_placed(data, sorter, seed)})
-        for count in (2, 3):
-            if count <= labels.max():
-                few.add(f"{count} shelves", with_few_shelves(data, count, seed))
         correcting.add("the slides’ method", _curve(misplaced_by_the_slides(data, labels, moves, seed), songs))
         for first in (1, FILED):
             counts = misplaced_while_correcting(data, first, moves, seed)
             correcting.add(f"territories from {first} filed each", _curve(counts, songs))
     report = {
         "Share of the other songs, at the boldest": placing.table(),
-        "With shelves for only some labels, at the default boldness": few.table(),
         "Share of songs misplaced, by the number of corrections": correcting.table(),
     }
     return {title: table for title, table in report.items() if table}

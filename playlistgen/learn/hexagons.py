@@ -1,8 +1,7 @@
 """A grid of pointy-topped hexagons in axial coordinates (q, r). Neighbouring centres are 1 apart."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -56,9 +55,16 @@ def rectangle(columns: int, rows: int) -> Ints:
     return np.array([(column - row // 2, row) for row in range(rows) for column in range(columns)], np.int64)
 
 
-def outwards() -> Iterator[Place]:
-    """Every place, ring after ring from the middle."""
-    yield 0, 0
-    for ring in itertools.count(1):
-        for (q, r), (across, down) in zip(_STEPS, (*_STEPS[2:], *_STEPS[:2]), strict=True):
-            yield from ((q * ring + across * step, r * ring + down * step) for step in range(ring))
+def pieces(places: Iterable[Place]) -> list[set[Place]]:
+    """The connected ones, the largest first."""
+    left = set(places)
+    found = []
+    while left:
+        piece = set[Place]()
+        edge = {min(left)}
+        while edge:
+            piece |= edge
+            left -= edge
+            edge = {near for place in edge for near in neighbours(place)} & left
+        found.append(piece)
+    return sorted(found, key=len, reverse=True)

@@ -20,7 +20,7 @@ _EVERY_SECONDS = 86_400
 _LATEST_KEPT = 3
 # The first backup of each of the last few weeks and months is kept too.
 _PERIODS_KEPT = {"%G-%V": 3, "%Y-%m": 4}
-_COUNTED_TABLES = ("songs", "listens", "verdicts", "seeds", "judgements", "shelved", "playlist_songs")
+_COUNTED_TABLES = ("songs", "listens", "verdicts", "seeds", "judgements", "playlist_songs")
 
 
 def _changes(connection: sqlite3.Connection) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from playlistgen.domain import Ending, Label, LinkEvidence, LinkKind, Occasion, Status
+from playlistgen.domain import Ending, GroupKind, Label, LinkEvidence, LinkKind, Occasion, Status
 
 
 def _json(text: str) -> bool:
@@ -42,6 +42,8 @@ _RULES: dict[str, Callable[[Any], bool]] = {
     "label": _one_of(*Label),
     "listens.ending": _one_of(*Ending, Occasion.MARKED),  # up to format 5, marks were listens
     "occasion": _one_of(*Occasion),
+    "judgements.kind": _one_of(*GroupKind),
+    "map_cells.songs": lambda blob: len(blob) % 4 == 0,
     "links.kind": _one_of(*LinkKind),
     "links.evidence": _one_of(*LinkEvidence),
 }

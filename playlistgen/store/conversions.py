@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from playlistgen.domain import is_spoken_genre, path_ending, search_key
+from playlistgen.store.conversion_of_groups import convert_groups
 from playlistgen.store.copies import read_only, upgrade_copy
 
 
@@ -168,10 +169,30 @@ def _to_format_13(connection: sqlite3.Connection) -> None:
         connection.execute("INSERT INTO settings VALUES ('kept out since', ?)", [json.dumps(since)])
 
 
+def search_before_shelves(search: str) -> str:
+    """The search that means today what this one meant before `shelf:` was a keyword."""
+    term = r'(?i)["“„][^"“”]*["“”]?|(?<![^\s(])(-?shelf:[^\s"“”„)]*)'
+    return re.sub(term, lambda found: f'"{found[1]}"' if found[1] else found[0], search)
+
+
+def _to_format_17(connection: sqlite3.Connection) -> None:
+    convert_groups(connection)
+    connection.create_function("converted", 1, search_before_shelves, deterministic=True)
+    for table, column, path in (
+        ("stations", "options", "$.search"),
+        ("playlists", "recipe", "$.search"),
+        ("playlists", "recipe", "$.source.search"),
+    ):
+        search = f"json_extract({column}, '{path}')"
+        changed = f"json_set({column}, '{path}', converted({search}))"
+        connection.execute(f"UPDATE {table} SET {column} = {changed} WHERE {search} LIKE '%shelf:%'")
+
+
 # Each runs after the migration with its number, in the same transaction.
 CONVERSIONS: dict[int, Callable[[sqlite3.Connection], None]] = {
     6: _to_format_6,
     11: _to_format_11,
     12: _to_format_12,
     13: _to_format_13,
+    17: _to_format_17,
 }

@@ -12,14 +12,13 @@ from playlistgen.store.collection.song_tags import SongTags
 from playlistgen.store.database import Database
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
+from playlistgen.store.tables.groups import GroupTables
 from playlistgen.store.tables.history import HistoryRows, Listens, Verdicts
 from playlistgen.store.tables.journal import Journal
 from playlistgen.store.tables.logs import Logs
-from playlistgen.store.tables.maps import Maps
 from playlistgen.store.tables.playback import Playback
 from playlistgen.store.tables.playlists import Playlists
 from playlistgen.store.tables.settings import Settings
-from playlistgen.store.tables.shelves import ShelfTable
 from playlistgen.store.tables.similarity import SimilaritySteps
 from playlistgen.store.tables.songs import Songs
 from playlistgen.store.tables.stations import Stations, Steering
@@ -42,16 +41,15 @@ class Store(Database):
         self.verdicts = Verdicts(self)
         self.history = HistoryRows(self, self.listens, self.verdicts)
         self.logs = Logs(self)
-        self.similarity = SimilaritySteps(self)
+        self.groups = GroupTables(self)
+        self.similarity = SimilaritySteps(self, self.groups)
         self.identities = Identities(self)
         self.recordings = Recordings(self)
         self.listings = Listings(self)
         self.imports = Imports(self)
         self.steering = Steering(self)
         self.playback = Playback(self)
-        self.maps = Maps(self)
         self.playlists = Playlists(self)
-        self.shelves = ShelfTable(self)
         self.before_commit = partial(settle, self)
         if self.rows("SELECT 1 FROM unsettled LIMIT 1"):  # after an upgrade
             self.settle()

@@ -2,18 +2,27 @@ import json
 
 
 def test_filing_suggesting_accepting_and_undoing(run):
-    run("shelf", "put", "Calm/Chords", "calm 0", "calm 1")
-    run("shelf", "put", "Loud", "drums 0")
+    run("shelf", "put", "Calm/Chords", "calm 0", "calm 1", "calm 5")
+    run("shelf", "put", "Loud", "drums 0", "drums 4", "drums 8")
+    assert "7 songs suggested" in run("shelf", "more", "Loud").err
     places = json.loads(run("shelf", "suggest", "--json").out)
     assert {(place["title"][:4], place["shelf"]) for place in places} == {("calm", "Calm/Chords"), ("drum", "Loud")}
     assert len(run("shelf", "next", "-n", "3").out.splitlines()) == 3
     assert run("playlist", "--shelf", "loud").out.count("drums ") == 20  # a title and a path each
-    assert "9 songs filed" in run("shelf", "accept", "Loud").err
+    assert "7 songs filed" in run("shelf", "accept", "Loud").err
     assert run("shelf").out.splitlines()[-1] == "Loud\t10 filed\t0 suggested"
     run("shelf", "undo")
-    assert run("shelf", "show", "Loud").out.count("\tfiled\t") == 1
+    assert run("shelf", "show", "Loud").out.count("\tfiled\t") == 3
     assert "no shelf “Quiet”" in run("shelf", "delete", "Quiet", status=1).err
     assert "from 0 to 1" in run("shelf", "boldness", "2", status=2).err
+
+
+def test_a_song_goes_on_a_second_shelf_and_off_one(run):
+    run("shelf", "put", "Jazz", "calm 0", "calm 1")
+    run("shelf", "put", "Dinner", "calm 0", "--also")
+    assert [len(run("songs", f"shelf:{name}").out.splitlines()) for name in ("jazz", "dinner")] == [2, 1]
+    run("shelf", "take-off", "calm 0", "--shelf", "Jazz")
+    assert [len(run("songs", f"shelf:{name}").out.splitlines()) for name in ("jazz", "dinner")] == [1, 1]
 
 
 def test_a_folder_stands_for_its_songs(run, scanned):

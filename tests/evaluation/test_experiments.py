@@ -8,6 +8,7 @@ from playlistgen import Station
 from playlistgen.cli import main
 from playlistgen.evaluation import histories, sittings
 from playlistgen.evaluation.active import measure_tuning
+from playlistgen.evaluation.groups import measure_groups
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.evaluation.listeners import LARGE_LIBRARY, Listener, listeners_for
 from playlistgen.evaluation.picks import LISTENERS, Method, measure_picks
@@ -81,11 +82,17 @@ def test_every_listener_finds_a_shuffle_three_quarters_unwanted(title):
 
 
 def test_sorting_places_planted_kinds_and_corrections_leave_fewer_misplaced():
-    placing, few, correcting = measure_sorting(labelled(["a", "b", "c"], 16, 2), range(1)).values()
+    placing, correcting = measure_sorting(labelled(["a", "b", "c"], 16, 2), range(1)).values()
     assert placing["labels, tags removed"]["in their own territory"].mean > 0.5
-    assert list(few) == ["2 shelves"]
     curve = correcting["territories from 1 filed each"]
     assert curve["5"].mean < curve["0"].mean
+
+
+def test_young_shelves_draw_their_own_planted_kind_and_leave_the_rest_still():
+    young, reviewing, dragging = measure_groups(labelled(["a", "b", "c", "d"], 20, 0.5), range(2)).values()
+    assert (young["1 each"]["songs drawn"].mean, young["3 each"]["right"].mean) == (6, 1)
+    assert reviewing["asks for more"]["share found"].mean == 1
+    assert dragging["on a cell"]["others that moved"].mean == 0
 
 
 def write_history(path, seed):

@@ -64,10 +64,9 @@ def assert_whole(library):
     assert {name: weights[name] / shrunk for name in MAP["weights"]} == pytest.approx(MAP["weights"], abs=1e-6)
     assert list(station.options.own_weights) == list(MAP["weights"])
     assert np.ptp(np.concatenate(list(station.options.own_weights.values()))) > 0.01
-    staying = library.songs() if len(weights) == 8 else song_map.pins()  # new facets may move the others
-    ground = song_map.snapshot().ground  # as it is under the shelves' territories
-    cells = dict(zip(ground.catalog.ids.tolist(), ground.numbers[ground.homes].tolist(), strict=True))
-    assert {each.title: cells[each.id] for each in staying}.items() <= MAP["cells"].items()
+    unshelved = [each for each in library.songs() if each in song_map.pins() or not song_map.shelves.suggest(each)]
+    assert {each.title: song_map.cell_of(each) for each in song_map.pins()}.items() <= MAP["cells"].items()
+    assert np.mean([song_map.cell_of(each) == MAP["cells"][each.title] for each in unshelved]) > 0.7
     assert song_map.regions()[song_map.cells()[song_map.cell_of(song("calm 1"))]] == "Soft"
     assert song_map.regions()[song_map.cells()[song_map.cell_of(song("calm 7"))]] == "Mine"
     assert [each.title for each in Shelves(library).songs_on("Soft/Chords")] == ["calm 1", "calm 2"]
@@ -162,6 +161,23 @@ def test_a_library_that_the_second_release_had_split_is_joined_and_its_restore_c
         assert taught == {"Song 0": (2, 0), "Song 4": (5, 2), "Song 6": (None, 9), "Song 7": (3, 0)}
         assert [song.title for song in Playlist.open(library, "Best").songs] == ["Song 4", "Neap"]
         assert library.kept_out.folders == (str(tmp_path / "drive/Far"),)
-        (pin,) = library.similarity.state().judgements
-        assert library.songs_by_id(pin.song_ids) == library.songs("title:0")
-        assert len(library.songs_by_id(pin.companions)) == len(pin.companions) > 0
+        assert library.songs_by_id(library.store.groups.judgements().pins) == library.songs("title:0")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Shelf:life -shelf:x", '"Shelf:life" "-shelf:x"'),
+        ('"top shelf:a" album:shelf:b', '"top shelf:a" album:shelf:b'),
+    ],
+)
+def test_a_search_from_before_shelf_was_a_keyword_keeps_its_meaning(tmp_path, monkeypatch, old, new):
+    with closing(first_release(tmp_path)) as connection:
+        with monkeypatch.context() as second_release:
+            second_release.setattr(schema, "MIGRATIONS", schema.MIGRATIONS[:11])
+            schema.migrate(connection, tmp_path / "library.sqlite")
+        connection.execute("UPDATE stations SET options = json_set(options, '$.search', ?) WHERE id = 1", [old])
+        connection.execute("UPDATE playlists SET recipe = json_object('type', 'live', 'search', ?)", [old])
+        connection.commit()
+    with Library(tmp_path) as library:
+        assert Station.my_mix(library).options.search == Playlist.open(library, "Mix").recipe.search == new

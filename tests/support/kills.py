@@ -19,7 +19,7 @@ def teach(data_folder, seed):
     for step in count():
         song, kind, name = random.choice(songs), random.choice(["label", "move", "file", "playlist"]), f"{seed}.{step}"
         snapshot = song_map.snapshot()
-        cell = int(random.choice(snapshot.numbers[snapshot.free]))
+        cell = int(random.choice(snapshot.numbers[snapshot.shelves == 0]))
         print(json.dumps([kind, song.id, cell, name]), flush=True)
         if kind == "label":
             Station.my_mix(library).record(song, "liked")
@@ -43,10 +43,10 @@ def state(data_folder):
     with Library(data_folder) as library:
         assert library.store.column("PRAGMA integrity_check") == ["ok"]
         assert library.store.rows("PRAGMA foreign_key_check") == []
-        song_map = SongMap(library)
+        assert SongMap(library).snapshot().sizes.sum() == library.catalog().teachable.sum()
         return {
             "label": [listen.song_id for listen in Station.my_mix(library).history(10**6) if listen.label == "liked"],
-            "move": {id_: pin.target for pin in song_map.snapshot().pins for id_ in pin.song_ids},
+            "move": {id_: pin.number for id_, pin in library.store.groups.judgements().pins.items()},
             "file": {song.id: Shelves(library).shelf_of(song) for song in library.songs()},
             "playlist": {playlist.name: playlist.song_ids for playlist in Playlist.all(library)},
         }
@@ -58,6 +58,8 @@ def after(before, line):
         return before | {kind: [song_id, *before[kind]]}
     if kind == "move":  # which takes the song off its shelf in the same step
         before = before | {"file": before["file"] | {song_id: None}}
+    if kind == "file" and before["file"][song_id] != f"Shelf/{cell}":  # which ends its pin
+        before = before | {"move": {id_: own for id_, own in before["move"].items() if id_ != song_id}}
     changes = {"move": {song_id: cell}, "file": {song_id: f"Shelf/{cell}"}, "playlist": {name: [song_id] * 3}}
     return before | {kind: before[kind] | changes[kind]}
 

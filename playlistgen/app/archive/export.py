@@ -3,7 +3,6 @@
 import json
 import math
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -11,15 +10,15 @@ from urllib.parse import quote
 import msgspec
 
 from playlistgen.app.archive import format
+from playlistgen.app.archive.groups import map_record, refusal_records, shelf_records
 from playlistgen.app.library.library import Library
 from playlistgen.app.playlists.moving_in import MadePlaylist
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.recordings.logs import LOG
-from playlistgen.app.shelves.tree import ShelfTree
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import TOP, Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
+from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
 from playlistgen.files.playlists import replacing
-from playlistgen.store import Scaling, Store
+from playlistgen.store import Store
 
 
 def _quoted(path: str | PurePath) -> str:
@@ -38,14 +37,6 @@ def _station(station: Station) -> format.StationRecord:
         options.own_weights,
         station.library.store.stations.turn(station.id),
     )
-
-
-def _shelves(store: Store) -> list[format.CollectionRecord]:
-    tree = ShelfTree(store.shelves.tree())
-    songs = defaultdict(list)
-    for song_id, shelf in store.shelves.filed(hidden_too=True).items():
-        songs[shelf].append(song_id)
-    return [format.CollectionRecord(tree.path(shelf), songs[shelf]) for shelf in tree.under(TOP) if shelf != TOP]
 
 
 def _songs(store: Store) -> Iterator[format.SongRecord]:
@@ -116,64 +107,6 @@ def _imports(store: Store) -> Iterator[format.ImportRecord]:
         yield format.ImportRecord(row.source, row.player, songs, row.digest, row.lineage, playlists)
 
 
-def _rejections(store: Store) -> list[format.CollectionRecord]:
-    tree = ShelfTree(store.shelves.tree())
-    songs = defaultdict(list)
-    for song_id, shelf in sorted(store.shelves.rejections(hidden_too=True)):
-        songs[shelf].append(song_id)
-    return [format.CollectionRecord(tree.path(shelf), song_ids) for shelf, song_ids in songs.items()]
-
-
-def _scaling(scaling: Scaling) -> format.ScalingRecord:
-    source = scaling.source
-    facets = [(facet.name, facet.size) for facet in source.facets]
-    return format.ScalingRecord(
-        source.name, source.version, facets, scaling.fitted_on, scaling.mean.tolist(), scaling.spread.tolist()
-    )
-
-
-def _map(store: Store) -> format.MapRecord | None:
-    state = store.maps.state()
-    if not state:
-        return None
-    space = store.descriptors.space(store.maps.layout(state.layout_id).space_id)
-    similarity = store.similarity.state()
-    tree = ShelfTree(store.shelves.tree())
-    return format.MapRecord(
-        cells=[
-            format.CellRecord(
-                cell.place,
-                cell.region,
-                cell.by_hand,
-                cell.prototype.tolist() if space else [],
-                list(cell.anchors),
-            )
-            for cell in store.maps.cells(state.layout_id)
-        ],
-        pins=[
-            format.PinRecord(
-                list(pin.song_ids),
-                pin.target,
-                list(pin.companions),
-                list(pin.away_from),
-                list(pin.held),
-                pin.apart_from > 0,
-            )
-            for pin in similarity.judgements
-        ],
-        weights=similarity.weights,
-        start=similarity.start,
-        region_names=dict(state.names),
-        scalings=[_scaling(scaling) for scaling in space.scalings] if space else [],
-        plots=[
-            format.PlotRecord(plot.place, tree.path(plot.shelf), list(plot.anchors), list(plot.seated))
-            for plot in state.plots
-            if plot.shelf in tree.shelves
-        ],
-        unit_length=bool(space and space.unit_length),
-    )
-
-
 def gather(library: Library) -> format.Archive:
     store = library.store
     with store.snapshot():
@@ -192,7 +125,7 @@ def gather(library: Library) -> format.Archive:
                 format.PlaylistRecord(name, store.playlists.entries(id_), Playlist(library, id_).recipe)
                 for id_, name in playlists.items()
             ],
-            shelves=_shelves(store),
+            shelves=shelf_records(store),
             boldness=store.settings.get("boldness"),
             kept_out=format.KeptOutRecord(
                 [_quoted(folder) for folder in kept_out.folders],
@@ -200,9 +133,9 @@ def gather(library: Library) -> format.Archive:
                 kept_out.longer_than_minutes,
                 kept_out.speech,
             ),
-            map=_map(store),
-            rejections=_rejections(store),
-            weights={} if store.maps.state() else store.similarity.weights(),
+            map=(saved_map := map_record(store)),
+            rejections=refusal_records(store),
+            weights={} if saved_map else store.similarity.weights().learned,
             ratings=[format.RatingRecord(*rating) for rating in store.ratings.own()],
             corrections=_corrections(store),
             imports=list(_imports(store)),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
 from playlistgen.app.playlists.recipes import Recipe
 from playlistgen.domain import (
@@ -28,8 +28,6 @@ Number = Annotated[int, Meta(ge=0, le=2**31)]
 Offset = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 Seconds = Annotated[float, Meta(ge=0, le=1e10)]
 Time = Annotated[float, Meta(ge=0, le=1e11)]
-Values = list[Annotated[float, Meta(ge=-1e30, le=1e30)]]
-Spreads = list[Annotated[float, Meta(gt=0, le=1e30)]]
 Weights = list[Annotated[float, Meta(ge=0, le=1e6)]]
 NamedWeights = dict[str, Weights]
 
@@ -116,6 +114,11 @@ class PlaylistRecord(CollectionRecord):
     recipe: Recipe | None = None
 
 
+class ShelfRecord(CollectionRecord):
+    also: list[Number] = []  # songs that were put on another shelf first
+    reach: Annotated[int, Meta(ge=-8, le=8)] = 0
+
+
 class RatingRecord(Struct):
     song: Number
     stars: Annotated[int, Meta(ge=0, le=5)]  # 0 takes away those of a tag or an import
@@ -163,62 +166,39 @@ class KeptOutRecord(Struct):
     speech: bool = True
 
 
-class PinRecord(Struct):
+class PinRecord(Struct, omit_defaults=True):
     songs: list[Number]
-    cell: Number
-    companions: list[Number]
+    cell: Number  # a position among the cells
     away_from: list[Number]
-    held: list[Number]
-    apart: bool = False  # made beside shelves
-
-
-class PlotRecord(Struct):
-    place: tuple[Offset, Offset]
-    shelf: str
-    songs: list[Number]
-    seated: list[Number]
+    held: list[Number] = []  # up to version 2: other songs that stay in the cell
 
 
 class CellRecord(Struct):
     place: tuple[Offset, Offset]
     region: Number
-    by_hand: bool
-    prototype: Values
+    by_hand: bool  # added after the map was laid out
+    songs: list[Number]  # up to version 2, only some of them
+    shelf: str = ""
+
+
+class PlotRecord(Struct):
+    """In version 2, a cell that a shelf held."""
+
+    place: tuple[Offset, Offset]
+    shelf: str
     songs: list[Number]
+    seated: list[Number]  # those that were pinned there
 
 
-class ScalingRecord(Struct):
-    source: str
-    version: Number
-    facets: list[tuple[str, Annotated[int, Meta(ge=1, le=10**5)]]]  # names and sizes
-    fitted_on: Number
-    mean: Values
-    spread: Spreads
-
-    def __post_init__(self) -> None:
-        if not len(self.mean) == len(self.spread) == sum(size for _, size in self.facets):
-            raise ValueError("A scaling's vectors differ in length")
-
-
-class MapRecord(Struct):
-    cells: Annotated[list[CellRecord], Meta(min_length=1, max_length=10_000)]
+class MapRecord(Struct, omit_defaults=True):
+    cells: Annotated[list[CellRecord], Meta(min_length=1, max_length=20_000)]
     pins: list[PinRecord]
     weights: NamedWeights | Weights
     start: NamedWeights | Weights
     region_names: dict[Number, str]
-    scalings: list[ScalingRecord] = []
     plots: Annotated[list[PlotRecord], Meta(max_length=20_000)] = []
-    unit_length: bool = True  # whether whole songs were scaled and not facets, as always in version 1
-    # Version 1 had these in place of `scalings`.
-    descriptor_version: Number | UnsetType = UNSET
-    fitted_on: Number | UnsetType = UNSET
-    mean: Values | UnsetType = UNSET
-    spread: Spreads | UnsetType = UNSET
 
     def __post_init__(self) -> None:
-        size = len(self.mean) if self.mean else sum(len(scaling.mean) for scaling in self.scalings)
-        if any(len(cell.prototype) != size for cell in self.cells) or len(self.spread or ()) != len(self.mean or ()):
-            raise ValueError("The map's vectors differ in length")
         if any(cell >= len(self.cells) for pin in self.pins for cell in (pin.cell, *pin.away_from)):
             raise ValueError("A pin names a cell that the map lacks")
 
@@ -246,7 +226,7 @@ class Archive(_Heading):
     rests: list[RestRecord]
     bookmarks: list[BookmarkRecord]
     playlists: list[PlaylistRecord]
-    shelves: list[CollectionRecord]
+    shelves: list[ShelfRecord]
     boldness: Annotated[float, Meta(ge=0, le=1)] | None
     kept_out: KeptOutRecord
     map: MapRecord | None

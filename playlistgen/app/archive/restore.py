@@ -11,19 +11,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from playlistgen.app.archive import format
+from playlistgen.app.archive.groups import named_weights, restore_map, restore_shelves
 from playlistgen.app.archive.restore_parts import (
-    named_weights,
     restore_corrections,
     restore_imports,
-    restore_map,
     restore_playlists,
     restore_ratings,
-    restore_shelves,
 )
 from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name
+from playlistgen.app.playlists.recipes import LiveRule
 from playlistgen.app.recordings.folder_rules import follow_folders
 from playlistgen.app.recordings.joining import Joiner, add_unseen_song, change_links
 from playlistgen.app.recordings.logs import adopt_waiting, keep_waiting, without_echoes
@@ -44,7 +45,14 @@ from playlistgen.domain import (
     unquoted_path,
 )
 from playlistgen.files.text import LONGEST_TAG
-from playlistgen.store import FOR_EVER, MOST_CANDIDATES, HistoryRow, Store, search_from_first_release
+from playlistgen.store import (
+    FOR_EVER,
+    MOST_CANDIDATES,
+    HistoryRow,
+    Store,
+    search_before_shelves,
+    search_from_first_release,
+)
 
 SongIds = dict[int, int]  # ours, by the file's
 
@@ -164,11 +172,28 @@ def _taught(archive: format.Archive) -> set[int]:
         *archive.rejections,
         *(archive.map.pins if archive.map else ()),
     )
-    return {record.song for record in singles} | {id_ for record in lists for id_ in record.songs}
+    also = {id_ for shelf in archive.shelves for id_ in shelf.also}
+    return {record.song for record in singles} | {id_ for record in lists for id_ in record.songs} | also
+
+
+def _convert_searches(archive: format.Archive) -> None:
+    """Those of earlier versions keep their meaning, although there are more keywords now."""
+    if archive.version >= 3:
+        return
+    for station in archive.stations:
+        search = search_from_first_release(station.search) if archive.version == 1 else station.search
+        station.search = search_before_shelves(search)
+    for playlist in archive.playlists:
+        if isinstance(recipe := playlist.recipe, LiveRule):
+            playlist.recipe = structs.replace(recipe, search=search_before_shelves(recipe.search))
+        elif recipe:
+            source = structs.replace(recipe.source, search=search_before_shelves(recipe.source.search))
+            playlist.recipe = structs.replace(recipe, source=source)
 
 
 def restore_library(library: Library, path: Path) -> Restored:
     archive = format.read_archive(path)
+    _convert_searches(archive)
     store = library.store
     listed = {song.id for song in archive.songs}
     taught = _taught(archive)
@@ -199,7 +224,7 @@ def restore_library(library: Library, path: Path) -> Restored:
         restore_playlists(library, archive.playlists, ids, made["playlists"], shares_history=bool(known_stations))
         restore_imports(store, archive, ids, made["playlists"])
         keep_waiting(store, _waiting(archive))
-        had_filings = bool(store.shelves.filed())
+        had_filings = bool(store.groups.judgements().filings)
         shelves = restore_shelves(library, archive, shown, made["shelves"])
         store.settings.set(key, made)
         map_replaced = bool(archive.map and restore_map(library, archive.map, shown, shelves, had_filings))
@@ -248,10 +273,9 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
         station_ids[saved.name] = station_id
         if not stations.options(station_id):
             own_weights = None if saved.own_weights is None else named_weights(saved.own_weights)
-            search = search_from_first_release(saved.search) if archive.version == 1 else saved.search
             station = Station(library, station_id)
             station.configure(
-                adventure=saved.adventure, learning=saved.learning, search=search, own_weights=own_weights
+                adventure=saved.adventure, learning=saved.learning, search=saved.search, own_weights=own_weights
             )
         stations.set_turn(station_id, saved.turn)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})

@@ -56,7 +56,7 @@ class CatalogCache:
             vectors, has_source = self._read_vectors(catalog)
             catalog = replace(catalog, has_source=has_source)
         if Topic.SIMILARITY in changed or vectors is not catalog.metric.vectors:
-            catalog = replace(catalog, metric=catalog.metric_with(vectors, self._store.similarity.weights()))
+            catalog = replace(catalog, metric=catalog.metric_with(vectors, self._store.similarity.weights().learned))
         return catalog
 
     def _read_songs(self, catalog: Catalog) -> SongRows:

@@ -104,14 +104,14 @@ class Catalog:
 
     @cached_property
     def facet_weights(self) -> dict[str, float]:
-        return self._by_facet(self.metric.weights)
+        return self.by_facet(self.metric.weights)
 
     @cached_property
     def usual_weights(self) -> dict[str, float]:
         """As they are before any judgement."""
-        return self._by_facet(weight_vector({}, self.facets))
+        return self.by_facet(weight_vector({}, self.facets))
 
-    def _by_facet(self, weights: Floats) -> dict[str, float]:
+    def by_facet(self, weights: Floats) -> dict[str, float]:
         means = facet_means(weights, self.facet_sizes).tolist() if self.facets else []
         return {facet.name: mean for facet, mean in zip(self.facets, means, strict=True)}
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
-from playlistgen.domain import Floats, Ints, Mask, Topic, put_in_place
+from playlistgen.domain import Floats, Mask, Topic, put_in_place
 from playlistgen.learn.similarity.packed import ZERO, Bytes, PackedVectors, pack, steps_for
 from playlistgen.learn.similarity.scaling import project, standardise
 from playlistgen.store import Scaling, Space, Store
@@ -34,16 +34,6 @@ def scaled(descriptors: Floats, scaling: Scaling, space: Space) -> Floats:
         return project(descriptors, scaling.mean, scaling.spread, sizes, len(space.facets))
     vectors = standardise(descriptors, scaling.mean, scaling.spread, sizes)
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)
-
-
-def vectors_in(store: Store, space: Space, song_ids: Ints) -> Floats:
-    """The songs as a space that is no longer in force had them. `song_ids` are in rising order."""
-    vectors = np.zeros((len(song_ids), sum(source.size for source in space.sources)), np.float32)
-    for scaling, columns in source_columns(space):
-        ids, descriptors = store.descriptors.read(song_ids, scaling.source)
-        if len(ids):
-            vectors[np.searchsorted(song_ids, ids), columns] = scaled(descriptors, scaling, space)
-    return vectors
 
 
 class Packer:

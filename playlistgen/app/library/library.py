@@ -20,7 +20,7 @@ from playlistgen.app.library.song_order import SongOrder, SongQuery
 from playlistgen.app.recordings.by_hand import Doubt, describe_loss, doubts, forget, same_song, separate
 from playlistgen.app.scanning.folder_diff import welcome_back
 from playlistgen.app.scanning.scan import OnScanProgress, Scan, ScanReport
-from playlistgen.app.similarity import PersonalSimilarity, nearest_songs
+from playlistgen.app.similarity import OwnMetrics, nearest_songs
 from playlistgen.audio.features.facets import SOURCES
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL, model_problem, read_model
 from playlistgen.domain import (
@@ -72,7 +72,7 @@ class Library:
             cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
         self.store = Store(library_file(data_folder))
-        self.similarity = PersonalSimilarity(self.store)
+        self.own_metrics = OwnMetrics()
         # Tests and evaluation replace these three.
         self.parameters = Parameters()
         self.sources: Sequence[FeatureSource] = SOURCES
@@ -167,7 +167,7 @@ class Library:
         if not catalog.described[row]:
             raise InputError(f"“{song.title}” has nothing to compare: {song.reason or 'it is not analysed yet'}.")
         among = catalog.suggestable & self.scope(catalog) & ~catalog.copies([song.id])
-        return self.store.songs.get(catalog.ids[nearest_songs(catalog, row, among)[:count]])
+        return self.store.songs.get(catalog.ids[nearest_songs(self.store, catalog, row, among)[:count]])
 
     def revisions(self) -> dict[Topic, int]:
         """A number for each topic that rises with every change to it, by any process."""

@@ -1,10 +1,10 @@
 """Names for the map's regions and other groups of songs.
 
-Each is true of most of its group: a tag, words for the sound, or both.
+Each is true of most of its group: a tag, words for the sound, or both. Failing that, it names the main artists.
 """
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
@@ -12,21 +12,17 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from playlistgen.app.catalog.snapshot import Catalog, weight_vector
+from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.catalog.tag_vectors import NO_NAMES, name_key
 from playlistgen.app.library.library import Library
 from playlistgen.app.map.snapshot import MapSnapshot, region_of_shelf
-from playlistgen.domain import TOP, Ints, Song, facet_slices, fold, in_plain_words
-from playlistgen.learn.map.som import best_cells
+from playlistgen.domain import TOP, Ints, Song, Topic, facet_slices, fold, in_plain_words
 from playlistgen.learn.sampling import smallest, stable_random
-from playlistgen.learn.similarity.metric import weighted_norms
 
 SAMPLE = 80  # songs are enough to name a group
 TRUE_OF = 0.6
-_STILL_TRUE_OF = 0.5  # for a name that the group has had, so that it does not flicker
 # How good a name each kind of fact makes.
 _WORTH = {"genre": 1.3, "artist": 1.2, "album": 0.8, "decade": 0.7, "style": 1.1, "heard": 0.7, "trait": 0.2}
-_KEPT_WORTH = 10
 _PAIR_WORTH = 0.9
 _LONE_WORD_WORTH = 0.6  # "Mellow" says less than "Mellow and sad"
 _MOST_SONGS_HELD = 5000
@@ -83,7 +79,9 @@ def _in_words(facts: Sequence[_Fact]) -> str:
             return f"{texts['trait'][0].capitalize()} {in_plain_words(heard).lower()}"
         case ["trait"] | ["trait", "trait"]:
             return " and ".join(texts["trait"]).capitalize()
-        case [kind]:
+        case ["decade", "style"]:
+            return f"{texts['decade'][0]} {in_plain_words(heard).lower()}"
+        case [kind] if kind != "decade":
             return texts[kind][0]
     return ""
 
@@ -95,21 +93,30 @@ def _worth(facts: Sequence[_Fact]) -> float:
     return mean * _LONE_WORD_WORTH if facts[0].kind in ("heard", "style") else mean
 
 
-def _offers(holders: Mapping[_Fact, set[int]], group: set[int], earlier: str) -> Iterator[tuple[float, str]]:
+def _offers(holders: Mapping[_Fact, set[int]], group: set[int]) -> Iterator[tuple[float, str]]:
     """Each with a score: a good name covers much of its group and little else."""
-    common = [fact for fact, songs in holders.items() if len(songs & group) > _STILL_TRUE_OF * len(group)]
+    common = [fact for fact, songs in holders.items() if len(songs & group) >= TRUE_OF * len(group)]
     for facts in (*combinations(common, 1), *combinations(sorted(common), 2)):
         everywhere = set.intersection(*(holders[fact] for fact in facts))
         inside = len(everywhere & group)
         name = _in_words(facts)
-        kept = name == earlier and inside > _STILL_TRUE_OF * len(group)
-        if name and (kept or inside >= TRUE_OF * len(group)):
-            yield _KEPT_WORTH * kept + _worth(facts) * inside / len(group) * inside / len(everywhere), name
+        says_little = [fact.kind for fact in facts] == ["trait"]
+        if name and not says_little and inside >= TRUE_OF * len(group):
+            yield _worth(facts) * inside / len(group) * inside / len(everywhere), name
 
 
-def _most_typical(catalog: Catalog, rows: Ints) -> int:
-    vectors = catalog.metric.vectors[rows]
-    return int(catalog.ids[rows[weighted_norms(vectors - vectors.mean(axis=0), catalog.metric.weights).argmin()]])
+def _last_resorts(holders: Mapping[_Fact, set[int]], group: set[int]) -> Iterator[str]:
+    """For a group whose own names are taken or untrue: how much of it sounds, and its main artists."""
+    shares = Counter({fact: len(songs & group) for fact, songs in sorted(holders.items())})
+    common = [fact for fact, share in shares.most_common() if share]
+    artists = [fact.text for fact in common if fact.kind == "artist"]
+    sounds = [fact for fact in common if fact.kind in ("style", "heard", "trait") and 2 * shares[fact] > len(group)]
+    pairs = (_in_words(pair) for pair in combinations(sounds, 2))
+    words = [*filter(None, pairs), *(_in_words([fact]) for fact in sounds)]
+    for artist in artists[:3]:
+        yield f"{words[-len(sounds)]}, with {artist}" if words else f"{artist} and others"
+    yield from words
+    yield from (f"{next(iter(words), 'Mixed')} {number}" for number in count(2))
 
 
 class GroupNamer:
@@ -132,19 +139,17 @@ class GroupNamer:
                 holders[fact].add(song_id)
         return holders
 
-    def name(
-        self, catalog: Catalog, samples: Mapping[int, Ints], taken: Collection[str], earlier: Mapping[int, str]
-    ) -> dict[int, str]:
-        """A distinct name for each group, from some rows of it. It keeps its `earlier` one while that is true."""
+    def name(self, catalog: Catalog, samples: Mapping[int, Ints], taken: Collection[str]) -> dict[int, str]:
+        """A distinct name for each group, from some rows of it."""
         if not (samples := {key: rows for key, rows in samples.items() if len(rows)}):
             return {}
         holders = self._holders(catalog, np.concatenate(list(samples.values())))
-        fewest = _STILL_TRUE_OF * min(map(len, samples.values()))
-        holders = {fact: song_ids for fact, song_ids in holders.items() if len(song_ids) > fewest}
+        fewest = TRUE_OF * min(map(len, samples.values()))
+        common = {fact: song_ids for fact, song_ids in holders.items() if len(song_ids) >= fewest}
         offers = [
             (-score, name, key)
             for key, rows in samples.items()
-            for score, name in _offers(holders, set(catalog.ids[rows].tolist()), earlier.get(key, ""))
+            for score, name in _offers(common, set(catalog.ids[rows].tolist()))
         ]
         names: dict[int, str] = {}
         used = set(map(fold, taken))
@@ -154,9 +159,7 @@ class GroupNamer:
                 names[key] = name
                 used.add(fold(name))
         for key in sorted(samples.keys() - names.keys()):
-            typical = self._library.songs_by_id([_most_typical(catalog, samples[key])])
-            like = f"Like {typical[0].title[:60]}" if typical else "Untitled"
-            choices = (f"{like} {number}" if number > 1 else like for number in count(1))
+            choices = _last_resorts(holders, set(catalog.ids[samples[key]].tolist()))
             names[key] = next(name for name in choices if fold(name) not in used)
             used.add(fold(names[key]))
         return names
@@ -166,50 +169,25 @@ def sample_of(catalog: Catalog, rows: Ints) -> Ints:
     return rows[smallest(stable_random(catalog.ids[rows], 0), SAMPLE)]
 
 
-def _first_samples(snapshot: MapSnapshot) -> dict[int, Ints]:
-    """Of the songs that each region was laid out with, which no move changes."""
-    ground = snapshot.ground
-    laid = np.flatnonzero([not cell.by_hand for cell in ground.cells])
-    start = weight_vector(ground.similarity.start, ground.catalog.facets)
-    samples = {}
-    for region in np.unique(ground.regions[laid]).tolist():
-        anchors = [id_ for cell in ground.cells if cell.region == region for id_ in cell.anchors]
-        rows = sample_of(ground.catalog, np.unique(ground.rows(anchors)))
-        # An empty cell has its neighbours' songs for anchors.
-        samples[region] = rows[
-            ground.regions[laid[best_cells(ground.vectors[rows], ground.prototypes[laid], start)]] == region
-        ]
-    return samples
-
-
 class RegionNames:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
         self._namer = GroupNamer(library)
-        self._table: object = None  # of the songs that the namer has read
-        self._first_names: tuple[object, dict[int, str]] = None, {}  # and what they were made for
+        self._tags = -1  # the revision of the songs that the namer has read
 
-    def of(self, snapshot: MapSnapshot) -> dict[int, str]:
-        """Territories have their shelves' names, and the listener's own stand. An empty region has no other."""
+    def of(self, snapshot: MapSnapshot, kept: Mapping[int, str] | None = None) -> dict[int, str]:
+        """Territories have their shelves' names. The listener's own stand, and so do those that are `kept`."""
         tree = snapshot.tree
-        names = {region_of_shelf(shelf): tree.shelves[shelf].name for shelf in tree.children(TOP)} | dict(
-            snapshot.names
-        )
-        regions = np.where(snapshot.homes >= 0, snapshot.regions[snapshot.homes], -1)
-        unnamed = sorted(set(snapshot.regions[snapshot.sizes > 0].tolist()) - names.keys())
-        samples = {region: sample_of(snapshot.catalog, np.flatnonzero(regions == region)) for region in unnamed}
+        names = {region_of_shelf(shelf): tree.shelves[shelf].name for shelf in tree.children(TOP)} | snapshot.names
+        names |= {region: name for region, name in (kept or {}).items() if name not in names.values()}
+        samples = {}
+        for region in sorted(set(snapshot.regions[snapshot.sizes > 0].tolist()) - names.keys()):
+            firsts = [snapshot.layout.members[index][:SAMPLE] for index in snapshot.cells_of_region(region)]
+            samples[region] = sample_of(snapshot.catalog, np.concatenate(firsts))
         taken = [*names.values(), *(shelf.name for shelf in tree.shelves.values())]
         with self._lock:
-            first_names = self._as_laid_out(snapshot)
-            return names | self._namer.name(snapshot.catalog, samples, taken, first_names)
-
-    def _as_laid_out(self, snapshot: MapSnapshot) -> dict[int, str]:
-        layout = snapshot.layout, len(snapshot.all_cells)
-        if snapshot.catalog.table is not self._table:
-            self._table = snapshot.catalog.table
-            self._namer = GroupNamer(self._library)
-        elif self._first_names[0] == layout:
-            return self._first_names[1]
-        self._first_names = layout, self._namer.name(snapshot.catalog, _first_samples(snapshot), (), {})
-        return self._first_names[1]
+            if self._tags != (tags := self._library.revisions()[Topic.SONGS]):
+                self._tags = tags
+                self._namer = GroupNamer(self._library)
+            return names | self._namer.name(snapshot.catalog, samples, taken)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from playlistgen.app.groups.tree import shelf_name
 from playlistgen.app.map.names import GroupNamer, sample_of
 from playlistgen.app.map.snapshot import MapSnapshot
 from playlistgen.app.map.song_map import SongMap
 from playlistgen.app.shelves.proposals import Proposed
-from playlistgen.app.shelves.tree import shelf_name
-from playlistgen.domain import Ints
+from playlistgen.domain import TOP, Ints
 from playlistgen.learn.map.regions import SMALLEST_REGION, split_region
 
 _SONGS_FOR_A_PART, _MOST_PARTS = 75, 3
@@ -22,10 +22,11 @@ def _typical_first(snapshot: MapSnapshot, indices: Ints) -> Ints:
 
 def _parts(snapshot: MapSnapshot, indices: Ints) -> list[Ints]:
     """The rows of each, if the region is large enough to be worth dividing."""
+    indices, prototypes = snapshot.layout.prototypes(indices)
     count = min(int(snapshot.sizes[indices].sum()) // _SONGS_FOR_A_PART, _MOST_PARTS, len(indices))
     if count < 2:
         return []
-    parts = split_region(snapshot.prototypes[indices], snapshot.weights, count)
+    parts = split_region(prototypes, snapshot.catalog.metric.weights, count)
     found = (_typical_first(snapshot, indices[parts == part]) for part in range(count))
     return [rows for rows in found if len(rows) >= SMALLEST_REGION]
 
@@ -37,7 +38,8 @@ def organise_the_rest(song_map: SongMap) -> list[Proposed]:
     catalog = snapshot.catalog
     names = song_map.names.of(snapshot)
     taken = list(names.values())
-    sizes = np.bincount(snapshot.regions[snapshot.free], snapshot.sizes[snapshot.free])
+    free = snapshot.shelves == TOP
+    sizes = np.bincount(snapshot.regions[free], snapshot.sizes[free])
     proposal = []
     for region in np.argsort(-sizes, kind="stable")[: (sizes >= SMALLEST_REGION).sum()].tolist():
         indices = snapshot.cells_of_region(region)
@@ -45,7 +47,7 @@ def organise_the_rest(song_map: SongMap) -> list[Proposed]:
         proposal.append(Proposed((name,), catalog.ids[_typical_first(snapshot, indices)].tolist()))
         parts = _parts(snapshot, indices)
         samples = {number: sample_of(catalog, rows) for number, rows in enumerate(parts)}
-        for number, own in sorted(GroupNamer(song_map.library).name(catalog, samples, taken, {}).items()):
+        for number, own in sorted(GroupNamer(song_map.library).name(catalog, samples, taken).items()):
             proposal.append(Proposed((name, shelf_name(own[:100])), catalog.ids[parts[number]].tolist()))
             taken.append(own)
     return proposal

@@ -1,21 +1,17 @@
-"""The map at one moment: the ground with the shelves' territories on it, and where every song lies."""
+"""The map at one moment, once it has settled."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from playlistgen.app.map.ground import Ground
-from playlistgen.app.map.territories import Sorting, territory_of
-from playlistgen.domain import TOP, Ints
-from playlistgen.learn.hexagons import Place
-from playlistgen.learn.map.som import best_cells
+from playlistgen.app.groups.layout import Layout
+from playlistgen.app.shelves.suggestions import Suggestions
+from playlistgen.domain import TOP, Floats, Ints
 from playlistgen.learn.similarity.metric import weighted_norms
-from playlistgen.store import Cell, Plot
 
-# A territory's region is this plus its shelf's id. The layout's regions and cells have lower numbers.
+# A territory's region is this plus its shelf's id. The map's own regions have lower numbers.
 _FIRST_TERRITORY = 100_000
-_SPAN = 900  # places across, for numbering the cells past the layout's edge
 
 
 def region_of_shelf(shelf: int) -> int:
@@ -27,84 +23,60 @@ def shelf_of_region(region: int) -> int:
     return max(region - _FIRST_TERRITORY, TOP)
 
 
-def _number_past_the_edge(place: Place) -> int:
-    return _FIRST_TERRITORY + place[0] % _SPAN * _SPAN + place[1] % _SPAN
+class MapSnapshot:
+    """Arrays have an entry for each of `cells`, or for each row of the catalog."""
 
+    def __init__(self, layout: Layout, suggestions: Suggestions) -> None:
+        self.layout = layout
+        self.suggestions = suggestions
+        self.catalog = layout.catalog
+        self.tree = tree = suggestions.tree
+        self.cells = layout.cells
+        self.homes = layout.homes
+        self.sizes = layout.sizes
+        self.shelves = layout.shelves
+        self.index = layout.index
+        self.index_at = {cell.place: index for index, cell in enumerate(self.cells)}
+        self.numbers: Ints = np.array([cell.number for cell in self.cells])
+        self.regions: Ints = np.array(
+            [region_of_shelf(tree.territory(cell.shelf)) if cell.shelf else cell.region for cell in self.cells]
+        )
+        self.names = {cell.region: cell.name for cell in self.cells if cell.name and not cell.shelf}  # the listener's
+        self.is_draft = not (self.catalog.space and self.catalog.space.settled)
 
-class MapSnapshot(Ground):
-    def __init__(self, ground: Ground, sorting: Sorting, plots: Sequence[Plot]) -> None:
-        super().__init__(ground.catalog, ground.layout, ground.all_cells, ground.names, ground.similarity)
-        self.ground = ground
-        self.sorting = sorting
-        self.tree = sorting.tree
-        self.plots = plots
-        cells = {cell.place: cell for cell in ground.cells}
-        for plot in plots:
-            rows = self.rows(plot.anchors)
-            prototype = self.vectors[rows].sum(axis=0) / max(len(rows), 1)
-            number = cells[plot.place].number if plot.place in cells else _number_past_the_edge(plot.place)
-            region = region_of_shelf(territory_of(self.tree, plot.shelf))
-            cells[plot.place] = Cell(number, plot.place, region, False, prototype, plot.anchors)
-        self._show(list(cells.values()))
-        self.index_at = {place: index for index, place in enumerate(cells)}
-        self.shelves: Ints = np.full(len(cells), TOP)  # the district that each cell is in
-        self.shelves[[self.index_at[plot.place] for plot in plots]] = [plot.shelf for plot in plots]
-        self.free: Ints = np.flatnonzero(self.shelves == TOP)  # indices of the cells that no shelf holds
-
-    @cached_property
-    def homes(self) -> Ints:
-        if not self.plots:
-            return self.ground.homes
-        homes = self._homes_among(self.on_map & (self.sorting.territories == TOP), self.free)
-        for plot in self.plots:
-            homes[self.rows(plot.anchors)] = self.index_at[plot.place]
-        districts = self.districts_shown
-        unplaced = np.flatnonzero(self.on_map & (homes < 0))
-        for district in np.unique(districts[unplaced]):
-            indices = np.array([index for index in self._cells_of(district) if self.cells[index].anchors])
-            rows = unplaced[districts[unplaced] == district]
-            homes[rows] = indices[self.vectors.nearest(rows, self.prototypes[indices], self.weights)]
-        self._keep_company(homes)
-        for plot in self.plots:
-            homes[self.rows(plot.seated)] = self.index_at[plot.place]
-        return homes
-
-    @cached_property
-    def districts_shown(self) -> Ints:
-        """For each row. A sub-shelf for which there is no room lies in its parent's cells."""
-        districts = self.sorting.districts
-        return np.where(np.isin(districts, self.shelves), districts, self.sorting.territories)
-
-    def _cells_of(self, district: int) -> Ints:
-        return np.flatnonzero(self.shelves == district)
-
-    def _keep_company(self, homes: Ints) -> None:
-        """Songs that were put together share a cell in their district too: their old one, if it is there."""
-        for company in self.sorting.suggestions.companies:
-            together = self.rows(company.song_ids)
-            old = self.index(company.cell)
-            for district in set(self.districts_shown[together].tolist()) - {TOP}:
-                rows = together[self.districts_shown[together] == district]
-                homes[rows] = old if self.shelves[old] == district else np.bincount(homes[rows]).argmax()
+    def rows(self, song_ids: Sequence[int]) -> Ints:
+        """The catalog's rows for those of the songs that are on the map."""
+        rows = self.catalog.rows(song_ids)
+        return rows[self.layout.on_map[rows]]
 
     @cached_property
     def pinned(self) -> Ints:
-        """Rows, the latest first, and then those put in a certain cell of their shelf."""
-        seated = self.rows([id_ for plot in self.plots for id_ in plot.seated])
-        return np.append(self.ground.pinned, np.setdiff1d(seated, self.ground.pinned))
+        """Rows, the latest first."""
+        return self.rows(list(self.suggestions.judgements.pins))[::-1]
 
-    @cached_property
     def unexplained(self) -> Ints:
         """The pinned rows on no shelf that are nearer to another cell than to their own."""
-        rows = self.pinned[self.catalog.described[self.pinned] & (self.sorting.territories[self.pinned] == TOP)]
-        nearest = self.free[best_cells(self.vectors[rows], self.prototypes[self.free], self.weights)]
-        return np.asarray(rows[nearest != self.homes[rows]])
+        rows = self.pinned[self.catalog.described[self.pinned] & (self.shelves[self.homes[self.pinned]] == TOP)]
+        if not len(rows):
+            return np.empty(0, np.int64)
+        return np.asarray(rows[self.layout.nearest(rows, self.layout.unshelved_prototypes()) != self.homes[rows]])
 
-    def members(self, index: int) -> Ints:
-        """A cell's rows: pinned ones first, then filed ones, then the most typical."""
-        rows = np.flatnonzero(self.homes == index)
-        distances = weighted_norms(self.vectors[rows] - self.prototypes[index], self.weights)
-        return rows[np.lexsort((distances, ~self.sorting.filed[rows], ~np.isin(rows, self.pinned)))]
+    def middle(self, index: int) -> Floats:
+        return self.catalog.metric.vectors.mean(self.layout.members[index])
+
+    def members(self, index: int, most: int | None = None) -> Ints:
+        """A cell's rows: the latest pinned first, then filed ones, then the most typical.
+
+        With `most`, the others are taken from a sample of so many.
+        """
+        metric = self.catalog.metric
+        rows = self.layout.members[index]
+        filed = self.suggestions.filed
+        others = rows[~self.layout.pinned[rows]]
+        others = others[np.argsort(filed[others] == 0, kind="stable")][:most]
+        distances = weighted_norms(metric.vectors[others] - metric.vectors.mean(others), metric.weights)
+        pinned = self.pinned[self.homes[self.pinned] == index]
+        return np.append(pinned, others[np.lexsort((distances, filed[others] == 0))])
 
     def rows_in(self, indices: Ints) -> Ints:
         return np.flatnonzero(np.isin(self.homes, indices))
@@ -113,16 +85,17 @@ class MapSnapshot(Ground):
         return np.flatnonzero(self.regions == region)
 
     def cells_of_shelf(self, shelf: int) -> Ints:
-        """Where its songs lie: a territory, a district, or the part of a territory that it shares."""
-        lineage = self.tree.lineage(shelf) if shelf in self.tree.shelves else []
-        if len(lineage) > 1 and lineage[1] in self.shelves:
-            return self._cells_of(lineage[1])
-        return self.cells_of_region(region_of_shelf(lineage[0])) if lineage else self.free
+        """A district, or else the territory that it lies in."""
+        district = self.tree.district(shelf)
+        if district != self.tree.territory(shelf) and district in self.shelves:
+            return np.flatnonzero(self.shelves == district)
+        return self.cells_of_region(region_of_shelf(self.tree.territory(shelf)))
 
     def moved_since(self, earlier: "MapSnapshot") -> Ints:
         """Ids of the songs that were in another cell then."""
-        rows = np.flatnonzero(earlier.homes >= 0)
-        now = self.catalog.locate(earlier.catalog.ids[rows])
-        still_here = (now >= 0) & (self.homes[now] >= 0)
-        moved = still_here & (earlier.numbers[earlier.homes[rows]] != self.numbers[self.homes[now]])
-        return np.asarray(earlier.catalog.ids[rows[moved]])
+        same_songs = earlier.catalog.table is self.catalog.table
+        now = np.arange(len(self.homes)) if same_songs else self.catalog.locate(earlier.catalog.ids)
+        on_both = (earlier.homes >= 0) & (now >= 0) & (self.homes[now] >= 0)
+        return np.asarray(
+            earlier.catalog.ids[on_both & (earlier.numbers[earlier.homes] != self.numbers[self.homes[now]])]
+        )

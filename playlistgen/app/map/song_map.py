@@ -1,32 +1,24 @@
 """The map, and the moves on it from which the listener's own idea of similar is learned."""
 
+import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from playlistgen.app.groups.draft import Draft, cell_changes, change_groups, revision
+from playlistgen.app.groups.layout import Layout
+from playlistgen.app.groups.learning import Outcome, lesson
 from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name
-from playlistgen.app.map.layout import own_cell
+from playlistgen.app.map import laying_out
 from playlistgen.app.map.moves import Move
 from playlistgen.app.map.names import RegionNames
+from playlistgen.app.map.settling import settle
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
-from playlistgen.app.map.upkeep import MapEdit, MapUpkeep
 from playlistgen.app.shelves.shelves import Shelves
-from playlistgen.app.shelves.suggestions import outcome_of_filing
-from playlistgen.app.shelves.tree import ShelfDraft
-from playlistgen.app.similarity import Outcome, sorts_by, weight_changes
-from playlistgen.domain import (
-    TOP,
-    InputError,
-    Ints,
-    NotFoundError,
-    OneOrMoreSongs,
-    SimilarityState,
-    Song,
-    counted,
-    song_list,
-)
-from playlistgen.learn import hexagons
+from playlistgen.domain import TOP, InputError, Ints, NotFoundError, OneOrMoreSongs, Song, counted, song_list
+from playlistgen.learn.hexagons import Place
+from playlistgen.store import Weights
 
 
 class SongMap:
@@ -36,7 +28,9 @@ class SongMap:
         self.library = library
         self.shelves = Shelves(library)
         self.names = RegionNames(library)
-        self._upkeep = MapUpkeep(self.shelves)
+        self._store = library.store
+        self._lock = threading.Lock()
+        self._snapshot: tuple[tuple[int, ...], MapSnapshot] | None = None  # and the revision that it shows
 
     def cell_of(self, song: Song) -> int:
         snapshot = self.require_snapshot()
@@ -45,7 +39,7 @@ class SongMap:
     def cells(self) -> dict[int, int]:
         """The region of each cell."""
         snapshot = self.snapshot()
-        return {cell.number: cell.region for cell in snapshot.cells} if snapshot else {}
+        return dict(zip(snapshot.numbers.tolist(), snapshot.regions.tolist(), strict=True)) if snapshot else {}
 
     def regions(self) -> dict[int, str]:
         """The name of each region."""
@@ -67,12 +61,12 @@ class SongMap:
         if not (snapshot := self.snapshot()):
             return {}
         ids = snapshot.catalog.ids
-        unexplained = set(snapshot.catalog.ids[snapshot.unexplained].tolist())
+        unexplained = set(ids[snapshot.unexplained()].tolist())
         return {song: song.id not in unexplained for song in self.library.songs_by_id(ids[snapshot.pinned])}
 
-    def move(self, songs: OneOrMoreSongs, cell: int) -> Outcome:
-        """Pins songs to a cell, and files them if it is a shelf's. Songs moved at once count as one judgement."""
-        return self._move(songs, lambda move: move.to_cell(move.snapshot.index(cell)))
+    def move(self, songs: OneOrMoreSongs, cell: int, also: bool = False) -> Outcome:
+        """Pins songs to a cell, and files them if it is a shelf's. With `also` they stay on their other shelves."""
+        return self._move(songs, lambda move: move.to_cell(move.snapshot.index(cell), also))
 
     def move_to_region(self, songs: OneOrMoreSongs, region: int) -> Outcome:
         """To its best cell or, for a territory, onto its shelf."""
@@ -80,53 +74,52 @@ class SongMap:
         def change(move: Move) -> None:
             _check_region(move.snapshot, region)
             if (shelf := shelf_of_region(region)) == TOP:
-                move.to_cell(move.snapshot.best_among(move.rows, move.snapshot.cells_of_region(region)))
+                move.to_cell(move.best_among(move.snapshot.cells_of_region(region)))
             else:
                 move.to_shelf(shelf)
 
         return self._move(songs, change)
 
-    def move_to_new_cell(self, songs: OneOrMoreSongs, near: tuple[float, float] | None = None) -> Outcome:
-        """`near` is a point on the map, on which neighbouring cells lie 1 apart."""
-        return self._move(songs, lambda move: move.to_new_cell(own_cell(move.snapshot, move.rows, near)))
+    def move_to_new_cell(self, songs: OneOrMoreSongs) -> Outcome:
+        return self._move(songs, lambda move: move.to_cell(move.new_cell()))
 
-    def move_to_new_shelf(self, songs: OneOrMoreSongs, path: str, near: tuple[float, float] | None = None) -> Outcome:
-        """Its territory starts at the edge, `near` a point or else near the first song."""
+    def move_to_new_shelf(
+        self, songs: OneOrMoreSongs, path: str, place: Place | None = None, also: bool = False
+    ) -> Outcome:
+        """Its territory starts at the edge, or at a place past it, where the songs are then pinned."""
 
         def change(move: Move) -> None:
-            home = move.snapshot.cells[move.snapshot.homes[move.rows[0]]]
-            move.to_new_shelf(path, [move.past_the_edge(near or hexagons.centre(home.place))])
+            index = move.new_cell(place)
+            if move.to_new_shelf(path, [index], also) not in move.snapshot.tree.shelves and place:
+                move.to_cell(index, also=True)
 
         return self._move(songs, change)
 
     def make_shelf(self, cells: Sequence[int], path: str) -> Outcome:
-        """Files the songs of these cells, which become the shelf's territory as far as they touch."""
+        """Files the songs of these cells, which become the shelf's territory."""
         snapshot = self.require_snapshot()
-        indices = np.array([snapshot.index(cell) for cell in cells], np.int64)
-        if not len(rows := snapshot.rows_in(indices)):
+        if not len(rows := snapshot.rows_in(np.array([snapshot.index(cell) for cell in cells], np.int64))):
             raise InputError("There is no song in those cells.")
-        places = [snapshot.cells[index].place for index in indices]
-        return self._change(snapshot.catalog.ids[rows].tolist(), lambda move: move.to_new_shelf(path, places))
+        song_ids = snapshot.catalog.ids[rows].tolist()
+        return self._change(song_ids, lambda move: move.to_new_shelf(path, map(move.snapshot.index, cells)))
 
     def move_out(self, songs: OneOrMoreSongs) -> Outcome:
         """ "Doesn't belong here": to the best cell, outside the shelves, that they have not been moved out of."""
 
         def change(move: Move) -> None:
             snapshot = move.snapshot
-            ids = set(snapshot.catalog.ids[move.rows].tolist())
-            refused = {snapshot.cells[index].number for index in snapshot.homes[move.rows]}
-            refused.update(*(pin.away_from for pin in snapshot.pins if ids.intersection(pin.song_ids)))
-            others = snapshot.free[~np.isin(snapshot.numbers[snapshot.free], list(refused))]
-            if len(others):
-                move.away_to(snapshot.best_among(move.rows, others), refused)
-            else:
-                move.to_new_cell(own_cell(snapshot, move.rows, None))
+            moved_out_of = snapshot.suggestions.judgements.moved_out_of
+            refused = set(snapshot.numbers[snapshot.homes[move.rows]].tolist())
+            refused.update(*(moved_out_of.get(id_, ()) for id_ in snapshot.catalog.ids[move.rows].tolist()))
+            others = np.flatnonzero((snapshot.shelves == TOP) & ~np.isin(snapshot.numbers, list(refused)))
+            move.to_cell(move.best_among(others) if len(others) else move.new_cell(), out_of=sorted(refused))
 
         return self._move(songs, change)
 
     def unpin(self, songs: OneOrMoreSongs) -> Outcome:
         def change(move: Move) -> None:
-            if not np.isin(move.rows, move.snapshot.pinned).any():
+            move.rows = np.intersect1d(move.rows, move.snapshot.pinned)
+            if not len(move.rows):
                 raise InputError("Only a song that you have moved can be unpinned.")
             move.unpin()
 
@@ -135,49 +128,87 @@ class SongMap:
     def reset(self) -> None:
         """Removes every pin and evens out the weights. Shelves stay, and teach again with the next judgement."""
 
-        def edit(snapshot: MapSnapshot) -> MapEdit:
-            plots = [plot._replace(seated=()) for plot in snapshot.plots]
-            return MapEdit(SimilarityState(), snapshot.names, plots=plots)
+        def edit(draft: Draft, snapshot: MapSnapshot) -> None:
+            Move(snapshot, draft, snapshot.pinned).unpin()
+            draft.unpin(draft.judgements.pins)  # also those of songs that are off the map
+            draft.weights = Weights({}, {})
 
-        self._upkeep.change(edit, "resetting the map")
+        self._edit(edit, "resetting the map")
 
     def rename_region(self, region: int, name: str) -> None:
         """For a territory, its shelf. For another region, an empty name brings back the automatic one."""
 
-        def edit(snapshot: MapSnapshot) -> MapEdit:
+        def edit(draft: Draft, snapshot: MapSnapshot) -> None:
             _check_region(snapshot, region)
             if (shelf := shelf_of_region(region)) != TOP:
-                draft = ShelfDraft(self.library.store)
                 draft.tree.rename(shelf, name)
-                return MapEdit(snapshot.similarity, snapshot.names, shelves=draft)
-            names = {number: old for number, old in snapshot.names.items() if number != region}
-            if name.strip():
-                names[region] = clean_name(name, "region")
-            return MapEdit(snapshot.similarity, names)
+                return
+            clean = clean_name(name, "region") if name.strip() else ""
+            regions = zip(snapshot.cells, snapshot.regions.tolist(), strict=True)
+            draft.cells = [cell._replace(name=clean) if own == region else cell for cell, own in regions]
 
-        self._upkeep.change(edit, "renaming a region")
+        self._edit(edit, "renaming a region")
 
     def rebuild(self) -> None:
-        """Lays the map out afresh. Weights, shelves, pins and the songs put together are kept."""
-        self._upkeep.change(lambda snapshot: self._upkeep.laid_out_again(snapshot.ground), "rebuilding the map")
+        """Lays the map out afresh by the weights. They, the shelves, the pins and the songs put together are kept."""
+
+        def edit(draft: Draft, snapshot: MapSnapshot) -> None:
+            seed = self.library.random_seed + 1 + self._store.similarity.in_force()
+            draft.cells = laying_out.lay_out(snapshot.layout, draft.judgements, seed)
+            # Pins that the new cells satisfy cannot teach it again. Filings can, and would count twice.
+            learned, start = draft.stored_weights
+            draft.weights = Weights(learned, start if draft.judgements.filings else learned)
+
+        self._edit(edit, "rebuilding the map")
 
     def undo(self) -> bool:
         """The last change to the map or the shelves. False if there was nothing to undo."""
-        return self.library.similarity.undo()
+        return self.shelves.undo()
 
     def redo(self) -> bool:
-        return self.library.similarity.redo()
+        return self.shelves.redo()
 
-    def move_to_shelf(self, songs: OneOrMoreSongs, shelf: int) -> Outcome:
-        """Internal. By the shelf's id."""
-        return self._move(songs, lambda move: move.to_shelf(shelf))
+    # The rest is internal.
+
+    def steps(self) -> tuple[int, int]:
+        """How many can be undone, and how many redone."""
+        return self._store.similarity.steps()
+
+    def lesson(self, snapshot: MapSnapshot) -> str:
+        return lesson(self._store, snapshot.catalog, snapshot.suggestions.judgements)
 
     def snapshot(self) -> MapSnapshot | None:
-        """Internal. None until a song is analysed."""
-        return self._upkeep.snapshot()
+        """None until a song is analysed. It lays the map out, or lets it settle, if that is due."""
+        with self._lock:
+            while True:
+                with self._store.snapshot():
+                    shown = revision(self._store)
+                    suggestions = self.shelves.suggestions()
+                    if self._snapshot and self._snapshot[0] == shown and self._snapshot[1].suggestions is suggestions:
+                        return self._snapshot[1]
+                    stored = self._store.groups.cells()
+                catalog, judgements = suggestions.catalog, suggestions.judgements
+                if not catalog.space or not catalog.teachable.any():
+                    return None
+                layout = Layout(self._store, catalog, judgements, stored)
+                if laying_out.is_due(layout):
+                    fresh = laying_out.lay_out(layout, judgements, self.library.random_seed)
+                    layout = Layout(self._store, catalog, judgements, fresh)
+                cells = sorted(settle(layout, suggestions))
+                if changes := cell_changes(stored, cells):
+                    with self._store.transaction():
+                        if revision(self._store) != shown:
+                            continue
+                        self._store.similarity.amend(changes)
+                        shown = revision(self._store)
+                    layout = Layout(self._store, catalog, judgements, cells)
+                self._snapshot = shown, MapSnapshot(layout, suggestions)
+                return self._snapshot[1]
 
     def require_snapshot(self) -> MapSnapshot:
-        return self._upkeep.require_snapshot()
+        if snapshot := self.snapshot():
+            return snapshot
+        raise NotFoundError("The map is empty, because no song has been analysed yet.")
 
     def _rows(self, snapshot: MapSnapshot, songs: OneOrMoreSongs) -> Ints:
         """Of several songs, those that are on the map."""
@@ -191,31 +222,40 @@ class SongMap:
         cause = "it is kept out by its folder, genre or length" if kept_out else song.reason or "it is not analysed yet"
         raise InputError(f"“{song.title}” is not on the map: {cause}.")
 
-    def _move(self, songs: OneOrMoreSongs, change: Callable[[Move], None]) -> Outcome:
+    def _edit(self, edit: Callable[[Draft, MapSnapshot], object], summary: str) -> MapSnapshot:
+        """Returns the map as it was."""
+
+        def drafted(draft: Draft) -> MapSnapshot:
+            draft.summary = summary
+            edit(draft, snapshot := self.require_snapshot())
+            return snapshot
+
+        self.require_snapshot()  # or its settling would overtake the draft
+        return change_groups(self.library, drafted)
+
+    def _move(self, songs: OneOrMoreSongs, change: Callable[[Move], object]) -> Outcome:
         snapshot = self.require_snapshot()
         return self._change(snapshot.catalog.ids[self._rows(snapshot, songs)].tolist(), change)
 
-    def _change(self, song_ids: Sequence[int], change: Callable[[Move], None]) -> Outcome:
+    def _change(self, song_ids: Sequence[int], change: Callable[[Move], object]) -> Outcome:
         """Moves the songs and their copies, learns the weights again, and stores both."""
 
         def moved(snapshot: MapSnapshot) -> Ints:
-            return np.flatnonzero(snapshot.catalog.copies(song_ids) & snapshot.on_map)
+            return np.flatnonzero(snapshot.catalog.copies(song_ids) & snapshot.layout.on_map)
 
-        def edit(snapshot: MapSnapshot) -> MapEdit:
+        def edit(draft: Draft, snapshot: MapSnapshot) -> None:
             if not len(rows := moved(snapshot)):
                 raise InputError("Those songs are no longer on the map.")
-            change(move := Move(snapshot, ShelfDraft(self.library.store), rows))
-            return move.edit()
+            change(Move(snapshot, draft, rows))
 
-        with self._upkeep.lock:
-            before = self._upkeep.change(edit, f"moving {counted(len(song_ids), 'song')} on the map")
-            after = self.require_snapshot()
-        if after.sorting.filed[moved(after)].any():
-            return outcome_of_filing(before.sorting.suggestions, after.sorting.suggestions)
-        followers = np.setdiff1d(after.moved_since(before), before.catalog.ids[moved(before)]).tolist()
-        explained = not np.isin(moved(after), after.unexplained).all()
-        changes = weight_changes(before.catalog, after.catalog)
-        return Outcome(len(followers), changes, explained, followers, sorts_by=sorts_by(after.catalog))
+        before = self._edit(edit, f"moving {counted(len(song_ids), 'song')} on the map")
+        after = self.require_snapshot()
+        rows = moved(after)
+        if after.shelves[after.homes[rows]].any():
+            return self.shelves.outcome_since(before.suggestions)
+        others = np.setdiff1d(after.rows(after.moved_since(before).tolist()), rows)
+        followers = others[np.isin(after.homes[others], after.homes[rows])]
+        return Outcome(after.catalog.ids[followers].tolist(), lesson=self.lesson(after))
 
 
 def _check_region(snapshot: MapSnapshot, region: int) -> None:

@@ -113,7 +113,7 @@ def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, sear
     usable = song_map.library.scope(catalog, search) & catalog.suggestable
     rows = snapshot.members(index)
     if length:
-        distances = catalog.metric.from_point(snapshot.prototypes[index])
+        distances = catalog.metric.from_point(snapshot.middle(index))
         rows = np.append(rows, smallest(distances, len(distances)))
     return _flowing(song_map.library, catalog, catalog.metric, rows[usable[rows]], length or Length(MOST_SONGS))
 

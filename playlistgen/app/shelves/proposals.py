@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from playlistgen.app.groups.tree import MOST_SHELVES, shelf_name
 from playlistgen.app.shelves.shelves import Shelves
-from playlistgen.app.shelves.tree import MOST_SHELVES, shelf_name
 from playlistgen.domain import InputError, shown_path
 
 NOTHING_FOUND = "The unfiled songs make no new group: they are too few, or they fit the shelves that you have."

@@ -1,28 +1,23 @@
-"""Shelves: the listener's own tree of groups, onto which the rest of the collection is suggested."""
+"""Shelves: the listener's own tree of groups, each of which draws the songs that are like it."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
 
+from playlistgen.app.groups.draft import Draft, change_groups
+from playlistgen.app.groups.learning import Outcome, lesson
+from playlistgen.app.groups.tree import ShelfTree, named_path, names_in
 from playlistgen.app.library.library import Library
-from playlistgen.app.shelves.company import companies
-from playlistgen.app.shelves.suggestions import Suggestions, outcome_of_filing
-from playlistgen.app.shelves.tree import ShelfDraft, ShelfTree, names_in
-from playlistgen.app.similarity import Outcome, learn_from
-from playlistgen.domain import TOP, InputError, OneOrMoreSongs, SimilarityState, Song, Topic
-
-USUAL_BOLDNESS = 0.5
-_JUDGED = (Topic.SHELVES, Topic.SIMILARITY)
+from playlistgen.app.shelves.suggestions import USUAL_BOLDNESS, Suggestions
+from playlistgen.domain import TOP, InputError, Ints, OneOrMoreSongs, Song, Topic
 
 Result = TypeVar("Result")
+Places = Mapping[int, Sequence[int]]  # the ids of songs, by shelf
 
-
-def _find(tree: ShelfTree, path: str) -> int:
-    if (shelf := tree.find(path)) == TOP:
-        raise InputError("A shelf needs a name.")
-    return shelf
+FARTHEST_REACH = 8
 
 
 class Shelves:
@@ -31,9 +26,8 @@ class Shelves:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._store = library.store
-        self._table = library.store.shelves
         self._lock = threading.Lock()
-        self._suggestions: tuple[list[int], Suggestions] | None = None
+        self._suggestions: tuple[int, Suggestions] | None = None
 
     def paths(self) -> list[str]:
         """Parents first, in order of name."""
@@ -44,46 +38,80 @@ class Shelves:
         self.put([], path)
 
     def put(self, songs: OneOrMoreSongs, path: str) -> None:
-        """Files songs, and makes the shelves as needed. A song is on one shelf at most."""
-        if not (names := names_in(path)):
-            raise InputError("A shelf needs a name.")
-        if isinstance(songs, Song):
-            self.library.song(songs.id)
-        self.file({tuple(names): self.library.listed_ids(songs)})
+        """Files songs on this shelf and no other, and makes the shelves as needed."""
+        self.file({tuple(named_path(path)): self._ids(songs)})
 
-    def take_off(self, songs: OneOrMoreSongs) -> None:
-        self.file({(): self.library.listed_ids(songs)})
+    def add(self, songs: OneOrMoreSongs, path: str) -> None:
+        """Like `put`, but they stay on their other shelves."""
+        self.file({tuple(named_path(path)): self._ids(songs)}, also=True)
+
+    def take_off(self, songs: OneOrMoreSongs, path: str = "") -> None:
+        """That shelf and those below it, or all."""
+        song_ids = self.library.listed_ids(songs)
+        self._change(lambda draft: draft.take_off(song_ids, draft.tree.find(path)))
+
+    def shelves_of(self, song: Song) -> list[str]:
+        """Where the listener filed it, the earliest first."""
+        with self._store.snapshot():
+            (song_id,) = self._store.songs.shown([song.id])
+            tree = self.tree()
+            filings = self._store.groups.judgements([song_id]).filings
+        return [tree.path(filing.number) for filing in filings if filing.song_id == song_id]
 
     def shelf_of(self, song: Song) -> str | None:
-        """Where the listener filed it."""
-        with self._store.snapshot():
-            shelf = self._table.filed().get(*self._store.songs.shown([song.id]))
-            return None if shelf is None else self.tree().path(shelf)
+        return next(iter(self.shelves_of(song)), None)
 
     def suggest(self, song: Song) -> str:
         """The shelf on which the listener would best find it, or "" for none. A filed song stays where it is."""
-        return self._place(song)[0]
+        suggestions, row = self._row(song)
+        return suggestions.tree.path(suggestions.shelves[suggestions.places[row]])
 
-    def confidence(self, song: Song) -> float:
-        """The chance that it belongs on the suggested shelf or below it."""
-        return self._place(song)[1]
+    def confidence(self, song: Song, path: str = "") -> float:
+        """The chance that it belongs on that shelf or below it, or else on the suggested one."""
+        suggestions, row = self._row(song)
+        node = suggestions.node_of[suggestions.tree.find(path)] or int(suggestions.places[row])
+        if not node or row in suggestions.filings.on(node):
+            return 1.0
+        if row in suggestions.filings.refused_for(node):
+            return 0.0
+        return float(suggestions.chances(np.array([row]), node)[0])
 
     def songs_on(self, path: str, suggested: bool = False) -> list[Song]:
         """Those filed on it and below it, and then, if asked for, those suggested."""
         suggestions = self.suggestions()
-        shelf = _find(suggestions.tree, path)
-        if suggested:
-            return self.library.songs_by_id(suggestions.catalog.ids[suggestions.on(shelf)])
-        filed = suggestions.hierarchy.holds[suggestions.node_of[shelf], suggestions.filed]
-        return self.library.songs_by_id(suggestions.catalog.ids[filed])
+        shelf = suggestions.tree.shelf(path)
+        rows = suggestions.on(shelf) if suggested else suggestions.filings.on(suggestions.node_of[shelf])
+        return self.library.songs_by_id(suggestions.catalog.ids[rows])
 
-    def accept(self, songs: OneOrMoreSongs) -> int:
-        """Files songs where they are suggested, and returns how many had a suggestion."""
-        return self.accept_from(self.suggestions(), self.library.listed_ids(songs))
+    def accept(self, songs: OneOrMoreSongs, path: str = "") -> int:
+        """Files songs where they are suggested, and returns how many had a suggestion.
 
-    def reject(self, songs: OneOrMoreSongs) -> int:
-        """ "Not this shelf", for the one that each song is suggested for or filed on. Returns how many had one."""
-        return self.reject_from(self.suggestions(), self.library.listed_ids(songs))
+        With a path, only suggestions for that shelf and below it count, also those of songs that are filed elsewhere.
+        """
+        suggestions = self.suggestions()
+        return self.accept_all(suggested_places(suggestions, self._ids(songs), suggestions.tree.find(path)))
+
+    def reject(self, songs: OneOrMoreSongs, path: str = "") -> int:
+        """ "Not this shelf", for that one or else the one that each song is suggested for or filed on.
+
+        Returns how many had one.
+        """
+        suggestions = self.suggestions()
+        song_ids = self._ids(songs)
+        if path:
+            return self.reject_all({suggestions.tree.shelf(path): song_ids})
+        rows = np.unique(suggestions.catalog.rows(song_ids))
+        return self.reject_all(_by_shelf(suggestions, rows, suggestions.places[rows]))
+
+    def reach(self, path: str, steps: int) -> None:
+        """ "More like these" for each step above 0, and "Fewer" for each below."""
+
+        def edit(draft: Draft) -> None:
+            old = draft.tree.shelves[shelf := draft.tree.shelf(path)]
+            reach = max(-FARTHEST_REACH, min(old.reach + steps, FARTHEST_REACH))
+            draft.tree.place(shelf, old._replace(reach=reach))
+
+        self._change(edit)
 
     def to_file_next(self, count: int) -> list[Song]:
         """The songs whose filing would teach most."""
@@ -91,21 +119,21 @@ class Shelves:
         return self.library.songs_by_id(suggestions.catalog.ids[suggestions.most_informative_rows(count)])
 
     def rename(self, path: str, name: str) -> None:
-        self._change(lambda draft: draft.tree.rename(_find(draft.tree, path), name))
+        self._change(lambda draft: draft.tree.rename(draft.tree.shelf(path), name))
 
     def move(self, path: str, parent: str) -> None:
         """Under another shelf, or to the top for ""."""
-        self._change(lambda draft: draft.tree.move(_find(draft.tree, path), draft.tree.make(names_in(parent))))
+        self._change(lambda draft: draft.tree.move(draft.tree.shelf(path), draft.tree.make(names_in(parent))))
 
     def merge(self, path: str, into: str) -> None:
         """Its songs and sub-shelves go to the other shelf."""
-        self._change(lambda draft: draft.hand_down(draft.tree.merge(_find(draft.tree, path), _find(draft.tree, into))))
+        self._change(lambda draft: draft.hand_down(draft.tree.merge(draft.tree.shelf(path), draft.tree.shelf(into))))
 
     def delete(self, path: str) -> None:
-        """With the shelves below it. Their songs become unfiled."""
+        """With the shelves below it. Their songs stay on any others."""
 
-        def edit(draft: ShelfDraft) -> None:
-            gone = list(draft.tree.under(_find(draft.tree, path)))
+        def edit(draft: Draft) -> None:
+            gone = list(draft.tree.under(draft.tree.shelf(path)))
             for shelf in gone:
                 draft.tree.remove(shelf)
             draft.hand_down(dict.fromkeys(gone, TOP))
@@ -114,14 +142,14 @@ class Shelves:
 
     def undo(self) -> bool:
         """The last change to the shelves or the map. False if there was nothing to undo."""
-        return self.library.similarity.undo()
+        return self._store.similarity.undo()
 
     def redo(self) -> bool:
-        return self.library.similarity.redo()
+        return self._store.similarity.redo()
 
     @property
     def boldness(self) -> float:
-        """From 0, where a song in doubt goes to a parent shelf, to 1, where it goes to the likeliest."""
+        """From 0, where shelves draw the fewest songs. From 0.75 on every song is sorted, and at 1 on the likeliest."""
         return float(self._store.settings.get("boldness", USUAL_BOLDNESS))
 
     @boldness.setter
@@ -133,107 +161,107 @@ class Shelves:
     # The rest is internal.
 
     def filed_ids(self) -> set[int]:
-        return set(self._table.filed())
+        return {filing.song_id for filing in self._store.groups.judgements().filings}
+
+    def any_pinned(self, song_ids: Sequence[int]) -> bool:
+        return bool(self._store.groups.judgements(song_ids).pins)
+
+    def any_filed(self, song_ids: Sequence[int]) -> bool:
+        return bool(self._store.groups.judgements(song_ids).filings)
 
     def tree(self) -> ShelfTree:
-        return ShelfTree(self._table.tree(), self._table.last_id())
+        return ShelfTree.load(self._store)
 
     def suggestions(self) -> Suggestions:
-        with self._lock:
+        with self._lock, self._store.snapshot():
             catalog = self.library.catalog()
-            with self._store.snapshot():
-                revision = self._revision()
-                if self._suggestions and self._suggestions[0] == revision and self._suggestions[1].catalog is catalog:
-                    return self._suggestions[1]
-                pins = self.library.similarity.state().judgements
-                state = self._store.maps.state()
-                taught = state and (pins or state.names)
-                together = (
-                    companies(pins, self._store.maps.cells(state.layout_id), state.names) if state and taught else []
-                )
-                found = Suggestions(catalog, ShelfDraft(self._store), together, self.boldness, self.library.random_seed)
-            self._suggestions = revision, found
-            return found
+            revision = self._store.revisions()[Topic.SHELVES]
+            if not self._suggestions or self._suggestions[0] != revision or self._suggestions[1].catalog is not catalog:
+                judgements = self._store.groups.judgements()
+                earlier = self._suggestions[1] if self._suggestions else None
+                found = Suggestions(catalog, self.tree(), judgements, self.boldness, self.library.random_seed, earlier)
+                self._suggestions = revision, found
+            return self._suggestions[1]
 
-    def file(self, song_ids: Mapping[tuple[str, ...], Sequence[int]], only_unfiled: bool = False) -> int:
+    def file(
+        self, song_ids: Mapping[tuple[str, ...], Sequence[int]], only_unfiled: bool = False, also: bool = False
+    ) -> int:
         """By the names on each shelf's path, in one step. Returns how many songs it filed."""
 
-        def edit(draft: ShelfDraft) -> int:
-            spared = set(draft.filed if only_unfiled else ())
+        def edit(draft: Draft) -> int:
+            spared = {filing.song_id for filing in draft.judgements.filings} if only_unfiled else set()
             moved = set[int]()
             for names, ids in song_ids.items():
                 if (moving := [id_ for id_ in ids if id_ not in spared]) or not only_unfiled:
-                    draft.file(moving, draft.tree.make(names))
+                    (draft.add if also else draft.put)(moving, draft.tree.make(names))
                     moved.update(moving)
             return len(moved)
 
         return self._change(edit)
 
-    def reject_from(self, suggestions: Suggestions, song_ids: Sequence[int]) -> int:
-        """By the suggestions as the listener saw them."""
-        rows = np.unique(suggestions.catalog.rows(song_ids))
-        shelves = [suggestions.shelves[node] for node in suggestions.place(rows).nodes]
+    def accept_all(self, places: Places) -> int:
+        """The suggestions as the listener saw them, even if more has been learned since."""
+        return self._judge(places, Draft.add)
 
-        def edit(draft: ShelfDraft) -> int:
-            places = zip(suggestions.catalog.ids[rows].tolist(), shelves, strict=True)
-            refused = [(song_id, shelf) for song_id, shelf in places if shelf in draft.tree.shelves]
-            for song_id, shelf in refused:
-                draft.reject(song_id, shelf)
-            return len(refused)
+    def reject_all(self, places: Places) -> int:
+        return self._judge(places, Draft.refuse)
+
+    def observe(self, change: Callable[[], Result]) -> tuple[Result, Outcome]:
+        """Makes a change to the shelves, and says what came of it."""
+        before = self.suggestions()
+        return change(), self.outcome_since(before)
+
+    def outcome_since(self, before: Suggestions) -> Outcome:
+        """If one shelf has gained songs or reach, the followers are those that are newly suggested for it."""
+        after = self.suggestions()
+        told = lesson(self._store, after.catalog, after.judgements)
+        gained = {filing.number for filing in set(after.judgements.filings).difference(before.judgements.filings)}
+        gained.update(
+            id_ for id_, old in before.tree.shelves.items() if after.tree.shelves.get(id_, old).reach > old.reach
+        )
+        if len(gained) != 1:
+            return Outcome([], lesson=told)
+        (shelf,) = gained
+        now = after.catalog.ids[after.suggested_for(shelf).rows]
+        earlier = before.catalog.ids[before.on(shelf)] if shelf in before.node_of else now[:0]
+        return Outcome(now[~np.isin(now, earlier)].tolist(), after.tree.shelves[shelf].name, told)
+
+    def _judge(self, places: Places, judge: Callable[[Draft, Sequence[int], int], None]) -> int:
+        def edit(draft: Draft) -> int:
+            standing = {shelf: song_ids for shelf, song_ids in places.items() if shelf in draft.tree.shelves}
+            for shelf, song_ids in standing.items():
+                judge(draft, song_ids, shelf)
+            return len(set().union(*standing.values()))
 
         return self._change(edit)
 
-    def observe(self, change: Callable[[], Result]) -> tuple[Result, Outcome]:
-        """Makes a change to the shelves, and says what it taught."""
-        before = self.suggestions()
-        return change(), outcome_of_filing(before, self.suggestions())
+    def _ids(self, songs: OneOrMoreSongs) -> list[int]:
+        if isinstance(songs, Song):
+            self.library.song(songs.id)
+        return self.library.listed_ids(songs)
 
-    def accept_from(self, suggestions: Suggestions, song_ids: Sequence[int]) -> int:
-        """The suggestions as the listener saw them, even if the model has learned more since."""
-        rows = np.unique(suggestions.catalog.rows(song_ids))
-        nodes = suggestions.place(rows).nodes
-        wanted = {}
-        for node in set(nodes.tolist()) - {0}:
-            names = tuple(names_in(suggestions.tree.path(suggestions.shelves[node])))
-            wanted[names] = suggestions.catalog.ids[rows[nodes == node]].tolist()
-        return self.file(wanted, only_unfiled=True)
-
-    def _place(self, song: Song) -> tuple[str, float]:
+    def _row(self, song: Song) -> tuple[Suggestions, int]:
         song = self.library.song(song.id)
         suggestions = self.suggestions()
-        places = suggestions.place(suggestions.catalog.rows([song.id]))
-        return suggestions.tree.path(suggestions.shelves[places.nodes[0]]), float(places.confidence[0])
+        return suggestions, int(suggestions.catalog.rows([song.id])[0])
 
-    def _revision(self) -> list[int]:
-        revisions = self._store.revisions()
-        return [revisions[topic] for topic in _JUDGED]
+    def _change(self, edit: Callable[[Draft], Result]) -> Result:
+        return change_groups(self.library, edit)
 
-    def _learned(self, draft: ShelfDraft) -> SimilarityState:
-        catalog = self.library.catalog()
-        maps = self._store.maps
-        with self._store.snapshot():
-            similarity = self.library.similarity.state()
-            state = maps.state() if similarity.judgements else None
-            cells = maps.cells(state.layout_id) if state else []
-            cells_space = maps.layout(state.layout_id).space_id if state else None
-        if not draft.teaches or not catalog.space:
-            return similarity
-        if cells_space not in (None, catalog.space.id):
-            # Until the map is rescaled its pins cannot be read, and what they taught is in the weights.
-            learned = learn_from(catalog, [], [], similarity.weights, draft.filings())
-            return SimilarityState(similarity.judgements, learned.weights or similarity.weights, similarity.start)
-        return learn_from(catalog, similarity.judgements, cells, similarity.start, draft.filings())
 
-    def _change(self, edit: Callable[[ShelfDraft], Result]) -> Result:
-        """The learning is done outside the transaction, and again if another process got in between."""
-        while True:
-            revision = self._revision()
-            draft = ShelfDraft(self._store)
-            result = edit(draft)
-            if not draft.changed:
-                return result
-            learned = self._learned(draft)
-            with self._store.transaction():
-                if self._revision() == revision:
-                    draft.save(self.library.similarity.save(learned, draft.summary))
-                    return result
+def _by_shelf(suggestions: Suggestions, rows: Ints, nodes: Ints) -> Places:
+    places = defaultdict(list)
+    for song_id, node in zip(suggestions.catalog.ids[rows].tolist(), nodes.tolist(), strict=True):
+        places[suggestions.shelves[node]].append(song_id)
+    return {shelf: song_ids for shelf, song_ids in places.items() if shelf != TOP}
+
+
+def suggested_places(suggestions: Suggestions, song_ids: Sequence[int], shelf: int = TOP) -> Places:
+    """Where these songs are suggested: on that shelf or below it or, for TOP, at best if they are unfiled."""
+    rows = np.unique(suggestions.catalog.rows(song_ids))
+    if shelf == TOP:
+        rows = rows[suggestions.filed[rows] == 0]
+        return _by_shelf(suggestions, rows, suggestions.places[rows])
+    drawn = suggestions.suggested_for(shelf)
+    drawn = drawn.where(np.isin(drawn.rows, rows))
+    return _by_shelf(suggestions, drawn.rows, drawn.nodes)

@@ -159,7 +159,7 @@ class Station:
 
     def keep_own_weights(self, keep: bool) -> None:
         """Holds today's idea of similar, whatever is moved on the map later."""
-        self.configure(own_weights=self.library.similarity.state().weights if keep else None)
+        self.configure(own_weights=self.library.store.similarity.weights().learned if keep else None)
 
     def upcoming(self, count: int) -> list[Song]:
         """What it would play next: never a seed, a disliked song or one just heard. It may be fewer than asked."""
@@ -312,7 +312,7 @@ class Station:
         evidence = Evidence(seeds, verdicts, listens, sitting.began, lead_in, course, leanings)
         catalog = library.catalog()
         options = self.options
-        metric = library.similarity.metric(catalog, options.own_weights)
+        metric = library.own_metrics.metric(catalog, options.own_weights)
         random_seed = library.random_seed + self.id
         return Picker(
             taste=learn(catalog, metric, evidence, now, random_seed, library.parameters),

@@ -17,7 +17,7 @@ from playlistgen.gui.hub.background import Background
 CACHE_BYTES = 64 * 2**20
 _SIDES = (48, 96, 256, 640)
 _WORDS_FROM_SIDE = 256
-_MOST_WAITING = 200
+_MOST_WAITING = 800  # as many as a map has cells
 _ENTRY_BYTES = 2048  # so that "has no cover" is bounded too
 
 Key = tuple[str, int]
@@ -77,18 +77,22 @@ class Covers(QObject):
         self._loading: Key | None = None
         self.arrivals = 0
 
-    def pixmap(self, song: Song, pixels: float) -> QPixmap:
-        """At once; `arrived` follows if the real cover has yet to be read."""
-        _, side = key = _key(song, pixels)
-        real = self._cache.get(key)
+    def art(self, song: Song, pixels: float) -> QPixmap | None:
+        """The real cover, if it is at hand. `arrived` follows if there is one that has yet to be read."""
+        real = self._cache.get(key := _key(song, pixels))
         if real is None and key != self._loading:
             self._waiting[key] = song
             self._waiting.move_to_end(key)
             if len(self._waiting) > _MOST_WAITING:
                 self._waiting.popitem(last=False)
             self._load_next()
-        if real is not None and not real.isNull():
+        return None if real is None or real.isNull() else real
+
+    def pixmap(self, song: Song, pixels: float) -> QPixmap:
+        """At once: the real cover, or else a drawn one."""
+        if real := self.art(song, pixels):
             return real
+        _, side = _key(song, pixels)
         name = song.album or song.title
         artist = song.album_artist or song.artist
         drawn = self._cache.get(drawn_key := (f"\0{name}\n{artist}", side))

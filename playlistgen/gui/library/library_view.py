@@ -83,7 +83,7 @@ class LibraryView(View):
             super().keyPressEvent(event)
 
     def _on_topics(self, topics: set[Topic]) -> None:
-        if topics & {Topic.SONGS, Topic.RATINGS} and not self._scan_pause.isActive():
+        if topics & {Topic.SONGS, Topic.RATINGS, Topic.SHELVES} and not self._scan_pause.isActive():
             self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.table.ids else 0)
 
     def _on_search(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.similarity import Outcome
+from playlistgen.app.groups.learning import Outcome
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import Carry, Journey
@@ -23,7 +23,7 @@ def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
         add_action(on_map, "Show on the map", lambda: hub.go("map", songs[0]))
     add_action(on_map, "Move to another cell…", lambda: hub.go("map", Carry(song_ids)))
     add_action(on_map, "Doesn’t belong here", lambda: change_map(hub, song_ids, hub.song_map.move_out, "Moved out."))
-    if hub.library.similarity.judged_ids().intersection(song_ids):
+    if hub.shelves.any_pinned(song_ids):
         add_action(on_map, "Unpin", lambda: change_map(hub, song_ids, hub.song_map.unpin, "Unpinned."))
     if len(songs) <= 2:
         text = "Journey between these two" if len(songs) == 2 else "Journey from here to…"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen
 
 from playlistgen.app.map.snapshot import shelf_of_region
 from playlistgen.domain import TOP
@@ -17,6 +17,7 @@ from playlistgen.gui.widgets import theme
 from playlistgen.learn import hexagons
 
 _STAMPS_UP_TO_WIDTH = 90
+_WIDEST_CALLOUT = 340
 
 
 @lru_cache(maxsize=8)
@@ -60,7 +61,7 @@ class Backdrop:
         """`cells` gives the middle of each one in sight. A territory's are joined by a border."""
         scale = self._camera.scale
         for index, middle in cells.items():
-            if (shelf := shelf_of_region(self._scene.snapshot.cells[index].region)) != TOP:
+            if (shelf := shelf_of_region(self._scene.snapshot.regions[index])) != TOP:
                 self._fill(middle, scale + 2, colours.border_colour(shelf))
         for index, middle in cells.items():
             self._fill(middle, self._width, self._colour(index))
@@ -82,8 +83,10 @@ class Backdrop:
             return colours.heat_colour(round(marks.shading.get(cell.number, 0) * 20) / 20)
         strength = 0.4 + 0.15 * min(4, round(4 * scene.sizes[index] / self._full)) if scene.sizes[index] else 0.0
         if scene.shelves[index] != TOP:
-            return colours.territory_colour(shelf_of_region(cell.region), scene.shelves[index], strength)
-        return colours.region_colour(cell.region, strength, muted=bool(scene.snapshot.plots))
+            return colours.territory_colour(
+                shelf_of_region(scene.snapshot.regions[index]), scene.shelves[index], strength
+            )
+        return colours.region_colour(cell.region, strength, muted=bool(scene.snapshot.tree.shelves))
 
     def _outline(self, place: hexagons.Place, pen: QPen) -> QPointF:
         middle = self._camera.to_screen(*hexagons.centre(place))
@@ -98,21 +101,34 @@ class Backdrop:
             self._outline(cells[index].place, QPen(theme.colour("text"), 2))
         if not (target := self._marks.target):
             return
-        aimed_at = scene.index_at.get(target.place)
-        if target.label:
-            for index in target.label.cells:
-                self._outline(cells[index].place, QPen(accent, 2.5))
-        elif aimed_at is None:
+        if target.place not in scene.index_at:
             middle = self._outline(target.place, QPen(accent, 2, Qt.PenStyle.DashLine))
             half = min(18, self._camera.scale / 4)
             area = QRectF(middle - QPointF(half, half), middle + QPointF(half, half))
             theme.icon("plus", "accent").paint(self._painter, area.toRect())
-        elif scene.shelves[aimed_at] == TOP:
-            self._outline(target.place, QPen(accent, 3.5))
         else:
-            for cell, shelf in zip(cells, scene.shelves, strict=True):
-                if shelf == scene.shelves[aimed_at]:
-                    self._outline(cell.place, QPen(accent, 2.5))
+            self._outline(target.place, QPen(accent, 3.5))
+
+    def paint_callout(self, bounds: QRectF) -> None:
+        """Above the cell that is aimed at, or below it if there is no room."""
+        painter = self._painter
+        if not (target := self._marks.target) or not self._marks.callout:
+            return
+        font = QFont()
+        font.setPixelSize(13)
+        painter.setFont(font)
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        room = QRectF(0, 0, min(_WIDEST_CALLOUT, bounds.width() - 30), 0)
+        area = painter.boundingRect(room, flags, self._marks.callout).adjusted(-11, -6, 11, 6)
+        middle = self._camera.to_screen(*hexagons.centre(target.place))
+        gap = min(0.6 * self._camera.scale, 70) + area.height() / 2
+        across = min(max(middle.x(), area.width() / 2 + 2), bounds.width() - area.width() / 2 - 2)
+        area.moveCenter(QPointF(across, middle.y() + (gap if middle.y() - gap < area.height() / 2 else -gap)))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("accent"))
+        painter.drawRoundedRect(area, 8, 8)
+        painter.setPen(theme.colour("on_accent"))
+        painter.drawText(area.adjusted(10, 0, -10, 0), flags, self._marks.callout)
 
     def paint_labels(self) -> dict[MapLabel, QRectF]:
         """Returns where each is on the screen."""
@@ -131,10 +147,8 @@ class Backdrop:
         return areas
 
     def _label_colours(self, label: MapLabel) -> tuple[QColor, QColor, QColor]:
-        if self._marks.target and self._marks.target.label == label:
-            return theme.colour("accent"), theme.colour("accent"), theme.colour("on_accent")
         if label.shelf == TOP:
-            edge = colours.region_colour(label.region, 1, bool(self._scene.snapshot.plots))
+            edge = colours.region_colour(label.region, 1, bool(self._scene.snapshot.tree.shelves))
             return edge.lighter(130 if theme.is_dark() else 88), theme.colour("card"), theme.colour("text")
         territory = shelf_of_region(label.region)
         if label.is_district:

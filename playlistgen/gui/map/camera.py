@@ -2,14 +2,15 @@
 
 import math
 
-from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
 from playlistgen.gui.map.labels import Point
 from playlistgen.gui.map.scene import Scene
 
 _FLIGHT_MS = 240
-_LARGEST_FIT = 190
+_LARGEST_FIT = 240
+_MARGIN = 2.4  # cells, so that there is room to drop a song past the edge
 
 
 class Camera:
@@ -29,9 +30,13 @@ class Camera:
         self._flight.valueChanged.connect(self._fly)
 
     def frame(self, scene: Scene) -> None:
+        """It keeps still while the whole map is in sight and fills it."""
+        first = self._low == self._high
         self._low, self._high = (QPointF(*corner.tolist()) for corner in (scene.centres.min(0), scene.centres.max(0)))
-        self._closest = max(480.0, 150 * math.sqrt(max(scene.sizes)))
-        if self.fitted:
+        self._closest = max(480.0, 130 * math.sqrt(max(scene.sizes)))
+        inside = QRectF(self._widget.rect()).adjusted(*[0.4 * self.scale] * 2, *[-0.4 * self.scale] * 2)
+        in_sight = all(inside.contains(self.to_screen(corner.x(), corner.y())) for corner in (self._low, self._high))
+        if self.fitted and (first or not in_sight or self._fitting_scale() > 1.3 * self.scale):
             self.fit(smoothly=self._widget.isVisible() and self._to[0] is not self._from[0])
 
     def to_screen(self, x: float, y: float) -> QPointF:
@@ -64,8 +69,8 @@ class Camera:
 
     def _fitting_scale(self) -> float:
         span = self._high - self._low
-        across = self._widget.width() / (span.x() + 1.4)
-        down = self._widget.height() / (span.y() + 1.4)
+        across = self._widget.width() / (span.x() + _MARGIN)
+        down = self._widget.height() / (span.y() + _MARGIN - 0.8)
         return max(1.0, min(across, down, _LARGEST_FIT))
 
     def _go(self, middle: QPointF, scale: float, smoothly: bool) -> None:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from playlistgen.domain import TOP, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.camera import Camera
-from playlistgen.gui.map.drawing import Frame, Tiles
+from playlistgen.gui.map.drawing import Frame, Still
 from playlistgen.gui.map.labels import MapLabel
 from playlistgen.gui.map.scene import Glide, Marks, Scene, Target
 from playlistgen.gui.songs.dragging import SONGS, drag_songs, dragged_songs
@@ -33,7 +33,7 @@ from playlistgen.gui.widgets.layout import tip
 from playlistgen.learn import hexagons
 
 ZOOM_STEP = 1.6
-_MOST_GLIDES, _MOST_LANDING = 40, 5
+_MOST_LANDING, _GLIDE_MS = 5, 600
 Key = Qt.Key
 _ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),
@@ -44,10 +44,15 @@ _ARROWS: dict[int, tuple[int, int]] = {
 _ZOOMS: dict[int, float] = {Key.Key_Plus: ZOOM_STEP, Key.Key_Equal: ZOOM_STEP, Key.Key_Minus: 1 / ZOOM_STEP}
 
 
+def _means_also(keys: Qt.KeyboardModifier) -> bool:
+    return bool(keys & Qt.KeyboardModifier.ControlModifier)
+
+
 class Canvas(QWidget):
     selected = Signal()  # see `marks`
     cell_activated = Signal()
     song_clicked = Signal(int)
+    shelf_clicked = Signal(int)
     rename_asked = Signal(MapLabel)
     menu_asked = Signal(QPoint)
     dropped = Signal(list, Target)
@@ -65,30 +70,25 @@ class Canvas(QWidget):
         self.marks = Marks()
         self.advice = "Laying out the map…"
         self.carried: list[int] = []  # songs being moved without a drag
+        self.dragged: list[int] = []  # those that are over the map, carried or not
         self.label_areas: dict[MapLabel, QRectF] = {}
         self._pressed: tuple[QPointF, int | None] | None = None  # where, and on which song
         self._panning = False
-        self._tiles = Tiles()
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
+        self._still = Still()
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._on_glide)
         hub.covers.arrived.connect(self.update)
 
     def show_scene(self, scene: Scene | None) -> None:
-        earlier = self.scene
+        is_new = scene is not self.scene
         self.scene = scene
         landed = {glide.song_id: glide for glide in self.marks.landing}
         self.marks.landing = ()
-        if self.marks.target:
-            self.marks.target = Target(self.marks.target.place)  # its label was the earlier scene's
-        if scene:
-            if earlier and earlier.snapshot.layout.id != scene.snapshot.layout.id:
-                self.marks.selected_cells = []
-                self.camera.fitted = True
+        if scene and is_new:
             self.camera.frame(scene)
-            if earlier and ((moved := scene.moved_since(earlier, _MOST_GLIDES)) or landed):
-                spots = ((id_, earlier.spot(id_, self.camera.scale)) for id_ in moved if id_ not in landed)
-                self.marks.glides = [*(Glide(id_, spot[0]) for id_, spot in spots if spot), *landed.values()]
+            if followers := [Glide(*moved) for moved in scene.moved if moved[0] not in landed]:
+                self.marks.glides = followers
                 self.marks.glided = 0.0
                 self._glide.stop()
                 self._glide.start()
@@ -104,7 +104,7 @@ class Canvas(QWidget):
 
     def carry(self, song_ids: list[int]) -> None:
         """The next click or Enter puts these songs down. An empty list cancels."""
-        self.carried = song_ids
+        self.carried = self.dragged = song_ids
         home = self.scene.home_of(song_ids[0]) if self.scene and song_ids else None
         self._aim(None if home is None or not self.scene else Target(self.scene.snapshot.cells[home].place))
         self.aim_changed.emit()
@@ -139,12 +139,8 @@ class Canvas(QWidget):
             return None
         return self.scene.song_at(*self.camera.to_map(point), self.camera.scale)
 
-    def _target_at(self, point: QPointF) -> Target | None:
-        if not self.scene:
-            return None
-        place = hexagons.place_at(*(at := self.camera.to_map(point)))
-        place = place if place in self.scene.index_at else hexagons.nearest_place(self.scene.rim, *at)
-        return Target(place, self._label_at(point))
+    def _target_at(self, point: QPointF, keys: Qt.KeyboardModifier) -> Target | None:
+        return Target(hexagons.place_at(*self.camera.to_map(point)), _means_also(keys)) if self.scene else None
 
     def _aim(self, target: Target | None) -> None:
         if target != self.marks.target:
@@ -180,7 +176,7 @@ class Canvas(QWidget):
             if across
             else [(q + r % 2 - (down > 0), r + down), (q + 1 - r % 2 - (down > 0), r + down)]
         )
-        allowed = scene.index_at.keys() | (scene.rim if self.carried else set())
+        allowed = scene.index_at.keys() | (hexagons.rim(scene.index_at) if self.carried else set())
         place = next((p for p in choices if p in allowed and (index is not None or self.carried)), start)
         if self.carried:
             self._aim(Target(place))
@@ -196,7 +192,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.advice)
                 return
             frame = Frame(painter, self.scene, self.camera, self.marks, self._hub.covers, QRectF(self.rect()))
-            frame.paint(self._tiles)
+            frame.paint(self._still)
         self.label_areas = frame.label_areas
         if not frame.complete:
             self.update()
@@ -219,13 +215,14 @@ class Canvas(QWidget):
             kind = (
                 "The map’s own grouping. Click to list it or make it a shelf"
                 if label.shelf == TOP
-                else "Your shelf. Click to list it"
+                else "Your shelf. Click to light up its songs"
             )
             return f"{label.name}\n{kind}; double-click to rename it."
         if not self.scene or (index := self._index_at(point)) is None:
             return ""
         song = self.scene.songs([song_id])[0] if (song_id := self._song_at(point)) else None
-        return song.caption if song else f"{self.scene.name_of(index)}: {counted(self.scene.sizes[index], 'song')} here"
+        cell = f"{self.scene.name_of(index)}: {counted(self.scene.sizes[index], 'song')} here"
+        return f"{song.caption}\n{cell}" if song else cell
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.device().type() == QInputDevice.DeviceType.TouchPad and not event.modifiers():
@@ -242,7 +239,7 @@ class Canvas(QWidget):
         point = event.position()
         if not self._pressed:
             if self.carried:
-                self._aim(self._target_at(point))
+                self._aim(self._target_at(point, event.modifiers()))
             self.setCursor(Qt.CursorShape.OpenHandCursor if self._song_at(point) else Qt.CursorShape.ArrowCursor)
             return
         start, song = self._pressed
@@ -270,7 +267,9 @@ class Canvas(QWidget):
         self._pressed = None
         self._panning = False
         if clicked and self.carried:
-            self._put_down(self.carried, self._target_at(event.position()))
+            self._put_down(self.carried, self._target_at(event.position(), event.modifiers()))
+        elif clicked and (label := self._label_at(event.position())) and label.shelf != TOP and not event.modifiers():
+            self.shelf_clicked.emit(label.shelf)
         elif clicked:
             self._select_at(event.position(), event.modifiers())
             if song_id := self._song_at(event.position()):
@@ -309,15 +308,17 @@ class Canvas(QWidget):
         elif key in (Key.Key_Return, Key.Key_Enter) and not self.carried:
             self.cell_activated.emit()
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Escape):
-            self._put_down(self.carried, None if key == Key.Key_Escape else self.marks.target)
+            target = None if key == Key.Key_Escape else self.marks.target
+            self._put_down(self.carried, target and Target(target.place, _means_also(event.modifiers())))
         else:
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragged = dragged_songs(event.mimeData())
         event.setAccepted(event.mimeData().hasFormat(SONGS))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self._aim(self._target_at(event.position()))
+        self._aim(self._target_at(event.position(), event.modifiers()))
         event.accept()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
@@ -325,4 +326,4 @@ class Canvas(QWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.accept()
-        self._put_down(dragged_songs(event.mimeData()), self._target_at(event.position()))
+        self._put_down(dragged_songs(event.mimeData()), self._target_at(event.position(), event.modifiers()))

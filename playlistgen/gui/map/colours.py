@@ -23,11 +23,11 @@ def region_colour(region: int, strength: float, muted: bool) -> QColor:
     """`strength` goes from 0, for an empty cell, to 1. Beside territories, regions are `muted`."""
     if theme.is_dark():
         saturation, lightness = (
-            (0.16, 0.14 + 0.09 * strength) if muted else (0.22 + 0.2 * strength, 0.16 + 0.17 * strength)
+            (0.24, 0.15 + 0.11 * strength) if muted else (0.22 + 0.2 * strength, 0.16 + 0.17 * strength)
         )
     else:
         saturation, lightness = (
-            (0.3, 0.95 - 0.08 * strength) if muted else (0.5 + 0.18 * strength, 0.93 - 0.15 * strength)
+            (0.42, 0.95 - 0.1 * strength) if muted else (0.5 + 0.18 * strength, 0.93 - 0.15 * strength)
         )
     return QColor.fromHslF(_hue(region), saturation, lightness)
 

@@ -1,26 +1,27 @@
-"""One frame of the map: coloured regions from afar, then covers, then songs with their titles."""
+"""One frame of the map: from afar one picture or name for each cell, and from near its songs with their titles."""
 
 import math
 import time
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPolygonF
 
-from playlistgen.domain import TOP, Song
+from playlistgen.domain import TOP, Song, Status
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.map.backdrop import Backdrop
 from playlistgen.gui.map.camera import Camera
-from playlistgen.gui.map.labels import MapLabel
-from playlistgen.gui.map.scene import COVERS_FROM_SCALE, Marks, Scene
+from playlistgen.gui.map.labels import MapLabel, caption_font
+from playlistgen.gui.map.scene import FACE_SIDE, SONGS_FROM_SCALE, TITLES_FROM_PITCH, Marks, Scene
 from playlistgen.gui.widgets import theme
 
 # Songs and covers that are not at hand yet are fetched for this long; the rest wait for the next frame.
 _FETCH_SECONDS = 0.008
-_TITLES_FROM_PITCH = 72
 _SUGGESTED_SIZE, _SUGGESTED_OPACITY = 0.8, 0.76
-_TILES_UP_TO_SCALE = 260
+_OFFLINE_OPACITY = 0.4
+_GLIDING_SIDE, _ARTISTS_FROM_PITCH = 30, 84
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -30,25 +31,17 @@ def _square(middle: QPointF, side: float) -> QRectF:
 
 
 def _cover_area(middle: QPointF, pitch: float) -> QRectF:
-    if pitch < _TITLES_FROM_PITCH:
+    if pitch < TITLES_FROM_PITCH:
         return _square(middle, 0.88 * pitch)
-    return _square(middle - QPointF(0, 15), min(0.88 * pitch, pitch - 38))
+    text = 36 if pitch >= _ARTISTS_FROM_PITCH else 22
+    return _square(middle - QPointF(0, text / 2 - 3), pitch - text)
 
 
-class Tiles(dict[int, QPixmap]):
-    """The contents of cells, drawn already, so that panning need not draw a thousand covers in each frame."""
+class Still:
+    """The cells and their songs, drawn already, so that a glide or a hover need not draw them in each frame."""
 
-    _looks: object = None
-    still: QPixmap  # all the cells in sight
-    still_shows: object = None
-
-    def hold_for(self, *looks: object) -> bool:
-        """False, and emptied, if anything that they show has changed since the last frame."""
-        same = looks == self._looks
-        self._looks = looks
-        if not same:
-            self.clear()
-        return same
+    pixmap: QPixmap
+    shows: object = None
 
 
 class Frame:
@@ -68,39 +61,37 @@ class Frame:
         self.complete = True
         self.label_areas: dict[MapLabel, QRectF] = {}
 
-    def paint(self, tiles: Tiles) -> None:
+    def paint(self, still: Still) -> None:
         marks = self._marks
         painter = self._painter
         painter.setRenderHints(_SMOOTH)
-        self._lay_still(tiles)
+        self._lay_still(still)
         backdrop = Backdrop(painter, self._scene, self._camera, marks)
         backdrop.paint_outlines()
         self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
         self._journey()
-        self._playing()
         self.label_areas = backdrop.paint_labels()
+        self._playing()
         self._glides()
+        backdrop.paint_callout(self._bounds)
 
-    def _lay_still(self, tiles: Tiles) -> None:
-        """The cells and their songs. While a move is being learned, drawing them again would stall the window."""
+    def _lay_still(self, still: Still) -> None:
         marks = self._marks
-        aloft = self._aloft() if self._scale >= COVERS_FROM_SCALE else None
-        looks = self._scene, self._scale, self._ratio, theme.is_dark(), self._covers.arrivals, aloft
-        steady = tiles.hold_for(*looks, set(marks.selected_songs), marks.matches)
-        view = self._camera.to_screen(0, 0), self._bounds, marks.shading
-        if not steady or tiles.still_shows != view:
-            tiles.still = QPixmap((self._bounds.size() * self._ratio).toSize())
-            tiles.still.setDevicePixelRatio(self._ratio)
-            tiles.still.fill(Qt.GlobalColor.transparent)
-            with QPainter(tiles.still) as painter:
+        view = self._camera.to_screen(0, 0), self._scale, self._bounds, self._ratio, theme.is_dark()
+        songs = self._scene, self._covers.arrivals, self._aloft(), set(marks.selected_songs), marks.matches
+        if still.shows != (shows := (*view, *songs, marks.shading)):
+            still.pixmap = QPixmap((self._bounds.size() * self._ratio).toSize())
+            still.pixmap.setDevicePixelRatio(self._ratio)
+            still.pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(still.pixmap) as painter:
                 painter.setRenderHints(_SMOOTH)
                 frame = Frame(painter, self._scene, self._camera, marks, self._covers, self._bounds)
-                frame._cells(tiles, steady)
+                frame._cells()
             self.complete = frame.complete
-            tiles.still_shows = view if frame.complete else None
-        self._painter.drawPixmap(0, 0, tiles.still)
+            still.shows = shows if frame.complete else None
+        self._painter.drawPixmap(0, 0, still.pixmap)
 
-    def _cells(self, tiles: Tiles, steady: bool) -> None:
+    def _cells(self) -> None:
         scene = self._scene
         origin = self._camera.to_screen(0, 0)
         points = scene.centres * self._scale + np.array([origin.x(), origin.y()])
@@ -108,34 +99,43 @@ class Frame:
         in_sight = np.flatnonzero((np.abs(points - half) < half + 0.6 * self._scale).all(axis=1)).tolist()
         cells = {index: QPointF(*points[index].tolist()) for index in in_sight}
         Backdrop(self._painter, scene, self._camera, self._marks).paint_cells(cells)
-        for index in tiles.keys() - cells.keys():
-            del tiles[index]
-        for index, middle in cells.items():
-            if steady and index not in tiles and COVERS_FROM_SCALE <= self._scale < _TILES_UP_TO_SCALE:
-                self._make_tile(index, tiles)
-            if tile := tiles.get(index):
-                self._painter.drawPixmap((middle - QPointF(1, 1) * tile.width() / self._ratio / 2).toPoint(), tile)
-            else:
+        if self._scale < SONGS_FROM_SCALE:
+            self._faces(cells)
+        else:
+            for index, middle in cells.items():
                 self._contents(index, middle)
+        for index, middle in cells.items():
+            if matches := self._marks.matches_in.get(scene.snapshot.cells[index].number):
+                self._badge(middle - QPointF(0, 0.42 * self._scale), str(matches))
+
+    def _faces(self, cells: Mapping[int, QPointF]) -> None:
+        """A cover where there is one. Elsewhere a name, as far as there is room."""
+        scene = self._scene
+        marks = self._marks
+        painter = self._painter
+        side = FACE_SIDE * self._scale
+        aloft = self._aloft()
+        for index, middle in cells.items():
+            if not (song := scene.faces.get(index)) or song.id in aloft:
+                continue
+            is_dimmed = marks.matches is not None and scene.snapshot.cells[index].number not in marks.matches_in
+            is_offline = index in scene.offline_cells
+            painter.setOpacity(0.25 if is_dimmed else _OFFLINE_OPACITY if is_offline else 1)
+            area = _square(middle, side)
+            if self._covers.art(song, side * self._ratio):
+                self._cover(song, area)
+            elif name := scene.lettering(self._scale).names(scene.captions).get(index):
+                painter.setFont(caption_font(self._scale))
+                painter.setPen(theme.colour("text"))
+                painter.drawText(_square(middle, 400), _CENTRED, name)
+            painter.setOpacity(1)
+            if is_offline or song.id in scene.lately_moved or not scene.lettering(self._scale).is_far:
+                self._mark(song, area.translated(0, side), is_offline)  # names lie along the top
 
     def _aloft(self) -> set[int]:
         """The songs that are drawn away from their seats."""
         marks = self._marks
         return {glide.song_id for glide in (*marks.landing, *(marks.glides if marks.glided < 1 else ()))}
-
-    def _make_tile(self, index: int, tiles: Tiles) -> None:
-        if self._has_time():
-            side = 2 * round(0.6 * self._scale * self._ratio)
-            tile = QPixmap(side, side)
-            tile.setDevicePixelRatio(self._ratio)
-            tile.fill(Qt.GlobalColor.transparent)
-            with QPainter(tile) as painter:
-                painter.setRenderHints(self._painter.renderHints())
-                frame = Frame(painter, self._scene, self._camera, self._marks, self._covers, QRectF(tile.rect()))
-                frame._contents(index, QPointF(1, 1) * side / self._ratio / 2)
-            self.complete = frame.complete
-            if frame.complete:
-                tiles[index] = tile
 
     def _font(self, pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> None:
         font = self._painter.font()
@@ -153,59 +153,66 @@ class Frame:
         marks = self._marks
         painter = self._painter
         pitch, points, seated = scene.seating(index, self._scale)
-        matches = marks.matches_in.get(scene.snapshot.cells[index].number, 0)
-        if seated and (scene.has_read(index) or self._has_time()):
-            pitch = pitch * self._scale
-            fade = min(1.0, (self._scale - COVERS_FROM_SCALE) / 8 + 0.3)
-            reach = self._bounds.adjusted(-pitch, -pitch, pitch, pitch)
-            spots = [middle + QPointF(*point) * self._scale for point in points]
-            flying = self._aloft()
-            shown = {
-                id_: spot
-                for id_, spot in zip(scene.members(index), spots[:seated], strict=False)
-                if reach.contains(spot) and id_ not in flying
-            }
-            for song, spot in zip(scene.songs(list(shown)), shown.values(), strict=True):
-                if song:
-                    painter.setOpacity(fade * (1 if marks.matches is None or song.id in marks.matches else 0.2))
-                    self._song(song, spot, pitch, scene.shelves[index] != TOP and song.id not in scene.filed)
-            painter.setOpacity(1)
-            if seated < len(points):
-                self._font(round(min(14, 0.42 * pitch)), QFont.Weight.DemiBold)
-                painter.setPen(theme.colour("text"))
-                painter.drawText(_square(spots[-1], 2 * pitch), _CENTRED, f"+{scene.sizes[index] - seated}")
-        elif not matches and (index in scene.cells_with_filed or index in scene.cells_with_pins):
-            icon = "check-bold" if index in scene.cells_with_filed else "pin"
-            self._icon(icon, "text", _square(middle, min(16, self._scale / 2)))
-        if matches:
-            self._badge(middle - QPointF(0, 0.47 * self._scale if seated else 0), str(matches))
+        if not seated or not (scene.has_read(index) or self._has_time()):
+            return
+        pitch = pitch * self._scale
+        reach = self._bounds.adjusted(-pitch, -pitch, pitch, pitch)
+        spots = [middle + QPointF(*point) * self._scale for point in points]
+        flying = self._aloft()
+        shown = {
+            id_: spot
+            for id_, spot in zip(scene.members(index), spots[:seated], strict=False)
+            if reach.contains(spot) and id_ not in flying
+        }
+        for song, spot in zip(scene.songs(list(shown)), shown.values(), strict=True):
+            if song:
+                painter.setOpacity(1 if marks.matches is None or song.id in marks.matches else 0.2)
+                self._song(song, spot, pitch, scene.shelves[index] != TOP and song.id not in scene.filed)
+        painter.setOpacity(1)
+        if seated < len(points):
+            self._font(12)
+            painter.setPen(theme.colour("text"))
+            painter.drawText(_square(spots[-1], pitch), _CENTRED, f"{scene.sizes[index] - seated:,} more")
+
+    def _cover(self, song: Song, area: QRectF) -> None:
+        if thumbnail := self._covers.thumbnail(song, area.width() * self._ratio, self._has_time):
+            self._painter.drawPixmap(area, thumbnail, QRectF(thumbnail.rect()))
+
+    def _mark(self, song: Song, area: QRectF, is_offline: bool) -> None:
+        """At the corner: offline, or else filed, or else pinned."""
+        if is_offline:
+            icon, ground, ink = "cloud-off-outline", "dim", "card"
+        elif song.id in self._scene.filed:
+            icon, ground, ink = "check-bold", "text", "card"
+        elif song.id in self._scene.pinned:
+            icon, ground, ink = "pin", "accent", "on_accent"
+        else:
+            return
+        badge = _square(area.topRight() + QPointF(-3, 1), min(18, max(9, 0.36 * area.width())))
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(theme.colour(ground))
+        self._painter.drawEllipse(badge)
+        self._icon(icon, ink, badge.adjusted(1.5, 1.5, -1.5, -1.5))
 
     def _song(self, song: Song, middle: QPointF, pitch: float, suggested: bool = False) -> None:
         painter = self._painter
         area = _cover_area(middle, pitch)
-        pixels = area.width() * self._ratio
         opacity = painter.opacity()
-        if thumbnail := self._covers.thumbnail(song, pixels, self._has_time):
-            painter.setOpacity(opacity * (_SUGGESTED_OPACITY if suggested else 1))
-            drawn = _square(area.center(), area.width() * (_SUGGESTED_SIZE if suggested else 1))
-            painter.drawPixmap(drawn, thumbnail, QRectF(thumbnail.rect()))
-            painter.setOpacity(opacity)
+        is_offline = song.status == Status.OFFLINE
+        painter.setOpacity(opacity * (_OFFLINE_OPACITY if is_offline else _SUGGESTED_OPACITY if suggested else 1))
+        self._cover(song, _square(area.center(), area.width() * (_SUGGESTED_SIZE if suggested else 1)))
+        painter.setOpacity(opacity)
         if song.id in self._marks.selected_songs:
             self._ring(area, theme.colour("text"))
-        if (filed := song.id in self._scene.filed) or song.id in self._scene.pinned:
-            badge = _square(area.topRight() + QPointF(-3, 3), min(20, max(9, 0.36 * pitch)))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("text" if filed else "accent"))
-            painter.drawEllipse(badge)
-            self._icon(
-                *(("check-bold", "card") if filed else ("pin", "on_accent")), badge.adjusted(1.5, 1.5, -1.5, -1.5)
-            )
-        if pitch >= _TITLES_FROM_PITCH:
-            for line, text in enumerate((song.title, song.artist)):
-                self._font(11 + (pitch > 110), QFont.Weight.Normal if line else QFont.Weight.DemiBold)
+        self._mark(song, area, is_offline)
+        if pitch >= TITLES_FROM_PITCH:
+            for line, text in enumerate((song.title, song.artist)[: 1 + (pitch >= _ARTISTS_FROM_PITCH)]):
+                self._font(
+                    11 + (pitch > 110), QFont.Weight.DemiBold if pitch > 110 and not line else QFont.Weight.Normal
+                )
                 painter.setPen(theme.colour("text"))
-                shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(pitch - 6))
-                box = QRectF(middle.x() - pitch / 2, area.bottom() + 3 + 14 * line, pitch, 15)
+                shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(pitch - 4))
+                box = QRectF(middle.x() - pitch / 2, area.bottom() + 2 + 14 * line, pitch, 15)
                 painter.drawText(box, _CENTRED, shown)
 
     def _icon(self, name: str, role: str, area: QRectF) -> None:
@@ -252,6 +259,8 @@ class Frame:
             if spot[1]:
                 self._ring(area := _cover_area(middle, spot[1] * self._scale), theme.colour("accent"))
                 middle = area.bottomRight()
+            else:  # below the cell's picture or name
+                middle += QPointF(0, 0.42 * self._scale)
             painter.setPen(QPen(theme.colour("card"), 2))
             painter.setBrush(theme.colour("accent"))
             painter.drawEllipse(middle, 11, 11)
@@ -265,9 +274,9 @@ class Frame:
                 if song and (spot := self._scene.spot(song.id, self._scale)):
                     start = self._camera.to_screen(*glide.start)
                     goal = self._camera.to_screen(*spot[0])
-                    pitch = max(16, spot[1] * self._scale) * (1 + 0.35 * math.sin(math.pi * done))
-                    self._song(song, start + (goal - start) * done, pitch, self._scene.is_suggested(song.id))
+                    pitch = spot[1] * self._scale or _GLIDING_SIDE * (0.6 + 0.6 * math.sin(math.pi * done))
+                    self._song(song, start + (goal - start) * done, pitch)
         landing = self._marks.landing
         for glide, song in zip(landing, self._scene.songs([glide.song_id for glide in landing]), strict=True):
             if song:
-                self._song(song, self._camera.to_screen(*glide.start), min(max(0.4 * self._scale, 28), 60))
+                self._song(song, self._camera.to_screen(*glide.start), min(max(0.5 * self._scale, 28), 54))

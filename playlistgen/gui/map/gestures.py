@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from playlistgen.app.similarity import Outcome
+from playlistgen.app.groups.learning import Outcome
 from playlistgen.domain import TOP, Song, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.canvas import Canvas
@@ -14,18 +14,26 @@ from playlistgen.gui.widgets.dialogs import ask_name
 from playlistgen.learn import hexagons
 
 
-def shelf_at(scene: Scene, target: Target) -> int:
-    if target.label:
-        return target.label.shelf
-    return scene.shelves[scene.index_at[target.place]] if target.place in scene.index_at else TOP
-
-
-def what_a_drop_does(scene: Scene, target: Target) -> str:
-    if (shelf := shelf_at(scene, target)) != TOP:
-        return f"Drop to file on “{scene.snapshot.tree.path(shelf)}”."
-    if target.label:
-        return f"Drop to pin in the best cell of “{target.label.name}”."
-    return "Drop to pin in this cell." if target.place in scene.index_at else "Drop to start a new shelf."
+def what_a_drop_does(scene: Scene, song_ids: Sequence[int], target: Target) -> str:
+    """In a line, or two."""
+    tree = scene.snapshot.tree
+    first = scene.songs(list(song_ids[:1]))[0]
+    what = f"“{first.title}”" if first and len(song_ids) == 1 else counted(len(song_ids), "song")
+    index = scene.index_at.get(target.place)
+    shelf = TOP if index is None else scene.shelves[index]
+    filed_on = scene.shelves_of(song_ids)
+    if index is None:
+        does = f"Start a new shelf here with {what}"
+    elif shelf == TOP:
+        does = f"Put {what} with these songs, in {scene.name_of(index)}"
+    elif {tree.district(own) for own in filed_on} == {shelf} and scene.filed.issuperset(song_ids):
+        return f"Move {what} within {scene.name_of(index)}"
+    else:
+        does = f"{'Also put' if target.also and filed_on else 'Put'} {what} on {scene.name_of(index)}"
+    if not (left := [tree.shelves[own].name for own in sorted(filed_on - {shelf})]):
+        return does
+    names = " and ".join(left[:2]) + " and more" * (len(left) > 2)
+    return f"{does}\nStays on {names}" if target.also else f"{does}\nLeaves {names}; hold Ctrl to stay there too"
 
 
 class Gestures(QObject):
@@ -41,35 +49,24 @@ class Gestures(QObject):
             return
         song_map = self._hub.song_map
         snapshot = scene.snapshot
-        index = scene.index_at.get(target.place)
-        shelf = shelf_at(scene, target)
-        homes = snapshot.homes[snapshot.rows(song_ids)]
         move = partial(self._move, song_ids, target.place)
-        rearranging = not target.label and scene.filed.issuperset(song_ids) and (snapshot.shelves[homes] == shelf).all()
-        pinned = "Pinned." if shelf != TOP or scene.filed.isdisjoint(song_ids) else "Taken off the shelf, and pinned."
-        if shelf != TOP and not rearranging:
-            move(partial(song_map.move_to_shelf, shelf=shelf), f"Filed on “{snapshot.tree.shelves[shelf].name}”.")
-        elif target.label:
-            move(partial(song_map.move_to_region, region=target.label.region), pinned)
-        elif index is None:
-            found = partial(song_map.move_to_new_shelf, near=hexagons.centre(target.place))
 
-            def start(name: str) -> None:
-                if name.strip():
-                    move(partial(found, path=name), f"Filed on “{name}”.")
-                else:
-                    self.drop(song_ids, target)
+        def start_shelf(name: str) -> None:
+            if name.strip():
+                found = partial(song_map.move_to_new_shelf, path=name, place=target.place, also=target.also)
+                move(found, f"Put on “{name}”.")
+            else:
+                self.drop(song_ids, target)
 
+        if (index := scene.index_at.get(target.place)) is None:
             prompt = f"A name for the new shelf, which starts with {counted(len(song_ids), 'song')}"
-            ask_name(
-                self._canvas,
-                "New shelf",
-                "",
-                start,
-                prompt,
-            )
-        elif (homes != index).any() or not len(homes):
-            move(partial(song_map.move, cell=snapshot.cells[index].number), pinned)
+            ask_name(self._canvas, "New shelf", "", start_shelf, prompt)
+            return
+        homes = snapshot.homes[snapshot.rows(song_ids)]
+        shelved = scene.shelves[index] != TOP
+        if not len(homes) or (homes != index).any() or (shelved and not scene.filed.issuperset(song_ids)):
+            done = f"Put on “{scene.name_of(index)}”." if shelved else "Moved."
+            move(partial(song_map.move, cell=snapshot.cells[index].number, also=target.also), done)
 
     def make_shelf(self) -> None:
         """Of the selected cells."""

@@ -1,4 +1,4 @@
-"""Where covers sit inside a cell, and where the names of territories, districts and regions go between the cells.
+"""Where covers sit inside a cell, and where the names of cells, territories, districts and regions go.
 
 A cell is 1 wide, and the more covers it shows the smaller they are.
 """
@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import count as counting
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetrics
 
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
@@ -20,7 +20,7 @@ LARGEST_PITCH = 0.31
 _INSET = 0.84
 _TIP = 1 / math.sqrt(3)  # from a cell's middle to its top corner
 # Covers are added in steps, so that they do not shuffle about all through a zoom.
-_STEPS = (1, 3, 7, *(round(14 * 1.9**power) for power in range(9)))
+_STEPS = (1, 2, 3, 4, 5, 7, 10, *(round(14 * 1.9**power) for power in range(9)))
 
 Room = tuple[float, float]  # the heights between which covers may lie
 WHOLE_CELL: Room = (-_TIP, _TIP)
@@ -28,8 +28,9 @@ WHOLE_CELL: Room = (-_TIP, _TIP)
 Point = tuple[float, float]
 _HALF_ROW = math.sqrt(3) / 4
 _HEIGHT, _PADDING, _CLEARANCE, _WIDEST = 20, 16, 3, 230  # pixels
+_OWN_CAPTIONS_FROM_SCALE, _SHARED_CAPTION = 54, 76  # pixels
 _MOST_LABELS, _MOST_SPOTS = 120, 8
-_SHOWN_UP_TO_SCALE = 330
+_SHOWN_UP_TO_SCALE = 420
 
 
 def _rows(pitch: float, count: int, room: Room) -> dict[float, int]:
@@ -112,6 +113,21 @@ def labels_of(snapshot: MapSnapshot, names: Mapping[int, str], centres: Floats) 
     ]
 
 
+def caption_font(scale: float) -> QFont:
+    font = QFont()
+    font.setPixelSize(10 if scale < 75 else 11 if scale < 110 else 13)
+    return font
+
+
+def _wrapped(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    """In two lines at most."""
+    words = text.split()
+    fitting = (n for n in range(len(words), 0, -1) if metrics.horizontalAdvance(" ".join(words[:n])) <= width)
+    count = next(fitting, 1)
+    lines = filter(None, (" ".join(words[:count]), " ".join(words[count:])))
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines]
+
+
 class Lettering:
     """The labels that have room at one zoom, with their text and area in the map's units."""
 
@@ -119,9 +135,13 @@ class Lettering:
         self.scale = scale
         self.placed: dict[MapLabel, tuple[str, QRectF]] = {}
         self._rooms: dict[int, Room] = {}
+        self._centres = centres
+        self._names: dict[int, str] | None = None
         leftmost, rightmost = float(centres[:, 0].min()) - 0.65, float(centres[:, 0].max()) + 0.65
         height = _HEIGHT / scale
-        for label in labels if scale < _SHOWN_UP_TO_SCALE else ():
+        self.is_far = scale < _OWN_CAPTIONS_FROM_SCALE
+        shown = [label for label in labels if not (self.is_far and label.is_district)]
+        for label in shown if scale < _SHOWN_UP_TO_SCALE else ():
             metrics = QFontMetrics(label.font())
             text = metrics.elidedText(label.name, Qt.TextElideMode.ElideRight, _WIDEST)
             width = (metrics.horizontalAdvance(text) + _PADDING) / scale
@@ -139,6 +159,25 @@ class Lettering:
         for index in np.flatnonzero((np.abs(down) < 0.5) & (np.abs(across) < area.width() / 2 + 0.45)).tolist():
             top, bottom = self.room(index)
             self._rooms[index] = (-limit, bottom) if down[index] > 0 else (top, limit)
+
+    def names(self, captions: Mapping[int, str]) -> dict[int, str]:
+        """The captions that have room, in their order, with line breaks. As on any map, small cells share one."""
+        if self._names is None:
+            self._names = {}
+            metrics = QFontMetrics(caption_font(self.scale))
+            shared = self.is_far
+            widest = _SHARED_CAPTION if shared else round(0.9 * self.scale)
+            taken = [area for _, area in self.placed.values()] if shared else []
+            for index, caption in captions.items():
+                middle = QPointF(*self._centres[index].tolist())
+                if not any(area.contains(middle) for area in taken) and (lines := _wrapped(caption, metrics, widest)):
+                    size = QSizeF(max(map(metrics.horizontalAdvance, lines)), len(lines) * metrics.height())
+                    size += QSizeF(22, 22) * shared
+                    (area := QRectF(QPointF(), size / self.scale)).moveCenter(middle)
+                    if not any(map(area.intersects, taken)):
+                        self._names[index] = "\n".join(lines)
+                        taken.append(area)
+        return self._names
 
     def room(self, index: int) -> Room:
         return self._rooms.get(index, WHOLE_CELL)

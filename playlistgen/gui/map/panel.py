@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEasingCurve, QEvent, QItemSelection, QItemSelectionModel, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
 from playlistgen.app.map.snapshot import MapSnapshot
-from playlistgen.app.similarity import sorting_in_words, sorts_by
-from playlistgen.domain import Song, counted
+from playlistgen.app.shelves.suggestions import BOLD, Placing
+from playlistgen.domain import TOP, Song, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.actions import change_map
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.playlists.generating import LengthChoice
-from playlistgen.gui.shelves.actions import fill_shelf_menu, reject
+from playlistgen.gui.shelves.actions import accept, fill_shelf_menu, reach, reject
 from playlistgen.gui.songs.queueing import enqueue
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import Row, RowAction
@@ -26,7 +26,8 @@ from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
 _LINE, _NAME, _NUMBER, _GAP = 20, 69, 24, 12
 
 _MOST_LISTED = 2000
-_LEAST_HEIGHT_WITH_WEIGHTS = 440  # below it, they would leave no room for songs
+_UNTAUGHT = "Move songs, and it learns what you listen for."
+_NOT_YET = "No one side of the music explains your moves yet."
 
 
 class WeightBars(QWidget):
@@ -92,6 +93,31 @@ class WeightBars(QWidget):
                     painter.drawRoundedRect(QRectF(area.x() + _NAME, area.center().y() - 3, room * share, 6), 3, 3)
 
 
+class LessonCard(QFrame):
+    """What was learned, in a sentence. A click opens the weights."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.sentence = label(wrap=True)
+        self.weights = WeightBars()
+        self.weights.hide()
+        self.opener = icon_button("chevron-up", "What counts as similar", self._toggle, 16)
+        self.setLayout(column(row((self.sentence, 1), self.opener), self.weights, gap=6, margins=(12, 8)))
+
+    def _toggle(self) -> None:
+        self.weights.setVisible(self.weights.isHidden())
+        theme.set_icon(self.opener, "chevron-up" if self.weights.isHidden() else "chevron-down")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._toggle()
+
+    def show_scene(self, scene: Scene, moved: str) -> None:
+        """Until the evidence is steady it says what `moved`."""
+        self.weights.show_snapshot(scene.snapshot)
+        self.sentence.setText(scene.lesson or moved or (_NOT_YET if scene.filed or scene.pinned else _UNTAUGHT))
+
+
 class MapPanel(QWidget):
     def __init__(self, hub: Hub, make_shelf: Callable[[], None]) -> None:
         super().__init__()
@@ -101,8 +127,12 @@ class MapPanel(QWidget):
         self.title = Line(kind="heading")
         self.detail = Line(kind="small")
         self.list = SongList(hub, "Songs on the map")
-        self.weights = WeightBars()
-        self.lesson = label(kind="small", wrap=True)
+        self.lesson = LessonCard()
+        self._shelf_path = ""
+        self.more_like = button("More like these", lambda: reach(hub, self._shelf_path, 1))
+        self._reaching = panel(
+            row(self.more_like, button("Fewer", lambda: reach(hub, self._shelf_path, -1)), None, gap=6)
+        )
         self.make_shelf = button("Make this a shelf", make_shelf, "bookshelf")
         self.length = LengthChoice(12, 2, 200)
         self.more = menu_button("More for these songs", self.fill_menu)
@@ -116,16 +146,34 @@ class MapPanel(QWidget):
                 gap=6,
             )
         )
-        self._weights_card = panel(
-            column(label("What counts as similar", "strong"), self.lesson, self.weights, gap=6, margins=(14, 12)),
-            "card",
+        top = column(
+            self.title,
+            self.detail,
+            4,
+            self.length,
+            self.buttons,
+            2,
+            self.make_shelf,
+            self._reaching,
+            gap=3,
+            margins=(7, 0),
         )
-        top = column(self.title, self.detail, 4, self.length, self.buttons, 2, self.make_shelf, gap=3, margins=(7, 0))
-        self.setLayout(column(top, (self.list, 1), self._weights_card, gap=10))
+        self.setLayout(column(top, (self.list, 1), self.lesson, gap=10))
 
     def show_songs(
-        self, scene: Scene, title: str, song_ids: Sequence[int], advice: str, selected: set[int], note: str = ""
+        self,
+        scene: Scene,
+        title: str,
+        song_ids: Sequence[int],
+        advice: str,
+        selected: set[int],
+        note: str = "",
+        shelf: int = TOP,
     ) -> None:
+        """With a shelf, they are its songs."""
+        suggestions = scene.snapshot.suggestions
+        self._shelf_path = suggestions.tree.path(shelf)
+        self._reaching.setVisible(shelf != TOP and suggestions.boldness < BOLD)
         self.song_ids = song_ids
         self.list.advice = advice
         self.title.setText(title)
@@ -133,7 +181,10 @@ class MapPanel(QWidget):
         self.buttons.setVisible(bool(song_ids))
 
         def read() -> list[Row]:
-            return [self._row(scene, song) for song in self._hub.library.songs_by_id(song_ids[:_MOST_LISTED])]
+            listed = self._hub.library.songs_by_id(song_ids[:_MOST_LISTED])
+            listed = [song for song in listed if scene.home_of(song.id) is not None or shelf != TOP]
+            rows = suggestions.catalog.rows(song.id for song in listed)
+            return list(map(partial(self._row, scene), listed, suggestions.describe(rows, shelf)))
 
         def show(rows: list[Row]) -> None:
             self.list.show_rows(rows)
@@ -147,28 +198,15 @@ class MapPanel(QWidget):
 
         self._hub.background.run("read", read, show, key=self)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._weights_card.setVisible(self.height() >= _LEAST_HEIGHT_WITH_WEIGHTS)
-
-    def show_weights(self, scene: Scene) -> None:
-        self.weights.show_snapshot(scene.snapshot)
-        facets = sorts_by(scene.snapshot.catalog)
-        self.lesson.setText(sorting_in_words(facets) if facets else "")
-        self.lesson.setVisible(bool(facets))
-
-    def _row(self, scene: Scene, song: Song) -> Row:
+    def _row(self, scene: Scene, song: Song, placing: Placing) -> Row:
         hub = self._hub
-        if song.id in scene.filed:
+        if placing.filed:
             return Row(song, "", "Filed", "good")
-        if scene.is_suggested(song.id):
-            refuse = partial(reject, hub, scene.snapshot.sorting.suggestions, [song.id])
-            return Row(
-                song,
-                "",
-                f"{scene.shelf_name_of(song.id)[:10]}?",
-                "dim",
-                (RowAction("cancel", "Not this shelf", refuse, removes=True),),
-            )
+        if placing.path and song.id not in scene.pinned:
+            place = {placing.shelf: [song.id]}
+            yes = RowAction("check", f"Put on {placing.path}", partial(accept, hub, place))
+            no = RowAction("cancel", "Not this shelf", partial(reject, hub, place), removes=True)
+            return Row(song, "", placing.sureness or "Maybe", "dim", (yes, no))
         if song.id in scene.pinned:
             unpin = partial(change_map, hub, [song.id], hub.song_map.unpin, "Unpinned.")
             return Row(song, "", "Pinned", "accent", (RowAction("pin-off-outline", "Unpin", unpin, removes=True),))

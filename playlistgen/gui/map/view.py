@@ -7,8 +7,9 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QComboBox, QMenu
 
+from playlistgen.app.groups.learning import Outcome
 from playlistgen.app.playlists.generate import playlist_from_cell
-from playlistgen.app.similarity import Outcome
+from playlistgen.app.shelves.shelves import suggested_places
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
 from playlistgen.gui.hub.hub import Hub
@@ -31,7 +32,7 @@ _SCAN_PAUSE_MS, _TOAST_MS = 6000, 11_000
 _EMPTY = "The map appears once some songs are analysed.\nDrop a music folder on this window to add songs."
 _NO_PINS = (
     "Click a cell or a name to see its songs.\n\nTo start a shelf of your own, drag a song past the edge of the map. "
-    "Drag more songs to where they belong, and the rest follow."
+    "Drag more songs to where they belong, and those like them follow."
 )
 
 
@@ -48,6 +49,8 @@ class MapView(View):
         camera = self.canvas.camera
         self._request: object = None  # waits for the first scene
         self._outcome: Outcome | None = None  # of the last judgement, while its followers are listed
+        self._moved = ""  # what the last judgement moved, in words
+        self._shelf = TOP  # whose songs are lit up
         self.next_button = button("File these next", self._toggle_next, kind="tab")
         self.next_button.setCheckable(True)
         self._matches: list[int] = []
@@ -79,6 +82,7 @@ class MapView(View):
         self.canvas.selected.connect(self._on_selected)
         self.canvas.cell_activated.connect(self.panel.play)
         self.canvas.rename_asked.connect(lambda label: self.gestures.rename(label.region, label.shelf))
+        self.canvas.shelf_clicked.connect(self.show_shelf)
         self.canvas.song_clicked.connect(self.journey.pick)
         self.panel.list.clicked.connect(lambda index: self.journey.pick(self.panel.song_ids[index.row()]))
         self.journey.changed.connect(self._list_songs)
@@ -105,8 +109,13 @@ class MapView(View):
         self._answer_request()
 
     def refresh(self) -> None:
+        earlier = self.canvas.scene
+
         def build() -> Scene | None:
-            return Scene(self.hub.song_map, snapshot) if (snapshot := self.hub.song_map.snapshot()) else None
+            snapshot = self.hub.song_map.snapshot()
+            if earlier and earlier.snapshot is snapshot:
+                return earlier
+            return Scene(self.hub.song_map, snapshot, earlier) if snapshot else None
 
         self.hub.background.run("map", build, self._show, key=self)
 
@@ -132,7 +141,7 @@ class MapView(View):
         self.undo_button.setEnabled(bool(scene and scene.undo_steps))
         self.redo_button.setEnabled(bool(scene and scene.redo_steps))
         if scene:
-            self.panel.show_weights(scene)
+            self.panel.lesson.show_scene(scene, self._moved if not scene.redo_steps else "")
             self._show_matches(self._matches)
             self._shade()
             self._mark_playing()
@@ -148,7 +157,7 @@ class MapView(View):
         elif isinstance(request, Journey):
             self.journey.show_journey(request)
         elif isinstance(request, ShowShelf):
-            self.canvas.select(scene.snapshot.cells_of_shelf(request.shelf).tolist(), set())
+            self.show_shelf(request.shelf)
             self.canvas.camera.fit()
         elif isinstance(request, Song):
             if (index := scene.home_of(request.id)) is None:
@@ -159,12 +168,14 @@ class MapView(View):
 
     def _show_hint(self) -> None:
         scene = self.canvas.scene
+        target, dragged = self._marks.target, self.canvas.dragged
+        self._marks.callout = what_a_drop_does(scene, dragged, target) if scene and target and dragged else ""
         if not scene:
             text = ""
         elif carried := self.canvas.carried:
             text = f"Moving {counted(len(carried), 'song')}: click a place, or use the arrows and Enter. Esc cancels."
         elif self._marks.target:
-            text = what_a_drop_does(scene, self._marks.target)
+            text = ""
         elif self.journey.advice:
             text = self.journey.advice
         elif self._toast_showing.isActive():
@@ -173,12 +184,12 @@ class MapView(View):
             text = "Esc lists the journey again."
         elif self.colours.currentIndex():
             text = f"The warmer a cell, the more {Station(self.hub.library, self.hub.state.station_id).name} likes it."
-        elif scene.snapshot.layout.provisional:
+        elif scene.snapshot.is_draft:
             text = "The map will shift until the first scan has finished."
         elif scene.filed:
-            text = "Ticked songs are filed, and faint ones suggested. Drag a song to where it belongs."
+            text = "Drag a song to where it belongs. With Ctrl it stays on its shelves too."
         else:
-            text = "Scroll to zoom. Drag a song to where it belongs, or past the edge to start a shelf."
+            text = "Drag a song to where it belongs, or past the edge to start a shelf."
         self.hint.setText(text)
 
     def _deselect(self) -> None:
@@ -186,12 +197,20 @@ class MapView(View):
 
     def _on_selected(self) -> None:
         self._outcome = None
-        self._list_songs()
+        self._shelf = TOP
+        self._show_matches(self._matches)
+
+    def show_shelf(self, shelf: int) -> None:
+        """Lights up all its songs, wherever they lie."""
+        self._deselect()
+        self._shelf = shelf
+        self._show_matches(self._matches)
 
     def _on_judged(self, outcome: Outcome) -> None:
         self._marks.selected_cells = []
         self._marks.selected_songs = set()
         self._outcome = outcome if outcome.followers else None
+        self._moved = str(outcome) or "It stays there. No other song moved."
         self.invalidate()
 
     def _toggle_next(self) -> None:
@@ -206,7 +225,7 @@ class MapView(View):
         self.hub.background.drop(self.next_button)
         show = partial(self.panel.show_songs, scene, selected=set(self._marks.selected_songs))
         cells = self.canvas.selection()
-        searching = self._marks.matches is not None
+        searching = bool(self.search.text().strip())
         self.panel.length.setVisible(bool(self.journey.title) and not cells and not searching)
         self.panel.make_shelf.setVisible(any(scene.shelves[index] == TOP and scene.sizes[index] for index in cells))
         if cells:
@@ -215,6 +234,12 @@ class MapView(View):
             }
             title = names.pop() if len(names) == 1 else counted(len(cells), "cell")
             show(title, scene.songs_in(cells), "No song lies here yet. Drag one in.")
+        elif self._shelf != TOP:
+            suggestions = scene.snapshot.suggestions
+            song_ids = suggestions.catalog.ids[suggestions.on(self._shelf)].tolist()
+            filed = len(suggestions.filings.on(suggestions.node_of[self._shelf]))
+            note = f"{filed:,} filed  ·  {len(song_ids) - filed:,} suggested"
+            show(suggestions.tree.shelves[self._shelf].name, song_ids, "Drag songs here.", note=note, shelf=self._shelf)
         elif searching:
             show(self.search.text().strip(), self._matches, "No song on the map matches.")
         elif self.journey.title:
@@ -222,12 +247,12 @@ class MapView(View):
         elif self.next_button.isChecked():
             self._list_next(scene)
         elif self._outcome and not scene.redo_steps:
-            title = f"Followed to {self._outcome.shelf}" if self._outcome.shelf else "Songs that moved too"
+            title = f"Followed to {self._outcome.shelf}" if self._outcome.shelf else "Songs that followed"
             show(
                 title,
                 self._outcome.followers[:_MOST_FOLLOWERS],
                 "",
-                note=counted(self._outcome.followed, "song"),
+                note=counted(len(self._outcome.followers), "song"),
             )
         else:
             pinned = scene.snapshot.catalog.ids[scene.snapshot.pinned].tolist()
@@ -237,7 +262,7 @@ class MapView(View):
 
     def _list_next(self, scene: Scene) -> None:
         def find() -> list[int]:
-            rows = scene.snapshot.sorting.suggestions.most_informative_rows(_NEXT_SONGS)
+            rows = scene.snapshot.suggestions.most_informative_rows(_NEXT_SONGS)
             # Those that are listed stay, or the song that the listener meant to drag next would be gone.
             left = [id_ for id_ in self._to_file if id_ not in scene.filed and scene.home_of(id_) is not None]
             return list(dict.fromkeys([*left, *scene.snapshot.catalog.ids[rows].tolist()]))[:_NEXT_SONGS]
@@ -260,7 +285,7 @@ class MapView(View):
         state = self.hub.state
         heard = Station(self.hub.library, state.station_id).recent_ids(_TRAIL)
         self._marks.playing = state.song.id if state.song else None
-        self._marks.trail = heard[::-1]
+        self._marks.trail = heard[::-1] if state.playing else ()
         self.canvas.update()
 
     def _find(self) -> None:
@@ -280,7 +305,12 @@ class MapView(View):
             snapshot = scene.snapshot
             rows = snapshot.rows(song_ids)
             self._matches = snapshot.catalog.ids[rows].tolist()
-            self._marks.matches = set(self._matches) if self.search.text().strip() else None
+            self._shelf = self._shelf if self._shelf in snapshot.tree.shelves else TOP
+            if self._shelf != TOP:
+                rows = snapshot.suggestions.on(self._shelf)
+                rows = rows[snapshot.layout.on_map[rows]]
+            is_lit = self._shelf != TOP or self.search.text().strip()
+            self._marks.matches = set(snapshot.catalog.ids[rows].tolist()) if is_lit else None
             self._marks.matches_in = Counter(snapshot.numbers[snapshot.homes[rows]].tolist())
             self._list_songs()
 
@@ -313,7 +343,7 @@ class MapView(View):
             make = partial(playlist_from_cell, self.hub.song_map, cell.number)
             name = scene.name_of(cells[0])
             add_action(menu, "Make a playlist…", lambda: GenerateDialog(self, self.hub, name, make).open())
-        rename = partial(self.gestures.rename, cell.region, shelf)
+        rename = partial(self.gestures.rename, int(scene.snapshot.regions[cells[-1]]), shelf)
         add_action(menu, "Rename this region…" if shelf == TOP else "Rename this shelf…", rename, "pencil-outline")
 
     def _open_menu(self, at: QPoint) -> None:
@@ -323,7 +353,7 @@ class MapView(View):
             add_action(menu, "Play", lambda: self.hub.jukebox.play_list("Map", song_ids), "play")
             scene = self.canvas.scene
             if scene and (suggested := list(filter(scene.is_suggested, song_ids))):
-                refuse = partial(reject, self.hub, scene.snapshot.sorting.suggestions, suggested)
+                refuse = partial(reject, self.hub, suggested_places(scene.snapshot.suggestions, suggested))
                 add_action(menu, "Not this shelf", refuse, "cancel")
             self.hub.fill_song_menu(menu, song_ids)
         elif self._marks.selected_cells:

@@ -27,7 +27,7 @@ from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name
 from playlistgen.gui.widgets.layout import Line, column, row, tip
 
-_LIVE_TOPICS = {Topic.SONGS, Topic.HISTORY, Topic.RATINGS}
+_LIVE_TOPICS = {Topic.SONGS, Topic.HISTORY, Topic.RATINGS, Topic.SHELVES}
 _MOST_ON_THE_CURVE = 1000
 
 

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
+from playlistgen.app.groups.learning import Outcome
+from playlistgen.app.groups.tree import ShelfTree, named_path
 from playlistgen.app.playlists.recipes import SongSource
-from playlistgen.app.shelves.suggestions import Suggestions
-from playlistgen.app.shelves.tree import ShelfTree, names_in
-from playlistgen.app.similarity import Outcome
-from playlistgen.domain import TOP, InputError, counted, fold
+from playlistgen.app.shelves.shelves import Places
+from playlistgen.domain import TOP, counted, fold
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import ShowShelf
 from playlistgen.gui.playlists.actions import save_playlist
@@ -34,16 +34,35 @@ def file_songs(hub: Hub, file: Callable[[], int], where: str = "") -> None:
     _judge(hub, file, f"filed{where}", "0 songs filed.")
 
 
-def reject(hub: Hub, suggestions: Suggestions, song_ids: Sequence[int]) -> None:
-    change = partial(hub.shelves.reject_from, suggestions, song_ids)
+def accept(hub: Hub, places: Places) -> None:
+    file_songs(hub, partial(hub.shelves.accept_all, places))
+
+
+def reject(hub: Hub, places: Places) -> None:
+    change = partial(hub.shelves.reject_all, places)
     _judge(hub, change, "will stay off that shelf", "No shelf holds or suggests those songs.")
 
 
-def put(hub: Hub, song_ids: Sequence[int], path: str) -> None:
+def reach(hub: Hub, path: str, steps: int) -> None:
+    """ "More like these", or "Fewer"."""
+
+    def suggested() -> int:
+        suggestions = hub.shelves.suggestions()
+        return len(suggestions.suggested_for(suggestions.tree.shelf(path)).rows)
+
+    def change() -> str:
+        before = suggested()
+        hub.shelves.reach(path, steps)
+        if (now := suggested()) == before and steps > 0:
+            return "No other song is close enough yet. Try once more, or add some by hand."
+        return f"“{path}” now draws {counted(now, 'song')}."
+
+    hub.change(change, str)
+
+
+def put(hub: Hub, song_ids: Sequence[int], path: str, also: bool = False) -> None:
     def file() -> int:
-        if not (names := tuple(names_in(path))):
-            raise InputError("A shelf needs a name.")
-        return hub.shelves.file({names: song_ids})
+        return hub.shelves.file({tuple(named_path(path)): song_ids}, also=also)
 
     if song_ids:
         file_songs(hub, file, f" on “{path}”")
@@ -51,13 +70,13 @@ def put(hub: Hub, song_ids: Sequence[int], path: str) -> None:
         hub.change(file, "The shelf is ready. Drag songs onto it.")
 
 
-def take_off(hub: Hub, song_ids: Sequence[int]) -> None:
-    hub.change(lambda: hub.shelves.file({(): song_ids}), "Taken off the shelf.")
+def take_off(hub: Hub, song_ids: Sequence[int], path: str = "") -> None:
+    hub.change(lambda: hub.shelves.take_off(hub.library.songs_by_id(song_ids), path), "Taken off the shelf.")
 
 
-def new_shelf(hub: Hub, song_ids: Sequence[int] = (), under: str = "") -> None:
+def new_shelf(hub: Hub, song_ids: Sequence[int] = (), under: str = "", also: bool = False) -> None:
     def make(name: str) -> None:
-        put(hub, song_ids, f"{under}/{name}" if under and name.strip() else name)
+        put(hub, song_ids, f"{under}/{name}" if under and name.strip() else name, also)
 
     ask_name(
         hub.window, "New shelf", "", make, f"Name, inside {under}" if under else "Name, such as Calm or Calm/Piano"
@@ -77,9 +96,12 @@ def list_shelves(menu: QMenu, tree: ShelfTree, choose: Callable[[str], object], 
         fill_on_opening(below, partial(list_shelves, below, tree, choose, shelf))
 
 
-def fill_shelf_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
-    add_action(menu, "New shelf…", partial(new_shelf, hub, song_ids), "plus")
-    list_shelves(menu, hub.shelves.tree(), partial(put, hub, song_ids))
+def fill_shelf_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int], also: bool = False) -> None:
+    add_action(menu, "New shelf…", partial(new_shelf, hub, song_ids, also=also), "plus")
+    list_shelves(menu, hub.shelves.tree(), partial(put, hub, song_ids, also=also))
+    if not also and hub.shelves.any_filed(song_ids):
+        menu.addSeparator()
+        fill_shelf_menu(menu.addMenu("Also put on"), hub, song_ids, also=True)
 
 
 def choose_shelf(hub: Hub, song_ids: Sequence[int]) -> None:
@@ -133,7 +155,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
     merge = menu.addMenu(theme.icon("call-merge", "dim"), "Merge into")
     list_shelves(merge, tree, changing(shelves.merge, "Merged."))
     merge.setEnabled(bool(merge.actions()))
-    delete = partial(hub.change, partial(shelves.delete, path), f"Deleted “{name}”. Its songs are unfiled.")
+    delete = partial(hub.change, partial(shelves.delete, path), f"Deleted “{name}”.")
     add_action(menu, "Delete", delete, "delete-outline")
 
 

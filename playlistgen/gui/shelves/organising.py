@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from playlistgen.app.groups.tree import shelf_name
 from playlistgen.app.map.proposals import organise_the_rest
 from playlistgen.app.shelves.proposals import NOTHING_FOUND, Proposed, adopt
-from playlistgen.app.shelves.tree import shelf_name
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shelves.actions import file_songs
 from playlistgen.gui.songs.song_table import SongTable

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from playlistgen.app.shelves.tree import ShelfTree
+from playlistgen.app.groups.tree import ShelfTree
 from playlistgen.domain import TOP
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.shelves.actions import new_shelf, put, take_off
@@ -112,15 +112,16 @@ class TreeOfShelves(QTreeWidget):
         hub = self._hub
         shelf = self._shelf_at(event.position().toPoint())
         song_ids = dragged_songs(event.mimeData())
+        also = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         if event.source() is self and self.chosen not in LISTS:
             move = partial(hub.shelves.move, self._tree.path(self.chosen), self._tree.path(shelf or TOP))
             hub.change(move, "The shelf is moved.")
         elif shelf is None:
-            new_shelf(hub, song_ids)
+            new_shelf(hub, song_ids, also=also)
         elif shelf == TOP:
             take_off(hub, song_ids)
         elif shelf != NEXT:
-            put(hub, song_ids, self._tree.path(shelf))
+            put(hub, song_ids, self._tree.path(shelf), also)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -1,16 +1,17 @@
-"""The shelves, with the chosen one's songs beside them. Suggested songs are in italics, with their confidence."""
+"""The shelves, with the chosen one's songs beside them. Suggested songs are in italics, with their chance."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from playlistgen.app.shelves.proposals import from_folders, from_genres
-from playlistgen.app.shelves.shelves import Shelves
-from playlistgen.app.shelves.suggestions import Suggestions
+from playlistgen.app.shelves.shelves import Places, Shelves
+from playlistgen.app.shelves.suggestions import BOLD, USUAL_BOLDNESS, Placing, Suggestions
 from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
@@ -23,54 +24,42 @@ from playlistgen.gui.songs.song_model import COLUMNS, Column, Index, SongModel
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button, popup_menu
-from playlistgen.gui.widgets.inputs import Slider
 from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
 
 Role = Qt.ItemDataRole
 
 _NEXT_SONGS = 20
-_BOLDNESS_STEPS = 10
 _SCAN_PAUSE_MS = 20_000
-_WELCOME = "Put a few songs on shelves of your own, and the rest are placed for you. No file ever moves."
-_BOLDNESS = "Cautious puts a song in doubt on a broader shelf, or on none.\nBold puts it on the likeliest."
+_WELCOME = "Put a few songs on shelves of your own, and songs like them are suggested. No file ever moves."
+_BOLD = "Every song goes to its likeliest shelf, even if none suits it well."
 
 
 class ShelvedSongs(SongModel):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.suggestions: Suggestions | None = None
+        self.placings: dict[int, Placing] = {}  # by song
         self.columns = (
             *COLUMNS,
             Column("shelf", "Shelf", self._shelf, 4),
-            Column("sure", "Sure", self._sure, 76, True),
+            Column("sure", "Chance", self._sure, 76, True),
         )
         self._italic = QFont()
         self._italic.setItalic(True)
 
-    def _place(self, song_id: int) -> tuple[str, float | None]:
-        """The shelf's name, and the confidence unless the song is filed."""
-        if suggestions := self.suggestions:
-            places = suggestions.places
-            for at in suggestions.catalog.rows([song_id]):
-                shelf = suggestions.tree.shelves.get(suggestions.shelves[places.nodes[at]])
-                return shelf.name if shelf else "", None if suggestions.filed[at] else places.confidence[at]
-        return "", 0.0
-
     def _shelf(self, song: Song) -> str:
-        return self._place(song.id)[0]
+        return placing.path.rpartition("/")[2] if (placing := self.placings.get(song.id)) else ""
 
     def _sure(self, song: Song) -> str:
-        name, confidence = self._place(song.id)
-        return "Filed" if confidence is None else f"{min(confidence, 0.99):.0%}" * bool(name)
+        return placing.sureness if (placing := self.placings.get(song.id)) else ""
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         on_shelf = self.columns[index.column()].key == "shelf"
         if role == Role.FontRole or (on_shelf and role == Role.DecorationRole):
-            name, confidence = self._place(self.ids[index.row()])
+            if not (placing := self.placings.get(self.ids[index.row()])):
+                return None
             if role == Role.FontRole:
-                return self._italic if name and confidence is not None else None
-            look = ("check-circle", "good") if confidence is None else ("auto-fix", "accent")
-            return theme.icon(*look) if name else None
+                return None if placing.filed else self._italic
+            return theme.icon(*(("check-circle", "good") if placing.filed else ("auto-fix", "accent")))
         return super().data(index, role)
 
 
@@ -84,9 +73,11 @@ class ShelvesView(View):
         self.table = SongTable(hub, "Shelf", ("title", "artist", "folder", "shelf", "sure"), self.songs)
         self.name = Line(kind="heading")
         self.size_line = Line(kind="small")
-        self.boldness = Slider("From cautious to bold", _BOLDNESS_STEPS)
-        self.boldness.setToolTip(tip(_BOLDNESS))
-        self.boldness.setTracking(False)
+        self.suggestions: Suggestions | None = None
+        self.bold = QCheckBox("Bold: sort every song")
+        self.bold.setToolTip(tip(_BOLD))
+        self.more_like = button("More like these", partial(self._reach, 1))
+        self.fewer = button("Fewer", partial(self._reach, -1))
         self._play = button("Play", self.table.play, "play", "primary")
         self.accept = button("Accept", self._accept, "check")
         self._tabs = {
@@ -108,11 +99,11 @@ class ShelvesView(View):
             button("Organise the rest", lambda: OrganiseDialog(self, hub).open(), "auto-fix"),
             menu_button("More for the shelves", self._fill_menu),
         )  # fmt: skip
-        left = panel(column(row(label("Cautious", "small"), self.boldness, label("Bold", "small")), self.tree))
+        left = panel(column(self.tree, self.bold))
         left.setFixedWidth(250)
         more = menu_button("More for this shelf", self._fill_shelf_menu)
         top = row(8, (column(self.name, self.size_line, gap=2), 1), self._play, more)
-        right = column(top, row(*self._tabs.values(), None, self.accept, gap=4), self.table)
+        right = column(top, row(*self._tabs.values(), None, self.fewer, self.more_like, self.accept, gap=4), self.table)
         self.setLayout(column(heading, self._welcome, (row(left, (right, 1), gap=20), 1), gap=14, margins=MARGINS))
         self.setFocusProxy(self.tree)
         self.tree.currentItemChanged.connect(self._list_songs)
@@ -122,8 +113,8 @@ class ShelvesView(View):
         self.table.selectionModel().selectionChanged.connect(self._offer_accepting)
         self.table.menu_opening.connect(self._add_row_actions)
         self.table.delete_pressed.connect(self._take_off)
-        self.boldness.valueChanged.connect(
-            lambda step: hub.edit(lambda: setattr(hub.shelves, "boldness", step / _BOLDNESS_STEPS))
+        self.bold.clicked.connect(
+            lambda bold: hub.edit(lambda: setattr(hub.shelves, "boldness", 1 if bold else USUAL_BOLDNESS))
         )
         self._scan_pause = QTimer(self, singleShot=True)
         self._scan_pause.timeout.connect(self.invalidate)
@@ -142,9 +133,9 @@ class ShelvesView(View):
             return (suggestions := self.hub.shelves.suggestions()), suggestions.counts()
 
         def show(suggestions: Suggestions, counts: dict[int, tuple[int, int]]) -> None:
-            self.songs.suggestions = suggestions
+            self.suggestions = suggestions
             self.tree.show_tree(suggestions.tree, counts)
-            self.boldness.show_value(round(suggestions.boldness * _BOLDNESS_STEPS))
+            self.bold.setChecked(suggestions.boldness >= BOLD)
             self._welcome.setVisible(not suggestions.tree.shelves and bool(len(suggestions.filed)))
             self._list_songs()
 
@@ -156,27 +147,31 @@ class ShelvesView(View):
         self._list_songs()
 
     def _list_songs(self) -> None:
-        suggestions = self.songs.suggestions
+        suggestions = self.suggestions
         shelf = self.tree.chosen
         only = "All" if shelf in LISTS else self._only
         for name, tab in self._tabs.items():
             tab.setChecked(name == only)
             tab.setEnabled(shelf not in LISTS)
+        for each in (self.fewer, self.more_like):
+            each.setVisible(shelf not in LISTS and not self.bold.isChecked())
         if not suggestions or (shelf != NEXT and shelf not in suggestions.node_of):
             return
 
-        def find() -> tuple[list[int], str]:
+        def find() -> tuple[list[int], dict[int, Placing], str]:
             rows = suggestions.most_informative_rows(_NEXT_SONGS) if shelf == NEXT else suggestions.on(shelf)
-            filed = suggestions.filed[rows] > 0
-            summary = {
-                NEXT: "Drag these onto shelves: they teach the most.",
-                TOP: f"{counted(len(rows), 'song')} that no shelf clearly suits.",
-            }.get(shelf, f"{filed.sum():,} filed  ·  {(~filed).sum():,} suggested")
-            return suggestions.catalog.ids[
-                rows if only == "All" else rows[filed == (only == "Filed")]
-            ].tolist(), summary
+            song_ids: list[int] = suggestions.catalog.ids[rows].tolist()
+            if shelf == TOP:
+                return song_ids, {}, f"{counted(len(rows), 'song')} that no shelf clearly suits."
+            described = zip(song_ids, suggestions.describe(rows, max(shelf, TOP)), strict=True)
+            placings = {song_id: placing for song_id, placing in described if placing.path}
+            if shelf == NEXT:
+                return song_ids, placings, "Drag these onto shelves: they teach the most."
+            filed = sum(placing.filed for placing in placings.values())
+            listed = [id_ for id_ in song_ids if only == "All" or placings[id_].filed == (only == "Filed")]
+            return listed, placings, f"{filed:,} filed  ·  {len(rows) - filed:,} suggested"
 
-        def show(song_ids: list[int], summary: str) -> None:
+        def show(song_ids: list[int], placings: dict[int, Placing], summary: str) -> None:
             name = LISTS[shelf][0] if shelf in LISTS else suggestions.tree.path(shelf)
             self.name.setText(name.replace("/", " / "))
             self.size_line.setText(summary)
@@ -187,6 +182,7 @@ class ShelvesView(View):
             )
             if self._listed != (shelf, only):
                 self.table.clearSelection()
+            self.songs.placings = placings
             self.table.show_songs(song_ids, keep_place=self._listed == (shelf, only))
             self._listed = shelf, only
             self.table.viewport().update()
@@ -195,37 +191,41 @@ class ShelvesView(View):
 
         self.hub.background.run("read", find, lambda found: show(*found), key=self.table)
 
-    def _suggested(self) -> list[int]:
+    def _suggested(self) -> Places:
         """Of the selected songs, or else of all that are listed."""
-        if not (suggestions := self.songs.suggestions):
-            return []
-        rows = suggestions.catalog.rows(self.table.selected_ids() or self.table.ids)
-        return list(
-            suggestions.catalog.ids[
-                rows[(suggestions.filed[rows] == 0) & (suggestions.places.nodes[rows] > 0)]
-            ].tolist()
-        )
+        places = defaultdict(list)
+        for song_id in self.table.selected_ids() or self.table.ids:
+            if (placing := self.songs.placings.get(song_id)) and not placing.filed:
+                places[placing.shelf].append(song_id)
+        return places
+
+    def _selected_filed(self) -> list[int]:
+        placings = self.songs.placings
+        return [id_ for id_ in self.table.selected_ids() if id_ in placings and placings[id_].filed]
+
+    def _path(self) -> str:
+        return self.suggestions.tree.path(max(self.tree.chosen, TOP)) if self.suggestions else ""
 
     def _offer_accepting(self) -> None:
-        count = len(self._suggested())
+        count = sum(map(len, self._suggested().values()))
         self.accept.setEnabled(bool(count))
-        self.accept.setText(f" Accept {counted(count, 'suggestion')}" if count else " Accept")
+        self.accept.setText(f" Accept {count:,}" if count else " Accept")
 
     def _accept(self) -> None:
-        if suggestions := self.songs.suggestions:
-            actions.file_songs(self.hub, partial(self.hub.shelves.accept_from, suggestions, self._suggested()))
-            self.table.clearSelection()
+        actions.accept(self.hub, self._suggested())
+        self.table.clearSelection()
+
+    def _reach(self, steps: int) -> None:
+        actions.reach(self.hub, self._path(), steps)
 
     def _take_off(self) -> None:
-        song_ids = self.table.selected_ids()
-        if self.hub.shelves.filed_ids().intersection(song_ids):
-            actions.take_off(self.hub, song_ids)
-        elif song_ids:
+        if filed := self._selected_filed():
+            actions.take_off(self.hub, filed, self._path())
+        elif self.table.selected_ids():
             self._reject()
 
     def _reject(self) -> None:
-        if suggestions := self.songs.suggestions:
-            actions.reject(self.hub, suggestions, self.table.selected_ids())
+        actions.reject(self.hub, self._suggested())
 
     def _start(self, source: Callable[[Shelves], int]) -> None:
         actions.file_songs(self.hub, partial(source, self.hub.shelves))
@@ -235,8 +235,7 @@ class ShelvesView(View):
         suggested = self._suggested()
         add_action(menu, "Accept the suggestion", self._accept, "check").setEnabled(bool(suggested))
         add_action(menu, "Not this shelf", self._reject, "cancel").setEnabled(bool(suggested))
-        can = self.tree.chosen not in LISTS and len(suggested) < len(self.table.selected_ids())
-        add_action(menu, "Take off the shelf", self._take_off, "close").setEnabled(can)
+        add_action(menu, "Take off the shelf", self._take_off, "close").setEnabled(bool(self._selected_filed()))
 
     def _fill_menu(self, menu: QMenu) -> None:
         add_action(menu, "File the rest by folder", partial(self._start, from_folders), "folder-outline")

@@ -1,1 +1,1 @@
-"""The self-organising map, its regions, and its division among groups."""
+"""The self-organising map and its regions."""

@@ -1,4 +1,4 @@
-"""For each song, the probability that it belongs on each node of a hierarchy."""
+"""For each song, the probability of each node of a hierarchy, supposing that it belongs on one of them."""
 
 from typing import NamedTuple
 
@@ -11,12 +11,8 @@ from playlistgen.learn.similarity.metric import Metric
 _SHELF_SIZES, _GAMMAS, _RIDGES = (5, 15), (0.5, 1.1), (0.03, 0.18)
 _FEW = 3
 _REFUSED, _REFUSED_RIDGE = -0.2, 0.1
-_BACKGROUND_RIDGES = (10.0, 3.0)  # as the root's claim goes from none to full
+_BACKGROUND_RIDGE = 10.0
 _CENTRING = 0.5
-_USUAL_OWN, _USUAL_STRANGER = 0.35, 0.1  # decision values
-_OF_OWN, _OF_STRANGERS, _HIGHEST = 0.45, 0.75, 0.7
-_NO_CLAIM = -1.0
-_FEW_SHELVES = 3  # the more there are than this, the less music lies outside them all
 _USUAL_SHARPNESS = 10.0
 _SHARPNESSES = _USUAL_SHARPNESS * np.geomspace(0.3, 4, 24)
 _TRUST_IN_USUAL = 4.0
@@ -65,10 +61,10 @@ class CalibratedSvm:
 
     Least squares (Suykens and Vandewalle, 1999), because one matrix inverse then trains every node and gives
     every held-out value exactly, however small a shelf is. Two songs with the same code in `artists` are more alike
-    by `kinship`. The root stands for "none of these", and `openness`, from 0 to 1, scales its claim.
+    by `kinship`.
     """
 
-    def __init__(self, metric: Metric, examples: ShelfExamples, artists: Ints, kinship: float, openness: float) -> None:
+    def __init__(self, metric: Metric, examples: ShelfExamples, artists: Ints, kinship: float) -> None:
         filed, nodes, groups, rejected, refusals, background = examples
         self._metric = metric
         self._artists = artists
@@ -86,7 +82,7 @@ class CalibratedSvm:
             ]
         )
         # Together the background must not drown a single filed song.
-        faintness = max(np.interp(openness, (0, 1), _BACKGROUND_RIDGES), len(background) / len(nodes))
+        faintness = max(_BACKGROUND_RIDGE, len(background) / len(nodes))
         self._gamma = float(np.interp(usual, _SHELF_SIZES, _GAMMAS))
         ridges = [np.interp(usual, _SHELF_SIZES, _RIDGES), _REFUSED_RIDGE, faintness]
         ridge = np.repeat(ridges, [len(filed), len(rejected), len(background)])
@@ -106,23 +102,8 @@ class CalibratedSvm:
         self._offsets = _CENTRING * unseen.sum(axis=0) / max(len(unseen), 1)
         values = _held_out(targets, inverse, coefficients, groups)
         telling = sizes[nodes] > 1  # without its only song, a shelf cannot be found
-        strangers = _held_out(targets, inverse, coefficients, nodes) if len(self.used) > 1 else unseen
-        claim = openness if len(self.used) > 1 else (1 + openness) / 2  # a lone shelf never takes everything
-        self._nowhere = claim * self._threshold(values[telling], nodes[telling], strangers) if claim else _NO_CLAIM
         self._sharpness = self._fitted_sharpness(values[telling], nodes[telling])
         self.held_out = HeldOut(self._calibrated(values[telling], self._sharpness), nodes[telling])
-
-    def _threshold(self, values: Floats, nodes: Ints, strangers: Floats) -> float:
-        """The decision value of "none of these": between what a shelf's own songs reach and what strangers do.
-
-        Filed songs serve as strangers, each judged by a model that lacks its whole shelf.
-        """
-        own = (values - self._offsets)[np.arange(len(nodes)), np.searchsorted(self.used, nodes)]
-        unknown = len(self.used) - len(np.unique(nodes))  # shelves of a single song
-        high = np.median(np.append(own, [_USUAL_OWN] * (2 * unknown + 1)))
-        low = np.median(np.append((strangers - self._offsets).max(axis=1), _USUAL_STRANGER))
-        threshold = max(min(_OF_OWN * high + _OF_STRANGERS * low, _HIGHEST * high), _USUAL_STRANGER)
-        return float(threshold * min(1, _FEW_SHELVES / len(self.used)))
 
     def _kernel(self, rows: Ints, columns: Ints) -> Floats:
         values = self._metric.between(rows, columns)
@@ -151,9 +132,7 @@ class CalibratedSvm:
     def _calibrated(self, values: Floats, sharpness: float) -> Floats:
         # Node after node in memory, since NumPy is slow at reducing short rows.
         probabilities = np.zeros((len(values), self._node_count), np.float32, order="F")
-        with_nowhere = np.full((len(values), 1 + len(self.used)), self._nowhere, np.float32, order="F")
-        with_nowhere[:, 1:] = values - self._offsets
-        probabilities[:, [0, *self.used]] = _softmax(with_nowhere * np.float32(sharpness))
+        probabilities[:, self.used] = _softmax(np.asfortranarray(values - self._offsets) * np.float32(sharpness))
         return probabilities
 
     def _fitted_sharpness(self, values: Floats, nodes: Ints) -> float:

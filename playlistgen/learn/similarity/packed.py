@@ -111,6 +111,11 @@ class PackedVectors:
         values *= self.steps[index[1]] if isinstance(index, tuple) else self.steps
         return values
 
+    def mean(self, rows: Ints) -> Floats:
+        """Zeros for no rows."""
+        units = self.codes[rows].sum(axis=0, dtype=np.int32) - ZERO * len(rows)
+        return np.asarray(units * self.steps / max(len(rows), 1), np.float32)
+
     def weighted_norms(self, weights: Floats) -> Floats:
         scales = weights * self.steps**2
 
@@ -128,6 +133,17 @@ class PackedVectors:
         units = factors.times(self.codes[rows])
         units -= factors.excess
         return np.multiply(units, factors.unit, dtype=np.float32)
+
+    def products_with_all(self, directions: Floats) -> Floats:
+        """(directions, songs), each in a unit of its own."""
+        factors = Factors(directions / np.abs(directions).max(axis=1, keepdims=True).clip(1e-20), self.steps)
+        products = np.empty((len(directions), len(self)), np.float32)
+
+        def fill(rows: slice) -> None:
+            products[:, rows] = self.products(rows, factors).T
+
+        in_chunks(fill, len(self))
+        return products
 
     def nearest(self, rows: Ints, points: Floats, weights: Floats) -> Ints:
         """For each row, the index of the nearest point by the values that it has."""

@@ -4,8 +4,10 @@ After Nürnberger and Stober. A song x belongs to cell t rather than c when Σ w
 which is linear in w. Each weight is its start + its facet's change + its own, so that the objective is diagonal:
 
     minimise    Σ facets (change² / FACET_DISCOUNT + mean of own change²) + Σ cost · (slack + slack² / 10)
-    subject to  w ≥ floor,  the facets' mean weights sum to the number of facets,
+    subject to  each facet's mean weight ≥ floor,  the facets' mean weights sum to the number of facets,
                 each judgement nearer to its group than to each rival by a margin, less its one slack ≥ 0.
+
+Single weights are raised to the floor afterwards. As constraints they would take most of the time.
 """
 
 import logging
@@ -92,9 +94,8 @@ class WeightProgram:
         has_facet = facet_sums(np.abs(judgements.points), sizes) > 0
         self._freedom = has_facet.mean(axis=0) ** 2
         self._listed = np.zeros_like(judgements.rivals)
-        self._floored = np.zeros(len(start), bool)
         # Which limits bound the last solution: of the slacks, the rivals and the floors.
-        self._binding = np.zeros(len(judgements.targets), bool), self._listed.copy(), self._floored.copy()
+        self._binding = np.zeros(len(judgements.targets), bool), self._listed.copy(), np.zeros(len(sizes), bool)
 
     def leads(self) -> Doubles:
         """(judgements, cells): how much nearer each is to its target than to each rival."""
@@ -117,22 +118,23 @@ class WeightProgram:
             )
             worst = np.argsort(-missing, axis=1)[:, :2]
             violated = missing[everyone, worst] > _TOLERANCE
-            negative = (self.weights < self._floor - _TOLERANCE) & ~self._floored
-            if slacks is not None and not violated.any() and not negative.any():
+            if slacks is not None and not violated.any():
                 return
             if slacks is None:  # a first guess: the worst rival binds, or else the slack is zero
                 self._binding[0][:] = ~violated[:, 0]
                 self._binding[1][everyone, worst[:, :1]] = violated[:, :1]
             self._listed[everyone, worst] |= violated
-            self._floored |= negative
             if (slacks := self._solve(costs)) is None:
                 # The slacks make it always feasible, so this is rounding, and a move must not fail for that.
                 logging.getLogger(__name__).warning("The weight solver failed on %d judgements.", len(costs))
                 return
 
     def solution(self) -> Floats:
-        """The weights, without the solver's rounding."""
-        valid = np.maximum(self.weights, self._floor).astype(np.float32)
+        """The weights, with those below the floor raised at the cost of the others in their facet."""
+        excess = self.weights - self._floor
+        raised = np.maximum(excess, 0).astype(np.float32)
+        wanted, had = (facet_means(each.astype(np.float32), self._sizes) for each in (excess, raised))
+        valid = self._floor + raised * np.repeat(wanted.clip(0) / had.clip(1e-9), self._sizes)
         return np.asarray(valid / facet_means(valid, self._sizes).mean(), np.float32)
 
     def _solve(self, costs: Doubles) -> Doubles | None:
@@ -142,10 +144,10 @@ class WeightProgram:
         count = len(costs)
         who, rival = np.nonzero(self._listed)
         share = 1 / np.repeat(sizes, sizes)
-        floors = np.eye(len(self._start))[self._floored]
+        floors = np.repeat(np.eye(len(sizes)), sizes, axis=1) * share
         wanted = constraint_rows(judged.points[who], self._cells[judged.targets[who]], self._cells[rival])
         rows = np.vstack([share, wanted, floors])
-        bounds = np.concatenate([[len(sizes)], np.full(len(who), self._margin), self._floor[self._floored]])
+        bounds = np.concatenate([[len(sizes)], np.full(len(who), self._margin), floors @ self._floor])
         owners = np.concatenate([[-1], who, np.full(len(floors), -1)])
         # In units in which the quadratic part is the plain sum of squares.
         slack = (_CURVE * costs) ** -0.5
@@ -156,11 +158,11 @@ class WeightProgram:
         lower = np.append(np.zeros(count), bounds - rows @ self._start)
         linear = np.append(costs * slack / 2, np.zeros(matrix.shape[1] - count))
         at_zero, tied, at_floor = self._binding
-        guess = np.concatenate([at_zero, [False], tied[who, rival], at_floor[self._floored]])
+        guess = np.concatenate([at_zero, [False], tied[who, rival], at_floor])
         if not (solved := nearest_point(matrix, lower, np.arange(len(lower)) == count, linear, guess)):
             return None
         answer, binding = solved
-        at_zero[:], _, tied[who, rival], at_floor[self._floored] = np.split(binding, np.cumsum([count, 1, len(who)]))
+        at_zero[:], _, tied[who, rival], at_floor[:] = np.split(binding, np.cumsum([count, 1, len(who)]))
         slacks, changes, facets = np.split(answer, [count, count + len(share)])
         self.weights = self._start + changes * own + np.repeat(facets * whole, sizes)
         return np.asarray(slacks * slack)

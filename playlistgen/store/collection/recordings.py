@@ -7,24 +7,19 @@ from typing import NamedTuple
 
 from playlistgen.domain import Link, LinkEvidence, LinkKind, Topic
 from playlistgen.store.database import AMONG, AMONG_COPIES, Database
-from playlistgen.store.tables.similarity import JUDGEMENTS_IN_FORCE
 
 _HISTORY_TABLES = (
-    *("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "shelved", "rejections", "ratings"),
+    *("listens", "verdicts", "seeds", "rests", "bookmarks", "playlist_songs", "judgements", "ratings"),
     *("imported", "unloved", "corrections"),
 )
-_PINNED = f"SELECT value FROM (SELECT song_ids FROM {JUDGEMENTS_IN_FORCE}), json_each(song_ids)"
-_IS_TAUGHT = " OR ".join(
-    [*(f"EXISTS (SELECT 1 FROM {table} WHERE song_id = songs.id)" for table in _HISTORY_TABLES), f"id IN ({_PINNED})"]
-)
+_IS_TAUGHT = " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE song_id = songs.id)" for table in _HISTORY_TABLES)
 _PRESENT = "SELECT 1 FROM songs AS copy JOIN files ON files.id = file_id WHERE online AND NOT hidden AND copy"
 # What is said of a whole file holds for each of its tracks.
 _PASSED_ON = {
     "ratings": ("stars, given_at", "1"),
     "rests": ("until", "1"),
     "seeds": ("station_id, added_at", "1"),
-    "shelved": ("shelf_id", "1"),
-    "rejections": ("shelf_id", "1"),
+    "judgements": ("kind, number, belongs, act", "1"),
     "imported": ("import_id, item, rating, loved, plays, skips, added, played", "1"),
     "corrections": ("field, value", "field NOT IN ('title', 'track', 'movement')"),
     "verdicts": ("station_id, given_at, label, occasion, after_listen", "label IS NOT NULL"),
@@ -123,9 +118,7 @@ class Recordings:
 
     def all_taught(self) -> list[int]:
         """The songs that any history was given for."""
-        return self._db.column(
-            " UNION ".join([*(f"SELECT song_id FROM {table}" for table in _HISTORY_TABLES), _PINNED])
-        )
+        return self._db.column(" UNION ".join(f"SELECT song_id FROM {table}" for table in _HISTORY_TABLES))
 
     def without_a_file(self, song_ids: Iterable[int]) -> list[int]:
         """Those of the songs of whose recordings no copy is here."""
@@ -134,13 +127,14 @@ class Recordings:
 
     def how_taught(self, song_ids: Iterable[int]) -> Taught:
         sql = f"""WITH own AS (SELECT * FROM songs WHERE id {AMONG_COPIES}),
-                first AS (SELECT * FROM own WHERE id = recording)
+                first AS (SELECT * FROM own WHERE id = recording),
+                put AS (SELECT * FROM judgements WHERE belongs AND song_id IN (SELECT id FROM own))
             SELECT (SELECT count(rating) FROM first), (SELECT total(plays) FROM first),
                 (SELECT count(label) FROM verdicts WHERE song_id IN (SELECT id FROM own)),
                 (SELECT count(*) FROM rests WHERE until = 1e999 AND song_id IN (SELECT id FROM own)),
                 (SELECT count(*) FROM playlist_songs WHERE song_id IN (SELECT id FROM own)),
-                (SELECT count(*) FROM shelved WHERE song_id IN (SELECT id FROM own)),
-                (SELECT count(*) FROM own WHERE id IN ({_PINNED})),
+                (SELECT count(*) FROM put WHERE kind = 'shelf'),
+                (SELECT count(*) FROM put WHERE kind = 'cell'),
                 (SELECT count(*) FROM corrections WHERE song_id IN (SELECT id FROM own))"""
         return Taught(*map(int, self._db.rows(sql, [json.dumps(list(song_ids))])[0]))
 
@@ -165,8 +159,4 @@ class Recordings:
                     FROM (SELECT value AS track FROM json_each(?)), {table}
                     WHERE song_id {AMONG_COPIES} AND {condition}"""
                 self._db.rows(sql, [json.dumps(track_ids), copies])
-            for id_, stored in self._db.rows("SELECT id, song_ids FROM judgements"):
-                if whole_id in (pinned := json.loads(stored)):
-                    sql = "UPDATE judgements SET song_ids = ? WHERE id = ?"
-                    self._db.rows(sql, [json.dumps([*(own for own in pinned if own != whole_id), *track_ids]), id_])
             self._db.announce_other_songs()

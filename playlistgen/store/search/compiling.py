@@ -30,11 +30,14 @@ Condition = tuple[str, list[object]]
 
 _FIELDS = {field.keyword: field for field in SONG_FIELDS if field.keyword}
 HEARD_KEYWORDS = {*SEARCHABLE, "energy"}
-KEYWORDS = {*_FIELDS, *HEARD_KEYWORDS, "liked"}
+KEYWORDS = {*_FIELDS, *HEARD_KEYWORDS, "liked", "shelf"}
 # Their fields are part of a song's `words`.
 WORD_KEYWORDS = {keyword for keyword, field in _FIELDS.items() if field.kind is FieldKind.TEXT} - {"folder"}
 _TIMES = ("added", "played")
 _NOTHING = ("none", "never", "unrated")
+_ON_SHELF = """recording IN (SELECT filed.recording FROM shelves
+    CROSS JOIN judgements ON kind = 'shelf' AND judgements.number = shelves.id AND belongs
+    CROSS JOIN songs AS filed ON filed.id = judgements.song_id WHERE instr(path_key, ?))"""
 
 LONGEST_SEARCH = 1000
 _MOST_TERMS = 100
@@ -152,6 +155,9 @@ def condition_of(term: Term, now: float) -> Condition:
         if value not in ("yes", "no"):
             raise InputError(f"“liked:” takes yes or no, not “{value}”.")
         return "liked = ?", [value == "yes"]
+    if keyword == "shelf":
+        names = [name.strip() for name in re.split(r"[/\\]", value) if name.strip()]
+        return _ON_SHELF, [f"/{'/'.join(names)}/"]
     field = _FIELDS[keyword]
     if field.kind is not FieldKind.TEXT:
         return _within(field, value, now)

@@ -73,12 +73,6 @@ def stand_ins(database: Database, song_ids: Iterable[int]) -> dict[int, int]:
     return dict(database.rows(sql, [json.dumps(list(song_ids))]))
 
 
-def as_shown(database: Database, lists: Sequence[Sequence[int]]) -> list[list[int]]:
-    """Lists of the map. A hidden song keeps its id there, so that it has its place when it is listed again."""
-    others = stand_ins(database, (id_ for ids in lists for id_ in ids))
-    return [list(dict.fromkeys(others.get(id_) or id_ for id_ in ids)) for ids in lists]
-
-
 class Songs:
     def __init__(self, database: Database) -> None:
         self._db = database

@@ -30,6 +30,7 @@ def exported(two_kinds, scanned, tmp_path):
     Playlist.create(two_kinds, "Mix", [song(title).id for title in ("drums 2", "calm 1", "drums 2")])
     shelves = Shelves(two_kinds)
     shelves.put(song("calm 1"), "Soft/Chords")
+    shelves.reach("Soft/Chords", -8)  # a song that was encoded again can tip a close suggestion
     shelves.create("Empty")
     shelves.boldness = 0.2
     song_map = SongMap(two_kinds)
@@ -41,15 +42,15 @@ def exported(two_kinds, scanned, tmp_path):
 
 def taught(library):
     station, song_map = Station.open(library, "Calm"), SongMap(library)
-    ground = song_map.snapshot().ground  # a song that was encoded again can tip a close suggestion
+    snapshot = song_map.snapshot()
     return (
         station.options,
         [seed.title for seed in station.seeds],
         [(library.song(listen.song_id).title, listen.label, listen.at) for listen in station.history()],
         [song.title for song in library.songs_by_id(library.banned())],
         [(playlist.name, [song.title for song in playlist.songs]) for playlist in Playlist.all(library)],
-        {song.title: ground.homes[ground.rows([song.id])[0]] for song in library.songs("calm")},
-        {song_map.regions().get(cell.region): cell.place for cell in song_map.snapshot().cells if cell.region > 99},
+        {song.title: snapshot.cells[snapshot.index(song_map.cell_of(song))].place for song in library.songs("calm")},
+        {cell.place: snapshot.tree.path(cell.shelf) for cell in snapshot.cells},
         [song.title for song in song_map.pins()],
         song_map.weights(),
         {path: [song.title for song in Shelves(library).songs_on(path)] for path in Shelves(library).paths()},
@@ -76,13 +77,7 @@ def test_everything_is_restored_where_the_music_lies_elsewhere(
         assert taught(empty) == taught(two_kinds)
         assert empty.kept_out.folders == (str(elsewhere / "drums"),)
         assert [song.status for song in empty.songs()] == ["ready"] * 20
-        assert anchors(empty) == anchors(two_kinds)
         restore_library(empty, exported)
-
-
-def anchors(library):
-    cells = SongMap(library).snapshot().ground.cells
-    return [[song.title for song in library.songs_by_id(cell.anchors)] for cell in cells]
 
 
 def test_restoring_again_after_renaming_brings_no_old_name_back(two_kinds, exported):
@@ -213,7 +208,7 @@ def test_what_is_done_between_a_restore_and_its_scan_can_be_undone(empty, export
     assert len(Station.open(empty, "Calm").history()) == 4
     for _ in ("the map", "the shelves"):
         assert Shelves(empty).undo()
-    assert (Shelves(empty).paths(), empty.store.shelves.filed()) == ([], {})
+    assert (Shelves(empty).paths(), empty.store.groups.judgements().all) == ([], [])
 
 
 def test_an_export_between_a_restore_and_its_scan_is_whole(two_kinds, empty, exported, scanned, tmp_path):
@@ -222,7 +217,7 @@ def test_an_export_between_a_restore_and_its_scan_is_whole(two_kinds, empty, exp
     with Library(tmp_path / "third") as third:
         third.scan([scanned / "music"], jobs=1)
         restore_library(third, exported)
-        assert (taught(third), anchors(third)) == (taught(two_kinds), anchors(two_kinds))
+        assert taught(third) == taught(two_kinds)
 
 
 def test_why_a_listen_was_not_counted_is_restored(two_kinds, empty, tmp_path):

@@ -34,9 +34,7 @@ EXPORTED = {
     "bookmarks": "song_id position",
     "playlists": "name recipe",
     "playlist_songs": "playlist_id place song_id",
-    "shelves": "parent_id name",
-    "shelved": "song_id shelf_id",
-    "rejections": "song_id shelf_id",
+    "shelves": "parent_id name reach",
     "ratings": "song_id stars given_at",
     "unloved": "song_id",
     "corrections": "song_id field value",
@@ -47,12 +45,8 @@ EXPORTED = {
 # With their steps of undo. The map that is in force is compared in test_archive.py.
 EXPORTED_AS_THEY_STAND = {
     "similarity_steps": "undone weights start",
-    "judgements": "since_step until_step number song_ids target companions away_from held apart_from",
-    "map_states": "step_id layout_id names plots fitted_to",
-    "map_layouts": "space_id provisional newest_song",
-    "map_cells": "layout_id number q r region by_hand prototype anchors anchors_away",
-    "spaces": "unit_length",
-    "scalings": "space_id source version facets fitted_on settled mean spread",
+    "judgements": "song_id kind number belongs act",
+    "map_cells": "number q r region songs shelf_id name added draft_of",
     "settings": "name json",  # the store refuses one that is not declared
 }
 FOUND_BY_A_SCAN = {
@@ -62,6 +56,8 @@ FOUND_BY_A_SCAN = {
     "places": "file_id path ending",
     "descriptors": "song_id source version vector",
     "sketches": "song_id samples",
+    "spaces": "unit_length",
+    "scalings": "space_id source version facets fitted_on settled mean spread",
 }
 DERIVED = {
     "songs": """copy_of revision words sought shown_as rating loved liked plays skips earlier_plays earlier_skips added
@@ -77,7 +73,7 @@ OF_THIS_COMPUTER = {
     "listens": "import_id",
     "waiting_listens": "import_id",
     "journal": "kind subject summary before",
-    "shelf_steps": "step_id shelves shelved rejections",
+    "similarity_steps": "reversal",
 }
 
 
@@ -111,6 +107,7 @@ def teach_everything(library, folder):
     shelves = Shelves(library)
     shelves.put(songs[:3], "Soft/Chords")
     shelves.reject(songs[1])
+    shelves.reach("Soft", 1)
     SongMap(library).move_to_new_cell(songs[9])
     library.opinions.rate([songs[9].id], 4)
     correct_tags(library, [songs[10].id], {"title": "Other"})

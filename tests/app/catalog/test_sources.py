@@ -7,8 +7,9 @@ import pytest
 
 from playlistgen import Shelves, SongMap, Station
 from playlistgen.app.catalog.scaling import refit_if_due
-from playlistgen.domain import Facet, FeatureSource, SimilarityState, Tags
+from playlistgen.domain import Facet, FeatureSource, Tags
 from playlistgen.evaluation.libraries import fill, library_from_vectors
+from playlistgen.store import GroupChange, Weights
 
 from support import planted
 from support.planted import kind
@@ -52,7 +53,7 @@ def test_a_song_that_lacks_a_source_is_neither_near_nor_far_in_it(plant):
     add_source(library, range(1, 301))
     catalog = library.catalog()
     only_style = {facet.name: [0.0] for facet in planted.FACETS}
-    distances = library.similarity.metric(catalog, only_style).to_all(np.arange(400))
+    distances = library.own_metrics.metric(catalog, only_style).to_all(np.arange(400))
     usual = distances[:300, :300].mean()
     assert catalog.has_source.sum(axis=0).tolist() == [400, 300]
     assert distances[300:, :300].mean() == pytest.approx(usual, rel=0.06)
@@ -65,9 +66,10 @@ def test_a_facet_of_weight_0_has_no_effect():
         vectors[:, :6] = np.random.default_rng(seed).standard_cauchy((80, 6))
         with library_from_vectors(vectors, planted.FACETS) as library:
             songs, shelves = library.songs(), Shelves(library)
+            shelves.boldness = 1
             shelves.put(songs[:12:4], "A")
             shelves.put(songs[1:13:4], "B")
-            library.similarity.save(SimilarityState(weights={"Tone": [0.0], "Texture": [2.0]}), "weighing")
+            library.store.similarity.push(Weights({"Tone": [0.0], "Texture": [2.0]}, {}), GroupChange())
             picks = Station.create(library, "A", songs[:1]).upcoming(20)
             lists = [[song.id for song in found] for found in (library.similar(songs[0], 20), picks)]
             answers.append((lists, [shelves.suggest(song) for song in songs]))

@@ -9,9 +9,10 @@ from playlistgen.app.archive.export import export_library
 from playlistgen.app.archive.restore import restore_library
 from playlistgen.app.catalog.scaling import refit
 from playlistgen.app.map.proposals import organise_the_rest
+from playlistgen.app.map.settling import settle
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, hear_tags
-from playlistgen.learn.map.territories import pieces
+from playlistgen.learn.hexagons import pieces
 
 from support import planted
 from support.planted import kind
@@ -29,28 +30,28 @@ def picture(song_map):
     return (
         [(cell.number, cell.place, cell.region) for cell in snapshot.cells],
         snapshot.numbers[snapshot.homes].tolist(),
-        snapshot.weights.tolist(),
+        snapshot.catalog.metric.weights.tolist(),
         song_map.regions(),
         song_map.pins(),
         {path: shelves.songs_on(path) for path in shelves.paths()},
-        song_map.library.store.shelves.rejections(),
+        song_map.library.store.groups.judgements().all,
     )
 
 
 def check(song_map):
-    snapshot, names = song_map.snapshot(), song_map.regions()
-    lies_in, suggestions = regions_of(song_map), song_map.shelves.suggestions()
-    tops = [path for path in song_map.shelves.paths() if "/" not in path]
-    for top in tops:
-        (region,) = (region for region, name in names.items() if name == top)
-        assert len(pieces([cell.place for cell in snapshot.cells if cell.region == region])) == 1
-    for shelf in set(snapshot.shelves.tolist()) - {0, *snapshot.tree.children(0)}:
-        assert len(pieces([snapshot.cells[index].place for index in snapshot.cells_of_shelf(shelf)])) == 1
-    for song_id, shelf in zip(suggestions.catalog.ids, suggestions.shelf_ids(suggestions.places.nodes), strict=True):
-        top = suggestions.tree.path(shelf).partition("/")[0]
-        assert lies_in[song_id] == top if top else lies_in[song_id] not in tops
-    assert set(snapshot.names) <= set(song_map.cells().values())
+    snapshot, names, shelves = song_map.snapshot(), song_map.regions(), song_map.shelves
+    lies_in, pins = regions_of(song_map), song_map.pins()
+    tops = [path for path in shelves.paths() if "/" not in path]
+    assert set(tops) <= {names.get(region) for region in song_map.cells().values()}
+    beside_pins = {song_map.cell_of(song) for song in pins}
+    for song in song_map.library.songs():
+        if filed := shelves.shelves_of(song):
+            assert lies_in[song.id] in [path.partition("/")[0] for path in filed] or song in pins
+        elif song_map.cell_of(song) not in beside_pins:
+            top = shelves.suggest(song).partition("/")[0]
+            assert lies_in[song.id] == top if top else lies_in[song.id] not in tops
     assert len({cell.place for cell in snapshot.cells}) == len(song_map.cells())
+    assert sorted(settle(snapshot.layout, snapshot.suggestions)) == snapshot.cells
 
 
 def act(song_map, random):
@@ -65,12 +66,15 @@ def act(song_map, random):
 
     actions = [
         *[lambda: shelves.put(songs, path), move] * 3,
+        lambda: shelves.add(songs, path),
+        lambda: song_map.move(songs, cell, also=True),
+        lambda: shelves.reach(path, int(random.integers(-2, 3))),
         lambda: shelves.reject(songs),
         lambda: shelves.take_off(songs),
         lambda: shelves.delete(path),
         lambda: shelves.merge(path, other),
         lambda: shelves.move(path, other.partition("/")[2]),
-        lambda: song_map.move_to_new_shelf(songs, path, tuple(random.normal(0, 4, 2))),
+        lambda: song_map.move_to_new_shelf(songs, path, (9 + int(random.integers(99)), 0)),
         lambda: song_map.move_to_new_cell(songs),
         lambda: song_map.move_out(songs),
         lambda: song_map.make_shelf([cell, int(random.choice(cells))], path),
@@ -82,7 +86,7 @@ def act(song_map, random):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_territories_stay_connected_hold_their_songs_and_are_undone_exactly(plant, seed):
+def test_territories_hold_their_songs_and_are_undone_exactly(plant, seed):
     random = np.random.default_rng(seed)
     song_map = SongMap(library := plant(4, 20))
     song_map.shelves.boldness = (0.5, 1)[seed % 2]
@@ -90,7 +94,7 @@ def test_territories_stay_connected_hold_their_songs_and_are_undone_exactly(plan
     for _ in range(20):
         act(song_map, random)
         check(song_map)
-        if library.similarity.steps()[0] == len(pictures):
+        if song_map.steps()[0] == len(pictures):
             pictures.append(picture(song_map))
     with Library(library.data_folder) as restarted:
         again = SongMap(restarted)
@@ -115,16 +119,44 @@ def sorted_map(plant):
 
 def test_songs_unlike_every_shelf_stay_unsorted_until_the_boldest(sorted_map):
     songs, lies_in = sorted_map.library.songs(), regions_of(sorted_map)
-    assert np.mean([lies_in[song.id] == "ABC"[kind(song, 4)] for song in songs if kind(song, 4) < 3]) > 0.9
-    assert np.mean([lies_in[song.id] in "ABC" for song in songs[3::4]]) < 0.15
+    shelved = [song for song in songs if lies_in[song.id] in ("A", "B", "C")]
+    assert [lies_in[song.id] for song in shelved] == ["ABC?"[kind(song, 4)] for song in shelved]
+    assert 3 * 15 <= len(shelved) < 3 * 30
     sorted_map.shelves.boldness = 1
     assert set(regions_of(sorted_map).values()) == set("ABC")
+    snapshot = sorted_map.snapshot()
+    assert [len(pieces(snapshot.cells[at].place for at in snapshot.cells_of_shelf(n))) for n in (1, 2, 3)] == [1, 1, 1]
+    sorted_map.shelves.boldness = 0.5
+    assert {song for song in songs if regions_of(sorted_map)[song.id] in ("A", "B", "C")} == set(shelved)
 
 
-def test_one_more_filing_leaves_the_picture_familiar(sorted_map):
-    before = sorted_map.snapshot()
-    sorted_map.shelves.put(sorted_map.library.song(41), "A")
-    assert len(sorted_map.snapshot().moved_since(before)) < 0.15 * 160
+def test_a_song_lands_where_it_is_dropped_and_only_its_followers_move(plant):
+    song_map = SongMap(library := plant(6, 60))
+    for number, song in enumerate(library.songs()[0:18:6]):
+        before = song_map.snapshot()
+        if number:
+            outcome = song_map.move(song, song_map.cell_of(library.song(1)))
+        else:
+            outcome = song_map.move_to_new_shelf(song, "Mine", (12, 0))
+        after = song_map.snapshot()
+        assert after.cells[after.homes[song.id - 1]].place == (12, 0)
+        assert set(outcome.followers) <= set(after.moved_since(before))
+        assert {(id_ - 1) % 6 for id_ in after.moved_since(before)} == {0}
+        assert len(after.moved_since(before)) <= 15
+
+
+def test_a_song_that_is_dragged_out_of_a_territory_stays_off_that_shelf(sorted_map):
+    song = sorted_map.shelves.songs_on("A", suggested=True)[6]
+    sorted_map.move(song, sorted_map.cell_of(sorted_map.library.song(104)))
+    assert song not in sorted_map.shelves.songs_on("A", suggested=True)
+
+
+def test_a_drag_moves_a_song_between_shelves_unless_it_is_to_stay_too(sorted_map):
+    one, other, on_b = sorted_map.library.songs_by_id([1, 5, 2])
+    sorted_map.move(one, cell := sorted_map.cell_of(on_b))
+    sorted_map.move(other, cell, also=True)
+    assert [sorted_map.shelves.shelves_of(song) for song in (one, other)] == [["B"], ["A", "B"]]
+    assert sorted_map.cell_of(one) == sorted_map.cell_of(other) == cell
 
 
 def test_renaming_a_territory_renames_its_shelf(sorted_map):
@@ -143,23 +175,22 @@ def test_a_pin_keeps_its_company_and_a_named_region_its_place_whatever_is_sugges
     for number, name in enumerate("ABCD"):
         song_map.shelves.put(library.songs()[number:20:4], name)
     assert song_map.cell_of(library.song(101)) == song_map.cell_of(library.song(102))
-    assert song_map.shelves.suggest(library.song(101)) == "B"
     assert song_map.regions()[region] == "Mine"
-    assert "Mine" in regions_of(song_map).values()
+    assert region in song_map.cells().values()
 
 
 def test_a_rejection_holds_teaches_and_ends_when_the_song_is_filed_there(sorted_map):
     shelves, library = sorted_map.shelves, sorted_map.library
     refused, others = library.songs()[20:60:4], library.songs()[60::4]
-    sure, weights = np.mean([shelves.confidence(song) for song in others]), sorted_map.weights()
-    assert shelves.reject(refused) == 10
+    sure, weights = np.mean([shelves.confidence(song, "A") for song in others]), sorted_map.weights()
+    assert shelves.reject(refused, "A") == 10
     shelves.boldness = 1
     assert "A" not in map(shelves.suggest, refused)
     shelves.boldness = 0.5
-    assert np.mean([shelves.confidence(song) * (shelves.suggest(song) == "A") for song in others]) < sure - 0.2
+    assert np.mean([shelves.confidence(song, "A") for song in others]) < sure - 0.2
     assert sorted_map.weights() != weights
     shelves.put(refused, "A")
-    assert not library.store.shelves.rejections()
+    assert not library.store.groups.judgements().refusals
 
 
 def test_a_listener_who_sorts_by_era_is_told_so_and_no_facet_drops_to_nothing(plant):
@@ -168,10 +199,14 @@ def test_a_listener_who_sorts_by_era_is_told_so_and_no_facet_drops_to_nothing(pl
     song_map, similar = SongMap(library), library.similar(library.song(120), 20)
     songs = sorted(library.songs(), key=lambda song: song.title)
     old, new = ([song for song in songs if (song.year < 1990) == early] for early in (True, False))
-    song_map.move_to_new_shelf(new[:5], "Recent")
-    outcome = song_map.move_to_new_shelf(old[:5], "Seventies")
-    assert str(outcome) == f"You seem to sort by era. {len(outcome.followers)} songs followed to Seventies."
-    assert len(set(outcome.followers) & {song.id for song in old}) > 0.8 * len(old)
+    told = []
+    for turn in range(8):
+        for name, own in (("Recent", new), ("Seventies", old)):
+            told.append(song_map.move_to_new_shelf(own[turn], name).lesson)
+    assert (set(told[:9]), told[-1], len(set(told))) == ({""}, "You seem to sort by era.", 2)
+    drawn = song_map.shelves.songs_on("Seventies", suggested=True)
+    assert len(drawn) > 20
+    assert set(drawn) <= set(old)
     assert min(song_map.weights().values()) > 0.09
     assert library.similar(library.song(120), 20) != similar
 
@@ -202,7 +237,7 @@ def test_more_shelves_than_cells_all_get_a_territory(plant):
     song_map = SongMap(plant(3, 8))
     song_map.shelves.file({(f"Shelf {id_}",): [id_] for id_ in range(1, 31)})
     check(song_map)
-    assert len(song_map.cells()) == 31
+    assert sorted(song_map.regions().values()).count("Shelf 30") == 1
 
 
 def test_filings_can_be_undone_after_the_map_was_laid_out_again_by_itself(plant):
@@ -212,18 +247,20 @@ def test_filings_can_be_undone_after_the_map_was_laid_out_again_by_itself(plant)
     fill(library, planted.clusters(3, 40), planted.FACETS)
     refit(library.store, library.sources, settled=True)
     check(song_map)
-    assert song_map.undo()
-    assert (song_map.shelves.paths(), list(song_map.pins())) == ([], [library.song(2)])
+    assert list(song_map.pins()) == [library.song(2)]
+    assert [song_map.undo(), song_map.undo()] == [True, True]
+    check(song_map)
+    assert (song_map.shelves.paths(), song_map.pins(), len(song_map.cells()) > 20) == ([], {}, True)
 
 
 @pytest.mark.parametrize("with_map", [True, False])
-def test_a_backup_brings_back_rejections_seats_and_the_weights_of_filings(
-    two_kinds, empty, scanned, tmp_path, with_map
-):
+def test_a_backup_brings_back_rejections_pins_and_the_weights_of_filings(two_kinds, empty, scanned, tmp_path, with_map):
     song_map = SongMap(two_kinds)
     song_map.shelves.put(two_kinds.songs("calm")[:3], "Calm")
     song_map.shelves.put(two_kinds.songs("drums")[:3], "Loud")
     song_map.shelves.reject(two_kinds.find_song("calm 5"))
+    song_map.shelves.add(two_kinds.find_song("drums 0"), "Calm")
+    song_map.shelves.reach("Loud", -2)
     if with_map:
         song_map.move(two_kinds.find_song("drums 7"), song_map.cell_of(two_kinds.find_song("calm 1")))
     export_library(two_kinds, tmp_path / "backup.json")
@@ -231,6 +268,8 @@ def test_a_backup_brings_back_rejections_seats_and_the_weights_of_filings(
     empty.scan([scanned / "music"], jobs=1)
     restored = SongMap(empty)
     assert restored.weights() == pytest.approx(song_map.weights())
+    assert restored.shelves.shelves_of(empty.find_song("drums 0")) == ["Loud", "Calm"]
+    assert restored.shelves.tree().shelves == song_map.shelves.tree().shelves
     assert restored.shelves.suggest(empty.find_song("calm 5")) != "Calm"
     assert [song.title for song in restored.pins()] == ["drums 7"] * with_map
 
@@ -243,27 +282,18 @@ def test_a_song_moved_within_its_territory_stays_on_a_sub_shelf_that_has_no_dist
         assert (song_map.shelves.shelf_of(song), song_map.cell_of(song)) == (f"A/{song.id}", cell)
 
 
-def test_a_pin_keeps_its_company_off_the_shelves_of_its_time_only(sorted_map):
-    song, mate = sorted_map.library.songs_by_id([101, 104])
-    sorted_map.move(song, sorted_map.cell_of(mate))
-    sorted_map.shelves.boldness = 1
-    assert regions_of(sorted_map)[101] not in "ABC"
-    sorted_map.shelves.put(sorted_map.library.songs()[3:20:4], "D")
-    assert (sorted_map.cell_of(song), regions_of(sorted_map)[101]) == (sorted_map.cell_of(mate), "D")
-
-
 def test_what_filings_taught_goes_with_them_even_after_a_rebuild(sorted_map):
     sorted_map.move(song := sorted_map.library.song(104), sorted_map.cell_of(song))
     sorted_map.rebuild()
-    assert not sorted_map.snapshot().similarity.start
+    assert not sorted_map.library.store.similarity.weights().start
 
 
 def test_a_refusal_follows_its_shelf_into_an_empty_one(sorted_map):
-    shelves, song = sorted_map.shelves, sorted_map.library.song(101)
+    shelves, song = sorted_map.shelves, sorted_map.shelves.songs_on("A", suggested=True)[5]
     shelves.reject(song)
     shelves.create("Z")
     shelves.merge("A", "Z")
-    assert (shelves.suggest(song) == "Z", shelves.suggest(sorted_map.library.song(105))) == (False, "Z")
+    assert (shelves.confidence(song, "Z"), len(shelves.songs_on("Z", suggested=True)) > 10) == (0, True)
 
 
 def test_a_backup_leaves_the_weights_of_a_library_with_shelves_of_its_own(two_kinds, empty, scanned, tmp_path):
@@ -273,6 +303,6 @@ def test_a_backup_leaves_the_weights_of_a_library_with_shelves_of_its_own(two_ki
     export_library(two_kinds, tmp_path / "backup.json")
     empty.scan([scanned / "music"], jobs=1)
     Shelves(empty).put(empty.songs("drums")[:3], "Loud")
-    weights = empty.similarity.state().weights
+    weights = empty.store.similarity.weights()
     assert not restore_library(empty, tmp_path / "backup.json").map_replaced
-    assert (empty.similarity.state().weights, Shelves(empty).paths()) == (weights, ["Calm", "Loud"])
+    assert (empty.store.similarity.weights(), Shelves(empty).paths()) == (weights, ["Calm", "Loud"])

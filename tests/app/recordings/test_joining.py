@@ -43,10 +43,11 @@ def test_a_song_that_the_caller_kept_works_after_its_file_was_converted(empty, m
     new = write(music / "Other/untitled.mp3", tune(0))
     empty.scan()
     station.record(song, "played")
+    pinned = list(SongMap(empty).pins())
     Shelves(empty).put(song, "Calm")
     (now,) = station.seeds
     assert (now.path, now.rating, now.plays, now.added) == (new, 5, 1, song.added)
-    assert (empty.song(song.id), list(SongMap(empty).pins()), Shelves(empty).shelf_of(song)) == (now, [now], "Calm")
+    assert (empty.song(song.id), pinned, Shelves(empty).shelf_of(song)) == (now, [now], "Calm")
     assert (len(empty.songs()), empty.problems(), len(empty.similar(song, 9))) == (3, [], 2)
 
 

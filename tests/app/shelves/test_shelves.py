@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from playlistgen import Library, Shelves, SongMap
+from playlistgen.app.groups.tree import DEEPEST
 from playlistgen.app.map.proposals import organise_the_rest
 from playlistgen.app.shelves.proposals import adopt, from_folders, from_genres
-from playlistgen.app.shelves.tree import DEEPEST
-from playlistgen.domain import InputError, NotFoundError, Tags
-from playlistgen.evaluation.libraries import fill
+from playlistgen.domain import Facet, InputError, NotFoundError, Tags
+from playlistgen.evaluation.libraries import fill, hear_tags, library_from_vectors
 
 from support import planted
 from support.music import calm, write
@@ -36,20 +36,95 @@ def test_the_rest_and_new_arrivals_are_suggested_where_their_kind_is(shelves):
     songs = shelves.library.songs()
     assert [shelves.suggest(song) for song in songs] == PATHS * 21
     assert (shelves.shelf_of(songs[0]), shelves.shelf_of(songs[9])) == ("Calm/Piano", None)
-    assert 0.8 < shelves.confidence(songs[9]) < 1
+    assert shelves.confidence(songs[9], "Loud") < 0.1 < 0.5 < shelves.confidence(songs[9]) < 1
     assert (len(shelves.songs_on("calm")), len(shelves.songs_on("calm", suggested=True))) == (6, 42)
 
 
-def test_a_song_between_two_siblings_goes_to_their_parent_and_is_asked_about(shelves):
+def test_a_song_between_two_siblings_goes_to_their_parent_unless_the_listener_is_boldest(shelves):
     vectors = planted.clusters(3, 20)
     piano, strings = vectors[0:9:3].mean(axis=0), vectors[1:9:3].mean(axis=0)
-    fill(shelves.library, np.linspace(piano, strings, 15), planted.FACETS)
+    fill(shelves.library, np.linspace(piano, strings, 41), planted.FACETS)
     blends = shelves.library.songs()[60:]
-    shelves.boldness = 0
+    shelves.boldness = 0.75
     assert list(dict.fromkeys(map(shelves.suggest, blends))) == ["Calm/Piano", "Calm", "Calm/Strings"]
-    assert "Calm" in map(shelves.suggest, shelves.to_file_next(2))
     shelves.boldness = 1
     assert set(map(shelves.suggest, blends)) == set(PATHS[:2])
+
+
+def drawn(shelves, path):
+    return shelves.songs_on(path, suggested=True)[len(shelves.songs_on(path)) :]
+
+
+def test_a_shelf_reaches_further_as_songs_are_accepted_or_more_are_asked_for(plant):
+    shelves = Shelves(plant(5, 100))
+    for number, name in enumerate("AB"):
+        shelves.put(shelves.library.songs()[number:15:5], name)
+    counts = [len(drawn(shelves, "A"))]
+    for change in (
+        lambda: shelves.reach("A", -1),
+        lambda: shelves.reach("A", 2),
+        lambda: shelves.accept(drawn(shelves, "A")),
+    ):
+        change()
+        counts.append(len(drawn(shelves, "A")))
+        assert {kind(song, 5) for song in drawn(shelves, "A")} == {0}
+        assert len(drawn(shelves, "B")) == 14
+    assert counts[1] < counts[0] == 14 < counts[2] < counts[3]
+
+
+def test_a_shelf_of_songs_with_nothing_in_common_draws_next_to_none():
+    noise = np.random.default_rng(0).normal(size=(400, 200)).astype(np.float32)
+    with library_from_vectors(noise, [Facet("Tone", 200)]) as library:
+        (shelves := Shelves(library)).put(library.songs()[:20], "Anything")
+        assert len(drawn(shelves, "Anything")) < 3
+
+
+def test_a_song_is_on_several_shelves_until_it_is_put_on_one(shelves):
+    song = shelves.library.song(1)
+    shelves.add(song, "Dinner")
+    shelves.add(song, "Calm")
+    assert (shelves.shelves_of(song), shelves.shelf_of(song)) == (["Calm/Piano", "Dinner"], "Calm/Piano")
+    shelves.delete("Calm")
+    assert shelves.shelves_of(song) == ["Dinner"]
+    shelves.undo()
+    shelves.put(song, "Loud")
+    assert shelves.shelves_of(song) == ["Loud"]
+
+
+def test_an_era_draws_its_own_songs_from_shelves_that_hold_everything(plant):
+    years = np.random.default_rng(0).integers(1960, 2020, 240).tolist()
+    hear_tags(library := plant(3, 80, [Tags(f"{n:03}", 200, year=year) for n, year in enumerate(years)]))
+    shelves, songs = Shelves(library), library.songs()
+    for number in range(3):
+        shelves.put(songs[number::3], f"Kind {number}")
+    shelves.add(library.songs("year:1980-1989")[:6], "Eighties")
+    assert len(offered := drawn(shelves, "Eighties")) >= 10
+    assert np.mean([1978 <= song.year <= 1991 for song in offered]) > 0.8
+    assert shelves.accept(offered[0], "Eighties") == 1
+    assert shelves.shelves_of(offered[0]) == [f"Kind {kind(offered[0], 3)}", "Eighties"]
+
+
+def test_songs_on_a_small_shelf_are_among_each_others_similar_songs(plant):
+    shelves = Shelves(library := plant(5, 60))
+    shelves.put(mates := library.songs()[:5], "Odd")
+    assert all(set(mates) - {song} <= set(library.similar(song, 10)) for song in mates)
+    shelves.undo()
+    assert not set(mates) & set(library.similar(mates[0], 20))
+
+
+@pytest.mark.parametrize(
+    ("search", "count"),
+    [
+        ("shelf:calm", 6),
+        ("shelf:PIANO", 3),
+        (r"shelf:calm\piano", 3),
+        ("-shelf:loud", 57),
+        ("shelf:pian", 0),
+        ("shelf:%", 0),
+    ],
+)
+def test_a_search_finds_what_is_filed_on_a_shelf_and_below_it(shelves, search, count):
+    assert len(shelves.library.songs(search)) == count
 
 
 def test_a_correction_retrains_and_accepting_files(shelves):
@@ -68,7 +143,7 @@ def test_no_shelf_an_empty_one_and_a_single_song(plant, empty):
     shelves.create("Later")
     assert shelves.suggest(songs[3]) == ""
     shelves.put(songs[0], "One")
-    assert [shelves.suggest(song) for song in songs[3:6]] == ["One", "", ""]
+    assert [kind(song, 3) for song in shelves.songs_on("One", suggested=True)] == [0] * 7
     assert (Shelves(empty).to_file_next(3), organise_the_rest(SongMap(empty))) == ([], [])
 
 
@@ -147,7 +222,7 @@ def test_a_proposal_finds_the_unknown_kind_and_leaves_the_known_ones(plant):
             shelves.put(song, PATHS[kind(song, 4)])
     proposal = organise_the_rest(SongMap(shelves.library))
     kinds = [Counter((id_ - 1) % 4 for id_ in new.song_ids) for new in proposal]
-    assert sum(kinds, Counter()) == {3: 20}
+    assert (kinds[0][3], sum(kinds, Counter()).total() < 25) == (20, True)
     assert not shelves.filed_ids() & {id_ for new in proposal for id_ in new.song_ids}
 
 

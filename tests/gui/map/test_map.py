@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from playlistgen import SongMap
 from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.gui.map.gestures import what_a_drop_does
 from playlistgen.gui.map.scene import Scene, Target
 from playlistgen.learn import hexagons
 
@@ -64,8 +65,8 @@ def test_a_dropped_song_is_pinned_reported_undone_and_remembered(app, on_map, la
     home = on_map.cell("calm 1")
     on_map.drop(on_map.point("drums 1"), "calm 1")
     assert on_map.cell("calm 1") == on_map.cell("drums 1")
-    assert app.until(lambda: app.toast).startswith("Pinned.")
-    assert on_map.song("calm 1").id in [glide.song_id for glide in on_map.canvas.marks.glides]
+    assert app.until(lambda: app.toast).startswith("Moved.")
+    assert on_map.song("calm 1") in on_map.canvas.scene.faces.values()
     app.keys("Ctrl+Z")
     app.until(lambda: on_map.cell("calm 1") == home)
     app.click("Redo")
@@ -77,11 +78,40 @@ def test_a_dropped_song_is_pinned_reported_undone_and_remembered(app, on_map, la
 def test_drops_on_a_region_and_past_the_edge(app, on_map):
     cells = on_map.map.cells()
     region = cells[on_map.cell("drums 1")]
-    on_map.drop(on_map.label(region), "calm 1")
+    on_map.drop(on_map.point("drums 1"), "calm 1")
     assert cells[on_map.cell("calm 1")] == region
     on_map.start_shelf("<i>Mine", "calm 2", "calm 3")
     assert on_map.region("calm 2") == on_map.region("calm 3") == "<i>Mine"
     assert set(on_map.map.cells()) > set(cells)
+
+
+def test_a_hover_says_what_the_drop_would_do_and_ctrl_keeps_the_other_shelf(app, on_map):
+    app.hub.shelves.put(song := on_map.song("drums 1"), "Loud")
+    on_map.start_shelf("Soft", "calm 1")
+    scene = on_map.canvas.scene
+    place = scene.snapshot.cells[scene.home_of(on_map.song("calm 1").id)].place
+    assert [
+        what_a_drop_does(scene, [song.id], target) for target in (Target(place), Target(place, True), Target((40, 0)))
+    ] == [
+        "Put “drums 1” on Soft\nLeaves Loud; hold Ctrl to stay there too",
+        "Also put “drums 1” on Soft\nStays on Loud",
+        "Start a new shelf here with “drums 1”\nLeaves Loud; hold Ctrl to stay there too",
+    ]
+    on_map.canvas.carry([song.id])
+    QTest.mouseClick(on_map.canvas, LEFT, Qt.KeyboardModifier.ControlModifier, on_map.point("calm 1"))
+    app.until(lambda: app.hub.shelves.shelves_of(song) == ["Loud", "Soft"])
+    app.until(lambda: on_map.canvas.scene.shelves_of([song.id]) == {1, 2})
+    on_map.view.show_shelf(1)
+    assert (song.id in on_map.canvas.marks.matches, on_map.region("drums 1")) == (True, "Soft")
+
+
+def test_the_weights_open_from_the_sentence(app, on_map):
+    on_map.start_shelf("Soft", "calm 1")
+    card = on_map.panel.lesson
+    app.until(lambda: "followed to Soft" in card.sentence.text())
+    assert not card.weights.isVisible()
+    QTest.mouseClick(card, LEFT)
+    assert card.weights.isVisible()
 
 
 def test_moving_by_menu_and_keys(app, on_map):
@@ -180,8 +210,8 @@ def test_a_region_is_made_a_shelf_and_a_suggestion_rejected(app, on_map):
     on_map.start_shelf("Soft", "calm 1", "calm 2")
     app.until(lambda: on_map.panel.list.rows and on_map.panel.list.rows[0].actions)
     row = on_map.panel.list.rows[0]
-    assert (row.badge, row.actions[0].name) == ("Soft?", "Not this shelf")
-    row.actions[0].run()
+    assert [row.badge, *(action.name for action in row.actions)] == ["Maybe", "Put on Soft", "Not this shelf"]
+    row.actions[1].run()
     app.until(lambda: on_map.region(row.song.title) != "Soft")
 
 

@@ -39,8 +39,11 @@ def test_suggestions_look_different_and_are_corrected_or_accepted(app, view):
     model = view.table.model()
     assert [model.index(row, 0).data(Qt.ItemDataRole.FontRole) is None for row in (0, 1)] == [True, False]
     sure = [model.index(row, model.columnCount() - 1).data() for row in (0, 1)]
-    assert (sure[0], sure[1][-1], len(view.table.ids)) == ("Filed", "%", 10)
-    app.click("Accept 9 suggestions")
+    assert (sure, len(view.table.ids)) == (["Filed", ""], 7)  # one song is too little to state a chance
+    app.click("Accept 6")
+    app.until(lambda: view.size_line.text().startswith("7 filed"))
+    assert model.index(7, model.columnCount() - 1).data().endswith("%")
+    app.click("Accept 3")
     app.until(lambda: view.size_line.text().startswith("10 filed"))
     moved = app.library.song(view.table.ids[3])
     app.row_menu(view.table, 3, "Put on a shelf", "Calm", "<b>Chords")
@@ -55,9 +58,9 @@ def test_a_shelf_is_played_made_a_station_and_shown_on_the_map(app, view):
     app.until(lambda: app.view is not view)
     app.go("Shelves")
     app.button_menu("More for this shelf", "Show on the map")
-    selected = app.until(lambda: app.view.canvas.marks.selected_cells)
-    calm, drums = (app.hub.song_map.cell_of(app.library.find_song(title)) for title in ("calm 5", "drums 5"))
-    assert (drums in selected, calm in selected) == (True, False)
+    assert app.until(lambda: app.view.canvas.marks.matches) == set(view.table.ids)
+    app.click("More like these", app.view)
+    app.until(lambda: len(app.view.canvas.marks.matches) > 7)
 
 
 def test_a_suggestion_is_rejected_undone_and_redone(app, view):
@@ -75,8 +78,8 @@ def test_shelves_are_rearranged_from_their_menu_and_boldness_is_kept(app, view):
     app.until(lambda: view.name.text() == "Calm / Loud")
     app.button_menu("More for this shelf", "Delete")
     app.until(lambda: len(app.hub.shelves.paths()) == 2)
-    view.boldness.setValue(0)
-    app.until(lambda: app.hub.shelves.boldness == 0)
+    view.bold.click()
+    app.until(lambda: app.hub.shelves.boldness == 1)
 
 
 def test_part_of_a_proposal_is_renamed_and_accepted(app):

@@ -143,7 +143,7 @@ def trained_on(filed):
     nobody = filed[:0]
     examples = ShelfExamples(filed, 3 + filed // 6, filed // 2, nobody, np.zeros((0, 6), bool), np.arange(18, 30))
     return CalibratedSvm(
-        Metric(PackedVectors.of(vectors), np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2, 0
+        Metric(PackedVectors.of(vectors), np.ones(vectors.shape[1], np.float32)), examples, np.arange(30) % 7, 0.2
     )
 
 
