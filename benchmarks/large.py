@@ -108,6 +108,7 @@ def make_library(folder, music_folder, size):
             models = add_songs(library, real, size, random)
             add_listens(library, models, random)
         add_pins_and_shelves(library, models, random)
+        library.index.refresh()
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ Usage: python benchmarks/song_map.py FOLDER LIBRARY...     (as for `speed.py`)
 import time
 
 import numpy as np
-from harness import Stalls, for_each_library, open_window, wait
+from harness import Stalls, for_each_library, open_window, rest, wait
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
@@ -65,11 +65,13 @@ def next_filing(snapshot, random):
 
 def measure_window(window, library):
     random = np.random.default_rng(0)
+    wait(lambda: window.hub.state.lineup.later)
+    rest(3)
     with Stalls() as stalls:
         window.hub.go("map")
         canvas = window.view.canvas
         seconds = wait(lambda: canvas.scene)
-    print(f"  shown in {seconds:.1f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
+    print(f"  shown in {seconds:.2f} s, {len(canvas.scene.sizes)} cells, stall {stalls.longest * 1000:.0f} ms")
     measure_drops("onto shelves", canvas, lambda snapshot: next_filing(snapshot, random))
     measure_drops("onto cells", canvas, lambda snapshot: next_move(snapshot, random))
     rates = []

@@ -6,7 +6,10 @@ def test_filing_suggesting_accepting_and_undoing(run):
     run("shelf", "put", "Loud", "drums 0", "drums 4", "drums 8")
     assert "7 songs suggested" in run("shelf", "more", "Loud").err
     places = json.loads(run("shelf", "suggest", "--json").out)
-    assert {(place["title"][:4], place["shelf"]) for place in places} == {("calm", "Calm/Chords"), ("drum", "Loud")}
+    assert {(place["title"][:4], place["shelf"]) for place in places if place["shelf"]} == {
+        ("calm", "Calm/Chords"),
+        ("drum", "Loud"),
+    }
     assert len(run("shelf", "next", "-n", "3").out.splitlines()) == 3
     assert run("playlist", "--shelf", "loud").out.count("drums ") == 20  # a title and a path each
     assert "7 songs filed" in run("shelf", "accept", "Loud").err

@@ -39,6 +39,7 @@ class Layout:
         self.away: list[Ints] = []  # the ids of songs that are off the map for now, and keep their cell
         self.homes: Ints = np.full(len(catalog.ids), NOWHERE)
         self._touched: set[int] = set()
+        self._means: dict[bytes, Floats] = {}  # by sample
         self._read_songs(store)
 
     def _read_songs(self, store: Store) -> None:
@@ -50,7 +51,8 @@ class Layout:
         rows = row_of[ids]
         unlisted = np.flatnonzero(rows < 0)
         copies = row_of[np.array(store.songs.shown(ids[unlisted]), np.int64)]
-        rows[unlisted] = np.where(np.isin(copies, rows), NOWHERE, copies)  # a copy that took its place takes its cell
+        if len(unlisted):  # a copy that took a song's place takes its cell
+            rows[unlisted] = np.where(np.isin(copies, rows), NOWHERE, copies)
         here = (rows >= 0) & np.append(self.on_map, False)[rows]
         self.homes[rows[here]] = owners[here]
         ends = np.cumsum([len(own) for own in lists])
@@ -68,6 +70,11 @@ class Layout:
         self.members = [own[self.homes[own] >= 0] for own in self.members]
         self._touched.update(range(len(self.cells)))
         self.move(rows, nearest)
+
+    def take_over(self, earlier: "Layout") -> None:
+        """The means that it has worked out, if they still hold."""
+        if earlier.catalog.metric.vectors is self.catalog.metric.vectors and len(earlier._means) < 4 * len(self.cells):
+            self._means = earlier._means
 
     def copy(self) -> "Layout":
         other = copy(self)
@@ -144,7 +151,10 @@ class Layout:
         for position, index in enumerate(indices.tolist()):
             own = self.members[index]
             unpinned = own[~self.pinned[own]]
-            means[position] = vectors.mean((unpinned if len(unpinned) else own)[:_SAMPLE])
+            sample = (unpinned if len(unpinned) else own)[:_SAMPLE]
+            if (key := sample.tobytes()) not in self._means:
+                self._means[key] = vectors.mean(sample)
+            means[position] = self._means[key]
         patches = np.array([-1 - index if self.cells[index].added else self.cells[index].shelf for index in indices])
         means = smoothed(means, self.sizes[indices], self.places[indices], patches)
         known = means.any(axis=1)

@@ -21,7 +21,7 @@ from playlistgen.store import Store
 
 ARTIST = "Artist"
 # These bound the cost of a judgement. Older pins still hold, but no longer shape the weights.
-_MOST_FILED, _MOST_SHELVES, _MOST_REFUSED, _MOST_PINS = 160, 32, 40, 100
+_MOST_FILED, _MOST_SHELVES, _MOST_REFUSED, _MOST_PINS = 160, 32, 40, 60
 _MOST_FOR_THE_FLOOR = 10  # since one drag can file hundreds of songs
 
 # By how much a facet's weight must exceed its usual one to be called the way the listener sorts.

@@ -16,9 +16,10 @@ from playlistgen.app.map.names import RegionNames
 from playlistgen.app.map.settling import settle
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
 from playlistgen.app.shelves.shelves import Shelves
+from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.domain import TOP, InputError, Ints, NotFoundError, OneOrMoreSongs, Song, counted, song_list
 from playlistgen.learn.hexagons import Place
-from playlistgen.store import Weights
+from playlistgen.store import Cell, Weights
 
 
 class SongMap:
@@ -187,13 +188,13 @@ class SongMap:
                     if self._snapshot and self._snapshot[0] == shown and self._snapshot[1].suggestions is suggestions:
                         return self._snapshot[1]
                     stored = self._store.groups.cells()
-                catalog, judgements = suggestions.catalog, suggestions.judgements
+                catalog = suggestions.catalog
                 if not catalog.space or not catalog.teachable.any():
                     return None
-                layout = Layout(self._store, catalog, judgements, stored)
+                layout = self._layout(suggestions, stored)
                 if laying_out.is_due(layout):
-                    fresh = laying_out.lay_out(layout, judgements, self.library.random_seed)
-                    layout = Layout(self._store, catalog, judgements, fresh)
+                    fresh = laying_out.lay_out(layout, suggestions.judgements, self.library.random_seed)
+                    layout = self._layout(suggestions, fresh)
                 cells = sorted(settle(layout, suggestions))
                 if changes := cell_changes(stored, cells):
                     with self._store.transaction():
@@ -201,9 +202,15 @@ class SongMap:
                             continue
                         self._store.similarity.amend(changes)
                         shown = revision(self._store)
-                    layout = Layout(self._store, catalog, judgements, cells)
+                    layout = self._layout(suggestions, cells)
                 self._snapshot = shown, MapSnapshot(layout, suggestions)
                 return self._snapshot[1]
+
+    def _layout(self, suggestions: Suggestions, cells: Sequence[Cell]) -> Layout:
+        layout = Layout(self._store, suggestions.catalog, suggestions.judgements, cells)
+        if self._snapshot:
+            layout.take_over(self._snapshot[1].layout)
+        return layout
 
     def require_snapshot(self) -> MapSnapshot:
         if snapshot := self.snapshot():

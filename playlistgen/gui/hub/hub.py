@@ -30,10 +30,11 @@ _POLL_MS = 1000
 _FIRST_PLAN_MS = 400  # by when the window is painted, which loading the models would slow down
 _FIRST_INDEX_MS = 1000
 _SAVE_MS = 15_000
+_AFTER_A_DROP_MS = 5000  # new weights retrain the station from scratch, which would hold up the next drop
 # A scan changes these every moment, so they replan Up next only now and then.
 _SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE, Topic.RATINGS}
 _SCAN_POLLS_BETWEEN_PLANS = 8
-_TAUGHT = {Topic.STATIONS, Topic.HISTORY, Topic.SIMILARITY, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
+_TAUGHT = {Topic.STATIONS, Topic.HISTORY, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
 
 
 class Hub(QObject):
@@ -71,6 +72,8 @@ class Hub(QObject):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
+        self._reweighed = QTimer(self, singleShot=True, interval=_AFTER_A_DROP_MS)
+        self._reweighed.timeout.connect(self.jukebox.refresh)
         self._saving = QTimer(self, interval=_SAVE_MS)
         self._saving.timeout.connect(lambda: self.jukebox.save() if self.state.playing else None)
         self._saving.start()
@@ -190,6 +193,8 @@ class Hub(QObject):
         if topics & _TAUGHT or overdue:
             self._polls_since_plan = None
             self.jukebox.refresh()
+        if topics & {Topic.SIMILARITY, Topic.SHELVES}:
+            self._reweighed.start()
         if topics & {Topic.TAGS, Topic.FOLDERS, Topic.REMOVALS}:
             self.indexer.wake()
         if topics:
@@ -197,6 +202,7 @@ class Hub(QObject):
 
     def close(self) -> None:
         self._poll.stop()
+        self._reweighed.stop()
         self.closing.emit()
         self.scanner.close()
         self.background.close()

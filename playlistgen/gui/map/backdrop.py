@@ -130,13 +130,19 @@ class Backdrop:
         painter.setPen(theme.colour("on_accent"))
         painter.drawText(area.adjusted(10, 0, -10, 0), flags, self._marks.callout)
 
-    def paint_labels(self) -> dict[MapLabel, QRectF]:
-        """Returns where each is on the screen."""
-        painter = self._painter
+    def label_areas(self) -> dict[MapLabel, QRectF]:
+        """Where each is on the screen."""
         scale = self._camera.scale
-        areas = {}
-        for label, (text, area) in self._scene.lettering(scale).placed.items():
-            areas[label] = shown = QRectF(self._camera.to_screen(area.x(), area.y()), area.size() * scale)
+        placed = self._scene.lettering(scale).placed.items()
+        return {
+            label: QRectF(self._camera.to_screen(area.x(), area.y()), area.size() * scale)
+            for label, (_, area) in placed
+        }
+
+    def paint_labels(self) -> None:
+        painter = self._painter
+        for label, shown in self.label_areas().items():
+            text, _ = self._scene.lettering(self._camera.scale).placed[label]
             edge, fill, letters = self._label_colours(label)
             painter.setPen(QPen(edge, 1))
             painter.setBrush(fill)
@@ -144,7 +150,6 @@ class Backdrop:
             painter.setFont(label.font())
             painter.setPen(letters)
             painter.drawText(shown, Qt.AlignmentFlag.AlignCenter, text)
-        return areas
 
     def _label_colours(self, label: MapLabel) -> tuple[QColor, QColor, QColor]:
         if label.shelf == TOP:

@@ -70,7 +70,7 @@ class Frame:
         backdrop.paint_outlines()
         self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
         self._journey()
-        self.label_areas = backdrop.paint_labels()
+        self.label_areas = backdrop.label_areas()
         self._playing()
         self._glides()
         backdrop.paint_callout(self._bounds)
@@ -98,7 +98,8 @@ class Frame:
         half = np.array([self._bounds.width(), self._bounds.height()]) / 2
         in_sight = np.flatnonzero((np.abs(points - half) < half + 0.6 * self._scale).all(axis=1)).tolist()
         cells = {index: QPointF(*points[index].tolist()) for index in in_sight}
-        Backdrop(self._painter, scene, self._camera, self._marks).paint_cells(cells)
+        backdrop = Backdrop(self._painter, scene, self._camera, self._marks)
+        backdrop.paint_cells(cells)
         if self._scale < SONGS_FROM_SCALE:
             self._faces(cells)
         else:
@@ -107,6 +108,7 @@ class Frame:
         for index, middle in cells.items():
             if matches := self._marks.matches_in.get(scene.snapshot.cells[index].number):
                 self._badge(middle - QPointF(0, 0.42 * self._scale), str(matches))
+        backdrop.paint_labels()
 
     def _faces(self, cells: Mapping[int, QPointF]) -> None:
         """A cover where there is one. Elsewhere a name, as far as there is room."""
@@ -114,9 +116,12 @@ class Frame:
         marks = self._marks
         painter = self._painter
         side = FACE_SIDE * self._scale
-        aloft = self._aloft()
+        lettering = scene.lettering(self._scale)
+        names = lettering.names(scene.captions)
+        ink = theme.colour("text")
+        painter.setFont(caption_font(self._scale))
         for index, middle in cells.items():
-            if not (song := scene.faces.get(index)) or song.id in aloft:
+            if not (song := scene.faces.get(index)):
                 continue
             is_dimmed = marks.matches is not None and scene.snapshot.cells[index].number not in marks.matches_in
             is_offline = index in scene.offline_cells
@@ -124,18 +129,18 @@ class Frame:
             area = _square(middle, side)
             if self._covers.art(song, side * self._ratio):
                 self._cover(song, area)
-            elif name := scene.lettering(self._scale).names(scene.captions).get(index):
-                painter.setFont(caption_font(self._scale))
-                painter.setPen(theme.colour("text"))
+            elif name := names.get(index):
+                painter.setPen(ink)
                 painter.drawText(_square(middle, 400), _CENTRED, name)
             painter.setOpacity(1)
-            if is_offline or song.id in scene.lately_moved or not scene.lettering(self._scale).is_far:
+            if is_offline or song.id in scene.lately_moved or not lettering.is_far:
                 self._mark(song, area.translated(0, side), is_offline)  # names lie along the top
 
     def _aloft(self) -> set[int]:
         """The songs that are drawn away from their seats."""
         marks = self._marks
-        return {glide.song_id for glide in (*marks.landing, *(marks.glides if marks.glided < 1 else ()))}
+        aloft = {glide.song_id for glide in (*marks.landing, *(marks.glides if marks.glided < 1 else ()))}
+        return aloft if self._scale >= SONGS_FROM_SCALE else set()  # a face is too small to miss
 
     def _font(self, pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> None:
         font = self._painter.font()

@@ -14,7 +14,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetrics
 
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
-from playlistgen.domain import TOP, Floats, Ints
+from playlistgen.domain import TOP, Floats, Ints, Mask
 
 LARGEST_PITCH = 0.31
 _INSET = 0.84
@@ -29,6 +29,7 @@ Point = tuple[float, float]
 _HALF_ROW = math.sqrt(3) / 4
 _HEIGHT, _PADDING, _CLEARANCE, _WIDEST = 20, 16, 3, 230  # pixels
 _OWN_CAPTIONS_FROM_SCALE, _SHARED_CAPTION = 54, 76  # pixels
+_APART = QSizeF(22, 22)
 _MOST_LABELS, _MOST_SPOTS = 120, 8
 _SHOWN_UP_TO_SCALE = 420
 
@@ -168,16 +169,25 @@ class Lettering:
             shared = self.is_far
             widest = _SHARED_CAPTION if shared else round(0.9 * self.scale)
             taken = [area for _, area in self.placed.values()] if shared else []
+            is_free = np.ones(len(self._centres), bool)
+            for area in taken:
+                is_free &= ~self._within(area)
             for index, caption in captions.items():
-                middle = QPointF(*self._centres[index].tolist())
-                if not any(area.contains(middle) for area in taken) and (lines := _wrapped(caption, metrics, widest)):
+                if is_free[index] and (lines := _wrapped(caption, metrics, widest)):
                     size = QSizeF(max(map(metrics.horizontalAdvance, lines)), len(lines) * metrics.height())
-                    size += QSizeF(22, 22) * shared
-                    (area := QRectF(QPointF(), size / self.scale)).moveCenter(middle)
-                    if not any(map(area.intersects, taken)):
+                    (area := QRectF(QPointF(), (size + _APART) / self.scale)).moveCenter(
+                        QPointF(*self._centres[index].tolist())
+                    )
+                    if not shared or not any(map(area.intersects, taken)):
                         self._names[index] = "\n".join(lines)
                         taken.append(area)
+                        is_free &= ~(self._within(area) & shared)
         return self._names
+
+    def _within(self, area: QRectF) -> Mask:
+        """The cells too near it for a caption of their own."""
+        reach = np.array([area.width() + _SHARED_CAPTION / 2 / self.scale, area.height() + _HEIGHT / self.scale]) / 2
+        return np.asarray((np.abs(self._centres - (area.center().x(), area.center().y())) < reach).all(axis=1))
 
     def room(self, index: int) -> Room:
         return self._rooms.get(index, WHOLE_CELL)

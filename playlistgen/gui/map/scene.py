@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from playlistgen.app.catalog.tag_vectors import NO_NAMES, name_key
 from playlistgen.app.map.snapshot import MapSnapshot, shelf_of_region
 from playlistgen.app.map.song_map import SongMap
-from playlistgen.domain import TOP, Song, Status, in_plain_words
+from playlistgen.domain import TOP, Ints, Song, Status, in_plain_words
 from playlistgen.gui.map.labels import Lettering, Point, labels_of, slots, slots_shown
 from playlistgen.learn import hexagons
 from playlistgen.learn.hexagons import Place
@@ -56,10 +56,12 @@ class Scene:
         self.undo_steps, self.redo_steps = song_map.steps()
         self._members: dict[int, list[int]] = {}
         self._spots = LRUCache[tuple[int, float], tuple[Point, float] | None](512)  # a glide asks in every frame
-        self._songs: dict[int, Song] = {}
-        self.faces = self._faces(earlier)
+        same_songs = earlier and earlier.snapshot.catalog.table is catalog.table
+        self._songs: dict[int, Song] = dict(earlier._songs) if earlier and same_songs else {}
+        moved = snapshot.moved_since(earlier.snapshot) if earlier else catalog.ids[:0]
+        self.faces = self._faces(earlier, moved)
         self.captions = {index: self._caption(song) for index, song in sorted(self.faces.items(), key=self._rank)}
-        self.moved = self._moved_since(earlier) if earlier else []
+        self.moved = self._glides(earlier, moved) if earlier else []
 
     def _names_to_keep(self, earlier: "Scene") -> dict[int, str]:
         """Those of the map's own regions that have hardly changed, so that the picture keeps still."""
@@ -73,14 +75,14 @@ class Scene:
         sizes = {region: now.sizes[now.regions == region].sum() for region in automatic if not shelf_of_region(region)}
         return {region: earlier.names[region] for region, size in sizes.items() if changes[region] < size / 3}
 
-    def _faces(self, earlier: "Scene | None") -> dict[int, Song]:
+    def _faces(self, earlier: "Scene | None", moved: Ints) -> dict[int, Song]:
         """By the index of the cell. A face stays while it is there, so that the picture keeps still."""
         snapshot = self.snapshot
         ids = snapshot.catalog.ids
         faces = {}
         if earlier:
             kept = snapshot.rows([song.id for song in earlier.faces.values() if song.id not in earlier.pinned])
-            kept = np.setdiff1d(kept, snapshot.catalog.rows(snapshot.moved_since(earlier.snapshot)))
+            kept = np.setdiff1d(kept, snapshot.catalog.rows(moved))
             faces = dict(zip(snapshot.homes[kept].tolist(), ids[kept].tolist(), strict=True))
         pinned = snapshot.pinned[::-1]
         faces.update(zip(snapshot.homes[pinned].tolist(), ids[pinned].tolist(), strict=True))
@@ -98,9 +100,8 @@ class Scene:
         artist = "" if name_key(song.artist) in NO_NAMES else song.artist
         return artist or in_plain_words(song.heard.split()) or song.album or song.title
 
-    def _moved_since(self, earlier: "Scene") -> list[tuple[int, Point]]:
+    def _glides(self, earlier: "Scene", ids: Ints) -> list[tuple[int, Point]]:
         """Some of the songs that have changed cell, each with the middle of its old one. None, if nearly all have."""
-        ids = self.snapshot.moved_since(earlier.snapshot)
         if len(ids) > max(sum(self.sizes) / 2, _MOST_GLIDES):
             return []
         ids = ids[:: len(ids) // _MOST_GLIDES + 1]

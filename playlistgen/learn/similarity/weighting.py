@@ -51,7 +51,7 @@ def weight_floor(usual: Floats, judgements: int) -> Floats:
     return np.minimum(usual / 2, np.float32(max(_FIRST_FLOOR * np.exp(-((judgements / _HANDFUL) ** 2)), _LOWEST_FLOOR)))
 
 
-def constraint_rows(points: Floats, targets: Doubles, rivals: Doubles) -> Doubles:
+def constraint_rows(points: Floats, targets: Floats | Doubles, rivals: Floats | Doubles) -> Doubles:
     """Zeros in a point are values that it lacks, which speak for no cell."""
     return np.where(points != 0, (points - rivals) ** 2 - (points - targets) ** 2, 0)
 
@@ -87,7 +87,12 @@ class WeightProgram:
         self._floor = floor
         self._margin = margin
         self._judgements = judgements
-        self._cells = prototypes.astype(np.float64)
+        self._cells = prototypes
+        self._squares = np.square(prototypes).T
+        # Points are of one kind if they lack the same values.
+        kinds = {row.tobytes(): row for row in judgements.points != 0}
+        self._kinds = np.array(list(kinds.values()))
+        self._kind_of = [list(kinds).index(row.tobytes()) for row in judgements.points != 0]
         self._sizes = sizes
         self.weights = self._start = start.astype(np.float64)
         # A facet that the judged songs lack is in no constraint, so it would soak up the weight of all the others.
@@ -99,9 +104,11 @@ class WeightProgram:
 
     def leads(self) -> Doubles:
         """(judgements, cells): how much nearer each is to its target than to each rival."""
-        cells = self._cells
         judged = self._judgements
-        distances = ((judged.points != 0) * self.weights) @ (cells**2).T - 2 * (judged.points * self.weights) @ cells.T
+        weights = self.weights.astype(np.float32)
+        distances = ((self._kinds * weights) @ self._squares)[self._kind_of] - 2 * (
+            judged.points * weights
+        ) @ self._cells.T
         own = distances[np.arange(len(distances)), judged.targets]
         return np.where(judged.rivals, distances - own[:, None], np.inf)
 
