@@ -66,7 +66,7 @@ def register(commands: Commands) -> None:
 
 
 def _region(song_map: "SongMap", name: str) -> int:
-    regions = song_map.regions()
+    regions = {region: known for region, known in song_map.regions().items() if known}
     found = [region for region, known in regions.items() if fold(known) == fold(name.strip())]
     if len(found) != 1:
         raise NotFoundError(
@@ -81,7 +81,7 @@ def show(song_map: "SongMap", options: Namespace) -> None:
     names = song_map.regions()
     assert snapshot
     cells = [
-        (cell.number, names.get(cell.region, ""), snapshot.catalog.ids[snapshot.members(index)].tolist())
+        (cell.number, names[int(snapshot.regions[index])], snapshot.catalog.ids[snapshot.members(index)].tolist())
         for index, cell in enumerate(snapshot.cells)
     ]
     if options.json:

@@ -61,9 +61,9 @@ class Draft:
         ]
         self._judge(song_id, left)
 
-    def _add(self, song_id: int, kind: GroupKind, number: int, belongs: bool) -> None:
+    def _add(self, song_id: int, kind: GroupKind, number: int, belongs: bool, act: int | None = None) -> None:
         others = [each for each in self._of(song_id) if (each.kind, each.number) != (kind, number)]
-        self._judge(song_id, [*others, Judgement(song_id, kind, number, belongs, self.act)])
+        self._judge(song_id, [*others, Judgement(song_id, kind, number, belongs, self.act if act is None else act)])
 
     @property
     def judgements(self) -> Judgements:
@@ -81,24 +81,24 @@ class Draft:
             if shelf != TOP:
                 self.add([song_id], shelf)
 
-    def add(self, song_ids: Iterable[int], shelf: int) -> None:
-        """Beside their other shelves. It takes the place of what was said of those above it."""
-        lineage = self.tree.lineage(shelf)
+    def add(self, song_ids: Iterable[int], shelf: int, instead_of: Sequence[int] = ()) -> None:
+        """Beside their other shelves. It takes the place of those above it, in the order of the song's shelves too."""
+        replaced = {*self.tree.lineage(shelf), *instead_of}
         within = set(self.tree.under(shelf))
         for song_id in song_ids:
             if not (shelves := self.shelves_of(song_id)):
                 self._forget(song_id, CELL)
             if within.isdisjoint(shelves):
-                self._forget(song_id, SHELF, lineage)
-                self._add(song_id, SHELF, shelf, belongs=True)
+                filings = (each for each in self._of(song_id) if each.kind is SHELF and each.belongs)
+                act = min((each.act for each in filings if each.number in replaced), default=None)
+                self._forget(song_id, SHELF, replaced)
+                self._add(song_id, SHELF, shelf, True, act)
 
     def take_off(self, song_ids: Iterable[int], shelf: int = TOP) -> None:
         """That shelf and those below it."""
         within = set(self.tree.under(shelf))
         for song_id in song_ids:
-            if shelves := within.intersection(self.shelves_of(song_id)):
-                self._forget(song_id, SHELF, shelves)
-                self._forget(song_id, CELL)
+            self._forget(song_id, SHELF, within.intersection(self.shelves_of(song_id)))
 
     def refuse(self, song_ids: Sequence[int], shelf: int) -> None:
         self.take_off(song_ids, shelf)
@@ -123,12 +123,29 @@ class Draft:
         in_use = {TOP, *(above for shelf in others for above in self.tree.lineage(shelf))}
         for song_id, _, shelf, belongs, _ in sorted(judged, key=lambda each: each.belongs):
             if shelf in heirs:
-                self._forget(song_id, SHELF, [shelf])
-                if belongs:
-                    self._forget(song_id, CELL)
-                    self.add([song_id] if heirs[shelf] != TOP else [], heirs[shelf])
-                elif heirs[shelf] not in in_use:
+                if belongs and heirs[shelf] != TOP:
+                    self.add([song_id], heirs[shelf], instead_of=[shelf])
+                elif not belongs and heirs[shelf] not in in_use:
                     self._add(song_id, SHELF, heirs[shelf], belongs=False)
+                self._forget(song_id, SHELF, [shelf])
+
+    @property
+    def _moves_shelves(self) -> bool:
+        return any(self.tree.shelves.get(id_, old).parent != old.parent for id_, old in self._stored_shelves.items())
+
+    def drop_outdated(self) -> None:
+        """What was said of a shelf above one of the song's own, and pins in territories that it has left."""
+        tree = self.tree
+        holders = {cell.number: cell.shelf for cell in (self.layout.cells if self.layout else self.stored_cells)}
+        for song_id in {*self._changed, *(self._stored if self._moves_shelves else ())}:
+            shelves = self.shelves_of(song_id)
+            self._forget(song_id, SHELF, {above for own in shelves for above in tree.lineage(own) if above != own})
+            for _, kind, number, belongs, _ in self._of(song_id):
+                holder = holders.get(number, TOP) if kind is CELL and belongs else TOP
+                if holder != TOP and not (
+                    holder in tree.shelves and tree.territory(holder) in map(tree.territory, shelves)
+                ):
+                    self._forget(song_id, CELL)
 
     @cached_property
     def _teaching_cells(self) -> set[int]:
@@ -144,9 +161,7 @@ class Draft:
         """Learned from the draft as it is when they are first asked for. A new name or an empty shelf teaches none."""
         stored = self.stored_weights
         catalog = self._library.catalog()
-        shelves = self.tree.shelves
-        moved = any(shelves.get(id_, old).parent != old.parent for id_, old in self._stored_shelves.items())
-        if not catalog.space or not (moved or self._changed):
+        if not catalog.space or not (self._moves_shelves or self._changed):
             return stored
         judgements = self.judgements
         if not judgements.pins and not judgements.filings:
@@ -180,8 +195,8 @@ class Draft:
         return self.change() == GroupChange()
 
     def _shelf_summary(self) -> str:
-        filings = [each for own in self._changed.values() for each in own if each.kind is SHELF and each.belongs]
-        filings = [each for each in filings if each.act >= self.act]
+        said = (set(now).difference(self._stored.get(song_id, ())) for song_id, now in self._changed.items())
+        filings = [each for each in chain.from_iterable(said) if each.kind is SHELF and each.belongs]
         if gone := [shelf.name for id_, shelf in self._stored_shelves.items() if id_ not in self.tree.shelves]:
             return f"{'merging' if filings else 'deleting'} the shelf “{gone[0]}”"
         if shelves := {each.number for each in filings}:
@@ -211,6 +226,7 @@ def change_groups(library: Library, edit: Callable[[Draft], Result]) -> Result:
         began = revision(store)
         draft = Draft(library)
         result = edit(draft)
+        draft.drop_outdated()
         _ = draft.weights
         with store.transaction():
             if revision(store) == began:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
-from playlistgen.domain import TOP, Floats, Ints, Judgements, Mask, NotFoundError
+from playlistgen.domain import TOP, Floats, GroupKind, Ints, Judgements, Mask, NotFoundError
 from playlistgen.learn.hexagons import Place
 from playlistgen.learn.map.som import smoothed
 from playlistgen.learn.sampling import stable_random
@@ -34,7 +34,10 @@ class Layout:
         self.pinned: Mask = catalog.mask(judgements.pins)
         # A pinned song stays even while it is offline and lacks the present descriptor.
         self.on_map: Mask = catalog.teachable | (self.pinned & ~catalog.kept_out)
-        self.cells = list({cell.place: cell for cell in cells}.values())  # undo may bring two to one place
+        self._judged = {each.number for each in judgements.all if each.kind is GroupKind.CELL}
+        # Undo may bring two cells to one place. The listener's own stays.
+        by_worth = sorted(cells, key=lambda cell: (cell.number in self._judged, bool(cell.name)))
+        self.cells = sorted({cell.place: cell for cell in by_worth}.values())
         self.members: list[Ints] = []  # rows
         self.away: list[Ints] = []  # the ids of songs that are off the map for now, and keep their cell
         self.homes: Ints = np.full(len(catalog.ids), NOWHERE)
@@ -117,7 +120,8 @@ class Layout:
         for index, cell in enumerate(self.cells):
             if cell.place == place:
                 return index
-        self.cells.append(Cell(1 + max(cell.number for cell in self.cells), place, region, added=True))
+        number = 1 + max(*self._judged, *(cell.number for cell in self.cells), 0)
+        self.cells.append(Cell(number, place, region, added=True))
         self.members.append(_NO_SONGS)
         self.away.append(_NO_SONGS)
         return len(self.cells) - 1

@@ -8,7 +8,7 @@ from playlistgen.app.catalog.scaling import HANDFUL
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.app.groups.layout import NOWHERE, Layout
 from playlistgen.app.similarity import cell_mates
-from playlistgen.domain import TOP, Ints, Judgements
+from playlistgen.domain import Ints, Judgements
 from playlistgen.learn import hexagons
 from playlistgen.learn.map.regions import find_regions, without_splinters
 from playlistgen.learn.map.som import TRAINING_SONGS, best_cells, cells_for, train_map
@@ -78,6 +78,7 @@ class _Succession:
         free = [choice for choice in choices if choice not in self.heirs.values()]
         by_hand = old.cells[index].added and len(mates) <= len(pinned)
         self.heirs[index] = free[0] if free and not by_hand else self._at_the_edge(next(iter(choices), 0))
+        self.cells[self.heirs[index]] = self.cells[self.heirs[index]]._replace(shelf=old.cells[index].shelf)
         self.homes[np.append(pinned, mates)] = self.heirs[index]
         self.away[self.heirs[index]] = old.away[index]
 
@@ -96,7 +97,7 @@ class _Succession:
 
 
 def lay_out(old: Layout, judgements: Judgements, seed: int) -> list[Cell]:
-    """A cell with pins keeps its number, so that no judgement changes. Shelves take their cells again afterwards."""
+    """A cell with pins keeps its number and its shelf. Shelves take their other cells again afterwards."""
     catalog = old.catalog
     succession = _Succession(old, *_fresh(catalog, seed))
     pins: dict[int, list[int]] = {}
@@ -104,7 +105,7 @@ def lay_out(old: Layout, judgements: Judgements, seed: int) -> list[Cell]:
         pins.setdefault(pin.number, []).append(pin.song_id)
     index_of = {cell.number: index for index, cell in enumerate(old.cells)}
     for number, song_ids in pins.items():
-        if number in index_of and old.cells[index_of[number]].shelf == TOP:
+        if number in index_of:
             succession.keep_pins(index_of[number], catalog.rows(song_ids))
     for region, name in {cell.region: cell.name for cell in old.cells if cell.name}.items():
         succession.keep_name(name, [index for index, cell in enumerate(old.cells) if cell.region == region])

@@ -65,11 +65,15 @@ class Move:
         tree = draft.tree
         held = set(self.snapshot.shelves.tolist())
 
-        def is_there(song_id: int) -> bool:
-            districts = map(tree.district, draft.shelves_of(song_id))
-            return shelf in (own if own in held else tree.territory(own) for own in districts)
+        def lies_there(own: int) -> bool:
+            return shelf == (tree.district(own) if tree.district(own) in held else tree.territory(own))
 
-        (draft.add if also else draft.put)([id_ for id_ in self._ids if not is_there(id_)], shelf)
+        for song_id in self._ids:
+            target = next(filter(lies_there, shelves := draft.shelves_of(song_id)), shelf)
+            if also or (shelves and all(map(lies_there, shelves))):
+                draft.add([song_id], target)
+            else:
+                draft.put([song_id], target)
 
     def to_new_shelf(self, path: str, indices: Iterable[int], also: bool = False) -> int:
         """It gets these cells, unless it is there already. Returns its id."""

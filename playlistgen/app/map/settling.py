@@ -40,6 +40,9 @@ class _Settling:
         self._fixed = np.zeros(len(self._wanted), bool)
         self._anchored: set[int] = set()  # cells with pins
         self._far_regions: dict[int, int] = {}
+        self._territories = {shelf: tree.territory(shelf) for shelf in (TOP, *tree.shelves)}
+        self._taken = {cell.place for cell in layout.cells}
+        self._rim = hexagons.rim(self._taken)
 
     def run(self) -> list[Cell]:
         layout = self._layout
@@ -72,10 +75,9 @@ class _Settling:
         for index, song_ids in pins.items():
             shelf = layout.cells[index].shelf
             rows = catalog.rows(song_ids)
-            on_shelf = filings.first[rows] == 0
             if shelf != TOP:
-                on_shelf = np.isin(rows, filings.rows[territories == self._tree.territory(shelf)])
-            if len(rows := rows[on_shelf & layout.on_map[rows]]):
+                rows = rows[np.isin(rows, filings.rows[territories == self._tree.territory(shelf)])]
+            if len(rows := rows[layout.on_map[rows]]):
                 self._anchored.add(index)
                 if (layout.homes[rows] != index).any():
                     layout.move(rows, index)
@@ -119,9 +121,9 @@ class _Settling:
     def _home_ground(self, shelf: int) -> set[hexagons.Place]:
         """Its cells, or else those of its territory."""
         cells = self._layout.cells
-        territory = self._tree.territory(shelf)
+        territory = self._territories[shelf]
         own = {cell.place for cell in cells if cell.shelf == shelf}
-        return own or {cell.place for cell in cells if self._tree.territory(cell.shelf) == territory}
+        return own or {cell.place for cell in cells if self._territories[cell.shelf] == territory}
 
     def _claim(self) -> None:
         """A shelf that needs room takes the cells where most songs are its own, as far as they join up with it."""
@@ -144,11 +146,11 @@ class _Settling:
         """An empty cell or a place past the edge, and whether it touches the shelf's cells or its territory."""
         layout = self._layout
         empty = {
-            cell.place
-            for index, cell in enumerate(layout.cells)
-            if self._is_open(index) and not len(layout.members[index])
+            layout.cells[index].place
+            for index, rows in enumerate(layout.members)
+            if not len(rows) and self._is_open(index)
         }
-        places = sorted(empty | hexagons.rim(cell.place for cell in layout.cells))
+        places = sorted(empty | self._rim)
         beside = hexagons.rim(self._home_ground(shelf))
         centres = hexagons.centres(np.array(places))
         costs = np.linalg.norm(centres - near, axis=1) + _OUTWARDS * np.linalg.norm(centres, axis=1)
@@ -156,20 +158,31 @@ class _Settling:
         best = places[int(costs.argmin())]
         return best, best in beside
 
+    def _take(self, place: hexagons.Place, region: int, shelf: int) -> int:
+        """The index of the cell there, which is now the shelf's."""
+        self._taken.add(place)
+        self._rim.discard(place)
+        self._rim |= set(hexagons.neighbours(place)) - self._taken
+        self._layout.give(index := self._layout.cell_at(place, region), shelf)
+        return index
+
     def _bring(self, shelf: int, rows: Ints, origins: Ints) -> None:
         """Each to the cell of the shelf that suits it best. A top-level shelf has a cell even without songs."""
         layout = self._layout
         indices = np.flatnonzero(layout.shelves == shelf)
-        if not len(rows) and any(self._tree.territory(cell.shelf) == shelf for cell in layout.cells):
+        if not len(rows) and any(self._territories[cell.shelf] == shelf for cell in layout.cells):
             return
         if not len(indices):
             known = origins[origins >= 0]
-            near = hexagons.centres(layout.places[known]).sum(axis=0) / max(len(known), 1)
-            indices = np.array([layout.cell_at(self._free_place(near, shelf)[0], layout.new_region())])
-            layout.give(indices[0], shelf)
+            near = hexagons.centres(np.array([layout.cells[index].place for index in known]).reshape(-1, 2)).sum(
+                axis=0
+            ) / max(len(known), 1)
+            indices = np.array([self._take(self._free_place(near, shelf)[0], layout.new_region(), shelf)])
         if len(rows):
-            prototypes = layout.prototypes(indices)
-            layout.move(rows, layout.nearest(rows, prototypes) if len(prototypes.indices) else indices[0])
+            prototypes = layout.prototypes(indices) if len(indices) > 1 else None
+            layout.move(
+                rows, layout.nearest(rows, prototypes) if prototypes and len(prototypes.indices) else indices[0]
+            )
 
     def _split(self, travelled: Ints) -> None:
         """Songs that overfill the cell that they came to go on to a new one. Those that were there stay."""
@@ -197,9 +210,7 @@ class _Settling:
         region = cell.region
         if place not in hexagons.neighbours(cell.place):
             region = self._far_regions.setdefault(region, layout.new_region())
-        beside = layout.cell_at(place, region)
-        layout.give(beside, cell.shelf)
-        return beside
+        return self._take(place, region, cell.shelf)
 
     def _most_unlike(self, rows: Ints, movable: Ints) -> Ints:
         """Up to half of a cell's songs, from the end of its main direction to which the movable ones lean."""

@@ -57,9 +57,9 @@ class MapSnapshot:
     def unexplained(self) -> Ints:
         """The pinned rows on no shelf that are nearer to another cell than to their own."""
         rows = self.pinned[self.catalog.described[self.pinned] & (self.shelves[self.homes[self.pinned]] == TOP)]
-        if not len(rows):
+        if not len(rows) or not len((cells := self.layout.unshelved_prototypes()).indices):
             return np.empty(0, np.int64)
-        return np.asarray(rows[self.layout.nearest(rows, self.layout.unshelved_prototypes()) != self.homes[rows]])
+        return np.asarray(rows[self.layout.nearest(rows, cells) != self.homes[rows]])
 
     def middle(self, index: int) -> Floats:
         return self.catalog.metric.vectors.mean(self.layout.members[index])
@@ -83,13 +83,6 @@ class MapSnapshot:
 
     def cells_of_region(self, region: int) -> Ints:
         return np.flatnonzero(self.regions == region)
-
-    def cells_of_shelf(self, shelf: int) -> Ints:
-        """A district, or else the territory that it lies in."""
-        district = self.tree.district(shelf)
-        if district != self.tree.territory(shelf) and district in self.shelves:
-            return np.flatnonzero(self.shelves == district)
-        return self.cells_of_region(region_of_shelf(self.tree.territory(shelf)))
 
     def moved_since(self, earlier: "MapSnapshot") -> Ints:
         """Ids of the songs that were in another cell then."""

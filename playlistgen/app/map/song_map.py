@@ -43,9 +43,9 @@ class SongMap:
         return dict(zip(snapshot.numbers.tolist(), snapshot.regions.tolist(), strict=True)) if snapshot else {}
 
     def regions(self) -> dict[int, str]:
-        """The name of each region."""
+        """The name of each region. One without songs may have none."""
         snapshot = self.snapshot()
-        return self.names.of(snapshot) if snapshot else {}
+        return dict.fromkeys(snapshot.regions.tolist(), "") | self.names.of(snapshot) if snapshot else {}
 
     def songs_in(self, cell: int) -> list[Song]:
         """Pinned songs first, then filed ones, then the most typical."""

@@ -93,6 +93,12 @@ class GroupTables:
             for number, q, r, region, songs, shelf, name, added, draft_of in rows
         ]
 
+    def for_copies_too(self, change: GroupChange) -> GroupChange:
+        """What is said of a song replaces what was said of its copies."""
+        sql = f"SELECT DISTINCT song_id FROM judgements WHERE song_id {AMONG_COPIES}"
+        judged = self._db.column(sql, [json.dumps(list(change.judgements))])
+        return GroupChange(change.shelves, {song_id: [] for song_id in judged} | change.judgements, change.cells)
+
     def apply(self, change: GroupChange) -> GroupChange:
         """Returns the change that takes it back."""
         with self._db.transaction():
@@ -111,12 +117,11 @@ class GroupTables:
         return before
 
     def _replace_judgements(self, judgements: Mapping[int, list[Judgement]]) -> dict[int, list[Judgement]]:
-        """Those of the songs' copies go too."""
         before: dict[int, list[Judgement]] = {song_id: [] for song_id in judgements}
-        sql = f"DELETE FROM judgements WHERE song_id {AMONG_COPIES} RETURNING *"
+        sql = f"DELETE FROM judgements WHERE song_id {AMONG} RETURNING *"
         with self._db.transaction() as connection:
             for song_id, kind, number, belongs, act in self._db.rows(sql, [json.dumps(list(judgements))]):
-                before.setdefault(song_id, []).append(Judgement(song_id, _KINDS[kind], number, bool(belongs), act))
+                before[song_id].append(Judgement(song_id, _KINDS[kind], number, bool(belongs), act))
             sql = "REPLACE INTO judgements SELECT id, ?2, ?3, ?4, ?5 FROM songs WHERE id = ?1"
             connection.executemany(sql, (each for own in judgements.values() for each in own))
             self._db.announce(Topic.SHELVES)

@@ -46,7 +46,7 @@ class SimilaritySteps:
                 connection.execute("INSERT INTO similarity_steps (weights, start) VALUES ('{}', '{}')")
             connection.execute("DELETE FROM similarity_steps WHERE undone")
             sql = "INSERT INTO similarity_steps (weights, start, reversal) VALUES (?, ?, ?)"
-            reversal = msgpack.encode(self._groups.apply(change))
+            reversal = msgpack.encode(self._groups.apply(self._groups.for_copies_too(change)))
             step = self._db.write(Topic.SIMILARITY, sql, [*map(json.dumps, weights), reversal])
             kept = "SELECT id FROM similarity_steps ORDER BY id DESC LIMIT ?"
             connection.execute(f"DELETE FROM similarity_steps WHERE id NOT IN ({kept})", [UNDO_STEPS + 1])

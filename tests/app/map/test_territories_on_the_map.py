@@ -10,6 +10,7 @@ from playlistgen.app.archive.restore import restore_library
 from playlistgen.app.catalog.scaling import refit
 from playlistgen.app.map.proposals import organise_the_rest
 from playlistgen.app.map.settling import settle
+from playlistgen.app.map.snapshot import region_of_shelf
 from playlistgen.domain import Tags
 from playlistgen.evaluation.libraries import fill, hear_tags
 from playlistgen.learn.hexagons import pieces
@@ -50,6 +51,12 @@ def check(song_map):
         elif song_map.cell_of(song) not in beside_pins:
             top = shelves.suggest(song).partition("/")[0]
             assert lies_in[song.id] == top if top else lies_in[song.id] not in tops
+    for song_id, pin in snapshot.suggestions.judgements.pins.items():
+        assert song_map.cell_of(song_map.library.song(song_id)) == pin.number
+    for filing in snapshot.suggestions.judgements.filings:
+        said = song_map.library.store.groups.judgements([filing.song_id])
+        above = set(snapshot.tree.lineage(filing.number)) - {filing.number}
+        assert above.isdisjoint(each.number for each in (*said.filings, *said.refusals))
     assert len({cell.place for cell in snapshot.cells}) == len(song_map.cells())
     assert sorted(settle(snapshot.layout, snapshot.suggestions)) == snapshot.cells
 
@@ -60,14 +67,14 @@ def act(song_map, random):
     path, other = map(str, random.choice(PATHS, 2))
     cell = int(random.choice(cells))
 
-    def move():
-        song_map.move(songs, cell)
+    def move(also=False):
+        song_map.move(songs, cell, also)
         assert {song_map.cell_of(song) for song in songs} == {cell}
 
     actions = [
         *[lambda: shelves.put(songs, path), move] * 3,
         lambda: shelves.add(songs, path),
-        lambda: song_map.move(songs, cell, also=True),
+        lambda: move(also=True),
         lambda: shelves.reach(path, int(random.integers(-2, 3))),
         lambda: shelves.reject(songs),
         lambda: shelves.take_off(songs),
@@ -125,7 +132,9 @@ def test_songs_unlike_every_shelf_stay_unsorted_until_the_boldest(sorted_map):
     sorted_map.shelves.boldness = 1
     assert set(regions_of(sorted_map).values()) == set("ABC")
     snapshot = sorted_map.snapshot()
-    assert [len(pieces(snapshot.cells[at].place for at in snapshot.cells_of_shelf(n))) for n in (1, 2, 3)] == [1, 1, 1]
+    assert [
+        len(pieces(snapshot.cells[at].place for at in snapshot.cells_of_region(region_of_shelf(n)))) for n in (1, 2, 3)
+    ] == [1, 1, 1]
     sorted_map.shelves.boldness = 0.5
     assert {song for song in songs if regions_of(sorted_map)[song.id] in ("A", "B", "C")} == set(shelved)
 
@@ -143,6 +152,52 @@ def test_a_song_lands_where_it_is_dropped_and_only_its_followers_move(plant):
         assert set(outcome.followers) <= set(after.moved_since(before))
         assert {(id_ - 1) % 6 for id_ in after.moved_since(before)} == {0}
         assert len(after.moved_since(before)) <= 15
+
+
+def test_a_plain_drag_leaves_the_other_shelf_too(sorted_map):
+    shelves, (on_a, on_b) = sorted_map.shelves, sorted_map.library.songs()[:2]
+    shelves.add(on_a, "B")
+    sorted_map.move(on_a, sorted_map.cell_of(on_b))
+    assert shelves.shelves_of(on_a) == ["B"]
+
+
+def test_a_song_keeps_its_first_shelf_first_and_its_pin_there(sorted_map):
+    shelves, song = sorted_map.shelves, sorted_map.library.song(1)
+    sorted_map.move(song, sorted_map.cell_of(song))
+    shelves.add(song, "B")
+    shelves.add(song, "A/x")
+    assert shelves.shelves_of(song) == ["A/x", "B"]
+    shelves.take_off(song, "B")
+    assert list(sorted_map.pins()) == [song]
+    shelves.add(song, "B")
+    shelves.merge("A/x", "C")
+    assert shelves.shelves_of(song) == ["C", "B"]
+
+
+def test_undo_after_joining_copies_takes_back_only_its_own_step(sorted_map):
+    shelves, (one, other) = sorted_map.shelves, sorted_map.library.songs_by_id([100, 104])
+    shelves.put(one, "A")
+    shelves.put(other, "B")
+    sorted_map.library.same_song(one.id, other.id)
+    shelves.undo()
+    assert shelves.shelves_of(one) == ["A"]
+
+
+def test_redo_brings_a_move_back_after_the_map_has_grown(plant):
+    song_map = SongMap(library := plant(4, 10))
+    song_map.move_to_new_cell(songs := library.songs()[:2])
+    song_map.undo()
+    fill(library, planted.clusters(4, 150), planted.FACETS)
+    song_map.snapshot()
+    song_map.redo()
+    assert len({song_map.cell_of(song) for song in songs}) == 1
+
+
+@pytest.mark.parametrize("songs", [1, 2])
+def test_every_song_of_a_tiny_library_can_be_pinned(plant, songs):
+    song_map = SongMap(library := plant(1, songs))
+    song_map.move_to_new_cell(library.songs())
+    assert len(song_map.pins()) == songs
 
 
 def test_a_song_that_is_dragged_out_of_a_territory_stays_off_that_shelf(sorted_map):
