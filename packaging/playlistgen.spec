@@ -20,7 +20,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "playlistgen/resources"),
         (str(ROOT / "playlistgen/model"), "playlistgen/model"),
-        *collect_data_files("playlistgen", includes=["**/*.sql", "**/*.npz"]),
+        *collect_data_files("playlistgen", includes=["**/*.sql", "**/*.npz", "**/*.toml"]),
         *((str(file), "qtawesome/fonts") for file in font_files()),
     ],
     hiddenimports=[*collect_submodules("playlistgen"), "PySide6.QtSvg"],

@@ -143,3 +143,12 @@ def build_graph(weights: Mapping[str, np.ndarray]) -> onnx.ModelProto:
     )
     onnx.checker.check_model(model, full_check=True)
     return model
+
+
+def tag_layer(weights: Mapping[str, np.ndarray]) -> np.ndarray:
+    """(201, 50): the last layer's weights, and below them what they give for the mean embedding of the training music.
+
+    So `embedding @ layer[:-1] - layer[-1]` says by how much each tag's logit exceeds its usual one.
+    """
+    kernel = weights["dense_1/kernel"]
+    return np.vstack([kernel, weights["batch_normalization_10/beta"] @ kernel]).astype(np.float32)

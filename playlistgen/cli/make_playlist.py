@@ -13,10 +13,13 @@ from playlistgen.app.playlists.generate import (
     playlist_from_cell,
     playlist_from_seeds,
     playlist_from_station,
+    playlist_from_words,
     shaped_playlist,
 )
 from playlistgen.app.playlists.playlist import Playlist
-from playlistgen.app.playlists.recipes import Shape, SongSource, curve_from
+from playlistgen.app.playlists.recipes import Shape, SongSource, curve_from, usual_measure
+from playlistgen.app.wishes.answer import ask
+from playlistgen.app.wishes.wish import understand
 from playlistgen.cli.common import MOST_SONGS, Commands, ProgressLine, number, open_library, say, whole_number
 from playlistgen.cli.song_map import CELL
 from playlistgen.domain import Song, Status, clock_time, counted, fold, shown_path
@@ -34,14 +37,20 @@ def register(commands: Commands) -> None:
     source = parser.add_argument_group("from one of")
     source.add_argument("seeds", nargs="*", metavar="SEED", help="songs that it should sound like")
     source.add_argument("--station", metavar="NAME", help="a station's best songs")
+    source.add_argument("--words", help="a wish, such as '40 minutes of calm jazz'")
     source.add_argument("--cell", type=CELL, help="a cell of the map")
     source.add_argument("--shelf", help="a shelf's filed and suggested songs, as they are")
     source.add_argument("--from", dest="saved", metavar="NAME", help="a saved playlist, as it is")
     parser.add_argument("--to", metavar="SONG", help="make a journey from the one seed to this song")
     parser.add_argument("--search", default="", metavar="QUERY", help="use only songs that match")
-    shape = parser.add_argument_group("to follow a curve, with --minutes, from a station, a shelf or a search")
+    shape = parser.add_argument_group("to follow a curve, with --minutes, from a station, a shelf, words or a search")
     shape.add_argument("--shape", help="run, dinner, wind-down, party, or levels from 0 to 100 such as 20,90,40")
-    shape.add_argument("--by", type=str.lower, choices=["energy", "tempo"], help="default: energy")
+    shape.add_argument(
+        "--by",
+        type=str.lower,
+        choices=["energy", "tempo", "pace"],
+        help="a pace counts half and double time as equal; default: pace for run, else energy",
+    )
     length = parser.add_mutually_exclusive_group()
     length.add_argument("-n", type=whole_number(1, MOST_SONGS), help="how many songs, seeds included (default 25)")
     length.add_argument("--minutes", type=number(0.01, 30_000), metavar="M", help="how long, instead")
@@ -56,7 +65,7 @@ def register(commands: Commands) -> None:
 
 
 def _check_usage(options: Namespace) -> None:
-    sources = [options.seeds or None, options.station, options.cell, options.shelf, options.saved]
+    sources = [options.seeds or None, options.station, options.cell, options.shelf, options.saved, options.words]
     if options.max_mb and not options.folder:
         options.usage_error("--max-mb needs --folder")
     if options.numbered and not options.folder:
@@ -64,12 +73,12 @@ def _check_usage(options: Namespace) -> None:
     if options.shape is not None:
         others = (options.seeds or None, options.cell, options.saved, options.to, options.n)
         if any(other is not None for other in others) or (options.station and options.shelf):
-            options.usage_error("--shape takes --minutes, --search, and --station or --shelf")
+            options.usage_error("--shape takes --minutes, --search, --words, and --station or --shelf")
         return
     if options.by:
         options.usage_error("--by needs --shape")
     if sum(source is not None for source in sources) != 1:
-        options.usage_error("give exactly one of: seed songs, --station, --cell, --shelf, --from")
+        options.usage_error("give exactly one of: seed songs, --station, --words, --cell, --shelf, --from")
     if options.to is not None and len(options.seeds) != 1:
         options.usage_error("--to needs exactly one seed to start from")
     if (options.saved, options.shelf) != (None, None) and (options.n or options.minutes or options.search):
@@ -91,6 +100,9 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     if options.station is not None:
         station = Station.open(library, options.station)
         return station.name, playlist_from_station(station, length, search)
+    if options.words is not None:
+        wanted = length if options.n or options.minutes else None
+        return options.words.strip(), playlist_from_words(library, options.words, wanted, search)
     if options.cell is not None:
         wanted = length if options.n or options.minutes else None
         return f"Cell {options.cell}", playlist_from_cell(SongMap(library), options.cell, wanted, search)
@@ -102,8 +114,10 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
 
 
 def _shaped(library: "Library", options: Namespace) -> tuple[Shape, list[Song]]:
-    source = SongSource(options.search, options.station or "", options.shelf or "")
-    shape = Shape(curve_from(options.shape), options.minutes or _USUAL_MINUTES, options.by or "energy", source)
+    source = SongSource(options.search, options.station or "", options.shelf or "", options.words or "")
+    curve = curve_from(options.shape)
+    minutes = options.minutes or understand(library, source.words).minutes or _USUAL_MINUTES
+    shape = Shape(curve, minutes, options.by or usual_measure(library, curve), source)
     shape, songs = shaped_playlist(library, shape)
     if abs(sum(song.duration for song in songs) - 60 * shape.minutes) > 60:
         say("These songs come no nearer to that length.")
@@ -121,6 +135,7 @@ def _subject(library: "Library", options: Namespace, name: str) -> str:
         "cell": options.cell,
         "seeds": seeds,
         "shape": options.shape,
+        "words": options.words,
     }
     return fold(" ".join(f"{kind} {value}" for kind, value in sources.items() if value not in (None, [])))
 
@@ -151,6 +166,8 @@ def playlist(options: Namespace) -> None:
         else:
             name = options.shape.replace("-", " ").capitalize()
             shape, songs = _shaped(library, options)
+        if options.words and (remark := ask(library, options.words).remark):
+            say(remark)
         if options.n and len(songs) < options.n:
             say(f"Only {counted(len(songs), 'song')} could be used.")
         with library.batch():  # so that nothing is saved if the file cannot be written

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from playlistgen.app.stations.course import Steer
-from playlistgen.app.stations.from_words import seeds_for_words
 from playlistgen.app.stations.guests import NOTHING_LEARNED, guests_present
 from playlistgen.app.stations.outlook import UP_NEXT
-from playlistgen.app.stations.steering import steer_station, take_back_steering, why_no_songs
+from playlistgen.app.stations.steering import steer_station, take_back_steering, why_no_songs, wish_for_this_sitting
 from playlistgen.app.stations.tuning import end_round, mark_songs, next_round
+from playlistgen.app.wishes.answer import ask
 from playlistgen.cli.common import Commands, Run, add_count, add_json, number, open_library, print_songs, say
 from playlistgen.domain import Label, Learning, clock_time, counted
 
@@ -30,7 +30,7 @@ def register(commands: Commands) -> None:
 
     parser = named("create", create, "create a station from seed songs or from words")
     parser.add_argument("seeds", nargs="*", metavar="SONG")
-    parser.add_argument("--words", metavar="WORDS", help="what it should sound like, such as 'calm jazz'")
+    parser.add_argument("--words", metavar="WORDS", help="a wish that it keeps to, such as 'rainy sunday, no vocals'")
 
     parser = named("next", upcoming, "list what a station would play next")
     add_count(parser, 10)
@@ -48,16 +48,19 @@ def register(commands: Commands) -> None:
     parser.add_argument("--adventure", type=number(0, 1), help="from 0, familiar, to 1, adventurous")
     parser.add_argument("--learning", type=str.lower, choices=[mode.value for mode in Learning])
     parser.add_argument("--search", metavar="QUERY", help="play only songs that match; '' for all")
+    parser.add_argument("--words", metavar="WORDS", help="a wish that it keeps to; '' for none")
     parser.add_argument("--weights", type=str.lower, choices=["own", "map"], help="keep today's, or follow the map's")
 
     parser = named("steer", steer, "steer a station until its sitting ends")
     parser.add_argument(
         "how",
+        nargs="?",
         type=str.lower,
-        choices=[*(each.value for each in Steer), "undo", "reset"],
+        choices=[*(each.value for each in Steer if each is not Steer.WISH), "undo", "reset"],
         help="calmer or livelier: a step in energy; different: another corner of the music; "
         "stay: close to the song heard last; undo: take back the latest; reset: take back all",
     )
+    parser.add_argument("--words", metavar="WORDS", help="a wish instead, such as 'more piano'")
 
     parser = named("tune", tune, "mark songs, then list the six that the station most wants to know about")
     for flag, meaning in (("--like", "like it"), ("--unlike", "unlike it"), ("--pass", "not to be offered again")):
@@ -90,10 +93,11 @@ def create(options: Namespace) -> None:
         options.usage_error("give a SONG to start from, or --words")
     with open_library(options) as library:
         seeds = [library.find_song(seed) for seed in options.seeds]
-        if options.words is not None:
-            seeds += seeds_for_words(library, options.words)
-        station = Station.create(library, options.name, seeds)
-        say(f"Created “{station.name}”.")
+        remark = "" if options.words is None else ask(library, options.words).remark
+        with library.batch():
+            station = Station.create(library, options.name, seeds)
+            station.configure(words=options.words or "")
+        say(f"Created “{station.name}”. {remark}".strip())
 
 
 def upcoming(options: Namespace) -> None:
@@ -111,8 +115,13 @@ def record(options: Namespace) -> None:
 
 
 def steer(options: Namespace) -> None:
+    if (options.how is None) == (options.words is None):
+        options.usage_error("give either a way to steer or --words")
     with opened(options) as station:
-        if options.how in list(Steer):
+        if options.words is not None:
+            if remark := wish_for_this_sitting(station, options.words):
+                say(remark)
+        elif options.how in list(Steer):
             steer_station(station, Steer(options.how))
         else:
             take_back_steering(station, everything=options.how == "reset")
@@ -123,6 +132,8 @@ def show(options: Namespace) -> None:
     with opened(options) as station:
         settings = station.options
         print(f"Name\t{station.name}\nAdventure\t{settings.adventure:g}\nLearning\t{settings.learning}")
+        if settings.words:
+            print(f"Words\t{settings.words}")
         if settings.search:
             print(f"Search\t{settings.search}")
         outlook = station.outlook(UP_NEXT)
@@ -151,7 +162,7 @@ def change(options: Namespace) -> None:
             station.set_seeds([station.library.find_song(seed) for seed in options.seeds])
         if options.weights:
             station.keep_own_weights(options.weights == "own")
-        given = {name: getattr(options, name) for name in ("adventure", "learning", "search")}
+        given = {name: getattr(options, name) for name in ("adventure", "learning", "search", "words")}
         station.configure(**{name: value for name, value in given.items() if value is not None})
         if options.search and (cause := why_no_songs(station)):
             say(cause)

@@ -8,6 +8,8 @@ from playlistgen.store.collection.recordings import Taught
 from playlistgen.store.collection.song_tags import Correction, TagValue
 from playlistgen.store.conversions import search_before_shelves, search_from_first_release
 from playlistgen.store.search import asks_for_sound
+from playlistgen.store.search.compiling import KEYWORDS as SEARCH_KEYWORDS
+from playlistgen.store.search.compiling import LONGEST_SEARCH
 from playlistgen.store.store import Store
 from playlistgen.store.strawberry import read_strawberry
 from playlistgen.store.tables.descriptors import Scaling, Space
@@ -22,9 +24,11 @@ from playlistgen.store.tables.stations import FOR_EVER, MY_MIX_ID
 
 __all__ = [
     "FOR_EVER",
+    "LONGEST_SEARCH",
     "MOST_CANDIDATES",
     "MY_MIX_ID",
     "NEVER_READ",
+    "SEARCH_KEYWORDS",
     "SET_ASIDE",
     "BrowsedSong",
     "Cell",

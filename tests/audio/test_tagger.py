@@ -7,8 +7,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from model_build import download_release, read_weights
 from playlistgen.audio.excerpts import RATE
+from playlistgen.audio.features.facets import TAGS
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
-from playlistgen.audio.features.style import TAGS, hear_style, style_of
+from playlistgen.audio.features.style import hear_style, style_of
 from playlistgen.audio.features.tagger import Tagging, load_tagger, mel_patch
 from playlistgen.domain import HEARD_WORDS
 

@@ -36,6 +36,7 @@ def _station(station: Station) -> format.StationRecord:
         options.search,
         options.own_weights,
         station.library.store.stations.turn(station.id),
+        options.words,
     )
 
 

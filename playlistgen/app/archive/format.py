@@ -70,6 +70,7 @@ class StationRecord(Struct):
     search: str
     own_weights: NamedWeights | Weights | None  # a plain list in version 1
     turn: Number = 0  # how many songs it has played
+    words: Annotated[str, Meta(max_length=1000)] = ""
 
 
 class ListenRecord(Struct):

@@ -65,8 +65,8 @@ class CatalogCache:
 
         changed = self._store.songs.changed_since(self._seen[Topic.SONGS])
         values = (
-            (id_, recording, STATUS_CODES[status], duration, code(artist), code(album), energy)
-            for id_, recording, status, duration, artist, album, energy in changed
+            (id_, recording, STATUS_CODES[status], duration, code(artist), code(album), energy, tempo)
+            for id_, recording, status, duration, artist, album, energy, tempo in changed
         )
         fresh = np.fromiter(values, SONG_COLUMNS)
         rows = catalog.locate(fresh["id"])

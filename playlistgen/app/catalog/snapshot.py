@@ -26,6 +26,7 @@ SONG_COLUMNS = np.dtype(
         ("artist", "i8"),
         ("album", "i8"),
         ("energy", "i1"),
+        ("tempo", "f2"),
     ]
 )
 

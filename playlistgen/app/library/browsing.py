@@ -1,23 +1,32 @@
 """The library as albums, artists, composers, genres and folders. `settled` is as for the index."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from playlistgen.app.library.index import by_id
 from playlistgen.app.library.library import Library
-from playlistgen.domain import COLUMN_FIELDS, SongGroup, natural, search_key
+from playlistgen.domain import COLUMN_FIELDS, Ints, SongGroup, natural, search_key
 
 ALBUM_ORDERS = {"artist": "Artist", "year": "Year", "added": "Date added", "plays": "Plays"}
 
 Grouping = Literal["artists", "genres", "composers", "folders"]
+Search = str | Sequence[int]  # or the ids of the songs that were found
 
 
-def list_albums(library: Library, search: str = "", order: str = "artist", settled: bool = True) -> list[SongGroup]:
+def _matching(library: Library, search: Search) -> Ints | None:
+    """None for all songs."""
+    if isinstance(search, str):
+        return library.store.finder.matching(search) if search.strip() else None
+    return np.array(search, np.int64)
+
+
+def list_albums(library: Library, search: Search = "", order: str = "artist", settled: bool = True) -> list[SongGroup]:
     """Those with a song that matches, whole. In the other ALBUM_ORDERS the newest or most played come first."""
     listing = library.index.listing("albums", settled)
-    albums = listing.holding(library.store.finder.matching(search)) if search.strip() else listing.groups
+    albums = listing.groups if (matching := _matching(library, search)) is None else listing.holding(matching)
     if order == "year":
         return sorted(albums, key=lambda album: -(album.year or 0))
     if order == "artist" or not albums:
@@ -46,15 +55,15 @@ def albums_by(library: Library, artist: str, settled: bool = True) -> tuple[list
     return albums, [id_ for album in albums for id_ in album.song_ids if id_ in matching]
 
 
-def list_groups(library: Library, grouping: Grouping, search: str = "", settled: bool = True) -> list[SongGroup]:
+def list_groups(library: Library, grouping: Grouping, search: Search = "", settled: bool = True) -> list[SongGroup]:
     """Each with its songs that match, album by album. An artist's albums stay whole.
 
     A folder's title is its names from its music folder down, with a zero between them.
     """
     listing = library.index.listing(grouping, settled)
-    if not search.strip():
+    if (matching := _matching(library, search)) is None:
         return listing.groups
     if grouping == "artists":
-        members = b"".join(album.members for album in list_albums(library, search, settled=settled))
+        members = b"".join(album.members for album in library.index.listing("albums", settled).holding(matching))
         return listing.narrowed_to(np.frombuffer(members, "<i4"))
-    return listing.narrowed_to(library.store.finder.matching(search))
+    return listing.narrowed_to(matching)

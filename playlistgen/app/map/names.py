@@ -44,15 +44,14 @@ def _facts_of(song: Song) -> Iterator[_Fact]:
         yield _Fact("style" if word.startswith("sounds:") else "heard", word)
 
 
+# The tilt of the spectrum towards the bass, the flatness of the spectrum, and the energy.
+TRAITS = (("Tone", 1, "bright", "dark"), ("Grit", 0, "smooth", "rough"), ("Energy", 0, "gentle", "lively"))
+
+
 def _traits(catalog: Catalog, rows: Ints) -> Iterator[tuple[_Fact, Ints]]:
     """Each with the positions in `rows` that have it, by comparison with the others."""
     facets = facet_slices(catalog.facets)
-    # The tilt of the spectrum towards the bass, the flatness of the spectrum, and the energy.
-    for name, value, low, high in (
-        ("Tone", 1, "bright", "dark"),
-        ("Grit", 0, "smooth", "rough"),
-        ("Energy", 0, "gentle", "lively"),
-    ):
+    for name, value, low, high in TRAITS:
         if name in facets:
             values = catalog.metric.vectors[rows, facets[name].start + value]
             margin = _CLEARLY * values.std()

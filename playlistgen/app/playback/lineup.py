@@ -49,6 +49,7 @@ class Lineup:
     aim: str = ""  # what the station is going for
     little_left: bool = False
     steers: frozenset[Steer] = frozenset()
+    wishes: tuple[str, ...] = ()  # of this sitting
 
     @property
     def after_play(self) -> LineupEntry | None:
@@ -89,6 +90,7 @@ def with_station_picks(
         outlook.aim,
         outlook.little_left,
         outlook.steers,
+        outlook.wishes,
     )
 
 

@@ -1,5 +1,6 @@
 """Making a playlist of a given length, or one that follows a curve of energy or tempo. Nothing is stored."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,8 @@ from playlistgen.app.stations.evidence import Evidence
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.training import learn_lasting_taste
-from playlistgen.domain import Floats, InputError, Ints, Song
+from playlistgen.app.wishes.answer import Answer, answer_wish, ask
+from playlistgen.domain import Floats, InputError, Ints, Mask, Song
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.shaping import Candidates, follow_curve
 from playlistgen.learn.similarity.metric import Metric
@@ -33,6 +35,9 @@ _MOST_SONGS = 1000
 # A station offers its best quarter, or more if that leaves too little choice for each place.
 _STATION_SHARE, _CHOICES_A_PLACE = 0.25, 4
 _SCALE_STEPS = 21
+_MOST_OF_AN_ARTIST = 0.2  # of a playlist from words, while others fit
+_SLOWEST_PACE = 95  # steps a minute; the fastest is twice that
+_CALM_COST = 6.0  # for a run. Doubled, a ballad is as fast as anything
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,19 @@ def _played_by(library: Library, picker: Picker, length: Length, most_seeds: int
     return _flowing(library, catalog, picker.taste.metric, rows, length)
 
 
-def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length, search: str = "") -> list[Song]:
+def _within(library: Library, catalog: Catalog, songs: Mask, length: Length, search: str, words: str) -> Mask:
+    """Those that match the search and fit the wish, or enough of the nearest to choose from."""
+    songs = songs & library.scope(catalog, search)
+    if not words.strip():
+        return songs
+    usable = songs & catalog.suggestable
+    answer = answer_wish(library, catalog, ask(library, words).wish)
+    return answer.narrowed(usable, usable, length.enough(catalog.durations[usable].tolist()))
+
+
+def playlist_from_seeds(
+    library: Library, seeds: Sequence[Song], length: Length, search: str = "", words: str = ""
+) -> list[Song]:
     """The seeds that match the search, and what a station would play from them."""
     catalog = library.catalog()
     seed = library.random_seed
@@ -90,27 +107,46 @@ def playlist_from_seeds(library: Library, seeds: Sequence[Song], length: Length,
     taste = learn_lasting_taste(
         catalog, catalog.metric, Evidence(dict.fromkeys(seed_ids, 0.0)), 0.0, seed, library.parameters
     )
-    picker = Picker(taste, library.record(catalog).out_of_sitting(), library.scope(catalog, search), seed_ids, seed)
+    scope = _within(library, catalog, catalog.suggestable, length, search, words)
+    picker = Picker(taste, library.record(catalog).out_of_sitting(), scope, seed_ids, seed)
     return _played_by(library, picker, length)
 
 
-def playlist_from_station(station: Station, length: Length, search: str = "") -> list[Song]:
+def playlist_from_station(station: Station, length: Length, search: str = "", words: str = "") -> list[Song]:
     """Its best songs, whether or not it has played them lately."""
     picker = station.lasting_picker()
     library = station.library
-    scope = picker.scope & library.scope(picker.catalog, search)
+    scope = _within(library, picker.catalog, picker.scope, length, search, words)
     afresh = replace(
         picker, record=picker.record.out_of_sitting(), scope=scope, heard_ids=[], sitting_length=0, adventure=0.0
     )
     return _played_by(library, afresh, length, _SEEDS_OF_A_STATION)
 
 
-def playlist_from_cell(song_map: SongMap, cell: int, length: Length | None, search: str = "") -> list[Song]:
+def playlist_from_words(library: Library, words: str, length: Length | None, search: str = "") -> list[Song]:
+    """The songs that fit best, with no artist filling it. Without a length it takes the wish's, or the usual one."""
+    answer = ask(library, words)
+    catalog = answer.catalog
+    length = length or Length(min(answer.wish.songs, MOST_SONGS) or None, answer.wish.minutes or None)
+    usable = catalog.suggestable & library.scope(catalog, search)
+    count = length.enough(catalog.durations[usable & answer.allowed].tolist())
+    rows = answer.best_rows(usable, count)[: _CHOICES_A_PLACE * count]
+    artists = catalog.keys.artist[rows]
+    order = np.argsort(artists, kind="stable")
+    repeats = np.empty(len(rows), np.int64)  # how many better songs each one's artist has
+    repeats[order] = np.arange(len(rows)) - np.searchsorted(artists[order], artists[order])
+    is_surplus = (artists >= 0) & (repeats >= max(2, _MOST_OF_AN_ARTIST * count))
+    return _flowing(library, catalog, catalog.metric, rows[np.argsort(is_surplus, kind="stable")], length)
+
+
+def playlist_from_cell(
+    song_map: SongMap, cell: int, length: Length | None, search: str = "", words: str = ""
+) -> list[Song]:
     """The cell's songs, or with a length its most typical ones, made up with the nearest from outside."""
     snapshot = song_map.require_snapshot()
     catalog = snapshot.catalog
     index = snapshot.index(cell)
-    usable = song_map.library.scope(catalog, search) & catalog.suggestable
+    usable = _within(song_map.library, catalog, catalog.suggestable, length or Length(), search, words)
     rows = snapshot.members(index)
     if length:
         distances = catalog.metric.from_point(snapshot.middle(index))
@@ -144,6 +180,25 @@ def plan_journey(library: Library, start: Song, goal: Song, length: Length, sear
     return library.songs_by_id(catalog.ids[best])
 
 
+def _wished(library: Library, catalog: Catalog, shape: Shape, songs: Mask, lasting: Sequence[Answer] = ()) -> Mask:
+    """Those that fit the wishes, or enough of the nearest to choose from."""
+    if not songs.any():
+        return songs
+    places = 60 * shape.minutes / max(1.0, float(np.median(catalog.durations[songs])))
+    wishes = list(lasting)
+    if words := shape.source.words.strip():
+        wishes.append(answer_wish(library, catalog, ask(library, words).wish))
+    for wish in wishes:
+        songs = wish.narrowed(songs, songs, math.ceil(2 * places))
+    return songs
+
+
+def _measure_of(shape: Shape, song: Song) -> float | None:
+    if shape.measure != "pace":
+        return song.energy if shape.measure == "energy" else song.tempo
+    return song.tempo and song.tempo / 2 ** math.floor(math.log2(song.tempo / _SLOWEST_PACE))
+
+
 def _source_rows(library: Library, shape: Shape) -> tuple[Catalog, Ints]:
     """The likeliest to be wanted first."""
     source = shape.source
@@ -152,12 +207,13 @@ def _source_rows(library: Library, shape: Shape) -> tuple[Catalog, Ints]:
         usable = catalog.suggestable & library.scope(catalog, source.search)
         if source.shelf:
             usable &= catalog.mask(song.id for song in Shelves(library).songs_on(source.shelf, suggested=True))
-        rows = np.flatnonzero(usable)
+        rows = np.flatnonzero(_wished(library, catalog, shape, usable))
         return catalog, rows[np.argsort(stable_random(catalog.ids[rows], library.random_seed))]
     picker = Station.open(library, source.station).lasting_picker()
     catalog = picker.catalog
     usable = catalog.suggestable & picker.scope & library.scope(catalog, source.search)
-    rows = np.flatnonzero(usable & ~catalog.copies(picker.taste.disliked_ids))
+    usable &= ~catalog.copies(picker.taste.disliked_ids)
+    rows = np.flatnonzero(_wished(library, catalog, shape, usable, picker.wishes))
     places = 60 * shape.minutes / max(1.0, float(np.median(catalog.durations[rows]))) if len(rows) else 0
     share = _STATION_SHARE if picker.taste.trained else 1
     return catalog, rows[
@@ -167,7 +223,7 @@ def _source_rows(library: Library, shape: Shape) -> tuple[Catalog, Ints]:
 
 def levels_of(shape: Shape, songs: Sequence[Song]) -> Floats:
     """Where songs lie on the shape's scale. One that lacks the measure has NaN."""
-    values = [getattr(song, shape.measure) or np.nan for song in songs]
+    values = [_measure_of(shape, song) or np.nan for song in songs]
     steps = np.linspace(0, 1, len(shape.scale))
     scale = np.array(shape.scale)
     # Songs with one value lie in the middle of the steps that they fill.
@@ -190,7 +246,7 @@ def source_songs(library: Library, shape: Shape) -> tuple[Catalog, list[Song]]:
         raise InputError(
             library.why_unheard(shape.source.search) or "No song is left for this playlist. Try a wider search."
         )
-    if not (measured := [song for song in songs if getattr(song, shape.measure)]):
+    if not (measured := [song for song in songs if _measure_of(shape, song)]):
         cause = library.why_unheard("energy:1-") if shape.measure == "energy" else "None has a steady beat."
         raise InputError(f"The {shape.measure} of these songs is not known. {cause}".strip())
     return catalog, measured
@@ -201,11 +257,13 @@ def shaped_playlist(library: Library, shape: Shape, variation: int = 0) -> tuple
     if not 0 < shape.minutes <= LONGEST_MINUTES:
         raise InputError(f"A shaped playlist can be at most {LONGEST_MINUTES:,} minutes long.")
     catalog, songs = source_songs(library, shape)
-    values = [getattr(song, shape.measure) for song in songs]
+    values = [_measure_of(shape, song) or 0 for song in songs]
     shape = msgspec.structs.replace(shape, scale=tuple(np.quantile(values, np.linspace(0, 1, _SCALE_STEPS)).tolist()))
     reluctance = stable_random(np.array([song.id for song in songs]), variation)
     if shape.source.station:
         reluctance += np.linspace(0, 1, len(songs), dtype=np.float32)
+    if shape.measure == "pace":
+        reluctance += _CALM_COST * np.array([1 - (song.energy or 50) / 100 for song in songs], np.float32)
     pool = candidates(catalog, songs, levels_of(shape, songs), reluctance)
     seconds = min(60 * shape.minutes, _MOST_SONGS * float(np.median(pool.durations)))
     return shape, [songs[place] for place in follow_curve(pool, np.array(shape.curve, np.float32), seconds)]

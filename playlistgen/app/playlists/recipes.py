@@ -15,6 +15,7 @@ from playlistgen.learn.sampling import stable_random
 
 RANDOM = "random"
 MOST_POINTS = 50
+Measure = Literal["energy", "tempo", "pace"]  # a pace is a tempo, doubled or halved to one that can be run to
 _LEVEL = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -28,11 +29,12 @@ class LiveRule(Struct, frozen=True, tag="live"):
 
 
 class SongSource(Struct, frozen=True):
-    """The search alone, or the songs of a station or a shelf that match it."""
+    """All songs, or those of a station or a shelf, as far as they match the search and suit the wish."""
 
     search: str = ""
     station: str = ""
     shelf: str = ""
+    words: str = ""
 
 
 class Shape(Struct, frozen=True, tag="shape"):
@@ -40,7 +42,7 @@ class Shape(Struct, frozen=True, tag="shape"):
 
     curve: Annotated[tuple[_LEVEL, ...], Meta(min_length=2, max_length=MOST_POINTS)]
     minutes: Annotated[float, Meta(gt=0, le=1e6)]
-    measure: Literal["energy", "tempo"] = "energy"
+    measure: Measure = "energy"
     source: SongSource = SongSource()
     scale: tuple[float, ...] = ()  # the measure at even steps from level 0 to level 1, once songs are chosen
 
@@ -59,6 +61,11 @@ CURVES = {
     "Wind down": (0.65, 0.5, 0.38, 0.27, 0.17, 0.08, 0.0),
     "Party": (0.35, 0.55, 0.7, 0.8, 0.9, 1.0, 0.85),
 }
+
+
+def usual_measure(library: Library, curve: tuple[float, ...]) -> Measure:
+    """A run follows the beat, if any song has one."""
+    return "pace" if curve == CURVES["Run"] and library.catalog().table["tempo"].any() else "energy"
 
 
 def curve_from(text: str) -> tuple[float, ...]:

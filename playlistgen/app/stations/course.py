@@ -22,6 +22,7 @@ class Steer(StrEnum):
     LIVELIER = "livelier"
     DIFFERENT = "different"
     STAY = "stay"
+    WISH = "wish"
 
     @property
     def direction(self) -> int:
@@ -37,6 +38,7 @@ class Nudge:
     at: float
     song_ids: list[int] = field(default_factory=list)  # to stay with, or to turn or step from
     energy: int = 0  # to reach
+    words: str = ""  # of a wish
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Course:
     energy: Nudge | None = None
     stay: Nudge | None = None
     turns: tuple[Nudge, ...] = ()  # to something different
+    wishes: tuple[Nudge, ...] = ()
 
     @classmethod
     def of(cls, nudges: Sequence[Nudge], skipped_ids: Set[int]) -> "Course":
@@ -54,6 +57,8 @@ class Course:
         for nudge in nudges:
             if nudge.steer is Steer.STAY:
                 course = replace(course, stay=None if skipped_ids & set(nudge.song_ids) else nudge, energy=None)
+            elif nudge.steer is Steer.WISH:
+                course = replace(course, stay=None, wishes=(*course.wishes, nudge))
             elif nudge.steer is Steer.DIFFERENT:
                 course = replace(course, stay=None, turns=(*course.turns, nudge))
             else:
@@ -63,7 +68,7 @@ class Course:
     @property
     def steers(self) -> frozenset[Steer]:
         """Those that are in force."""
-        nudges = [self.stay] if self.stay else [self.energy, *self.turns]
+        nudges = [self.stay] if self.stay else [self.energy, *self.turns, *self.wishes]
         return frozenset(nudge.steer for nudge in nudges if nudge)
 
     @property

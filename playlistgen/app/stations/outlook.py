@@ -23,6 +23,7 @@ class Outlook:
     aim: str
     little_left: bool
     steers: frozenset[Steer]  # in force
+    wishes: tuple[str, ...] = ()  # of this sitting
 
 
 def _in_common(songs: Sequence[Song]) -> str:
@@ -38,6 +39,8 @@ def _aim(library: Library, picker: Picker, songs: Sequence[Song]) -> str:
     sound = _in_common(songs[:_SONGS_DESCRIBED])
     if asked := " and ".join(word for steer, word in _ASKED_FOR.items() if steer in course.steers):
         return f"Going for something {asked}: {sound}" if sound else f"Going for something {asked}"
+    if picker.wishes:
+        return f"Going for: {', '.join(each.wish.text for each in picker.wishes)}"
     if taste.searching:
         return "Trying different corners, to find what you want now"
     if not len(taste.examples.accepted):
@@ -56,4 +59,6 @@ def outlook_of(library: Library, picker: Picker, count: int, avoid_ids: Sequence
     reasons = {pick.song_id: reason_for(library, picker, pick) for pick in picker.picks(count, avoid_ids)}
     songs = library.songs_by_id(reasons)
     aim = _aim(library, picker, songs) if songs else ""
-    return Outlook([(song, reasons[song.id]) for song in songs], aim, picker.little_left, picker.course.steers)
+    picks = [(song, reasons[song.id]) for song in songs]
+    wishes = tuple(nudge.words for nudge in picker.course.wishes)
+    return Outlook(picks, aim, picker.little_left, picker.course.steers, wishes)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from playlistgen.app.library.record import Record
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.sittings import HEARD_READ
 from playlistgen.app.stations.taste import Taste
+from playlistgen.app.wishes.answer import Answer
 from playlistgen.domain import Floats, Ints, Mask, Status
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.stations.parameters import Parameters
@@ -25,6 +26,7 @@ _LITTLE = 4
 _FEWEST_KNOWN = 10
 _USUAL_SONGS = 50  # a song's sound counts by how it compares with so many of the latest
 _MOST_FAVOURITES = 300
+_WISH_WEIGHT = 0.4  # in the SVM's units
 _GOOD_SONGS = 20  # a song fits if it has two thirds of their lead over a middling one
 
 
@@ -47,6 +49,8 @@ class Picker:
     turn: int = 0  # how many songs the station has ever played
     adventure: float = 0.0
     course: Course = field(default_factory=Course)
+    wishes: Sequence[Answer] = ()  # the lasting one first
+    fewest_wished: int = 1  # songs that each wish leaves, even if fewer fit
 
     @property
     def catalog(self) -> Catalog:
@@ -71,7 +75,7 @@ class Picker:
     @cached_property
     def _trust(self) -> float:
         """In the sound. A station that was asked for one keeps to it, whatever else the listener would sit through."""
-        return 1.0 if self.seed_ids or not self.taste.trained else self.record.trust
+        return 1.0 if self.seed_ids or self.wishes or not self.taste.trained else self.record.trust
 
     @cached_property
     def _middling(self) -> float:
@@ -117,7 +121,10 @@ class Picker:
 
     @cached_property
     def _on_course(self) -> Mask:
-        return self.course.narrowed(self.catalog, self.taste.metric, self._ready & self._allowed, self._unheard)
+        songs = self._ready & self._allowed
+        for wish in self.wishes:
+            songs = wish.narrowed(songs, self._unheard, self.fewest_wished)
+        return self.course.narrowed(self.catalog, self.taste.metric, songs, self._unheard)
 
     @cached_property
     def _liked(self) -> Mask:
@@ -144,6 +151,8 @@ class Picker:
 
     def picks(self, count: int, avoid_ids: Sequence[int] = ()) -> list[Pick]:
         """`avoid_ids` are passed over as well while there is anything else to play."""
+        if self.wishes and self.fewest_wished < count + len(avoid_ids):
+            return replace(self, fewest_wished=count + len(avoid_ids)).picks(count, avoid_ids)
         catalog = self.catalog
         allowed = self._allowed
         for wanted in (allowed & ~catalog.copies(avoid_ids), allowed):
@@ -199,6 +208,7 @@ class Picker:
         # The log odds, in the SVM's units. Songs that do not fit can only lose by their record.
         merit = self.record.merit / np.float32(parameters.sound_weight)
         scores = self._trust * taste.scores - fatigue + np.where(fitting, merit, np.minimum(merit, 0))
+        scores += _WISH_WEIGHT * sum(wish.closeness for wish in self.wishes)
         share = self.record.favourite_share * (1 - self.adventure) / (1 - USUAL_ADVENTURE)
         # What the listener has been playing comes in the turns for favourites, and so leaves the others free.
         lately = catalog.copies(self.record.lately_played_ids) & bool(share)

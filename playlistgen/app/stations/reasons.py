@@ -81,6 +81,12 @@ def reason_for(library: Library, picker: Picker, pick: Pick) -> str:
         return "Close to where you chose to stay"
     if remembered := _remembered(library, picker, pick):
         return remembered
+    if picker.wishes and pick.turn is Turn.NEW:
+        answer = picker.wishes[-1]
+        if not answer.fits[picker.catalog.rows([pick.song_id])].all():
+            return f"Among the nearest left to “{answer.wish.text}”"
+        if pick.song_id in picker.catalog.ids[taste.examples.accepted]:
+            return f"One of the best for “{answer.wish.text}”"
     if pick.turn is Turn.RETURN:
         return "Another corner of what you like" if taste.searching else "You have liked this before"
     if taste.searching:

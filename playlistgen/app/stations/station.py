@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.library.names import clean_name, unused_name
+from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
 from playlistgen.app.stations.guests import guests_present, set_guests
@@ -17,6 +17,8 @@ from playlistgen.app.stations.outlook import Outlook, outlook_of
 from playlistgen.app.stations.picker import USUAL_ADVENTURE, Picker
 from playlistgen.app.stations.sittings import present_sitting
 from playlistgen.app.stations.training import Learner, learn_lasting_taste, learn_taste
+from playlistgen.app.wishes.answer import Answer, answer_wish, ask
+from playlistgen.app.wishes.wish import Meaning, understand
 from playlistgen.domain import (
     CLOCK_TOLERANCE_SECONDS,
     Ending,
@@ -33,11 +35,15 @@ from playlistgen.domain import (
     Song,
     Status,
     Verdict,
+    fold,
     is_unicode,
+    one_line,
 )
+from playlistgen.learn.sampling import smallest
 from playlistgen.store import MY_MIX_ID
 
 MOST_SEEDS = 500
+_BEST_FITS = 5
 _RUN_BREAK_SECONDS = 1800
 _OFFERED_NEXT = 3  # a song from further down Up next was the listener's own choice
 
@@ -48,6 +54,7 @@ class StationOptions:
     learning: str = Learning.EVERYTHING.value
     search: str = ""  # only songs that match are played
     own_weights: FacetWeights | None = None  # None follows the personal similarity
+    words: str = ""  # a wish that it keeps to
 
 
 class Station:
@@ -85,6 +92,19 @@ class Station:
     def start_from_many(cls, library: Library, song_ids: Sequence[int], name: str = "") -> "Station":
         """Like `start_from`, with an even spread of those of the songs that can be seeds."""
         return cls.start_from(library, usable_seeds(library, song_ids), name)
+
+    @classmethod
+    def start_from_words(cls, library: Library, words: str) -> "Station":
+        """The station with that wish, or a new one that is named after it."""
+        wish = station_wish(library, words)
+        for station in cls.all(library)[1:]:
+            if fold(station.options.words) == fold(wish):
+                return station
+        name = one_line(words).replace('"', "")[:LONGEST_NAME]
+        with library.batch():
+            station = cls.create(library, unused_name(name[:1].upper() + name[1:], library.store.stations.named))
+            station.configure(words=wish)
+        return station
 
     @classmethod
     def my_mix(cls, library: Library) -> "Station":
@@ -155,6 +175,8 @@ class Station:
             raise InputError("The search holds bytes that are not valid Unicode text. Type it in UTF-8.")
         if "search" in changes:
             self._store.finder.matching(options.search)  # refuses a search that cannot be read
+        if changes.get("words"):
+            options = replace(options, words=station_wish(self.library, options.words))
         self._store.stations.change_options(self.id, {name: asdict(options)[name] for name in changes})
 
     def keep_own_weights(self, keep: bool) -> None:
@@ -286,7 +308,8 @@ class Station:
 
     def lasting_picker(self) -> Picker:
         """For all of the listener's moods, however this sitting is going."""
-        return replace(self.picker(learn=learn_lasting_taste), course=Course())
+        picker = self.picker(learn=learn_lasting_taste)
+        return replace(picker, course=Course(), wishes=picker.wishes[: bool(self.options.words)])
 
     def picker(
         self, supposing: Listen | None = None, lead_in: Sequence[int] = (), learn: Learner = learn_taste
@@ -309,9 +332,12 @@ class Station:
         lead_in = [id_ for id_ in lead_in if id_ in in_sitting and id_ not in skipped]
         seeds = self._store.stations.seeds(self.id)
         leanings = library.opinions.leanings() if self.built_in else {}
-        evidence = Evidence(seeds, verdicts, listens, sitting.began, lead_in, course, leanings)
         catalog = library.catalog()
         options = self.options
+        asked = [(options.words, list(seeds))] * bool(options.words) + [(n.words, n.song_ids) for n in course.wishes]
+        wishes = [answer_wish(library, catalog, understand(library, words), anchor) for words, anchor in asked]
+        examples = _best_fits(wishes[0], listens) if options.words else {}
+        evidence = Evidence(examples | seeds, verdicts, listens, sitting.began, lead_in, course, leanings)
         metric = library.own_metrics.metric(catalog, options.own_weights)
         random_seed = library.random_seed + self.id
         return Picker(
@@ -326,7 +352,26 @@ class Station:
             turn=self._store.stations.turn(self.id),
             adventure=options.adventure,
             course=course,
+            wishes=wishes,
         )
+
+
+def _best_fits(wish: Answer, listens: Sequence[Listen]) -> dict[int, float]:
+    """They teach the SVM as seeds do, but are played, and follow the library as it grows."""
+    if not wish.scores.any():
+        return {}
+    catalog = wish.catalog
+    skipped = catalog.copies(listen.song_id for listen in listens if listen.label is Label.SKIPPED)
+    rows = np.flatnonzero(catalog.teachable & wish.allowed & ~skipped)
+    return dict.fromkeys(catalog.ids[rows[smallest(-wish.scores[rows], _BEST_FITS)]].tolist(), 0.0)
+
+
+def station_wish(library: Library, words: str) -> str:
+    """A bare name means songs like it, or a station would soon run out."""
+    wish = ask(library, words).wish
+    is_name = wish.is_text and ":" not in words and '"' not in words
+    alike = f"like {one_line(words)}"
+    return alike if is_name and understand(library, alike).having(Meaning.LIKE) else one_line(words)
 
 
 def _since(listens: Sequence[Listen], began: float) -> list[Listen]:

@@ -9,7 +9,8 @@ from playlistgen.app.stations.course import Nudge, Steer
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.sittings import present_sitting, save_nudges
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import InputError, Song, Status
+from playlistgen.app.wishes.answer import ask
+from playlistgen.domain import InputError, Song, Status, one_line
 
 _ENERGY_STEP = 15
 _SONGS_AHEAD = 3  # of Up next, which stand for where the station was going
@@ -63,6 +64,23 @@ def steer_station(station: Station, steer: Steer, playing: Song | None = None) -
         else:
             nudges.append(_new_nudge(station, picker, steer, heard_ids))
         save_nudges(station.library.store, station.id, nudges[-_MOST_NUDGES:])
+
+
+def wish_for_this_sitting(station: Station, words: str, playing: Song | None = None) -> str:
+    """Such as "more piano". Returns what the listener should be told of it, if anything."""
+    library = station.library
+    anchor = [playing.id] if playing else station.recent_ids(1)
+    answer = ask(library, words, anchor)
+    with library.store.transaction():
+        nudges = [*_nudges(station), Nudge(Steer.WISH, library.now(), anchor, words=one_line(words))]
+        save_nudges(library.store, station.id, nudges[-_MOST_NUDGES:])
+    return answer.remark
+
+
+def drop_wish(station: Station, words: str) -> None:
+    """Of this sitting."""
+    with station.library.store.transaction():
+        save_nudges(station.library.store, station.id, [each for each in _nudges(station) if each.words != words])
 
 
 def take_back_steering(station: Station, everything: bool = False) -> None:

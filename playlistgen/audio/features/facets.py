@@ -28,6 +28,15 @@ STYLE = FeatureSource(
         Facet("Voice", 3, "a woman, a man, or no singer", usual=0.75),
     ),
 )
+# In the order of the model's outputs.
+_TAG_NAMES = (
+    "rock,pop,alternative,indie,electronic,female vocalists,dance,00s,alternative rock,jazz,beautiful,metal,chillout,"
+    "male vocalists,classic rock,soul,indie rock,mellow,electronica,80s,folk,90s,chill,instrumental,punk,oldies,blues,"
+    "hard rock,ambient,acoustic,experimental,female vocalist,guitar,hip-hop,70s,party,country,easy listening,sexy,"
+    "catchy,funk,electro,heavy metal,progressive rock,60s,rnb,indie pop,sad,house,happy"
+)
+TAGS = _TAG_NAMES.split(",")
+
 # A source for each tag, because a song can lack any one of them.
 ARTIST = FeatureSource("artist", 1, (Facet("Artist", 32, "the artist tag", usual=0.3, from_tags=True),))
 GENRE = FeatureSource("genre", 1, (Facet("Genre", 24, "the genre tag", usual=0.3, from_tags=True),))

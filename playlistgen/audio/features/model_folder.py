@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+from functools import cache
 from pathlib import Path
 
-from playlistgen.domain import ModelError, shown_path
+import numpy as np
+
+from playlistgen.domain import Floats, ModelError, shown_path
 
 BUILT_IN_MODEL = Path(__file__).parents[2] / "model"
 _NAME = "MSD_musicnn"
@@ -43,6 +46,15 @@ def read_model(folder: Path) -> bytes:
     if hashlib.sha256(model).hexdigest() != checksum:
         raise model_error(folder, "is damaged: model.onnx does not match its checksum")
     return model
+
+
+@cache
+def tag_layer() -> Floats:
+    """(201, 50): `embedding @ layer[:-1] - layer[-1]` is by how much each tag's logit exceeds its usual one."""
+    try:
+        return np.asarray(np.load(BUILT_IN_MODEL / "tags.npy"), np.float32)
+    except (OSError, ValueError, EOFError) as error:
+        raise ModelError("Words for the sound need the built-in model, which is damaged. Install again.") from error
 
 
 def model_problem(folder: Path) -> str:

@@ -10,17 +10,10 @@ from itertools import chain
 import numpy as np
 from scipy.special import expit
 
+from playlistgen.audio.features.facets import TAGS
 from playlistgen.audio.features.tagger import Tagger, Tagging, mel_patch
 from playlistgen.domain import Floats
 
-# In the order of the model's outputs.
-_TAG_NAMES = (
-    "rock,pop,alternative,indie,electronic,female vocalists,dance,00s,alternative rock,jazz,beautiful,metal,chillout,"
-    "male vocalists,classic rock,soul,indie rock,mellow,electronica,80s,folk,90s,chill,instrumental,punk,oldies,blues,"
-    "hard rock,ambient,acoustic,experimental,female vocalist,guitar,hip-hop,70s,party,country,easy listening,sexy,"
-    "catchy,funk,electro,heavy metal,progressive rock,60s,rnb,indie pop,sad,house,happy"
-)
-TAGS = _TAG_NAMES.split(",")
 _MOOD_TAGS = ("happy", "sad", "beautiful", "sexy", "catchy", "chill")
 _VOICE_TAGS = ("instrumental", "female vocalists", "male vocalists")
 

@@ -22,7 +22,7 @@ class Tagging(NamedTuple):
     """A row for each patch."""
 
     embeddings: Floats  # (patches, 200)
-    logits: Floats  # (patches, 50), for `style.TAGS`
+    logits: Floats  # (patches, 50), for `facets.TAGS`
 
 
 def mel_patch(samples: Floats) -> Floats:

@@ -19,6 +19,7 @@ class View(QWidget):
     """Refreshes when one of its `topics` changes, or when it is next shown if it is hidden."""
 
     topics: ClassVar[set[Topic]] = set()
+    has_search: ClassVar = False  # or Ctrl+F goes to the library's
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()

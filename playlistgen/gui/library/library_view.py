@@ -1,5 +1,6 @@
 """The library: songs, albums, artists, composers, genres or folders, under one search."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -7,18 +8,21 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library.browsing import ALBUM_ORDERS, Grouping, list_albums, list_groups
+from playlistgen.app.library.browsing import ALBUM_ORDERS, Grouping, Search, list_albums, list_groups
 from playlistgen.app.library.song_order import SongQuery
-from playlistgen.domain import COLUMN_FIELDS, Topic, counted
+from playlistgen.app.wishes.answer import Found, songs_for
+from playlistgen.app.wishes.wish import understand
+from playlistgen.domain import COLUMN_FIELDS, SongGroup, Topic, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.library.groups import Groups
 from playlistgen.gui.songs.song_model import COLUMNS
 from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.songs.wishing import Chips, WishBox
 from playlistgen.gui.widgets.buttons import button, menu_button
 from playlistgen.gui.widgets.inputs import SearchBox
-from playlistgen.gui.widgets.layout import Line, column, label, row
+from playlistgen.gui.widgets.layout import Line, column, label, row, tip
 
 _SCAN_PAUSE_MS = 3000
 _GROUPINGS: dict[str, Grouping] = {
@@ -31,10 +35,13 @@ _GROUPINGS: dict[str, Grouping] = {
 
 class LibraryView(View):
     topics: ClassVar = {Topic.REMOVALS, Topic.INDEX}
+    has_search = True
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.search = SearchBox("Search", self._on_search, wait_ms=0)
+        self.search = SearchBox("Search, or ask: calm jazz", self._on_search, wait_ms=0)
+        self.search.setToolTip(tip(WishBox.HELP))
+        self.chips = Chips(self.search)
         self.search.escape_clears = True
         self.search.down_pressed.connect(lambda: self._lister().go_to_first())
         self._best_first = False  # from typing a search until a heading is clicked
@@ -65,7 +72,7 @@ class LibraryView(View):
         self._columns = menu_button("Choose columns", self._fill_column_menu, "view-column-outline")
         heading = row(label("Library", "title"), 8, (self._count, 1), self.search)
         tabs = row(*self._tabs.values(), None, self.album_order, self._columns, gap=4)
-        self.setLayout(column(heading, tabs, self._stack, gap=10, margins=MARGINS))
+        self.setLayout(column(heading, self.chips, tabs, (self._stack, 1), gap=10, margins=MARGINS))
         # A scan changes the songs every moment.
         self._scan_pause = QTimer(self, singleShot=True)
         self._scan_pause.timeout.connect(self.invalidate)
@@ -124,46 +131,73 @@ class LibraryView(View):
         if isinstance(table := self._lister(), SongTable):
             table.fill_column_menu(menu)
 
+    def _understood(self, text: str) -> Found:
+        """In the background. The songs of a plain search are left to the index, which finds them in order."""
+        wish = understand(self.hub.library, text)
+        return Found(wish, []) if wish.is_text else songs_for(self.hub.library, wish)
+
     def refresh(self, keep_place: bool = True) -> None:
         library = self.hub.library
         text = self.search.text()
         if self._way == "Songs":
             self._find_songs(keep_place)
             return
-        find = partial(list_albums, library, text, self.album_order.currentData())
-        if grouping := _GROUPINGS.get(self._way):
-            find = partial(list_groups, library, grouping, text)
+        order = self.album_order.currentData()
+        grouping = _GROUPINGS.get(self._way)
+
+        def find() -> tuple[Found, list[SongGroup]]:
+            found = self._understood(text)
+            search: Search = found.wish.search if found.wish.is_text else found.song_ids
+            if grouping:
+                return found, list_groups(library, grouping, search, settled=False)
+            return found, list_albums(library, search, order, settled=False)
+
+        def show(answer: tuple[Found, list[SongGroup]]) -> None:
+            self.chips.show_found(answer[0])
+            self._show(answer[1])
+
         self.hub.indexer.do_first("albums", grouping or "albums")
-        self.hub.background.run("read", partial(find, settled=False), self._show, key=self, on_error=self._refuse)
+        self.hub.background.run("read", find, show, key=self, on_error=self._refuse)
 
     def _find_songs(self, keep_place: bool) -> None:
         """Of a new search with very many matches, the first are shown while the rest are found."""
         hub = self.hub
+        order = hub.library.order
+        text = self.search.text()
         header = self.table.horizontalHeader()
         field = COLUMN_FIELDS[COLUMNS[header.sortIndicatorSection()].key]
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        query = SongQuery(
-            self.search.text(),
-            COLUMN_FIELDS["artist"] if self._best_first else field,
-            descending and not self._best_first,
-            self._best_first,
+        query = (
+            SongQuery("", COLUMN_FIELDS["artist"], False, True)
+            if self._best_first
+            else SongQuery("", field, descending)
         )
-        find_all = partial(hub.library.order.find, query, settled=False)
         hub.indexer.do_first("albums", "album order", "by artist", f"by {field.name}")
 
-        def find() -> tuple[list[int], bool]:
-            beginning = [] if keep_place else hub.library.order.beginning(query)
-            return (beginning, False) if beginning else (find_all(), True)
+        def find_all(search: str) -> list[int]:
+            return order.find(replace(query, search=search), settled=False)
 
-        def show(found: tuple[list[int], bool]) -> None:
-            song_ids, is_whole = found
-            self._show(song_ids, keep_place=keep_place, is_whole=is_whole)
+        def find() -> tuple[Found, bool]:
+            found = self._understood(text)
+            if found.wish.is_text:
+                beginning = [] if keep_place else order.beginning(replace(query, search=found.wish.search))
+                return found._replace(song_ids=beginning or find_all(found.wish.search)), not beginning
+            if query.best_first:
+                return found, True
+            return found._replace(song_ids=list(filter(set(found.song_ids).__contains__, find_all("")))), True
+
+        def show(answer: tuple[Found, bool]) -> None:
+            found, is_whole = answer
+            self.chips.show_found(found)
+            self._show(found.song_ids, keep_place=keep_place, is_whole=is_whole)
             if not is_whole:
-                hub.background.run("read on", find_all, self._show, key=self, on_error=self._refuse)
+                rest = partial(find_all, found.wish.search)
+                hub.background.run("read on", rest, self._show, key=self, on_error=self._refuse)
 
         hub.background.run("read", find, show, key=self, on_error=self._refuse)
 
     def _refuse(self, message: str) -> None:
+        self.chips.hide()
         self._show([], message)
 
     def _show(self, found: Any, advice: str = "", keep_place: bool = True, is_whole: bool = True) -> None:

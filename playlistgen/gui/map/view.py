@@ -11,6 +11,7 @@ from playlistgen.app.groups.learning import Outcome
 from playlistgen.app.playlists.generate import playlist_from_cell
 from playlistgen.app.shelves.shelves import suggested_places
 from playlistgen.app.stations.station import Station
+from playlistgen.app.wishes.answer import Found
 from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import Carry, Journey, ShowShelf, View
@@ -22,8 +23,8 @@ from playlistgen.gui.map.panel import MapPanel
 from playlistgen.gui.map.scene import Scene
 from playlistgen.gui.playlists.generating import GenerateDialog
 from playlistgen.gui.shelves.actions import reject
+from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _TRAIL = 7
@@ -37,6 +38,7 @@ _NO_PINS = (
 
 
 class MapView(View):
+    has_search = True
     topics: ClassVar = {Topic.MAP, Topic.SHELVES, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
 
     def __init__(self, hub: Hub) -> None:
@@ -55,7 +57,7 @@ class MapView(View):
         self.next_button.setCheckable(True)
         self._matches: list[int] = []
         self._to_file: list[int] = []
-        self.search = SearchBox("Find on the map", self._find)
+        self.search = WishBox(hub, "Find on the map", self._on_found)
         self.search.setMaximumWidth(240)
         self.colours = QComboBox()
         self.colours.setAccessibleName("Colour the cells by")
@@ -78,7 +80,7 @@ class MapView(View):
             gap=0,
         )
         body = row((column((self.canvas, 1), zoom, gap=0), 1), self.panel, gap=14)
-        self.setLayout(column(6, tools, (body, 1), gap=10, margins=(22, 12)))
+        self.setLayout(column(6, tools, self.search.chips, (body, 1), gap=10, margins=(22, 12)))
         self.canvas.selected.connect(self._on_selected)
         self.canvas.cell_activated.connect(self.panel.play)
         self.canvas.rename_asked.connect(lambda label: self.gestures.rename(label.region, label.shelf))
@@ -288,16 +290,9 @@ class MapView(View):
         self._marks.trail = heard[::-1] if state.playing else ()
         self.canvas.update()
 
-    def _find(self) -> None:
-        text = self.search.text()
+    def _on_found(self, found: Found) -> None:
         self._deselect()
-
-        def refuse(message: str) -> None:
-            self._show_matches([])
-            self.panel.list.advice = message
-
-        find = partial(self.hub.library.song_ids, text) if text.strip() else list
-        self.hub.background.run("read", find, self._show_matches, key=self.search, on_error=refuse)
+        self._show_matches(found.song_ids)
 
     def _show_matches(self, song_ids: list[int]) -> None:
         self._matches = song_ids

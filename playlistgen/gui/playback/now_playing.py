@@ -19,7 +19,7 @@ from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import Cover, Row, RowAction
 from playlistgen.gui.stations.actions import count_matches, rest_playing_song
 from playlistgen.gui.stations.history import History
-from playlistgen.gui.stations.steering_bar import StationControls, SteeringBar
+from playlistgen.gui.stations.steering_bar import SteeringBar
 from playlistgen.gui.widgets.buttons import button, menu_button
 from playlistgen.gui.widgets.layout import Line, LinkLabel, column, label, panel, row, tip
 from playlistgen.gui.widgets.stars import Stars
@@ -118,7 +118,6 @@ class NowPlaying(View):
         self._song_buttons = panel(
             row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu), self.stars)
         )
-        self.controls = StationControls(hub)
         self.steering = SteeringBar(hub)
         self.up_next = UpNext(hub)
         self.history = History(hub)
@@ -146,7 +145,7 @@ class NowPlaying(View):
         self._on_lyrics(False)
         heard = column(row(7, self._side_title, 4, (self._teaches, 1), self._turn), (self._sides, 1))
         self._layout = column(
-            row(self._cover, (words, 1), gap=26), self.steering, row(self.controls, None),
+            row(self._cover, (words, 1), gap=26), self.steering,
             (row((coming, 6), (heard, 5), gap=20), 1),
             gap=16, margins=MARGINS,
         )  # fmt: skip
@@ -193,7 +192,6 @@ class NowPlaying(View):
         if station.exists:
             self._teaches.setText(f"what {station.name} has learned")
             self.steering.refresh()
-            self.controls.show_station(station)
             self.history.show_station(station)
 
     def _on_lyrics(self, found: bool) -> None:
@@ -211,11 +209,9 @@ class NowPlaying(View):
         self._on_lyrics(self._has_lyrics)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The station's own page has its controls too."""
         side = 104 if self.is_cramped else 184
         if side != self._cover.width():
             self._cover.setFixedSize(side, side)
-            self.controls.setVisible(not self.is_cramped)
             self._layout.setSpacing(8 if self.is_cramped else 16)
             self._layout.setContentsMargins(MARGINS[0], 10 if self.is_cramped else MARGINS[1], MARGINS[0], 4)
             self.invalidate()

@@ -1,17 +1,19 @@
 """Asking how long a generated playlist should be, and what it may draw on."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QSpinBox, QWidget
 
 from playlistgen.app.library.names import LONGEST_NAME
 from playlistgen.app.playlists.generate import DEFAULT_COUNT, MOST_SONGS, Length
+from playlistgen.app.wishes.answer import Found
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import Form, column, label, row
 
 
@@ -46,32 +48,52 @@ class LengthChoice(QWidget):
         return Length(minutes=self.amount.value()) if self.unit.currentIndex() else Length(self.amount.value())
 
 
-class GenerateDialog(QDialog):
-    """`make` is given a length and a search."""
+class Maker(Protocol):
+    def __call__(self, length: Length, *, words: str) -> list[Song]: ...
 
-    def __init__(self, parent: QWidget, hub: Hub, name: str, make: Callable[[Length, str], list[Song]]) -> None:
+
+class GenerateDialog(QDialog):
+    def __init__(self, parent: QWidget, hub: Hub, name: str, make: Maker) -> None:
         super().__init__(parent)
         self.setWindowTitle("Make a playlist")
         self._hub = hub
         self._make = make
         self.name = QLineEdit(name, maxLength=LONGEST_NAME)
         self.length = LengthChoice()
-        self.search = SearchBox("Any song, or e.g. mood:calm year:1960-1969", lambda: None)
+        self.search = WishBox(hub, "Any, or e.g. calm jazz, no vocals", self._on_found)
         self.trouble = label(kind="bad", wrap=True)
         form = Form()
-        for text, field in (("Name", self.name), ("Length", self.length), ("Only", self.search)):
+        for text, field in (("Name", self.name), ("Length", self.length), ("Songs", self.search)):
             form.addRow(text, field)
         self._go = button("Make playlist", self._generate, kind="primary")
         self._go.setDefault(True)
-        self.setLayout(column(form, self.trouble, row(None, button("Cancel", self.reject), self._go), margins=(20, 20)))
+        self.setLayout(
+            column(
+                form,
+                self.search.chips,
+                self.trouble,
+                None,
+                row(None, button("Cancel", self.reject), self._go),
+                margins=(20, 20),
+            )
+        )
         self.setMinimumWidth(460)
+        if not name:
+            self.search.setFocus()
+
+    def _on_found(self, found: Found) -> None:
+        wish = found.wish
+        if wish.minutes or wish.songs:
+            self.length.unit.setCurrentIndex(bool(wish.minutes))
+            self.length.amount.setValue(round(wish.minutes or wish.songs))
 
     def _generate(self) -> None:
         length = self.length.value
-        search = self.search.text()
+        words = self.search.text()
 
         def made(songs: list[Song]) -> None:
-            save_playlist(self._hub, self.name.text(), [song.id for song in songs], show=True)
+            name = self.name.text().strip() or words.strip().capitalize()[:LONGEST_NAME] or "From My mix"
+            save_playlist(self._hub, name, [song.id for song in songs], show=True)
             self.accept()
 
         def refuse(message: str) -> None:
@@ -79,7 +101,7 @@ class GenerateDialog(QDialog):
             self._go.setEnabled(True)
 
         self._go.setEnabled(False)
-        self._hub.background.run("think", lambda: self._make(length, search), made, key=self, on_error=refuse)
+        self._hub.background.run("think", lambda: self._make(length, words=words), made, key=self, on_error=refuse)
 
     def done(self, result: int) -> None:
         self._hub.background.drop(self)

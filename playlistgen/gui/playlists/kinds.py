@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from playlistgen.app.library.names import LONGEST_NAME
-from playlistgen.app.playlists.generate import playlist_from_station
+from playlistgen.app.playlists.generate import Length, playlist_from_station, playlist_from_words
 from playlistgen.app.stations.station import Station
+from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.playlists.generating import GenerateDialog
@@ -26,7 +27,7 @@ class NewPlaylistDialog(QDialog):
         form.addRow("Name", self.name)
         kinds = column()
         for text, icon, about, action in (
-            ("Generate…", "auto-fix", "Songs to your taste, for as long as you say", self._generate),
+            ("Generate…", "auto-fix", "Say what you want in words, or leave it to your taste", self._generate),
             (
                 "With a shape…",
                 "chart-bell-curve",
@@ -61,5 +62,10 @@ class NewPlaylistDialog(QDialog):
 
     def _generate(self) -> None:
         hub = self._hub
-        make = partial(playlist_from_station, Station.my_mix(hub.library))
-        GenerateDialog(hub.window, hub, self._typed or "From My mix", make).open()
+
+        def make(length: Length, words: str) -> list[Song]:
+            if words.strip():
+                return playlist_from_words(hub.library, words, length)
+            return playlist_from_station(Station.my_mix(hub.library), length)
+
+        GenerateDialog(hub.window, hub, self._typed, make).open()

@@ -6,20 +6,22 @@ from itertools import accumulate
 
 import msgspec
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QComboBox, QDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QSpinBox, QWidget
 
 from playlistgen.app.playlists.generate import LONGEST_MINUTES, levels_of, shaped_playlist
 from playlistgen.app.playlists.playlist import Playlist
-from playlistgen.app.playlists.recipes import CURVES, Shape, SongSource
+from playlistgen.app.playlists.recipes import CURVES, Measure, Shape, SongSource, usual_measure
 from playlistgen.app.stations.station import Station
+from playlistgen.app.wishes.answer import Found
 from playlistgen.domain import Song, clock_time, counted, long_time
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
+from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import Form, column, label, row, tip
 
 _POINTS = 25
@@ -28,6 +30,7 @@ _REACH = 12
 _KEY_STEP = 0.1
 
 _USUAL_MINUTES = 45
+_MEASURES: dict[Measure, str] = {"energy": "Follow the energy", "pace": "Follow my steps", "tempo": "Follow the tempo"}
 
 
 class CurveView(QWidget):
@@ -63,7 +66,7 @@ class CurveView(QWidget):
             ends = list(accumulate(song.duration for song in songs))
             times = [(end - song.duration / 2) / max(ends[-1], 1) for end, song in zip(ends, songs, strict=True)]
             self._spots = list(zip(times, np.nan_to_num(levels_of(shape, songs)).tolist(), strict=True))
-            if shape.measure == "tempo":
+            if shape.measure != "energy":
                 self._ends = (f"{shape.scale[0]:.0f} bpm", f"{shape.scale[-1]:.0f} bpm")
         self.update()
 
@@ -178,7 +181,6 @@ class ShapeDialog(QDialog):
         self._made: tuple[Shape, list[Song]] | None = None
         self._variation = 0
         self.curve = CurveView(drawable=True)
-        self.curve.setMinimumHeight(140)
         self.curve.drawn.connect(lambda: self._choose(""))
         self.curve.show_curve(shape.curve)
         self._presets = {name: button(name, partial(self._choose, name)) for name in CURVES}
@@ -195,14 +197,19 @@ class ShapeDialog(QDialog):
                 f"Station: {each.station}" if each.station else f"Shelf: {each.shelf}" if each.shelf else "All my music"
             )
         self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        place = msgspec.structs.replace(source, search="")
+        place = msgspec.structs.replace(source, search="", words="")
         self.source.setCurrentIndex(self._sources.index(place) if place in self._sources else 0)
-        self.search = SearchBox("Only, e.g. genre:rock", self._generate, wait_ms=400)
-        self.search.show_text(source.search)
+        self.search = WishBox(hub, "Any, or e.g. 80s rock", self._on_found, wait_ms=400)
+        self.search.show_text(source.words or source.search)
+        self._exact = source.search  # a saved search keeps its meaning until it is changed
         self.minutes = QSpinBox(minimum=1, maximum=LONGEST_MINUTES, value=round(shape.minutes), suffix=" minutes")
         self.measure = QComboBox()
-        self.measure.addItems(["Follow the energy", "Follow the tempo"])
-        self.measure.setCurrentIndex(shape.measure == "tempo")
+        for measure, text in _MEASURES.items():
+            self.measure.addItem(text, measure)
+        self.measure.setCurrentIndex(self.measure.findData(shape.measure))
+        self.measure.setToolTip(tip("For steps, half and double time count as equal"))
+        self._measure_is_chosen = playlist is not None
+        self.measure.activated.connect(lambda: setattr(self, "_measure_is_chosen", True))
         for control, text in (
             (self.source, "Songs from"),
             (self.minutes, "Length"),
@@ -213,18 +220,23 @@ class ShapeDialog(QDialog):
             signal.connect(self._generate)
         form = Form()
         form.addRow("Songs from", row((self.source, 1), (self.search, 1)))
+        form.addRow("", self.search.chips)
         form.addRow("Length", row(self.minutes, self.measure, None))
         form.addRow("Shape", row(*self._presets.values(), label("or draw below", "dim"), None))
+        self.table = SongTable(hub, "Songs of the shape", ("title", "artist", "tempo", "duration"))
+        self.working = QProgressBar(maximum=0, textVisible=False)
+        self.working.setFixedWidth(60)
         self.outcome = label(kind="dim", wrap=True)
         self._save_button = button("Save playlist", self._save, kind="primary")
         buttons = row(
+            self.working,
             (self.outcome, 1),
             button("Other songs", self._vary, "refresh"),
             button("Cancel", self.reject),
             self._save_button,
         )
-        self.setLayout(column(form, (self.curve, 1), buttons, gap=12, margins=(20, 16)))
-        self.resize(680, 420)
+        self.setLayout(column(form, (self.curve, 2), (self.table, 3), buttons, gap=12, margins=(20, 16)))
+        self.resize(QSize(720, 640).boundedTo(hub.window.size()))
         if playlist:  # with the listener's swaps, until something is changed
             self._preset = ""
             self._show((shape, playlist.songs))
@@ -244,25 +256,44 @@ class ShapeDialog(QDialog):
         self._variation += 1
         self._generate()
 
+    def _on_found(self, found: Found) -> None:
+        if found.wish.minutes:
+            with QSignalBlocker(self.minutes):
+                self.minutes.setValue(round(found.wish.minutes))
+        self._generate()
+
     def _generate(self) -> None:
-        source = msgspec.structs.replace(self._sources[self.source.currentIndex()], search=self.search.text())
-        shape = Shape(
-            tuple(self.curve.curve), self.minutes.value(), "tempo" if self.measure.currentIndex() else "energy", source
-        )
+        library = self._hub.library
+        text = self.search.text()
+        only = {"search" if text == self._exact else "words": text}
+        source = msgspec.structs.replace(self._sources[self.source.currentIndex()], **only)
+        shape = Shape(tuple(self.curve.curve), self.minutes.value(), self.measure.currentData(), source)
+        preset = None if self._measure_is_chosen else CURVES.get(self._preset)
+        variation = self._variation
+
+        def make() -> tuple[Shape, list[Song]]:
+            measure = usual_measure(library, preset) if preset else shape.measure
+            return shaped_playlist(library, msgspec.structs.replace(shape, measure=measure), variation)
 
         def refuse(message: str) -> None:
+            self.working.hide()
             self.curve.show_songs(shape, [])
+            self.table.show_songs([])
             self.outcome.setText(message)
 
         self._save_button.setEnabled(False)
-        make = partial(shaped_playlist, self._hub.library, shape, self._variation)
+        self.working.show()
+        self.outcome.setText("Choosing songs…")
         self._hub.background.run("think", make, self._show, key=self, on_error=refuse)
 
     def _show(self, made: tuple[Shape, list[Song]]) -> None:
         shape, songs = self._made = made
         seconds = sum(song.duration for song in songs)
         short = ". There are no more" if seconds < 60 * (shape.minutes - 1) else ""
+        self.working.hide()
+        self.measure.setCurrentIndex(self.measure.findData(shape.measure))
         self.curve.show_songs(shape, songs)
+        self.table.show_songs([song.id for song in songs], keep_place=False)
         self.outcome.setText(f"{counted(len(songs), 'song')}, {clock_time(seconds)}{short}")
         self._save_button.setEnabled(True)
 

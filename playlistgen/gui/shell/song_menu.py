@@ -22,8 +22,8 @@ from playlistgen.gui.widgets.buttons import add_action
 
 
 def _make_playlist(hub: Hub, song_ids: Sequence[int], name: str) -> None:
-    def make(length: Length, search: str) -> list[Song]:
-        return playlist_from_seeds(hub.library, usable_seeds(hub.library, song_ids), length, search)
+    def make(length: Length, words: str) -> list[Song]:
+        return playlist_from_seeds(hub.library, usable_seeds(hub.library, song_ids), length, words=words)
 
     GenerateDialog(hub.window, hub, name, make).open()
 

@@ -222,7 +222,7 @@ class Window(QMainWindow):
             self.view.undo()
 
     def _search(self) -> None:
-        if not self.view.findChild(SearchBox):
+        if not self.view.has_search:
             self.hub.go("library")
         if box := self.view.findChild(SearchBox):
             box.setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from playlistgen.app.wishes.answer import Found
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import column, row
 
 
@@ -23,6 +23,8 @@ class _Choices(SongTable):
 
 
 class SongChooser(QDialog):
+    selects_first = True
+
     def __init__(
         self,
         parent: QWidget,
@@ -39,37 +41,30 @@ class SongChooser(QDialog):
         self._hub = hub
         self._then = then
         self._shown_for = ""
-        self.search = SearchBox("Search your songs", self._search)
-        self.search.returnPressed.connect(self._choose)
+        self.search = WishBox(hub, "Search your songs", self._show)
+        self.search.lists_all = True
+        self.search.returnPressed.connect(self.choose)
         self.table = _Choices(hub, "Songs to choose from", ("title", "artist", "album", "duration"))
         self.table.advice = "No song matches."
-        self.table.choose = self._choose
-        buttons = row(None, button("Cancel", self.reject), button(verb, self._choose, kind="primary"))
-        self.setLayout(column(self.search, self.table, buttons, gap=12, margins=(18, 18)))
+        self.table.choose = self.choose
+        self.search.down_pressed.connect(self.table.go_to_first)
+        buttons = row(None, button("Cancel", self.reject), button(verb, self.choose, kind="primary"))
+        self.setLayout(column(self.search, self.search.chips, (self.table, 1), buttons, gap=12, margins=(18, 18)))
         self.resize(720, 480)
         self.finished.connect(self.deleteLater)
         if like:
             self.table.show_column("folder", True)
             self.search.setText(" ".join(re.findall(r"\w+", like.title.lower())))
             self.search.selectAll()
-        self._search()
+        self.search.look()
 
-    def _search(self) -> None:
-        text = self.search.text()
-        self._hub.background.run(
-            "read",
-            lambda: self._hub.library.song_ids(text),
-            partial(self._show, text),
-            key=self,
-            on_error=lambda _: None,
-        )
+    def _show(self, found: Found) -> None:
+        self._shown_for = found.wish.text
+        ids = [id_ for id_ in found.song_ids if id_ != self._like.id] if self._like else found.song_ids
+        self.table.show_songs(ids, keep_place=False)
+        self.table.select_rows([0] if ids and self.selects_first and not self._like else [])
 
-    def _show(self, text: str, ids: list[int]) -> None:
-        self._shown_for = text
-        self.table.show_songs([id_ for id_ in ids if id_ != self._like.id] if self._like else ids, keep_place=False)
-        self.table.select_rows([0] if ids and not self._like else [])
-
-    def _choose(self) -> None:
+    def choose(self) -> None:
         # Enter right after typing must not take a song from the search before.
         if self._shown_for == self.search.text() and (ids := self.table.selected_ids()):
             self.accept()

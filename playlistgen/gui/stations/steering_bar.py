@@ -1,26 +1,31 @@
-"""What the playing station is going for, the buttons that steer it for this sitting, and its settings."""
+"""What the playing station is going for, the ways to steer it for this sitting, and its settings."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QWidget
 
 from playlistgen.app.stations.course import Steer
 from playlistgen.app.stations.guests import guests_present, set_guests
 from playlistgen.app.stations.station import Station
-from playlistgen.app.stations.steering import can_widen, steer_station, take_back_steering, widen
+from playlistgen.app.stations.steering import (
+    can_widen,
+    drop_wish,
+    steer_station,
+    take_back_steering,
+    widen,
+    wish_for_this_sitting,
+)
 from playlistgen.domain import Learning
 from playlistgen.gui.hub.hub import Hub
-from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.songs.wishing import Pills, WishBox, pill
+from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.inputs import Slider
-from playlistgen.gui.widgets.layout import Line, column, label, row, tip
+from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
 
 _BUTTONS = {
     Steer.CALMER: ("Calmer", "weather-night", "Calmer than this. Click again to go further"),
     Steer.LIVELIER: ("Livelier", "lightning-bolt-outline", "Livelier than this. Click again to go further"),
-    Steer.DIFFERENT: ("Something different", "compass-outline", "Turn to another corner of your music"),
-    Steer.STAY: ("Stay here", "anchor", "Keep close to this song. Click again to move on"),
 }
-_NOT_A_STATION = "Only a station can be steered. “More like this” starts one"
 
 _STEPS = 10
 _LEARNING = {
@@ -39,14 +44,17 @@ class SteeringBar(QFrame):
         self.buttons = {steer: self._steer_button(steer) for steer in _BUTTONS}
         self.take_back = button("Take back", self._take_back, "undo")
         self.take_back.setToolTip(tip("Undo the latest steering"))
-        self.guests = button("Guests", self._toggle_guests, "account-multiple-outline")
-        self.guests.setCheckable(True)
-        self.guests.setToolTip(tip("Play without learning, until there has been no music for two hours"))
+        self.words = WishBox(hub, "Or ask: more piano, no vocals", wait_ms=200)
+        self.words.returnPressed.connect(self._wish)
+        self.wishes = Pills()
+        self._wished: tuple[str, ...] = ()
         self.widen = button("Widen it", self._widen, "arrow-expand-horizontal")
+        more = menu_button("More ways to steer", self._fill_menu)
+        self._steering = panel(row(*self.buttons.values(), (self.words, 1), gap=6))
         self.setLayout(
             column(
-                row((self.aim, 1), self.widen, self.take_back, gap=6),
-                row(*self.buttons.values(), None, self.guests, gap=6),
+                row((self.aim, 1), self.widen, self.take_back, more, gap=6),
+                self._steering, self.words.chips, self.wishes,
                 gap=6, margins=(12, 10),
             )
         )  # fmt: skip
@@ -75,14 +83,17 @@ class SteeringBar(QFrame):
         parts = [
             "Guests: nothing is learned" if guests else "",
             "Little is left that suits" if little_left else "",
-            lineup.aim or (_NOT_A_STATION if state.in_list else self._station.name),
+            lineup.aim or ("" if state.in_list else self._station.name),
         ]
         self.aim.setText("  ·  ".join(filter(None, parts)))
-        for each in self.buttons.values():
-            each.setEnabled(steerable)
+        self.setVisible(bool(self.aim.text()) and (state.song is not None or guests))
+        self._steering.setVisible(steerable)
+        if lineup.wishes != self._wished:
+            self._wished = lineup.wishes
+            drop = partial(drop_wish, self._station)
+            self.wishes.show_pills([pill(each, partial(self._hub.edit, partial(drop, each))) for each in lineup.wishes])
         self._mark_steers()
         self.take_back.setVisible(bool(lineup.steers))
-        self.guests.setChecked(guests)
         self.widen.setVisible(little_left and can_widen(self._station))
 
     def _mark_steers(self) -> None:
@@ -99,8 +110,27 @@ class SteeringBar(QFrame):
     def _take_back(self) -> None:
         self._hub.edit(partial(take_back_steering, self._station))
 
-    def _toggle_guests(self) -> None:
-        self._hub.edit(partial(set_guests, self._hub.library, self.guests.isChecked()))
+    def _wish(self) -> None:
+        def granted(remark: str) -> None:
+            self.words.clear()
+            if remark:
+                self._hub.notify(remark)
+
+        wish = partial(wish_for_this_sitting, self._station, self.words.text(), self._hub.state.song)
+        self._hub.edit(wish, granted, self.words.chips.show_remark)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        hub = self._hub
+        lineup = hub.state.lineup
+        if lineup.aim:
+            add_action(menu, "Something different", partial(self._steer, Steer.DIFFERENT), "compass-outline")
+            add_action(
+                menu, "Stay close to this song", partial(self._steer, Steer.STAY), checked=Steer.STAY in lineup.steers
+            )
+        guests = guests_present(hub.library)
+        toggle = partial(hub.edit, partial(set_guests, hub.library, not guests))
+        add_action(menu, "Guests are listening: learn nothing", toggle, checked=guests)
+        add_action(menu, "Station settings", partial(hub.go, "station", self._station.id), "tune-variant")
 
     def _widen(self) -> None:
         hub = self._hub

@@ -10,6 +10,7 @@ from playlistgen.app.playlists.recipes import SongSource
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.steering import why_no_songs
+from playlistgen.app.wishes.answer import Found
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
@@ -19,6 +20,7 @@ from playlistgen.gui.songs.dragging import RowDrops
 from playlistgen.gui.songs.song_chooser import SongChooser
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction
+from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.stations.actions import add_seeds, count_matches
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.stations.steering_bar import StationControls
@@ -50,7 +52,8 @@ class StationView(View):
         RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
         self.preview = SongList(hub, "Would play next", _CHOOSING)
         self.history = History(hub)
-        self.only = SearchBox("Only songs that match, e.g. sounds:jazz", self._limit, wait_ms=600)
+        self.only = SearchBox("Only songs that match", self._limit, wait_ms=600)
+        self.words = WishBox(hub, "Keep it to a wish, e.g. calm, no vocals", self._on_words, wait_ms=600)
         self.matching = label(kind="dim")
         self.play = button("Play", self._play, "play", "primary")
         heading = row(
@@ -68,7 +71,7 @@ class StationView(View):
         )
         right = column(6, row(7, label("History", "heading")), 4, (self.history, 1))
         body = row((left, 6), (right, 5), gap=20)
-        limit = row((self.only, 1), self.matching, gap=12)
+        limit = column(row((self.words, 1), (self.only, 1), self.matching, gap=12), self.words.chips)
         self.setLayout(column(heading, row(self.controls, None), limit, (body, 1), gap=10, margins=MARGINS))
 
     def present(self, subject: object) -> None:
@@ -77,6 +80,7 @@ class StationView(View):
             if self.only.isModified():
                 self._limit()
             self.only.setModified(False)
+            self.words.setModified(False)
             self.station = Station(self.hub.library, subject)
             self.preview.advice = _CHOOSING
             self.preview.show_rows([])
@@ -91,6 +95,10 @@ class StationView(View):
         self.controls.show_station(station)
         if not self.only.isModified():
             self.only.setText(station.options.search)
+        self.only.setVisible(bool(station.options.search) or self.only.hasFocus())
+        if not self.words.isModified() and self.words.text() != station.options.words:
+            self.words.show_text(station.options.words)
+            self.words.look()
         count_matches(self.hub, station, self.matching, self.matching.setText)
         self.history.show_station(station)
         self.seeds.show_rows([self._seed_row(seed) for seed in station.seeds])
@@ -129,6 +137,11 @@ class StationView(View):
     def _limit(self) -> None:
         if self.only.isModified() or (not self.only.text() and self.station.exists and self.station.options.search):
             self.hub.edit(partial(self.station.configure, search=self.only.text().strip()))
+
+    def _on_words(self, found: Found) -> None:
+        words = found.wish.text.strip()
+        if (found.song_ids or not words) and self.station.exists and words != self.station.options.words:
+            self.hub.edit(partial(self.station.configure, words=words), on_error=self.words.chips.show_remark)
 
     def _make_playlist(self) -> None:
         GenerateDialog(self, self.hub, self.station.name, partial(playlist_from_station, self.station)).open()

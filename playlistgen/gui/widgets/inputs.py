@@ -1,9 +1,8 @@
 """Sliders, the search box and other inputs."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
-    QCompleter,
     QLineEdit,
     QListWidget,
     QSlider,
@@ -11,13 +10,9 @@ from PySide6.QtWidgets import (
     QStyle,
 )
 
-from playlistgen.domain import HEARD_WORDS
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action
 from playlistgen.gui.widgets.layout import tip
-
-_SUGGESTIONS = (*HEARD_WORDS, "energy:70-100", "energy:0-30")
-_FEWEST_LETTERS = 3
 
 
 class Slider(QSlider):
@@ -71,33 +66,10 @@ class NameList(QListWidget):
         self.setCurrentRow(0)
 
 
-class _LastWordCompleter(QCompleter):
-    def __init__(self, box: QLineEdit) -> None:
-        super().__init__(list(_SUGGESTIONS), box)
-        self._box = box
-        self.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.setFilterMode(Qt.MatchFlag.MatchContains)
-        self.setMaxVisibleItems(10)
-
-    def splitPath(self, path: str) -> list[str]:
-        word = path.rpartition(" ")[2].removeprefix("-").lower()
-        begins_one = any(whole.startswith(word) or f":{word}" in whole for whole in _SUGGESTIONS)
-        wanted = len(word) >= _FEWEST_LETTERS and begins_one and word not in _SUGGESTIONS
-        return [word if wanted else " "]  # no suggestion holds a space
-
-    def pathFromIndex(self, index: QModelIndex | QPersistentModelIndex) -> str:
-        before, space, word = self._box.text().rpartition(" ")
-        minus = "-" if word.startswith("-") else ""
-        return f"{before}{space}{minus}{index.data()}"
-
-
 class SearchBox(QLineEdit):
     HELP = (
-        "Any words, or fields: artist:bach  genre:jazz  year:1960-1969  bpm:120-130\n"
-        'album:"blue train"  composer:  folder:  title:   A minus excludes: -genre:metal\n'
-        "By sound: mood:calm  sounds:jazz  voice:female  energy:70-100\n"
-        "By history: rating:4-5  plays:10-  played:30d  added:2024  liked:yes  length:2-5\n"
-        "Either: (genre:jazz OR genre:blues) -played:90d"
+        "Exactly: artist:bach  genre:jazz  year:1960-1969  bpm:120-130  -genre:metal\n"
+        "rating:4-5  plays:10-  played:30d  mood:calm  (genre:jazz OR genre:blues)"
     )
     down_pressed = Signal()
     escaped = Signal()
@@ -108,7 +80,6 @@ class SearchBox(QLineEdit):
         self.setAccessibleName(placeholder)
         self.setToolTip(tip(self.HELP))
         self.addAction(theme.icon("magnify", "dim"), QLineEdit.ActionPosition.LeadingPosition)
-        self.setCompleter(_LastWordCompleter(self))
         self._pause = QTimer(self, singleShot=True, interval=wait_ms)
         self._pause.timeout.connect(lambda: on_search())
         self.textChanged.connect(lambda: self._pause.start())

@@ -16,6 +16,7 @@ _RIDGES = (0.5, 0.7, 1.0, 8.0)
 _GAINS = (3.0, 20.0)  # for a facet of the sound, and for a tag
 _BY_CHANCE = 1.5  # standard errors by which a few songs may agree in a facet for no reason
 _CLEAR_LEAD, _BENEFIT_OF_DOUBT = 0.5, 3.0  # standard deviations of the score
+_LEAST_HELD_OUT = 0.5  # of the score that its songs were fitted to
 _ENOUGH = 30  # songs; the coefficients were fitted up to here
 # Of `MembershipModel.signs`. `benchmarks/chances.py` fits them.
 COEFFICIENTS = np.array([10.35, 3.31, 0.53, -0.98, -2.2])
@@ -55,7 +56,8 @@ class MembershipModel:
         sizes = [len(vectors) for vectors in examples]
         count, refused = sizes[:2]
         points = np.vstack(examples)
-        points /= self._lengths(points)[:, None]
+        lengths = self._lengths(points)
+        points /= lengths[:, None]
         pulls = points * self._weights
         inverse = np.linalg.inv(pulls @ points.T + np.diag(np.repeat(_RIDGES, sizes)))
         targets = np.arange(len(points)) < count
@@ -67,11 +69,18 @@ class MembershipModel:
         lead = ((held_out[:count] - usual.mean()) / (usual.std() + 1e-3)).sum() if count > 1 else 0.0
         self._coherence = np.clip((lead + _BENEFIT_OF_DOUBT) / (_CLEAR_LEAD * (count - 1) + _BENEFIT_OF_DOUBT), 0.1, 1)
         self._own_score = held_out[:count].mean() if count > 1 else -np.inf
+        self._usual_score, self._usual_length = usual.mean(), lengths[-sizes[-1] :].mean()
+        self._fitted_score = (points[:count] @ self.direction).mean()
         self._count = min(count, _ENOUGH)
         self._refused_share = refused / (refused + count)
 
     def _lengths(self, vectors: Floats) -> Floats:
         return np.asarray(np.sqrt(np.square(vectors) @ self._weights + 1e-12), np.float32)
+
+    def likeness(self, products: Floats) -> Floats:
+        """From products with `direction`: 0 for a usual song, and 1 for one that is as like the shelf as its own."""
+        own = max(self._own_score, self._usual_score + _LEAST_HELD_OUT * (self._fitted_score - self._usual_score))
+        return np.asarray((products / self._usual_length - self._usual_score) / (own - self._usual_score + 1e-6))
 
     def signs(self, vectors: Floats) -> Floats:
         """(songs, signs): what the chance is worked out from."""

@@ -4,12 +4,14 @@ A quarter of the memory is also a quarter of the traffic, and processors multipl
 """
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from playlistgen.audio.inference import open_session
@@ -20,6 +22,7 @@ Result = TypeVar("Result")
 
 ZERO = 128
 _CHUNK = 2048
+_REMEMBERED = 4
 # Seven bits, since without VNNI a processor adds pairs of products in 16.
 _LARGEST_FACTOR = 63
 _FEW_FACTORS = 128  # these get seven bits more, at twice the multiplications
@@ -92,12 +95,21 @@ class PackedVectors:
         self.shape = codes.shape
         self._sources = sources
         self._has_source = has_source
+        self._remembered = LRUCache[Hashable, Floats](_REMEMBERED)
+        self._lock = threading.Lock()
 
     @classmethod
     def of(cls, vectors: Floats) -> "PackedVectors":
         """Of one source, with steps that fit their largest values."""
         steps = np.maximum(np.abs(vectors).max(axis=0, initial=0), 1e-12) / np.float32(ZERO - 1)
         return cls(pack(vectors, steps), steps, [slice(None)], np.ones((len(vectors), 1), bool))
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Floats]) -> Floats:
+        """What follows from the vectors and the key alone. Nobody may change it."""
+        with self._lock:
+            if key not in self._remembered:
+                self._remembered[key] = work_out()
+            return self._remembered[key]
 
     def take(self, rows: Ints) -> "PackedVectors":
         return PackedVectors(self.codes[rows], self.steps, self._sources, self._has_source[rows])
@@ -128,6 +140,15 @@ class PackedVectors:
 
         return np.concatenate(in_chunks(of_chunk, len(self)))
 
+    def squared_lengths(self, columns: slice) -> Floats:
+        """Of each song's values in these columns, which must share one step."""
+
+        def of_chunk(rows: slice) -> Floats:
+            values = (self.codes[rows, columns] ^ ZERO).view(np.int8).astype(np.float32)
+            return np.asarray(np.einsum("ij,ij->i", values, values), np.float32)
+
+        return np.asarray(np.concatenate(in_chunks(of_chunk, len(self))) * self.steps[columns][0] ** 2, np.float32)
+
     def products(self, rows: Ints | slice, factors: Factors) -> Floats:
         """(rows, points)"""
         units = factors.times(self.codes[rows])
@@ -135,12 +156,13 @@ class PackedVectors:
         return np.multiply(units, factors.unit, dtype=np.float32)
 
     def products_with_all(self, directions: Floats) -> Floats:
-        """(directions, songs), each in a unit of its own."""
-        factors = Factors(directions / np.abs(directions).max(axis=1, keepdims=True).clip(1e-20), self.steps)
+        """(directions, songs)"""
+        units = np.abs(directions).max(axis=1, keepdims=True).clip(1e-20)  # so that each gets all the bits
+        factors = Factors(directions / units, self.steps)
         products = np.empty((len(directions), len(self)), np.float32)
 
         def fill(rows: slice) -> None:
-            products[:, rows] = self.products(rows, factors).T
+            products[:, rows] = self.products(rows, factors).T * units
 
         in_chunks(fill, len(self))
         return products

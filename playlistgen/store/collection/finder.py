@@ -13,7 +13,7 @@ import numpy as np
 
 from playlistgen.domain import Ints, SongField, Tags, search_key
 from playlistgen.store.database import AMONG, Database
-from playlistgen.store.search.compiling import column_of, compile_search, plain_text, relevance, trigrams
+from playlistgen.store.search.compiling import Condition, column_of, compile_search, plain_text, relevance, trigrams
 
 _NAMES = ("artist", "album_artist", "composer")
 _WORK = "work_key, album_key, composer_key, folder_key"
@@ -50,14 +50,17 @@ class SongFinder:
         """From one row of them between commas, which is several times quicker than a row for each."""
         return np.fromstring(self._db.column(sql, values)[0] or "", np.int64, sep=",")
 
-    def matching(self, search: str, among: Ints | None = None) -> Ints:
-        """Ids, in no order."""
+    def _condition(self, search: str, among: Ints | None = None) -> Condition:
         condition, values = compile_search(search, self._db.now())
         if among is not None:
-            condition, values = f"id {AMONG} AND {condition}", [json.dumps(among.tolist()), *values]
-        elif query := trigrams(search):
-            narrowed = "id IN (SELECT rowid FROM song_words WHERE song_words MATCH ?)"
-            condition, values = f"{narrowed} AND {condition}", [query, *values]
+            return f"id {AMONG} AND {condition}", [json.dumps(among.tolist()), *values]
+        if query := trigrams(search):
+            return f"id IN (SELECT rowid FROM song_words WHERE song_words MATCH ?) AND {condition}", [query, *values]
+        return condition, values
+
+    def matching(self, search: str, among: Ints | None = None) -> Ints:
+        """Ids, in no order."""
+        condition, values = self._condition(search, among)
         return self._numbers(f"SELECT group_concat(id) FROM listed_songs WHERE {condition}", values)
 
     def scored(self, search: str, song_ids: Ints) -> tuple[Ints, Ints]:
@@ -71,6 +74,17 @@ class SongFinder:
         selects = (f"SELECT id FROM songs WHERE {name}_key = ?1" for name in ("title", "artist", "album"))
         sql = f"SELECT group_concat(id) FROM ({' UNION ALL '.join(selects)} LIMIT ?2)"
         return self._numbers(sql, [plain_text(search), most])
+
+    def called(self, field: Literal["title", "artist", "album"], name: str) -> Ints:
+        """Listed songs whose whole tag is that name."""
+        sql = f"SELECT group_concat(id) FROM listed_songs WHERE {field}_key = ?"
+        return self._numbers(sql, [search_key(name)])
+
+    def words_of_some(self, search: str, most: int) -> list[tuple[str, str]]:
+        """For a few songs that match: the keys of their artists and composers, and all their words."""
+        condition, values = self._condition(search)
+        names = " || char(10) || ".join(f"{name}_key" for name in _NAMES)
+        return self._db.rows(f"SELECT {names}, words FROM listed_songs WHERE {condition} LIMIT ?", [*values, most])
 
     def by_text(self, field: SongField) -> Ints:
         """The ids of the songs that have it, in its order, with a 0 wherever its value changes."""

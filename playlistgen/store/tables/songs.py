@@ -39,6 +39,7 @@ class CatalogRow(NamedTuple):
     artist: str
     album: str
     energy: int  # 0 if it is not known
+    tempo: float  # the same
 
 
 class ExportedSong(NamedTuple):
@@ -150,7 +151,7 @@ class Songs:
         sql = f"""SELECT songs.id, recording, {_STATUS}, duration, artist_key,
             iif(album_key = '', iif(artist_key = '', folder_key, ''),
                 album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
-            coalesce(energy, 0) FROM {_LISTED} WHERE revision > ? ORDER BY 1"""
+            coalesce(energy, 0), coalesce(bpm, measured_tempo, 0) FROM {_LISTED} WHERE revision > ? ORDER BY 1"""
         return map(CatalogRow._make, self._db.stream(sql, [revision]))
 
     def to_analyse(self, sources: Sequence[FeatureSource], analyser: int) -> list[tuple[int, str]]:

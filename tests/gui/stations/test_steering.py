@@ -22,7 +22,8 @@ def coming(app):
 
 def test_a_click_steers_and_another_takes_it_back(app, view):
     bar = view.steering
-    app.click("Something different")
+    app.until(bar.words.isVisible)
+    app.button_menu("More ways to steer", "Something different")
     app.until(lambda: coming(app) == ["drums"] * 2 and "different" in bar.aim.text())
     app.click("Take back")
     app.until(lambda: coming(app) == ["calm"] * 2)
@@ -30,7 +31,8 @@ def test_a_click_steers_and_another_takes_it_back(app, view):
 
 
 def test_with_guests_a_skip_is_not_counted_and_history_says_why(app, view):
-    app.click("Guests")
+    app.until(view.steering.isVisible)
+    app.button_menu("More ways to steer", "Guests are listening: learn nothing")
     app.until(lambda: "nothing is learned" in view.steering.aim.text())
     app.keys("Ctrl+Right")
     app.until(lambda: any(row.detail.startswith("Guests") for row in view.history.rows))

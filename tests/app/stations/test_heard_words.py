@@ -1,10 +1,9 @@
-"""Words for how songs sound: in searches, as the start of a station, and in reasons and names."""
+"""Words for how songs sound: in exact searches, and in reasons and names."""
 
 import pytest
 
 from playlistgen import SongMap, Station
-from playlistgen.app.stations.from_words import search_for_words, station_from_words
-from playlistgen.domain import InputError, NotFoundError, Tags, in_plain_words
+from playlistgen.domain import InputError, Tags, in_plain_words
 
 from support.planted import kind
 
@@ -50,51 +49,11 @@ def test_words_limit_a_station(library):
     assert {kind(song, 3) for song in station.upcoming(10)} == {1}
 
 
-@pytest.mark.parametrize(
-    ("words", "wanted"), [("some calm, JAZZY music", 0), ("lively hip hop", 1), ("female vocals", 2)]
-)
-def test_a_station_from_words(library, words, wanted):
-    station = station_from_words(library, words)
-    assert station.name == words.capitalize()
-    assert {kind(song, 3) for song in (*station.seeds, *station.upcoming(5))} == {wanted}
-    assert station_from_words(library, words).id == station.id
-
-
-def test_words_that_fit_no_song_make_no_station(library):
-    with pytest.raises(NotFoundError, match="blues, classical"):
-        station_from_words(library, "calm polka")
-    with pytest.raises(InputError, match="Say what"):
-        station_from_words(library, " music ")
-    assert len(Station.all(library)) == 1
-
-
 def test_reasons_and_regions_use_a_listeners_words(library):
     ((_, reason),) = Station.create(library, "Calm", [library.song(1)]).outlook(1).picks
     assert reason == "Mellow jazz, like “Song 00”"
     assert {"Mellow jazz", "Energetic hip-hop", "A woman’s voice"} <= set(SongMap(library).regions().values())
     assert in_plain_words({"feel:acoustic", "mood:calm", "voice:male"}) == "Mellow and acoustic"
-
-
-@pytest.mark.parametrize(
-    ("words", "search"),
-    [
-        ("calm piano, no vocals", "mood:calm piano voice:none"),
-        ("Heavy  Metal but not sad", "sounds:metal -mood:sad"),
-        ("rock with vocals", "sounds:rock -voice:none"),
-        ("jazz with a female singer", "sounds:jazz voice:female"),
-        ("no doubt voice:male", "no doubt voice:male"),
-    ],
-)
-def test_phrases_as_people_type_them(words, search):
-    assert search_for_words(words) == search
-
-
-def test_without_a_clear_case_the_calmest_will_do(library):
-    for song in library.songs("sounds:hip hop")[:6]:
-        library.store.songs.set_heard(song.id, HEARD[1], 35)
-    assert {seed.energy for seed in station_from_words(library, "calm hip-hop").seeds} == {35}
-    with pytest.raises(NotFoundError, match="clearly sounds like metal"):
-        station_from_words(library, "calm metal")
 
 
 def test_a_pick_that_only_a_limit_brings_is_not_called_alike(library):

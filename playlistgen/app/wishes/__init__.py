@@ -1,0 +1,1 @@
+"""Asking for music in the listener's own words."""
