@@ -19,6 +19,7 @@ analysis = Analysis(
     binaries=[] if os.environ.get("PLAYLISTGEN_WITHOUT_LIBVLC") else libvlc.files(),  # see check-wine
     datas=[
         (str(ROOT / "resources"), "playlistgen/resources"),
+        (str(ROOT / "docs"), "playlistgen/docs"),
         (str(ROOT / "playlistgen/model"), "playlistgen/model"),
         *collect_data_files("playlistgen", includes=["**/*.sql", "**/*.npz", "**/*.toml"]),
         *((str(file), "qtawesome/fonts") for file in font_files()),

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from playlistgen.app.mixes.renewing import todays_mixes
+from playlistgen.app.mixes.stored import Mix, mix_called
 from playlistgen.app.playlists.exporting import MEGABYTE, Export, export_songs
 from playlistgen.app.playlists.generate import (
     Length,
@@ -40,7 +42,9 @@ def register(commands: Commands) -> None:
     source.add_argument("--words", help="a wish, such as '40 minutes of calm jazz'")
     source.add_argument("--cell", type=CELL, help="a cell of the map")
     source.add_argument("--shelf", help="a shelf's filed and suggested songs, as they are")
-    source.add_argument("--from", dest="saved", metavar="NAME", help="a saved playlist, as it is")
+    source.add_argument(
+        "--from", dest="saved", metavar="NAME", help="a saved playlist or one of today’s mixes, as it is"
+    )
     parser.add_argument("--to", metavar="SONG", help="make a journey from the one seed to this song")
     parser.add_argument("--search", default="", metavar="QUERY", help="use only songs that match")
     shape = parser.add_argument_group("to follow a curve, with --minutes, from a station, a shelf, words or a search")
@@ -85,6 +89,12 @@ def _check_usage(options: Namespace) -> None:
         options.usage_error("--from and --shelf export songs as they are, so -n, --minutes and --search do not apply")
 
 
+def _mix(library: "Library", name: str) -> Mix | None:
+    """A saved playlist of that name comes first."""
+    is_saved = any(fold(each.name) == fold(name.strip()) for each in Playlist.all(library))
+    return None if is_saved else mix_called(todays_mixes(library), name)
+
+
 def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
     from playlistgen.app.map.song_map import SongMap
     from playlistgen.app.shelves.shelves import Shelves
@@ -92,6 +102,8 @@ def _make(library: "Library", options: Namespace) -> tuple[str, list[Song]]:
 
     length = Length(options.n, options.minutes)
     search = options.search
+    if options.saved is not None and (mix := _mix(library, options.saved)):
+        return mix.name, library.songs_by_id(mix.song_ids)
     if options.saved is not None:
         saved = Playlist.open(library, options.saved)
         return saved.name, saved.songs
@@ -126,6 +138,8 @@ def _shaped(library: "Library", options: Namespace) -> tuple[Shape, list[Song]]:
 
 def _subject(library: "Library", options: Namespace, name: str) -> str:
     """What is exported, as the window would call it."""
+    if options.saved is not None and options.save is None and (mix := _mix(library, name)):
+        return mix.subject
     if options.saved is not None or options.save is not None:
         return Playlist.open(library, name).subject
     seeds = [library.find_song(seed).id for seed in (*options.seeds, *filter(None, [options.to]))]

@@ -22,6 +22,7 @@ from playlistgen.store.tables.settings import Settings
 from playlistgen.store.tables.similarity import SimilaritySteps
 from playlistgen.store.tables.songs import Songs
 from playlistgen.store.tables.stations import Stations, Steering
+from playlistgen.store.tables.summaries import Summaries
 from playlistgen.store.tallies import settle
 
 
@@ -39,6 +40,7 @@ class Store(Database):
         self.stations = Stations(self)
         self.listens = Listens(self)
         self.verdicts = Verdicts(self)
+        self.summaries = Summaries(self)
         self.history = HistoryRows(self, self.listens, self.verdicts)
         self.logs = Logs(self)
         self.groups = GroupTables(self)

@@ -37,6 +37,7 @@ def _station(station: Station) -> format.StationRecord:
         options.own_weights,
         station.library.store.stations.turn(station.id),
         options.words,
+        options.passing_since,
     )
 
 

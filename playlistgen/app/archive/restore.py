@@ -277,7 +277,8 @@ def _restore_stations(library: Library, archive: format.Archive, ids: SongIds, k
             station.configure(
                 adventure=saved.adventure, learning=saved.learning, search=saved.search, own_weights=own_weights
             )
-            stations.change_options(station_id, {"words": one_line(saved.words)})  # its songs may not be here yet
+            # Unchecked, since the songs that the wish names may not be here yet.
+            stations.change_options(station_id, {"words": one_line(saved.words), "passing_since": saved.passing_since})
         stations.set_turn(station_id, saved.turn)
         stations.add_seeds(station_id, {ids[seed.song]: seed.added_at for seed in saved.seeds})
     rows = [

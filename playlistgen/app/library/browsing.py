@@ -6,9 +6,11 @@ from typing import Literal
 
 import numpy as np
 
+from playlistgen.app.library.albums import UNKNOWN, VARIOUS
 from playlistgen.app.library.index import by_id
 from playlistgen.app.library.library import Library
 from playlistgen.domain import COLUMN_FIELDS, Ints, SongGroup, natural, search_key
+from playlistgen.learn.sampling import smallest
 
 ALBUM_ORDERS = {"artist": "Artist", "year": "Year", "added": "Date added", "plays": "Plays"}
 
@@ -53,6 +55,29 @@ def albums_by(library: Library, artist: str, settled: bool = True) -> tuple[list
     albums = library.index.listing("albums", settled).holding(list(matching))
     albums.sort(key=lambda album: (album.song_ids[0] not in own, album.year or 0, natural(album.title)))
     return albums, [id_ for album in albums for id_ in album.song_ids if id_ in matching]
+
+
+def similar_groups(
+    library: Library, grouping: Literal["albums", "artists"], song_ids: Sequence[int], count: int
+) -> list[SongGroup]:
+    """Those whose songs sound most like these on average, and that hold none of them."""
+    catalog = library.catalog()
+    listing = library.index.listing(grouping, settled=False)
+    if not len(rows := catalog.teachable_rows(song_ids)) or not listing.groups:
+        return []
+    metric = catalog.metric
+    (likeness,) = metric.vectors.products_with_all(metric.vectors.mean(rows)[None] * metric.weights)
+    members = catalog.locate(listing.song_ids)
+    usable = (members >= 0) & catalog.teachable[members]
+    sums, sizes, shared = (
+        np.add.reduceat(values.astype(np.float32), listing.starts[:-1])
+        for values in (likeness[members] * usable, usable, catalog.copies(song_ids)[members] & usable)
+    )
+    others = np.flatnonzero((sizes > 0) & (shared == 0))
+    # One more song of no likeness, or single songs would always win.
+    best = others[smallest(-sums[others] / (sizes[others] + 1), count + 2)]
+    groups = [listing.groups[number] for number in best.tolist()]
+    return [group for group in groups if group.title not in (VARIOUS, UNKNOWN)][:count]
 
 
 def list_groups(library: Library, grouping: Grouping, search: Search = "", settled: bool = True) -> list[SongGroup]:

@@ -1,8 +1,9 @@
-"""The one timeline of all listening: reading it, bringing in other players' logs, and writing one."""
+"""The one timeline of all listening: reading it, summing it up, bringing in other players' logs, and writing one."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playlistgen.app.library.library import Library
 from playlistgen.app.recordings.logs import ImportedLog, add_logs
@@ -30,9 +31,11 @@ class TimelineEntry(NamedTuple):
     source: str  # the station that picked it, another `ListenSource`, or the player whose log it is from
 
 
-def timeline(library: Library, count: int) -> list[TimelineEntry]:
-    """Newest first."""
-    entries = library.store.history.latest(None, count, marks=False)
+def timeline(
+    library: Library, count: int, until: float = math.inf, station_id: int | None = None
+) -> list[TimelineEntry]:
+    """Newest first. One station's has the marks of its tuning too."""
+    entries = library.store.history.latest(station_id, count, until, marks=station_id is not None)
     songs = {song.id: song for song in library.songs_by_id({entry.song_id for entry in entries})}
     stations = library.store.stations.names()
 
@@ -42,6 +45,35 @@ def timeline(library: Library, count: int) -> list[TimelineEntry]:
         return stations.get(entry.station_id or 0, "a deleted station")
 
     return [TimelineEntry(songs[entry.song_id], entry, source(entry)) for entry in entries if entry.song_id in songs]
+
+
+class Summary(NamedTuple):
+    """Each of the most played is given by one of its songs, with its plays."""
+
+    songs: list[tuple[Song, int]]
+    artists: list[tuple[Song, int]]
+    albums: list[tuple[Song, int]]
+    plays_by_hour: list[int]
+    seconds: float
+    picks_by_month: list[tuple[str, int, int]]  # the month, the skipped and all
+
+
+def summary_of(library: Library, start: float, end: float, count: int = 5) -> Summary:
+    summaries = library.store.summaries
+
+    def most_played(kind: Literal["song", "artist", "album"]) -> list[tuple[Song, int]]:
+        plays = dict(summaries.most_played(kind, start, end, count))
+        return [(song, plays[song.id]) for song in library.songs_by_id(plays)]
+
+    hours = summaries.by_hour(start, end)
+    return Summary(
+        most_played("song"),
+        most_played("artist"),
+        most_played("album"),
+        [hours.get(hour, (0, 0))[0] for hour in range(24)],
+        sum(seconds for _, seconds in hours.values()),
+        summaries.picks_by_month(start, end),
+    )
 
 
 def import_logs(

@@ -14,6 +14,7 @@ from typing import Literal
 import numpy as np
 
 from playlistgen.app.library.albums import UNKNOWN, albums_of, shared_title
+from playlistgen.app.library.credits import artists_in
 from playlistgen.domain import COLUMN_FIELDS, FieldKind, Ints, SongField, SongGroup, natural, search_key, split_genres
 from playlistgen.store import Store
 
@@ -151,9 +152,15 @@ class Index:
         return [SongGroup(name, "", None, b"".join(groups[name])) for name in sorted(groups, key=self._name_order())]
 
     def _artists(self) -> list[SongGroup]:
-        """An album of several is listed under each."""
+        """An album of several is listed under each, and so is a song with a joint credit."""
         albums = self.listing("albums").groups
-        return self._by_name((name, album.members) for album in albums for name in album.artist.split("; "))
+        credits = list(self._store.finder.by_tag("artist"))
+        known = {search_key(name) for name in (*(album.artist for album in albums), *(name for name, _ in credits))}
+        named = [(name, album.members) for album in albums for name in artists_in(album.artist, known)]
+        for credit, song_ids in credits:
+            if len(names := artists_in(credit, known)) > 1:
+                named += [(name, SongGroup.of(name, song_ids).members) for name in names]
+        return list(self._album_by_album(self._by_name(named)))
 
     def _album_by_album(self, groups: Iterable[SongGroup]) -> Iterator[SongGroup]:
         in_order = self.listing("albums").song_ids

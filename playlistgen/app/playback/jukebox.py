@@ -85,6 +85,10 @@ class Jukebox:
     def dequeue(self, places: Sequence[int]) -> None:
         self._command(lambda: self._rules.queue.remove(places))
 
+    def drop(self, song_id: int) -> None:
+        """Takes a station's pick or a list's song out of Up next. It teaches nothing."""
+        self._command(lambda: self._rules.queue.dropped.add(song_id))
+
     def rearrange_queue(self, places: Sequence[int], before: int) -> None:
         self._command(lambda: self._rules.queue.rearrange(places, before))
 

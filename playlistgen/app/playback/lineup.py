@@ -32,7 +32,7 @@ def _queued_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
 
 
 def _list_entries(library: Library, queue: PlayQueue) -> list[LineupEntry]:
-    banned = library.banned() if queue.playing_list else set()
+    banned = library.banned() | queue.dropped if queue.playing_list else set()
     for count in (_LIST_SHOWN, _LIST_SEARCHED):
         ahead = [(cursor, id_) for cursor, id_ in queue.list_ahead(count) if id_ not in banned]
         songs = {id_: song for id_, song in _by_id(library, [id_ for _, id_ in ahead]).items() if song.playable}
@@ -62,7 +62,9 @@ class Lineup:
 
 def chosen_lineup(library: Library, queue: PlayQueue) -> Lineup:
     """What the listener has lined up: the queue, and the rest of the playing list."""
-    return Lineup(tuple(_queued_entries(library, queue)), tuple(_list_entries(library, queue)))
+    queued, listed = _queued_entries(library, queue), _list_entries(library, queue)
+    first = [entry for entry in queued if entry.cursor < queue.coming_first or not listed]
+    return Lineup(tuple(first), (*listed, *queued[len(first) :]))
 
 
 def station_entries(picks: Sequence[tuple[Song, str]]) -> tuple[LineupEntry, ...]:
@@ -80,7 +82,7 @@ def with_station_picks(
         )
         played = station.if_ended(current.listen_id, heard_out)
         skipped = station.if_ended(current.listen_id, ListenEnd(Ending.NEXT, 0.0, resumed=current.resumed))
-    avoid = [*just_heard, *queue.by_hand]
+    avoid = [*just_heard, *queue.by_hand, *queue.dropped]
     outlook = station.outlook(UP_NEXT, played, avoid, queue.lead_in)
     if_skipped = station.outlook(1, skipped, avoid, queue.lead_in).picks if skipped and not lineup.after_play else []
     return Lineup(

@@ -48,6 +48,7 @@ class PlayingList:
     song_ids: list[int]
     order: list[int]
     cursor: int = -1
+    is_album: bool = False
     later_orders: dict[int, list[int]] = field(default_factory=dict)  # of shuffled rounds, as they are needed
 
 
@@ -84,15 +85,17 @@ class PlayQueue:
     repeat: Repeat = Repeat.OFF
     carry_on: bool = True  # with a station, when the list runs out
     lead_in: list[int] = field(default_factory=list)  # the list's latest songs, which the station carries on from
+    waiting: int = 0  # so many at the end of `by_hand` come after the playing album
+    dropped: set[int] = field(default_factory=set)  # ids that the listener has taken out of Up next
     random: Random = field(default_factory=Random)
     works_among: Callable[[Sequence[int]], list[list[int]]] = lambda song_ids: []  # that are to be played whole
 
-    def start_list(self, title: str, song_ids: Sequence[int], first: int | None) -> None:
+    def start_list(self, title: str, song_ids: Sequence[int], first: int | None, is_album: bool = False) -> None:
         """Lines up a list so that the song at `first`, or any if None and shuffling, comes next."""
         self.playing_list = PlayingList(
-            title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first
+            title, list(song_ids), list(range(len(song_ids))), -1 if first is None else first, is_album
         )
-        self.lead_in = []
+        self.lead_in, self.waiting, self.dropped = [], 0, set()
         self.set_shuffle(self.shuffle)
         if first is not None:
             self.playing_list.cursor -= 1
@@ -129,7 +132,7 @@ class PlayQueue:
         song_id = entry.song.id
         if entry.origin is Origin.QUEUE and song_id in self.by_hand:
             still_there = self.by_hand[entry.cursor : entry.cursor + 1] == [song_id]
-            del self.by_hand[entry.cursor if still_there else self.by_hand.index(song_id)]
+            self.remove([entry.cursor if still_there else self.by_hand.index(song_id)])
         elif entry.origin is Origin.LIST and self.playing_list and self.playing_list.order:
             self.playing_list.cursor = entry.cursor
         elif entry.origin is Origin.STATION:
@@ -137,12 +140,23 @@ class PlayQueue:
         if self.playing_list:
             self.lead_in = [*self.lead_in, song_id][-_LEAD_IN:]
 
+    @property
+    def coming_first(self) -> int:
+        """How many of `by_hand` come before the rest of the list."""
+        goes_on = self.playing_list and self.repeat is Repeat.OFF and self.list_ahead(1)
+        return len(self.by_hand) - (self.waiting if goes_on else 0)
+
     def add(self, song_ids: Sequence[int], at: int | None = None) -> None:
-        at = len(self.by_hand) if at is None else at
+        """At the end, they let a playing album finish."""
+        self.waiting = len(self.by_hand) - self.coming_first
+        if at is None and self.playing_list and self.playing_list.is_album:
+            self.waiting += len(song_ids)
+        at = len(self.by_hand) if at is None else min(at, self.coming_first)
         self.by_hand[at:at] = song_ids
 
     def remove(self, places: Iterable[int]) -> None:
         gone = set(places)
+        self.waiting -= len(gone.intersection(range(len(self.by_hand) - self.waiting, len(self.by_hand))))
         self.by_hand = [id_ for place, id_ in enumerate(self.by_hand) if place not in gone]
 
     def rearrange(self, places: Iterable[int], before: int) -> None:

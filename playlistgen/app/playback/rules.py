@@ -38,6 +38,7 @@ _THE_END_SECONDS = 5.0
 _MOST_FAILURES_IN_A_ROW = 5
 _REMEMBERED = 50
 _NOT_REPEATED = 10
+_LONGEST_ALBUM = 200
 
 
 def _seed_entry(seed: Song) -> LineupEntry:
@@ -74,7 +75,7 @@ class PlaybackRules:
         self._end(Ending.OTHER_SONG)
         self._station = station
         self.queue.playing_list = None
-        self.queue.lead_in = []
+        self.queue.lead_in, self.queue.dropped = [], set()
         self._lineup = Lineup()
         if not first:
             self._start_or_stop(next(iter(self._line_up().later), None))
@@ -88,7 +89,8 @@ class PlaybackRules:
         chosen = None if first is None else self._library.song(song_ids[first])
         self._end(Ending.OTHER_SONG)
         self._station = Station.my_mix(self._library)
-        self.queue.start_list(title, song_ids, first)
+        albums = {song.album for song in self._library.songs_by_id(song_ids[:_LONGEST_ALBUM])}
+        self.queue.start_list(title, song_ids, first, is_album=len(albums) == 1 and all(albums))
         self._lineup = Lineup()
         if chosen:  # even one that failed before: the listener asked for it
             ((cursor, _),) = self.queue.list_ahead(1)

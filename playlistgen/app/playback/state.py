@@ -69,6 +69,8 @@ class Resume:
             queue.playing_list = PlayingList(
                 playing_list["title"], playing_list["song_ids"], playing_list["order"], saved["cursor"]
             )
+            queue.playing_list.is_album = playing_list.get("is_album", False)
+            queue.waiting = saved.get("waiting", 0)
             self._saved_order = queue.playing_list.order
         return ResumePoint(**saved["bookmark"]), queue
 
@@ -83,6 +85,7 @@ class Resume:
             "repeat": queue.repeat,
             "carry_on": queue.carry_on,
             "lead_in": queue.lead_in,
+            "waiting": queue.waiting,
         }
         with self._store.transaction():
             settings.set("playback", playback)
@@ -91,6 +94,11 @@ class Resume:
             if playing_list and playing_list.order is not self._saved_order:
                 settings.set(
                     "playing list",
-                    {"title": playing_list.title, "song_ids": playing_list.song_ids, "order": playing_list.order},
+                    {
+                        "title": playing_list.title,
+                        "song_ids": playing_list.song_ids,
+                        "order": playing_list.order,
+                        "is_album": playing_list.is_album,
+                    },
                 )
         self._saved_order = playing_list.order if playing_list else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playlistgen.app.library.library import Library
 from playlistgen.app.stations.course import Steer
 from playlistgen.app.stations.picker import Picker
-from playlistgen.app.stations.reasons import reason_for
+from playlistgen.app.stations.reasons import reasons_for
 from playlistgen.domain import Song, in_plain_words
 
 UP_NEXT = 12
@@ -56,7 +56,7 @@ def _aim(library: Library, picker: Picker, songs: Sequence[Song]) -> str:
 
 
 def outlook_of(library: Library, picker: Picker, count: int, avoid_ids: Sequence[int]) -> Outlook:
-    reasons = {pick.song_id: reason_for(library, picker, pick) for pick in picker.picks(count, avoid_ids)}
+    reasons = reasons_for(library, picker, picker.picks(count, avoid_ids))
     songs = library.songs_by_id(reasons)
     aim = _aim(library, picker, songs) if songs else ""
     picks = [(song, reasons[song.id]) for song in songs]

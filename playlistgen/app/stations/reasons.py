@@ -1,6 +1,7 @@
 """Why a station picked a song, in words."""
 
 import time
+from collections.abc import Container, Sequence
 
 from playlistgen.app.catalog.tag_vectors import genre_keys
 from playlistgen.app.library.library import Library
@@ -43,13 +44,14 @@ def _unshared_tags(song: Song, other: Song) -> set[str]:
     return {facet for facet, is_shared in shared.items() if not is_shared}
 
 
-def _likeness(library: Library, song_id: int, resemblance: Resemblance) -> str:
+def _likeness(library: Library, song_id: int, resemblance: Resemblance, given: Container[str]) -> str:
     songs = library.songs_by_id([song_id, resemblance.song_id])
     if len(songs) < 2:  # one has just been removed
         return ""
     song, wanted = songs
-    if shared := in_plain_words(set(song.heard.split()) & set(wanted.heard.split())):
-        return f"{shared}, like “{wanted.title}”"
+    for words in (set(song.heard.split()) & set(wanted.heard.split()), song.heard.split() if given else ()):
+        if (sound := in_plain_words(words)) and (reason := f"{sound}, like “{wanted.title}”") not in given:
+            return reason
     if resemblance.remote:
         return f"Not much like “{wanted.title}”, but among the nearest left"
     unshared = _unshared_tags(song, wanted)
@@ -74,7 +76,7 @@ def _remembered(library: Library, picker: Picker, pick: Pick) -> str:
     return "A favourite this month" if times_chosen.sum() >= _FAVOURITE_PLAYS else "You chose this lately"
 
 
-def reason_for(library: Library, picker: Picker, pick: Pick) -> str:
+def _reason(library: Library, picker: Picker, pick: Pick, given: Container[str]) -> str:
     taste = picker.taste
     unlike = "Unlike what came before" if picker.course.turns else "Unlike what you skipped"
     if picker.course.stay:
@@ -95,5 +97,15 @@ def reason_for(library: Library, picker: Picker, pick: Pick) -> str:
     if resemblance is None:
         steering_away = len(taste.examples.rejected) and not len(taste.examples.accepted)
         return unlike if steering_away else "Picked to find out what you like"
-    like = _likeness(library, pick.song_id, resemblance)
+    like = _likeness(library, pick.song_id, resemblance, given)
     return f"A guess. {like}" if pick.turn is Turn.ADVENTURE else like
+
+
+def reasons_for(library: Library, picker: Picker, picks: Sequence[Pick]) -> dict[int, str]:
+    """By song id. None is given twice: where there is nothing new to say, nothing is said."""
+    reasons: dict[int, str] = {}
+    for pick in picks:
+        given = set(reasons.values())
+        reason = _reason(library, picker, pick, given)
+        reasons[pick.song_id] = "" if reason in given else reason
+    return reasons

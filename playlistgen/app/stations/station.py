@@ -55,6 +55,7 @@ class StationOptions:
     search: str = ""  # only songs that match are played
     own_weights: FacetWeights | None = None  # None follows the personal similarity
     words: str = ""  # a wish that it keeps to
+    passing_since: float = 0  # when it was last started in passing; 0 once the listener keeps it
 
 
 class Station:
@@ -81,30 +82,38 @@ class Station:
         return cls(library, station_id)
 
     @classmethod
-    def start_from(cls, library: Library, seeds: Sequence[Song], name: str = "") -> "Station":
+    def start_from(cls, library: Library, seeds: Sequence[Song], name: str = "", keep: bool = True) -> "Station":
         """The station with just these seeds, or a new one that names itself."""
         for station in cls.all(library)[1:]:
             if seeds and set(library.store.stations.seeds(station.id)) == {seed.id for seed in seeds}:
-                return station
-        return cls.create(library, unused_name(name or f"Like {seeds[0].title}", library.store.stations.named), seeds)
+                return station._started(keep or not station.options.passing_since)
+        with library.batch():
+            name = unused_name(name or f"Like {seeds[0].title}", library.store.stations.named)
+            return cls.create(library, name, seeds)._started(keep)
 
     @classmethod
-    def start_from_many(cls, library: Library, song_ids: Sequence[int], name: str = "") -> "Station":
-        """Like `start_from`, with an even spread of those of the songs that can be seeds."""
-        return cls.start_from(library, usable_seeds(library, song_ids), name)
-
-    @classmethod
-    def start_from_words(cls, library: Library, words: str) -> "Station":
+    def start_from_words(cls, library: Library, words: str, keep: bool = True) -> "Station":
         """The station with that wish, or a new one that is named after it."""
         wish = station_wish(library, words)
         for station in cls.all(library)[1:]:
             if fold(station.options.words) == fold(wish):
-                return station
+                return station._started(keep or not station.options.passing_since)
         name = one_line(words).replace('"', "")[:LONGEST_NAME]
         with library.batch():
             station = cls.create(library, unused_name(name[:1].upper() + name[1:], library.store.stations.named))
             station.configure(words=wish)
-        return station
+            return station._started(keep)
+
+    def _started(self, keep: bool) -> "Station":
+        self.configure(passing_since=0 if keep else max(self.library.now(), 1))
+        return self
+
+    @classmethod
+    def kept_and_recent(cls, library: Library) -> tuple[list["Station"], list["Station"]]:
+        """The recent ones are those that were started in passing, the latest first."""
+        times = {station: station.options.passing_since for station in cls.all(library)}
+        recent = sorted(filter(times.get, times), key=lambda station: (times[station], station.id), reverse=True)
+        return [station for station, time in times.items() if not time], recent
 
     @classmethod
     def my_mix(cls, library: Library) -> "Station":

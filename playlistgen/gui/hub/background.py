@@ -13,7 +13,19 @@ from playlistgen.domain import PlaylistgenError, shown_path
 Result = TypeVar("Result")
 # "edit" keeps the listener's changes in order, "read" answers searches, and "think" is for models.
 Lane = Literal[
-    "edit", "read", "read on", "index", "think", "map", "shelves", "covers", "scan", "drives", "files", "export"
+    "edit",
+    "read",
+    "read on",
+    "index",
+    "think",
+    "mixes",
+    "map",
+    "shelves",
+    "covers",
+    "scan",
+    "drives",
+    "files",
+    "export",
 ]
 
 

@@ -17,6 +17,7 @@ from playlistgen.gui.hub.background import Background
 CACHE_BYTES = 64 * 2**20
 _SIDES = (48, 96, 256, 640)
 _WORDS_FROM_SIDE = 256
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 _MOST_WAITING = 800  # as many as a map has cells
 _ENTRY_BYTES = 2048  # so that "has no cover" is bounded too
 
@@ -29,7 +30,7 @@ def _initials(name: str) -> str:
     return "".join(word[0] for word in words[:2]).upper() if len(words) > 1 else "".join(words)[:2].capitalize()
 
 
-def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
+def _drawn_cover(name: str, artist: str, side: int, in_words: bool) -> QPixmap:
     """The album's initials, or its name and artist where they can be read, on a colour of its own."""
     dice = [zlib.crc32(f"{turn}{name}{artist}".encode(errors="replace")) % 9973 / 9973 for turn in range(3)]
     ground = QLinearGradient(0, 0, 0.4 * side, side)
@@ -41,15 +42,22 @@ def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
 
         def write(text: str, size: float, top: float, height: float, weight: QFont.Weight, lines: float = 1) -> None:
             font = painter.font()
-            font.setPixelSize(round(size * side))
             font.setWeight(weight)
-            painter.setFont(font)
             area = QRectF(0.07 * side, top * side, 0.86 * side, height * side)
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(lines * area.width()))
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, shown)
+            for shrink in (1, 0.85, 0.7):
+                font.setPixelSize(round(shrink * size * side))
+                painter.setFont(font)
+                shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, round(lines * area.width()))
+                needed = painter.boundingRect(area, _CENTRED | Qt.TextFlag.TextWordWrap, shown)
+                if fits := needed.width() <= area.width() and needed.height() <= area.height():
+                    break
+            # A word that is too long even so is broken.
+            painter.drawText(
+                area, _CENTRED | (Qt.TextFlag.TextWordWrap if fits else Qt.TextFlag.TextWrapAnywhere), shown
+            )
 
         painter.setPen(QColor(255, 255, 255, 235))
-        if side < _WORDS_FROM_SIDE:
+        if not in_words:
             write(_initials(name), 0.4, 0, 1, QFont.Weight.Bold, lines=2)
         else:
             write(name, 0.115, 0.1, 0.6, QFont.Weight.Bold, lines=2.6)
@@ -57,8 +65,25 @@ def _drawn_cover(name: str, artist: str, side: int) -> QPixmap:
     return pixmap
 
 
+def paint_rounded(painter: QPainter, area: QRectF, pixmap: QPixmap, radius: float) -> None:
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    # A brush, because a clipping path has jagged corners.
+    painter.translate(area.topLeft())
+    scale = area.width() / pixmap.width()
+    painter.scale(scale, scale)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pixmap)
+    painter.drawRoundedRect(QRectF(pixmap.rect()), radius / scale, radius / scale)
+    painter.restore()
+
+
+def _side(pixels: float) -> int:
+    return next((side for side in _SIDES if side >= pixels), _SIDES[-1])
+
+
 def _key(song: Song, pixels: float) -> Key:
-    side = next((side for side in _SIDES if side >= pixels), _SIDES[-1])
+    side = _side(pixels)
     return f"{str(song.path).rpartition(os.sep)[0]}\n{song.album}" if song.album else str(song.path), side
 
 
@@ -92,24 +117,16 @@ class Covers(QObject):
         """At once: the real cover, or else a drawn one."""
         if real := self.art(song, pixels):
             return real
-        _, side = _key(song, pixels)
-        name = song.album or song.title
-        artist = song.album_artist or song.artist
-        drawn = self._cache.get(drawn_key := (f"\0{name}\n{artist}", side))
-        return self._keep(drawn_key, _drawn_cover(name, artist, side)) if drawn is None else drawn
+        return self.drawn(song.album or song.title, song.album_artist or song.artist, pixels)
+
+    def drawn(self, name: str, artist: str, pixels: float, in_words: bool = True) -> QPixmap:
+        side = _side(pixels)
+        in_words &= side >= _WORDS_FROM_SIDE
+        drawn = self._cache.get(key := (f"\0{name}\n{artist}{in_words}", side))
+        return self._keep(key, _drawn_cover(name, artist, side, in_words)) if drawn is None else drawn
 
     def paint(self, painter: QPainter, area: QRectF, song: Song, radius: float) -> None:
-        pixmap = self.pixmap(song, area.width() * painter.device().devicePixelRatioF())
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        # A brush, because a clipping path has jagged corners.
-        painter.translate(area.topLeft())
-        scale = area.width() / pixmap.width()
-        painter.scale(scale, scale)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(pixmap)
-        painter.drawRoundedRect(QRectF(pixmap.rect()), radius / scale, radius / scale)
-        painter.restore()
+        paint_rounded(painter, area, self.pixmap(song, area.width() * painter.device().devicePixelRatioF()), radius)
 
     def thumbnail(self, song: Song, pixels: float, may_make: Callable[[], bool]) -> QPixmap | None:
         """With its corners rounded already, for drawing hundreds in a frame."""

@@ -13,7 +13,7 @@ from playlistgen.app.library.browsing import album_of
 from playlistgen.app.library.library import Library
 from playlistgen.app.playback.jukebox import Jukebox
 from playlistgen.app.playback.state import PlayState
-from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.station import Station, usable_seeds
 from playlistgen.domain import ChangeKind, Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
@@ -29,6 +29,7 @@ Result = TypeVar("Result")
 _POLL_MS = 1000
 _FIRST_PLAN_MS = 400  # by when the window is painted, which loading the models would slow down
 _FIRST_INDEX_MS = 1000
+_FIRST_MIXES_MS, _MIXES_MS = 1200, 10_000
 _SAVE_MS = 15_000
 _AFTER_A_DROP_MS = 5000  # new weights retrain the station from scratch, which would hold up the next drop
 # A scan changes these every moment, so they replan Up next only now and then.
@@ -74,6 +75,10 @@ class Hub(QObject):
         self._poll.start()
         self._reweighed = QTimer(self, singleShot=True, interval=_AFTER_A_DROP_MS)
         self._reweighed.timeout.connect(self.jukebox.refresh)
+        self._renewing = QTimer(self, singleShot=True)
+        self._renewing.timeout.connect(self._renew_mixes)
+        self._renewing.start(_FIRST_MIXES_MS)
+        self.scanner.finished.connect(self._renew_mixes)
         self._saving = QTimer(self, interval=_SAVE_MS)
         self._saving.timeout.connect(lambda: self.jukebox.save() if self.state.playing else None)
         self._saving.start()
@@ -166,8 +171,10 @@ class Hub(QObject):
     def save_setting(self, name: str, value: object) -> None:
         self.edit(lambda: self.library.set_preference(name, value))
 
-    def start_station(self, song_ids: Sequence[int], name: str = "") -> None:
-        self.edit(lambda: Station.start_from_many(self.library, song_ids, name), self.play_from_seed)
+    def start_station(self, song_ids: Sequence[int], name: str = "", keep: bool = False) -> None:
+        """Without `keep` it stays among the recent ones until the listener keeps it."""
+        library = self.library
+        self.edit(lambda: Station.start_from(library, usable_seeds(library, song_ids), name, keep), self.play_from_seed)
 
     def play_from_seed(self, station: Station) -> None:
         self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))
@@ -176,6 +183,17 @@ class Hub(QObject):
     def more_like_this(self) -> None:
         if song := self.state.song:
             self.start_station([song.id])
+
+    def _renew_mixes(self) -> None:
+        def renew() -> None:
+            from playlistgen.app.mixes.renewing import renew_mixes  # not needed at launch
+
+            renew_mixes(self.library)
+
+        self._renewing.start(_MIXES_MS)
+        self.background.run(
+            "mixes", renew, lambda _: self.look_for_changes(), key=self._renewing, on_error=lambda _: None
+        )
 
     def _on_state(self) -> None:
         self.state_changed.emit(self.state)
@@ -203,6 +221,7 @@ class Hub(QObject):
     def close(self) -> None:
         self._poll.stop()
         self._reweighed.stop()
+        self._renewing.stop()
         self.closing.emit()
         self.scanner.close()
         self.background.close()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
 
 from playlistgen.app.library.browsing import ALBUM_ORDERS, Grouping, Search, list_albums, list_groups
 from playlistgen.app.library.song_order import SongQuery
@@ -48,8 +48,14 @@ class LibraryView(View):
         self.search.setFixedWidth(300)
         self.table = SongTable(hub, "Library")
         self.grid = AlbumGrid(hub)
-        self.groups = {name: Groups(hub, name) for name in _GROUPINGS}
-        self._pages: dict[str, QWidget] = {"Songs": self.table, "Albums": self.grid, **self.groups}
+        self.groups = {name: Groups(hub, name) for name in _GROUPINGS if name != "Artists"}
+        self.artists = AlbumGrid(hub, "artist")
+        self._pages: dict[str, SongTable | AlbumGrid | Groups] = {
+            "Songs": self.table,
+            "Albums": self.grid,
+            "Artists": self.artists,
+            **self.groups,
+        }
         self._tabs = {name: button(name, partial(self._choose, name), kind="tab") for name in self._pages}
         self._stack = QStackedWidget()
         self._count = Line(kind="dim")
@@ -82,6 +88,9 @@ class LibraryView(View):
     def present(self, subject: object) -> None:
         if isinstance(subject, str):
             self._choose(subject)
+        elif isinstance(subject, Found):
+            self._turn_to("Songs")
+            self.search.setText(subject.wish.text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.search.text():  # a second one goes back
@@ -116,16 +125,15 @@ class LibraryView(View):
     def _turn_to(self, way: str) -> None:
         self._way = way
         self._stack.setCurrentWidget(self._pages[way])
-        self._columns.setVisible(way != "Albums")
+        self._columns.setVisible(isinstance(self._lister(), SongTable))
         self.album_order.setVisible(way == "Albums")
         self.setFocusProxy(self._lister())
         for name, tab in self._tabs.items():
             tab.setChecked(name == way)
 
     def _lister(self) -> SongTable | AlbumGrid:
-        return (
-            self.table if self._way == "Songs" else self.grid if self._way == "Albums" else self.groups[self._way].table
-        )
+        page = self._pages[self._way]
+        return page.table if isinstance(page, Groups) else page
 
     def _fill_column_menu(self, menu: QMenu) -> None:
         if isinstance(table := self._lister(), SongTable):
@@ -213,8 +221,8 @@ class LibraryView(View):
         lister.advice = advice or ("" if len(found) else self.hub.library.why_unheard(text)) or usual
         if way == "Songs":
             self.table.show_songs(found or [], keep_place)
-        elif way == "Albums":
-            self.grid.show_albums(list(found))
+        elif isinstance(lister, AlbumGrid):
+            lister.show_albums(list(found))
         else:
             self.groups[way].show_groups(found)
         if is_whole:

@@ -1,12 +1,12 @@
 """Pages of songs: an album, an artist, the liked songs, and those that sound most like one."""
 
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 
-from playlistgen.app.library.browsing import album_of, albums_by
+from playlistgen.app.library.browsing import album_of, albums_by, similar_groups
 from playlistgen.app.playlists.recipes import LIKED_SONGS, live_song_ids
 from playlistgen.domain import Song, SongGroup, Topic, counted, long_time
 from playlistgen.gui.hub.hub import Hub
@@ -14,7 +14,6 @@ from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.playlists.exporting import fill_export_menu
 from playlistgen.gui.songs.queueing import enqueue
-from playlistgen.gui.songs.song_info import SongInfo
 from playlistgen.gui.songs.song_model import Column, SongModel
 from playlistgen.gui.songs.song_rows import Cover
 from playlistgen.gui.songs.song_table import SongTable
@@ -23,7 +22,7 @@ from playlistgen.gui.widgets.layout import Line, LinkLabel, column, label, row
 
 _TITLE = "Liked songs"
 
-_COUNT = 50
+_COUNT, _SIMILAR_GROUPS = 50, 18
 
 
 class _Tracks(SongModel):
@@ -34,6 +33,38 @@ class _Tracks(SongModel):
         if column.key in ("work", "composer") and song.work and before and before.work == song.work:
             return ""
         return song.movement if column.key == "title" and song.work and song.movement else column.value(song)
+
+
+class _Tabs(QStackedWidget):
+    """Its owner lays out `buttons`. The last page is of similar albums or artists, found when it is first seen."""
+
+    def __init__(self, hub: Hub, pages: dict[str, QWidget], table: SongTable, kind: Literal["album", "artist"]) -> None:
+        super().__init__()
+        self._hub = hub
+        self._table = table
+        self.similar = AlbumGrid(hub, kind)
+        self._group = QButtonGroup(self)
+        for name, page in (pages | {f"Similar {kind}s": self.similar}).items():
+            self._group.addButton(tab := button(name, None, kind="tab"), self.addWidget(page))
+            tab.setCheckable(True)
+        self.buttons = self._group.buttons()
+        self._group.idClicked.connect(self.turn_to)
+        self.turn_to(0)
+
+    def turn_to(self, place: int) -> None:
+        self.buttons[place].setChecked(True)
+        self.setCurrentIndex(place)
+        self._hub.background.drop(self)
+        if self.currentWidget() is self.similar:
+            self._show([], "Comparing…")
+            grouping: Literal["albums", "artists"] = "albums" if self.similar.kind == "album" else "artists"
+            find = partial(similar_groups, self._hub.library, grouping, self._table.ids, _SIMILAR_GROUPS)
+            self._hub.background.run("think", find, self._show, key=self)
+
+    def _show(self, groups: list[SongGroup], advice: str = "There is nothing to compare with yet.") -> None:
+        self.similar.advice = advice
+        self.similar.show_albums(groups)
+        self.similar.viewport().update()
 
 
 class AlbumView(View):
@@ -56,17 +87,19 @@ class AlbumView(View):
             button("Play", table.play, "play", "primary"),
             button("Add to queue", lambda: enqueue(hub, table.ids), "playlist-plus"),
             button("More like this", lambda: hub.start_station(table.ids, f"Like {table.title}"), "radio-tower"),
-            button("Correct tags", lambda: SongInfo(hub, table.ids).open(), "pencil-outline"),
             menu_button("More for this album", lambda menu: hub.fill_song_menu(menu, table.ids)),
             None,
         )
         back = button("Back", hub.go_back, "arrow-left", "tab")
         words = column(None, row((self.title, 1), back), self.artist, self._facts, 8, buttons, None, gap=4)
-        self.setLayout(column(row(self._cover, (words, 1), gap=20), (table, 1), gap=12, margins=MARGINS))
+        self.tabs = tabs = _Tabs(hub, {"Songs": table}, table, "album")
+        top = row(self._cover, (words, 1), gap=20)
+        self.setLayout(column(top, row(*tabs.buttons, None, gap=4), (tabs, 1), gap=10, margins=MARGINS))
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, SongGroup)
         self._show(subject)
+        self.tabs.turn_to(0)
         self.table.scrollToTop()
         self.invalidate()
 
@@ -107,28 +140,24 @@ class ArtistView(View):
         self._count = Line(kind="dim")
         self.grid = AlbumGrid(hub)
         self.table = table = SongTable(hub, "Artist", ("title", "album", "year", "rating", "plays", "duration"))
-        pages = QStackedWidget()
-        tabs = QButtonGroup(self)
-        for name, page in (("Songs", table), ("Albums", self.grid)):
-            tabs.addButton(tab := button(name, None, kind="tab"), pages.addWidget(page))
-            tab.setCheckable(True)
-        tabs.button(0).setChecked(True)
-        tabs.idClicked.connect(pages.setCurrentIndex)
+        self.tabs = tabs = _Tabs(hub, {"Songs": table, "Albums": self.grid}, table, "artist")
+        self._cover = Cover(hub.covers, 64)
         self.setFocusProxy(table)
         heading = row(
+            self._cover,
+            6,
             (column(Line("Artist", "eyebrow"), self.name, gap=2), 1),
             button("Play", table.play, "play", "primary"),
             button("More like this", lambda: hub.start_station(table.ids, f"Like {table.title}"), "radio-tower"),
             button("Back", hub.go_back, "arrow-left", "tab"),
         )
-        self.setLayout(
-            column(heading, row(*tabs.buttons(), 8, (self._count, 1), gap=4), pages, gap=10, margins=MARGINS)
-        )
+        self.setLayout(column(heading, row(*tabs.buttons, 8, (self._count, 1), gap=4), tabs, gap=10, margins=MARGINS))
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, str)
         self.table.title = subject
         self.name.setText(subject)
+        self.tabs.turn_to(0)
         self._show(([], []))
         self.invalidate()
 
@@ -139,6 +168,7 @@ class ArtistView(View):
 
     def _show(self, found: tuple[list[SongGroup], list[int]]) -> None:
         albums, song_ids = found
+        self._cover.show_song(next(iter(self.hub.library.songs_by_id(song_ids[:1])), None))
         self.grid.show_albums(albums)
         self.table.show_songs(song_ids)
         self._count.setText(f"{counted(len(song_ids), 'song')} on {counted(len(albums), 'album')}" if albums else "")

@@ -19,8 +19,6 @@ def change_map(hub: Hub, song_ids: Sequence[int], change: Callable[[list[Song]],
 def fill_map_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     songs = hub.library.songs_by_id(song_ids[:3])
     on_map = menu.addMenu(theme.icon("hexagon-multiple-outline", "dim"), "Map")
-    if len(songs) == 1:
-        add_action(on_map, "Show on the map", lambda: hub.go("map", songs[0]))
     add_action(on_map, "Move to another cell…", lambda: hub.go("map", Carry(song_ids)))
     add_action(on_map, "Doesn’t belong here", lambda: change_map(hub, song_ids, hub.song_map.move_out, "Moved out."))
     if hub.shelves.any_pinned(song_ids):

@@ -17,11 +17,11 @@ from playlistgen.gui.playback.lyrics import LyricsPane
 from playlistgen.gui.songs.dragging import RowDrops
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import Cover, Row, RowAction
-from playlistgen.gui.stations.actions import count_matches, rest_playing_song
+from playlistgen.gui.stations.actions import count_matches
 from playlistgen.gui.stations.history import History
 from playlistgen.gui.stations.steering_bar import SteeringBar
 from playlistgen.gui.widgets.buttons import button, menu_button
-from playlistgen.gui.widgets.layout import Line, LinkLabel, column, label, panel, row, tip
+from playlistgen.gui.widgets.layout import Line, LinkLabel, column, label, panel, row
 from playlistgen.gui.widgets.stars import Stars
 
 _AIMING_MS = 10_000
@@ -43,11 +43,22 @@ class UpNext(SongList):
         if self._aiming.isActive() and self.rows and lineup.queued == self._shown.queued:
             return
         self._shown = lineup
-        later = [Row(entry.song, entry.why, activate=partial(self._jump, entry)) for entry in lineup.later]
+        later = [
+            self._queued_row(entry) if entry.origin is Origin.QUEUE else self._later_row(entry)
+            for entry in lineup.later
+        ]
         self.show_rows([*map(self._queued_row, lineup.queued), *later])
         if self._moved and self._moved[1] < len(self.rows) and self.rows[self._moved[1]].song.id == self._moved[0]:
             self.setCurrentIndex(self.model().index(self._moved[1], 0))
             self._moved = None
+
+    def _later_row(self, entry: LineupEntry) -> Row:
+        def drop() -> None:
+            self._aiming.stop()
+            self.hub.jukebox.drop(entry.song.id)
+
+        actions = (RowAction("close", "Drop from Up next", drop, removes=True),)
+        return Row(entry.song, entry.why, actions=actions, activate=partial(self._jump, entry))
 
     def _queued_row(self, entry: LineupEntry) -> Row:
         jukebox = self.hub.jukebox
@@ -102,6 +113,7 @@ class NowPlaying(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._cover = Cover(hub.covers, 184)
+        self._song_id: int | None = None
         self.source = Line(kind="eyebrow")
         self.title = Line(kind="title")
         self._artist = LinkLabel(lambda: hub.show_artist(hub.state.song.artist) if hub.state.song else None, "large")
@@ -113,19 +125,15 @@ class NowPlaying(View):
             "Play My mix", lambda: hub.jukebox.play_station(Station.my_mix(hub.library)), "play", "primary"
         )
         self.more_like_this = button("More like this", hub.more_like_this, "radio-tower")
-        not_now = button("Not now", lambda: rest_playing_song(hub), "sleep")
-        not_now.setToolTip(tip("Move on without teaching anything, and rest this song for a month"))
         self._song_buttons = panel(
-            row(self.more_like_this, not_now, menu_button("More for this song", self._fill_menu), self.stars)
+            row(self.more_like_this, menu_button("More for this song", self._fill_menu), self.stars)
         )
         self.steering = SteeringBar(hub)
         self.up_next = UpNext(hub)
         self.history = History(hub)
         self._if_skipped = Line(kind="small")
         self._teaches = Line(kind="small")
-        self._clear_queue = button(
-            "Clear queue", lambda: hub.jukebox.dequeue(range(len(hub.state.lineup.queued))), kind="tab"
-        )
+        self._clear_queue = button("Clear queue", lambda: hub.jukebox.dequeue(self._queued_places()), kind="tab")
         words = column(
             None, self.source, self.title, self._artist, self._album, self._facts, self.why, 4,
             row(self.play_mix, self._song_buttons, None), None, gap=4,
@@ -157,6 +165,9 @@ class NowPlaying(View):
         library = self.hub.library
         song = state.song and next(iter(library.songs_by_id([state.song.id])), None)
         self._cover.show_song(song)
+        if self._song_id != (song_id := song.id if song else None):
+            self._song_id = song_id
+            self.up_next.scrollToTop()
         source = f"{'Playing from' if state.in_list else 'Station'}  ·  {state.source}" if song else ""
         station = Station(library, state.station_id)
         if song and station.exists and not state.in_list and (search := station.options.search):
@@ -184,7 +195,7 @@ class NowPlaying(View):
         self.play_mix.setVisible(song is None)
         self._song_buttons.setVisible(song is not None)
         self.up_next.show_lineup(state.lineup)
-        self._clear_queue.setVisible(bool(state.lineup.queued))
+        self._clear_queue.setVisible(bool(self._queued_places()))
         skipped = state.lineup.after_skip
         played = state.lineup.after_play
         differs = skipped and played and skipped.song.id != played.song.id
@@ -193,6 +204,10 @@ class NowPlaying(View):
             self._teaches.setText(f"what {station.name} has learned")
             self.steering.refresh()
             self.history.show_station(station)
+
+    def _queued_places(self) -> list[int]:
+        lineup = self.hub.state.lineup
+        return [entry.cursor for entry in (*lineup.queued, *lineup.later) if entry.origin is Origin.QUEUE]
 
     def _on_lyrics(self, found: bool) -> None:
         self._has_lyrics = found

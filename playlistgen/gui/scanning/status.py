@@ -1,6 +1,6 @@
 """The sidebar's cards: a scan's progress, and a model that is missing or damaged."""
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
 from playlistgen.app.scanning.scan import ScanProgress, ScanReport
 from playlistgen.domain import counted, shown_path
@@ -71,13 +71,18 @@ class ModelNotice(QFrame):
     def _explain(self) -> None:
         box = message_box(self, self.problem)
         box.addButton(box.StandardButton.Close)
+        box.addButton("Choose a copy of it…", box.ButtonRole.ActionRole).clicked.connect(self._ask)
         if not self._hub.library.uses_built_in_model:
-            box.addButton("Use the built-in model", box.ButtonRole.AcceptRole).clicked.connect(self._use_built_in)
+            box.addButton("Use the built-in model", box.ButtonRole.AcceptRole).clicked.connect(lambda: self.use(None))
         box.open()
 
-    def _use_built_in(self) -> None:
+    def _ask(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a model folder"):
+            self.use(folder)
+
+    def use(self, folder: str | None) -> None:
         hub = self._hub
-        hub.edit(lambda: hub.library.choose_model_folder(None), lambda _: hub.scanner.scan())
+        hub.edit(lambda: hub.library.choose_model_folder(folder), lambda _: hub.scanner.scan())
 
     def _show(self, problem: str) -> None:
         self.problem = problem

@@ -1,4 +1,4 @@
-"""Settings of the library: music folders, appearance, old text, the model folder, and carrying it elsewhere."""
+"""Settings of the library: music folders, appearance, old text, and carrying it elsewhere."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ from shiboken6 import isValid
 from playlistgen.app.archive.export import export_library
 from playlistgen.app.archive.restore import restore_library
 from playlistgen.app.library.song_files import preview_encoding
-from playlistgen.domain import PlaylistgenError, Topic, counted, shown_path
+from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.files.text import ENCODINGS
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import View
@@ -65,37 +65,6 @@ class EncodingDialog(QDialog):
         self.deleteLater()
 
 
-class ModelChoice(QWidget):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__()
-        self._hub = hub
-        self.state = label(kind="dim", wrap=True)
-        self._built_in = button("Use the built-in one", lambda: self.choose(None))
-        buttons = row(button("Choose…", self._ask), self._built_in, None)
-        self.setLayout(layout := column(buttons, self.state, gap=4))
-        layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
-        self._show_state()
-
-    def choose(self, folder: str | None) -> None:
-        try:
-            self._hub.library.choose_model_folder(folder)
-        except PlaylistgenError as error:
-            self.state.setText(str(error))
-            return
-        self._show_state()
-        self._hub.scanner.scan()
-
-    def _ask(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a model folder", str(Path.home())):
-            self.choose(folder)
-
-    def _show_state(self) -> None:
-        library = self._hub.library
-        self._built_in.setEnabled(not library.uses_built_in_model)
-        place = "The built-in model" if library.uses_built_in_model else shown_path(library.model_folder)
-        self.state.setText(library.model_problem() or f"{place} hears style, mood and voice.")
-
-
 class LibraryPage(View):
     topics: ClassVar = {Topic.FOLDERS, Topic.FILES, Topic.SETTINGS}
 
@@ -124,8 +93,6 @@ class LibraryPage(View):
         form.addRow(
             "Text in old files", row((self._encoding, 1), button("Change…", lambda: EncodingDialog(self, hub).open()))
         )
-        self.model = ModelChoice(hub)
-        form.addRow("Model folder", self.model)
         carry = row(button("Export…", self._export, "export"), button("Restore…", self._restore, "import"), None)
         form.addRow("What you taught", carry)
         self.outcome = label("History, stars and playlists, as a file for another computer.", "dim", True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCursor, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
 
 from playlistgen.app.playlists.playlist import Playlist
@@ -13,15 +13,17 @@ from playlistgen.app.scanning.folder_diff import UNUSED_SHEETS
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import Topic
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.late import late
 from playlistgen.gui.hub.view import Carry
 from playlistgen.gui.playlists.actions import add_songs, new_playlist
-from playlistgen.gui.shell.late import late
 from playlistgen.gui.songs.dragging import SONGS, dragged_songs
 from playlistgen.gui.songs.queueing import enqueue
 from playlistgen.gui.stations.actions import add_seeds
 from playlistgen.gui.widgets import theme
+from playlistgen.gui.widgets.buttons import add_action, popup_menu
 from playlistgen.gui.widgets.layout import tip
 
+_MOST_RECENT = 2
 _HOVER_MS = 450  # a drag that only brushes a place must not open it
 
 
@@ -47,6 +49,7 @@ class Sidebar(QListWidget):
         self._playing: tuple[int, bool] | None = None
         self._problems = 0
         self.choosing = False  # then it keeps the focus, so that the arrows go on working
+        self.is_within = False  # whether a page within the marked place is shown
         self._hovered = ""
         self._opening = QTimer(self, singleShot=True, interval=_HOVER_MS)
         self._opening.timeout.connect(lambda: hub.go(self._hovered) if self._hovered else None)
@@ -75,26 +78,32 @@ class Sidebar(QListWidget):
         hub = self._hub
         shelve = late("shelves.actions:choose_shelf", hub)
         places = [
+            SidebarItem("Home", "home-outline", "home"),
             SidebarItem("Now playing", "play-circle-outline", "now playing", on_drop=partial(enqueue, hub)),
             SidebarItem("Library", "music-box-multiple-outline", "library"),
             SidebarItem(
                 "Map", "hexagon-multiple-outline", "map", on_drop=lambda ids: hub.go("map", Carry(ids)), opens=True
             ),
             SidebarItem("Shelves", "bookshelf", "shelves", on_drop=shelve, opens=True),
+            SidebarItem("History", "history", "history"),
         ]
         if self._problems:
             places.append(SidebarItem(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))
         places.append(SidebarItem("Stations"))
-        for station in Station.all(hub.library):
+        kept, recent = Station.kept_and_recent(hub.library)
+        for station in (*kept, *recent[:_MOST_RECENT]):
             icon = (
-                "volume-high"
-                if self._playing == (station.id, True)
-                else "star-four-points-outline"
+                "star-four-points-outline"
                 if station.built_in
                 else "radio-tower"
+                if station in kept
+                else "clock-outline"
             )
+            icon = "volume-high" if self._playing == (station.id, True) else icon
             places.append(SidebarItem(station.name, icon, "station", station.id, partial(add_seeds, hub, station)))
-        start = hub.start_station
+        if len(recent) > _MOST_RECENT:
+            places.append(SidebarItem("Earlier stations", "dots-horizontal", command=self._list_earlier))
+        start = partial(hub.start_station, keep=True)
         places.append(
             SidebarItem(
                 "New station",
@@ -118,6 +127,12 @@ class Sidebar(QListWidget):
                 command=lambda: late("playlists.kinds:NewPlaylistDialog")(hub).open(),
             ),
         ]
+
+    def _list_earlier(self) -> None:
+        menu = popup_menu(self)
+        for station in Station.kept_and_recent(self._hub.library)[1][_MOST_RECENT:]:
+            add_action(menu, station.name, partial(self._hub.go, "station", station.id))
+        menu.popup(QCursor.pos())
 
     def _on_changed(self, topics: set[Topic]) -> None:
         if topics & {Topic.SONGS, Topic.FILES}:
@@ -171,9 +186,12 @@ class Sidebar(QListWidget):
             self.choosing = False
 
     def _run(self, row: int) -> None:
-        if command := self._places[row].command:
+        place = self._places[row]
+        if place.command:
             self.mark(*self._here)
-            command()
+            place.command()
+        elif self.is_within:  # such as from an album back to the library
+            self._on_row(row)
 
     def _activate(self, place: SidebarItem) -> None:
         if place.view == "station" and place.subject:

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidge
 from playlistgen.domain import Topic
 from playlistgen.gui.desktop.integration import DesktopIntegration
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.late import late
 from playlistgen.gui.hub.view import View
 from playlistgen.gui.playback.player_bar import OutputNotice, PlayerBar
 from playlistgen.gui.scanning.status import ModelNotice, ScanStatus
-from playlistgen.gui.shell.late import late
 from playlistgen.gui.shell.sidebar import Sidebar
 from playlistgen.gui.songs.dragging import dragged_paths
 from playlistgen.gui.stations.actions import forget_listening, rest_playing_song
@@ -28,6 +28,9 @@ from playlistgen.gui.widgets.layout import column, label, panel, row
 
 _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": late("scanning.opening:Welcome"),
+    "home": late("home.view:HomeView"),
+    "mix": late("home.mixes:MixView"),
+    "history": late("home.history:HistoryView"),
     "now playing": late("playback.now_playing:NowPlaying"),
     "library": late("library.library_view:LibraryView"),
     "album": late("library.pages:AlbumView"),
@@ -41,6 +44,7 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "similar": late("library.pages:SimilarView"),
     "problems": late("scanning.problems_view:ProblemsView"),
 }
+_WITHIN = {"tune": "station", "album": "library", "artist": "library", "mix": "home"}
 _STEPS_BACK = 50
 
 
@@ -95,6 +99,7 @@ class Window(QMainWindow):
         self.hub = hub
         hub.window = self
         self._apply_theme()
+        self.mini_player: QWidget | None = None
         self._views: dict[str, View] = {}
         self._stack = QStackedWidget()
         self.toast = Toast(self._stack)
@@ -126,7 +131,7 @@ class Window(QMainWindow):
         hub.state_changed.connect(self._show_title)
         hub.changed.connect(self._on_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        self._go("now playing", None)
+        self._go("home", None)
         self.sidebar.setFocus()
         self.desktop = DesktopIntegration(self, hub, self.come_forward, self.leave)
         self._leaving = False
@@ -137,7 +142,20 @@ class Window(QMainWindow):
         assert isinstance(current, View)
         return current
 
+    def _toggle_mini_player(self) -> None:
+        if self.mini_player and self.mini_player.isVisible():
+            self.come_forward()
+            return
+        self.mini_player = mini = self.mini_player or late("playback.mini_player:MiniPlayer")(
+            self.hub, self.come_forward
+        )
+        self.destroyed.connect(mini.deleteLater)
+        mini.show()
+        self.hide()
+
     def come_forward(self) -> None:
+        if self.mini_player:
+            self.mini_player.hide()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
@@ -172,14 +190,17 @@ class Window(QMainWindow):
             Command("Redo", "Ctrl+Shift+Z", hub.redo),
         ])  # fmt: skip
         install(self, menu.addMenu("Playback"), playback_commands(hub))
-        places = ("now playing", "library", "map", "shelves")
+        places = ("now playing", "library", "map", "shelves", "history")
         install(self, menu.addMenu("Go to"), [
+            Command("Home", "Ctrl+0", partial(hub.go, "home")),
             *(Command(name.capitalize(), f"Ctrl+{n}", partial(hub.go, name)) for n, name in enumerate(places, 1)),
             Command("Back", "Alt+Left", hub.go_back),
             Command("Search", "Ctrl+F", self._search),
         ])  # fmt: skip
         menu.addSeparator()
         install(self, menu, [
+            Command("Mini player", "Ctrl+Shift+M", self._toggle_mini_player),
+            Command("Help", "F1", lambda: late("shell.manual:Manual")(self).show()),
             Command("Settings…", "Ctrl+,", lambda: late("settings.dialog:SettingsDialog")(self, hub).open()),
             Command("Quit", "Ctrl+Q", self.leave),
         ])  # fmt: skip
@@ -193,8 +214,9 @@ class Window(QMainWindow):
         place = (name, None if name in ("map", "shelves", "library") else subject)
         if not self._trail or self._trail[-1] != place:
             self._trail.append(place)
-        self.sidebar.mark({"tune": "station", "album": "library", "artist": "library"}.get(name, name), subject)
-        if name == "now playing" and self.hub.library.is_empty():
+        self.sidebar.mark(_WITHIN.get(name, name), subject)
+        self.sidebar.is_within = name in _WITHIN
+        if name in ("home", "now playing") and self.hub.library.is_empty():
             name = "welcome"
         if name not in self._views:  # built on first use, to keep the launch quick
             self._views[name] = _VIEWS[name](self.hub)

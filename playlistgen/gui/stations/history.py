@@ -1,8 +1,11 @@
-"""A station's history, with labels that can be flipped or removed."""
+"""A station's history or all of it, with labels that can be flipped or removed."""
 
+import math
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from playlistgen.app.library.history import timeline
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import HistoryEntry, Label, Occasion, Song, clock_time
 from playlistgen.gui.hub.hub import Hub
@@ -11,36 +14,51 @@ from playlistgen.gui.songs.song_rows import Row, RowAction
 from playlistgen.gui.stations.actions import forget_listening
 
 _PAGE = 200
+_SOURCES = {"chosen": "your choice", "queue": "queued", "list": "from a list"}
 
 
 def _when(entry: HistoryEntry) -> str:
     moment = datetime.fromtimestamp(entry.at)
-    return f"{moment:%H:%M}" if moment.date() == datetime.now().date() else f"{moment.day} {moment:%b %Y}"
+    days = (datetime.now().date() - moment.date()).days
+    if 0 <= days < 7:
+        return f"{('', 'Yesterday ')[days] if days < 2 else f'{moment:%a} '}{moment:%H:%M}"
+    return f"{moment.day} {moment:%b %Y}"
 
 
 class History(SongList):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub, "History", "Songs you hear appear here, with what each one taught the station.")
-        self._station: Station | None = None
+        self._shown: tuple[int | None, float] | None = None  # the station's id if it is of one, and until when
         self._count = _PAGE
         self.verticalScrollBar().valueChanged.connect(self._load_more_at_end)
 
     def show_station(self, station: Station) -> None:
-        if not self._station or station.id != self._station.id:
+        self._load(station.id, math.inf)
+
+    def show_all(self, until: float) -> None:
+        self._load(None, until)
+
+    def _load(self, station_id: int | None, until: float) -> None:
+        if self._shown != (station_id, until):
             self._count = _PAGE
-        self._station = station
-        count = self._count
-        self.hub.background.run("read", lambda: self._rows(station, count), self.show_rows, key=self)
+        self._shown = station_id, until
+        self.hub.background.run("read", partial(self._rows, station_id, until, self._count), self.show_rows, key=self)
 
     def _load_more_at_end(self, value: int) -> None:
-        if self._station and value == self.verticalScrollBar().maximum() and len(self.rows) >= self._count - _PAGE // 2:
+        if self._shown and value == self.verticalScrollBar().maximum() and len(self.rows) >= self._count - _PAGE // 2:
             self._count += _PAGE
-            self.show_station(self._station)
+            self._load(*self._shown)
 
-    def _rows(self, station: Station, count: int) -> list[Row]:
-        entries = [entry for entry in station.history(count) if entry.label or (entry.listen and entry.listen.ending)]
-        songs = {song.id: song for song in station.library.songs_by_id(entry.song_id for entry in entries)}
-        return [self._row(station, entry, songs[entry.song_id]) for entry in entries if entry.song_id in songs]
+    def _rows(self, station_id: int | None, until: float, count: int) -> list[Row]:
+        library = self.hub.library
+        station = Station.my_mix(library)  # any station corrects any entry
+        rows = []
+        for song, entry, source in timeline(library, count, until, station_id):
+            if entry.label or (entry.listen and entry.listen.ending):
+                rows.append(row := self._row(station, entry, song))
+                if station_id is None:
+                    rows[-1] = replace(row, detail=f"{row.detail} · {_SOURCES.get(source, source)}")
+        return rows
 
     def _row(self, station: Station, entry: HistoryEntry, song: Song) -> Row:
         def action(icon: str, name: str, label: Label | None) -> RowAction:

@@ -16,7 +16,7 @@ class NewStationDialog(SongChooser):
     selects_first = False
 
     def __init__(self, parent: QWidget, hub: Hub) -> None:
-        super().__init__(parent, hub, "New station", "Start station", hub.start_station)
+        super().__init__(parent, hub, "New station", "Start station", partial(hub.start_station, keep=True))
         self.search.setPlaceholderText(f"What should it sound like? Try {EXAMPLES[0]}, {EXAMPLES[1]}, or a song")
 
     def choose(self) -> None:

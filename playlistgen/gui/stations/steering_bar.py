@@ -49,11 +49,14 @@ class SteeringBar(QFrame):
         self.wishes = Pills()
         self._wished: tuple[str, ...] = ()
         self.widen = button("Widen it", self._widen, "arrow-expand-horizontal")
+        self.keep = button(
+            "Keep station", lambda: hub.edit(partial(self._station.configure, passing_since=0)), kind="tab"
+        )
         more = menu_button("More ways to steer", self._fill_menu)
         self._steering = panel(row(*self.buttons.values(), (self.words, 1), gap=6))
         self.setLayout(
             column(
-                row((self.aim, 1), self.widen, self.take_back, more, gap=6),
+                row((self.aim, 1), self.widen, self.take_back, self.keep, more, gap=6),
                 self._steering, self.words.chips, self.wishes,
                 gap=6, margins=(12, 10),
             )
@@ -88,6 +91,7 @@ class SteeringBar(QFrame):
         self.aim.setText("  ·  ".join(filter(None, parts)))
         self.setVisible(bool(self.aim.text()) and (state.song is not None or guests))
         self._steering.setVisible(steerable)
+        self.keep.setVisible(bool(self._station.options.passing_since))
         if lineup.wishes != self._wished:
             self._wished = lineup.wishes
             drop = partial(drop_wish, self._station)

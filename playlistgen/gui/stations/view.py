@@ -27,7 +27,7 @@ from playlistgen.gui.stations.steering_bar import StationControls
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm
 from playlistgen.gui.widgets.inputs import SearchBox
-from playlistgen.gui.widgets.layout import Line, column, label, row
+from playlistgen.gui.widgets.layout import Line, column, label, row, tip
 
 _CHOOSING = "Choosing songs…"
 
@@ -56,11 +56,13 @@ class StationView(View):
         self.words = WishBox(hub, "Keep it to a wish, e.g. calm, no vocals", self._on_words, wait_ms=600)
         self.matching = label(kind="dim")
         self.play = button("Play", self._play, "play", "primary")
+        self.keep = button("Keep", lambda: hub.edit(partial(self.station.configure, passing_since=0)), "pin-outline")
+        self.keep.setToolTip(tip("Keep it in the sidebar"))
         heading = row(
             (column(Line("Station", "eyebrow"), self._name, gap=2), 1),
             self.play,
+            self.keep,
             button("Tune", lambda: hub.go("tune", self.station.id), "tune-variant"),
-            button("Make a playlist", self._make_playlist, "auto-fix"),
             menu_button("More for this station", self._fill_menu),
         )
         left = column(
@@ -92,6 +94,7 @@ class StationView(View):
             self.hub.go("now playing")
             return
         self._name.setText(station.name)
+        self.keep.setVisible(bool(station.options.passing_since))
         self.controls.show_station(station)
         if not self.only.isModified():
             self.only.setText(station.options.search)
@@ -162,6 +165,7 @@ class StationView(View):
         follows = station.options.own_weights is None
         keep = partial(edit, partial(station.keep_own_weights, follows))
         shaped = SongSource(station=station.name)
+        add_action(menu, "Make a playlist…", self._make_playlist, "auto-fix")
         add_action(
             menu,
             "Make a playlist with a shape…",

@@ -120,7 +120,7 @@ class SongFinder:
         decode = methodcaller("decode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
         return [BrowsedSong._make((*row[:-2], decode(row[-2]), decode(row[-1]))) for row in rows]
 
-    def by_tag(self, name: Literal["album", "genre", "composer"]) -> Iterator[tuple[str, list[int]]]:
+    def by_tag(self, name: Literal["album", "artist", "genre", "composer"]) -> Iterator[tuple[str, list[int]]]:
         """Each value, and the ids of its songs."""
         rows = self._db.rows(f"SELECT {name}, json_group_array(id) FROM listed_songs AS songs GROUP BY 1")
         return ((value, json.loads(ids)) for value, ids in rows)

@@ -1,0 +1,1 @@
+"""Mixes that are made each day, and what else Home shows."""
