@@ -33,6 +33,7 @@ pulseaudio                pulseaudio          pulseaudio          pulseaudio
 parec                     pulseaudio-utils    pulseaudio-utils    libpulse
 dbus-daemon               dbus-daemon         dbus-daemon         dbus
 playerctl                 playerctl           playerctl           playerctl
+mcopy                     mtools              mtools              mtools
 strace                    strace              strace              strace
 xdotool                   xdotool             xdotool             xdotool
 Xvfb                      xvfb                xorg-x11-server-Xvfb xorg-server-xvfb

@@ -25,7 +25,7 @@ from playlistgen.app.wishes.wish import understand
 from playlistgen.cli.common import MOST_SONGS, Commands, ProgressLine, number, open_library, say, whole_number
 from playlistgen.cli.song_map import CELL
 from playlistgen.domain import Song, Status, clock_time, counted, fold, shown_path
-from playlistgen.files.folder_export import size_of
+from playlistgen.files.carrying.folder_export import size_of
 from playlistgen.files.playlists import render
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from playlistgen.cli import window
 from playlistgen.cli.common import Commands
 
 _MODULES = (
-    "library", "station", "steer", "song_map", "shelf", "make_playlist", "playlists", "mixes", "history", "backup",
-    "evaluate", "doctor",
+    "library", "station", "steer", "song_map", "shelf", "make_playlist", "playlists", "mixes", "device",
+    "history", "backup", "evaluate", "doctor",
 )  # fmt: skip
 _TAKE_A_VALUE = ("--library", "--model")
 

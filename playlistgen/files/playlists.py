@@ -233,6 +233,12 @@ def _stretch(song: Song) -> list[str]:
     return [f"start-time={song.start:.3f}", *([f"stop-time={song.end:.3f}"] if song.end else [])]
 
 
+def render_names(songs: Sequence[Song]) -> str:
+    """An M3U8 of songs whose paths are relative already, and safe for any player."""
+    entries = (f"#EXTINF:{round(song.duration)},{_caption(song)}\n{song.path.as_posix()}\n" for song in songs)
+    return f"#EXTM3U\n{''.join(entries)}"
+
+
 def _m3u8(songs: Sequence[Song], base: Path | None) -> str:
     lines = ["#EXTM3U"]
     for song in songs:
@@ -294,9 +300,9 @@ def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, ki
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A reader sees the old file or the new one, never a part."""
-    partial = path.with_name(f".playlistgen-{uuid.uuid4().hex}.part")
+def replacing(path: Path, folder: Path | None = None) -> Iterator[BinaryIO]:
+    """A reader sees the old file or the new one, never a part. It is written beside `path`, or in `folder`."""
+    partial = (folder or path.parent) / f".playlistgen-{uuid.uuid4().hex}.part"
     try:
         with partial.open("xb") as file:
             yield file

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from playlistgen.domain import is_here, is_in_cloud, long_path
+from playlistgen.domain import is_here, is_in_cloud, is_placeholder, long_path
 
 SECONDS = 20.0
 
@@ -59,12 +59,12 @@ def within_reach(path: Path) -> bool:
         return False
 
 
-def _for_each(test: Callable[[Path], bool], paths: Sequence[Path]) -> list[bool]:
-    """False for one that stalls, and for all the later ones."""
-    found: list[bool] = []
+def _for_each(test: Callable[[Path], Result], paths: Sequence[Path]) -> list[Result | None]:
+    """None for one that stalls, and for all the later ones."""
+    found: list[Result | None] = []
     with suppress(StalledError):
         unless_stalled(lambda: found.extend(map(test, paths)), found.__len__)
-    return (found + [False] * len(paths))[: len(paths)]
+    return (found + [None] * len(paths))[: len(paths)]
 
 
 def absent(paths: Sequence[Path]) -> list[bool]:
@@ -72,8 +72,19 @@ def absent(paths: Sequence[Path]) -> list[bool]:
     return [not here for here in _for_each(is_here, paths)]
 
 
+def facts_of(paths: Sequence[Path]) -> list[os.stat_result | None]:
+    """None for each file that is absent."""
+
+    def facts(path: Path) -> os.stat_result | None:
+        with suppress(OSError, ValueError):
+            return None if is_placeholder(found := long_path(path).stat()) else found
+        return None
+
+    return _for_each(facts, paths)
+
+
 def only_in_cloud(paths: Sequence[Path]) -> list[bool]:
-    return _for_each(is_in_cloud, paths)
+    return list(map(bool, _for_each(is_in_cloud, paths)))
 
 
 def holds_anything(folder: Path) -> bool:

@@ -12,14 +12,15 @@ from playlistgen.audio.excerpts import EXCERPTS, MOST_EXCERPTS, SOUND_EXCERPTS, 
 from playlistgen.audio.features.facets import SOUND, STYLE
 from playlistgen.audio.processes import answer_requests
 from playlistgen.domain import AudioError, ModelError, UnanalysableError, for_reading, one_line
+from playlistgen.files.carrying.converting import convert
 from playlistgen.files.cue import songs_in
 from playlistgen.files.walk import MAYBE_VIDEO
-from playlistgen.files.worker_pool import AnalyseJob, Answer, CompareJob, ListJob, SketchJob
+from playlistgen.files.worker_pool import AnalyseJob, Answer, CompareJob, ConvertJob, ListJob, SketchJob
 
 if TYPE_CHECKING:
     from playlistgen.audio.features.tagger import Tagger
 
-AnyJob = ListJob | AnalyseJob | SketchJob | CompareJob
+AnyJob = ListJob | AnalyseJob | SketchJob | CompareJob | ConvertJob
 
 
 def _list(job: ListJob) -> Answer:
@@ -87,6 +88,8 @@ def answer(job: AnyJob) -> Answer:
                 raise AudioError("the file is empty")
         if isinstance(job, ListJob):
             return _list(job)
+        if isinstance(job, ConvertJob):
+            return Answer(copy=convert(job))
         return _analyse(job) if isinstance(job, AnalyseJob) else _listen_again(job)
     except AudioError as error:
         return Answer("failed", str(error))

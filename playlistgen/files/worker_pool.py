@@ -15,6 +15,7 @@ from cachetools.func import ttl_cache
 
 from playlistgen.audio.processes import CrashError, Process, StartError
 from playlistgen.domain import AudioError, Tags
+from playlistgen.files.device_formats import Format
 from playlistgen.files.text import USUAL_ENCODING
 
 TIME_LIMIT_SECONDS = 90.0
@@ -49,6 +50,16 @@ class CompareJob(Job):
     sketch: bytes
 
 
+class ConvertJob(Job):
+    target: Path  # without an ending
+    format: Format
+    start: float
+    end: float | None
+    tags: dict[str, str | int | None]  # these two by mediafile's names
+    gains: dict[str, float] = msgspec.field(default_factory=dict)
+    is_corrected: bool = False  # so that even a file that is not converted gets the tags
+
+
 class Answer(msgspec.Struct):
     """`unreachable` is trouble that may pass without the file changing, such as a missing permission."""
 
@@ -66,6 +77,7 @@ class Answer(msgspec.Struct):
     heard: Sequence[str] = ()
     energy: int | None = None
     model_problem: str = ""
+    copy: Path | None = None
 
 
 def core_count() -> int:

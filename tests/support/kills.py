@@ -2,14 +2,19 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
+from hashlib import sha256
 from itertools import count
 from random import Random
 
 from playlistgen import Library, Shelves, SongMap, Station
+from playlistgen.app.devices.device import MARK, add_device, change_device
+from playlistgen.app.devices.syncing import sync_device
 from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.files.carrying.ledger import LEDGER
 
 
 def teach(data_folder, seed):
@@ -92,3 +97,56 @@ def kill_repeatedly(data_folder, kills):
 
 if __name__ == "__main__":
     teach(sys.argv[1], int(sys.argv[2])) if sys.argv[2:] else scan(sys.argv[1])
+
+
+def _sync_faults(library, folder, is_finished):
+    faults = []
+    named = set()
+    for playlist in folder.glob("*.m3u8"):
+        named |= {folder / line for line in playlist.read_text("utf-8").splitlines() if not line.startswith("#")}
+    hashes = (
+        {json.loads(line)["sha256"] for line in (folder / LEDGER).read_text().splitlines() if line.endswith("}")}
+        if named
+        else ()
+    )
+    faults += [
+        f"not whole: {path}"
+        for path in named
+        if not path.is_file() or sha256(path.read_bytes()).hexdigest() not in hashes
+    ]
+    if (folder / "theirs.mp3").read_bytes() != b"theirs":
+        faults.append("a stranger's file was changed")
+    if is_finished:
+        known = {*named, *(parent for path in named for parent in path.parents)}
+        known |= {folder / name for name in (MARK, LEDGER, "theirs.mp3", "Killed.m3u8")}
+        faults += [
+            f"stray: {path}"
+            for path in (*folder.rglob("*"), *library.data_folder.glob("converting/*/*"))
+            if path not in known
+        ]
+        faults += ["songs are missing"] * (len(named) != len(Playlist.open(library, "Killed").song_ids))
+    return faults
+
+
+def kill_syncs(library, folder, times):
+    """Each is killed at a random moment after it begins to change the folder. Returns what went wrong."""
+    chance = random.Random(0)
+    (folder / "theirs.mp3").write_bytes(b"theirs")
+    playlist = Playlist.create(library, "Killed")
+    device = add_device(library, "Killed", folder, playlists=(playlist.id,))
+    command = [sys.executable, "-m", "playlistgen", "--library", library.data_folder, "device", "sync", "Killed"]
+    faults = []
+    for turn in range(times):
+        playlist.set_songs(chance.sample(library.song_ids(), 12))
+        device = change_device(library, device.id, format=("keep", "keep", "opus")[turn % 3])
+        before = folder.stat().st_mtime_ns
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and folder.stat().st_mtime_ns == before:
+                time.sleep(0.001)
+            time.sleep(chance.uniform(0, 0.03 if device.format == "keep" else 0.9))
+            process.kill()
+        faults += _sync_faults(library, folder, is_finished=False)
+        if turn % 4 == 3 or turn == times - 1:
+            sync_device(library, device)
+            faults += _sync_faults(library, folder, is_finished=True)
+    return faults

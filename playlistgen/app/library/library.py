@@ -211,6 +211,10 @@ class Library:
         """A song that the caller has kept may since have given way to a copy."""
         return [id_ for id_ in self.store.songs.shown(song.id for song in song_list(songs)) if id_]
 
+    def shown_ids(self, song_ids: Iterable[int]) -> list[int]:
+        """Of the songs that are listed for these."""
+        return list(filter(None, self.store.songs.shown(song_ids)))
+
     def song_ids(self, search: str = "", order: str = "artist", descending: bool = False) -> list[int]:
         return self.order.find(SongQuery(search, COLUMN_FIELDS[order], descending))
 

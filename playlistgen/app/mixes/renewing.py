@@ -21,7 +21,7 @@ _LIKED_FOR_A_TASTE, _LIKED_FOR_A_SIDE, _SONGS_FOR_A_SIDE = 12, 6, 40
 _MOST_POINTS, _MOST_SKIPPED, _CANDIDATES = 400, 100, 400
 _NEIGHBOURS = 5
 _LEAST_SURE = 0.25  # a song must belong to its side as surely as this share of the liked ones
-_SMALLEST_POOL = 35
+_SMALLEST_POOL, _AT_THE_VERY_LEAST = 35, 0.6  # it gives way for so many songs, down to this share
 _FAVOURITES_TO_ONE_OTHER = 2
 _MOST_KEPT = 0.6  # of yesterday's songs
 _CHOICE = 2  # the untried songs are drawn from so many times as many
@@ -123,7 +123,8 @@ class _Maker:
         # A short mix is better than one that is filled up with what does not belong.
         liked = sureness[fond.warmth[rows] > 0]
         least = np.quantile(liked, _LEAST_SURE) if self._has_taste and len(liked) else -np.inf
-        fitting = (fond.warmth[rows] > 0) | (sureness >= min(least, np.sort(sureness)[-_SMALLEST_POOL:][0]))
+        least = max(min(least, np.sort(sureness)[-_SMALLEST_POOL:][0]), min(least, _AT_THE_VERY_LEAST * least))
+        fitting = (fond.warmth[rows] > 0) | (sureness >= least)
         rows, sureness = rows[fitting], sureness[fitting]
         count = min(SONGS, int(len(rows) / (2 - _MOST_KEPT)))
         is_liked = fond.warmth[rows] > 0
@@ -138,7 +139,7 @@ class _Maker:
         chosen = self._spread(np.append(favourites, others)[turns], count, stale)
         # One that fell short has too many of yesterday's for its length.
         most_stale = (~stale[chosen]).sum() * _MOST_KEPT / (1 - _MOST_KEPT)
-        return chosen[~stale[chosen] | (np.cumsum(stale[chosen]) <= most_stale + 0.01)]
+        return np.asarray(chosen[~stale[chosen] | (np.cumsum(stale[chosen]) <= most_stale + 0.01)])
 
     def _titled(self, sides: dict[int, Ints], taken: list[str]) -> dict[int, Mix]:
         catalog = self._catalog

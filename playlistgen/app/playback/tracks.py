@@ -32,6 +32,16 @@ def track_of(store: Store, song: Song) -> Track:
     return Track(song.path, song.start, song.end, song.duration, (by_track, by_album))
 
 
+def replay_gains(store: Store, song: Song) -> dict[str, float]:
+    """For the tags of a copy, by mediafile's names: the source's own, or else by the measured loudness."""
+    levels = store.playback.levels(song.id)
+    gains = {f"rg_{name}": value for name, value in levels._asdict().items() if name != "album_loudness"}
+    for kind, loudness in (("track", song.loudness), ("album", levels.album_loudness)):
+        if levels.track_gain is None and gains[f"rg_{kind}_gain"] is None and loudness is not None:
+            gains[f"rg_{kind}_gain"] = _gain(None, None, loudness)
+    return {name: value for name, value in gains.items() if value is not None}
+
+
 def new_hearing(store: Store, song: Song, from_start: bool = False) -> Hearing:
     """A long song goes on from where it was left."""
     return Hearing(track_of(store, song), 0.0 if from_start else store.playback.bookmark(song.id))

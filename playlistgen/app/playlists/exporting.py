@@ -9,7 +9,8 @@ from typing import Any
 
 from playlistgen.app.library.library import Library
 from playlistgen.domain import InputError, Song, shown_path
-from playlistgen.files.folder_export import ExportReport, OnProgress, export_folder
+from playlistgen.files.carrying.carrier import CopyReport, OnProgress
+from playlistgen.files.carrying.folder_export import export_folder
 from playlistgen.files.playlists import write_playlist
 
 MEGABYTE = 1_000_000
@@ -41,12 +42,20 @@ def _remember(library: Library, subject: str, export: Export) -> None:
             library.set_preference(f"exports of {each}", [asdict(kept) for kept in (export, other) if kept])
 
 
-def _library_name(library: Library) -> str:
+def library_name(library: Library) -> str:
     """Two libraries may copy to one folder."""
     with library.batch():
         if not (name := library.preference("library name", "")):
             library.set_preference("library name", name := uuid.uuid4().hex)
     return name
+
+
+def check_outside_music(library: Library, path: Path) -> None:
+    for music in library.folders():
+        if library.known_path(path).is_relative_to(music):
+            raise InputError(
+                f"Choose a folder outside your music folder {shown_path(music)}, or every song would be listed twice."
+            )
 
 
 def export_songs(
@@ -56,19 +65,14 @@ def export_songs(
     songs: Sequence[Song],
     export: Export,
     on_progress: OnProgress = lambda *_: None,
-) -> ExportReport | None:
+) -> CopyReport | None:
     """Returns a report for a folder."""
     path = Path(export.path)
     report = None
     if export.to_folder:
-        for music in library.folders():
-            if library.known_path(path).is_relative_to(music):
-                raise InputError(
-                    f"Choose a folder outside your music folder {shown_path(music)}, "
-                    "or every song would be listed twice."
-                )
+        check_outside_music(library, path)
         limit = round(export.megabytes * MEGABYTE) or None
-        owner = f"{_library_name(library)} {subject}"
+        owner = f"{library_name(library)} {subject}"
         report = export_folder(path, name, songs, limit, on_progress, owner, export.numbered)
     else:
         write_playlist(path, songs, export.relative, export.format)

@@ -24,7 +24,7 @@ LOG = "log"  # the source of such imports, which are no library
 _BRIEF_SECONDS = 30  # under this a listen is a skip, unless the log says why it ended
 _SAME_MOMENT_SECONDS = 1.5
 _ROUNDING_SECONDS = 61  # some exports give only the minute
-_FIRST_TIME = 1_009_843_200  # 2002, before which nothing kept such a log. A player whose clock is not set says 1970
+FIRST_TIME = 1_009_843_200  # 2002, before which nothing kept such a log. A player whose clock is not set says 1970
 _TIME_ZONE_SECONDS = 86_400
 _MATCHED = "logs matched"  # the setting: the revision of the tags that the waiting listens were last compared with
 
@@ -153,7 +153,7 @@ def add_logs(store: Store, files: Sequence[Sequence[LoggedListen]], on_progress:
     """All of it is stored, as one step of undo, or none."""
     latest = store.now() + _TIME_ZONE_SECONDS
     dated = [
-        [each for each in listens if _FIRST_TIME <= each.at <= latest and (each.track.title or each.track.path)]
+        [each for each in listens if FIRST_TIME <= each.at <= latest and (each.track.title or each.track.path)]
         for listens in files
     ]
     total = sum(map(len, dated))

@@ -26,6 +26,7 @@ Lane = Literal[
     "drives",
     "files",
     "export",
+    "sync",
 ]
 
 

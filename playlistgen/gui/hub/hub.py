@@ -19,6 +19,7 @@ from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
 from playlistgen.gui.hub.indexer import Indexer
 from playlistgen.gui.hub.scanner import Scanner
+from playlistgen.gui.hub.syncer import Syncer
 
 if TYPE_CHECKING:
     from playlistgen.app.map.song_map import SongMap
@@ -59,6 +60,9 @@ class Hub(QObject):
         self.scanner = Scanner(library, self.background)
         self.scanner.finished.connect(self.look_for_changes)
         self.indexer = Indexer(library, self.background)
+        self.syncer = Syncer(library, self.background)
+        self.syncer.finished.connect(self.notify)
+        self.syncer.finished.connect(self.look_for_changes)
         self._revisions = library.revisions()
         self._first_change = undo.last_change_id(library) + 1
         self._polls_since_plan: int | None = None
@@ -223,6 +227,7 @@ class Hub(QObject):
         self._reweighed.stop()
         self._renewing.stop()
         self.closing.emit()
+        self.syncer.close()
         self.scanner.close()
         self.background.close()
         self.jukebox.close()

@@ -18,7 +18,9 @@ from PySide6.QtWidgets import (
 
 from playlistgen.app.playlists.exporting import MEGABYTE, Export, export_songs, last_export
 from playlistgen.domain import InputError, counted, shown_path
-from playlistgen.files.folder_export import ExportReport, safe_stem, size_of
+from playlistgen.files.carrying.carrier import CopyReport
+from playlistgen.files.carrying.folder_export import size_of
+from playlistgen.files.carrying.ledger import safe_stem
 from playlistgen.files.playlists import is_playlist
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import add_action, button
@@ -164,7 +166,7 @@ class FolderExport(QDialog):
                 lambda: None if stopped.is_set() else self.progress.setValue(1000 * done // max(total, done))
             )
 
-        def copy() -> ExportReport | None:
+        def copy() -> CopyReport | None:
             songs = hub.library.songs_by_id(what.song_ids)
             return export_songs(hub.library, what.subject, what.name, songs, export, on_progress)
 
@@ -178,7 +180,7 @@ class FolderExport(QDialog):
         self.progress.hide()
         self._copy.setEnabled(True)
 
-    def _report(self, report: ExportReport | None) -> None:
+    def _report(self, report: CopyReport | None) -> None:
         self.accept()
         if report and report.left_out:
             show_list(self._hub.window, str(report), [f"{song.caption}: {cause}" for song, cause in report.left_out])

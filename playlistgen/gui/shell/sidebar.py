@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCursor, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolTip
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QCursor, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
+from playlistgen.app.devices import device as devices
+from playlistgen.app.devices.device import Device, all_devices
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.scanning.folder_diff import UNUSED_SHEETS
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import Topic
+from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.late import late
 from playlistgen.gui.hub.view import Carry
@@ -38,6 +40,19 @@ class SidebarItem:
     on_drop: Callable[[list[int]], object] | None = field(default=None, compare=False)
     command: Callable[[], object] | None = field(default=None, compare=False)
     opens: bool = False  # when songs are dragged over it, so that they can be dropped inside
+    fullness: float | None = None  # of a device
+
+
+class _WithSpaceBars(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        if (fullness := index.data(Qt.ItemDataRole.UserRole)) is not None:
+            bar = QRectF(option.rect.left() + 38, option.rect.bottom() - 6, option.rect.width() - 48, 3)
+            painter.fillRect(bar, theme.colour("groove"))
+            bar.setWidth(bar.width() * fullness)
+            painter.fillRect(bar, theme.colour("accent"))
 
 
 class Sidebar(QListWidget):
@@ -54,6 +69,7 @@ class Sidebar(QListWidget):
         self._opening = QTimer(self, singleShot=True, interval=_HOVER_MS)
         self._opening.timeout.connect(lambda: hub.go(self._hovered) if self._hovered else None)
         self.setAccessibleName("Places")
+        self.setItemDelegate(_WithSpaceBars(self))
         self.setIconSize(QSize(20, 20))
         self.setAcceptDrops(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -126,7 +142,19 @@ class Sidebar(QListWidget):
                 on_drop=create,
                 command=lambda: late("playlists.kinds:NewPlaylistDialog")(hub).open(),
             ),
+            SidebarItem("Devices"),
+            *map(self._device_item, all_devices(hub.library)),
+            SidebarItem("New device", "plus", command=lambda: late("devices.new_device:NewDeviceDialog")(hub).open()),
         ]
+
+    def _device_item(self, device: Device) -> SidebarItem:
+        hub = self._hub
+
+        def add(song_ids: list[int]) -> None:
+            done = f"{counted(len(song_ids), 'song')} will go on “{device.name}” at its next sync."
+            hub.change(partial(devices.add_songs, hub.library, device.id, song_ids), done)
+
+        return SidebarItem(device.name, "cellphone", "device", device.id, add, fullness=device.fullness)
 
     def _list_earlier(self) -> None:
         menu = popup_menu(self)
@@ -165,12 +193,13 @@ class Sidebar(QListWidget):
         self.clear()
         for place in places:
             item = QListWidgetItem(place.text, self)
+            item.setData(Qt.ItemDataRole.UserRole, place.fullness)
             if place.icon:
                 item.setIcon(theme.icon(place.icon, "accent" if place.icon == "volume-high" else "dim"))
                 item.setToolTip(tip(place.text) if place.subject else "")
             else:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
-                item.setSizeHint(QSize(10, 46))
+                item.setSizeHint(QSize(10, 38))
                 item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
             if place.command:
                 item.setForeground(theme.colour("dim"))

@@ -30,6 +30,7 @@ _VIEWS: dict[str, Callable[[Hub], View]] = {
     "welcome": late("scanning.opening:Welcome"),
     "home": late("home.view:HomeView"),
     "mix": late("home.mixes:MixView"),
+    "device": late("devices.view:DeviceView"),
     "history": late("home.history:HistoryView"),
     "now playing": late("playback.now_playing:NowPlaying"),
     "library": late("library.library_view:LibraryView"),
@@ -231,8 +232,8 @@ class Window(QMainWindow):
         while len(self._trail) > 1:
             self._trail.pop()
             name, subject = self._trail[-1]
-            if name not in ("station", "tune", "playlist") or self.sidebar.lists(
-                name.replace("tune", "station"), subject
+            if name not in ("station", "tune", "playlist", "device") or self.sidebar.lists(
+                _WITHIN.get(name, name), subject
             ):
                 self._go(name, subject)
                 return

@@ -13,7 +13,7 @@ _OF_THIS_COMPUTER = (
     *("playback", "playing list", "output", "notify", "stay in tray", "theme", "window", "lyrics shown"),
     *("browse by", "album order", "copy folder", "export folder", "mixes", "devices"),
 )
-_BEGINNINGS_OF_THIS_COMPUTER = ("columns of ", "exports of ", "restored ")
+_BEGINNINGS_OF_THIS_COMPUTER = ("columns of ", "exports of ", "restored ", "heard on ")
 
 
 class Settings:

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from playlistgen import PlaylistgenError
 from playlistgen.app.playlists.exporting import Export, export_songs
-from playlistgen.files.folder_export import LEDGER, export_folder, safe_stem
+from playlistgen.files.carrying.folder_export import export_folder
+from playlistgen.files.carrying.ledger import LEDGER, safe_stem
 from playlistgen.files.playlists import read_playlist
 
 

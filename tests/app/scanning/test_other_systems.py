@@ -17,7 +17,7 @@ from playlistgen.cli import main
 from playlistgen.domain import disk, long_path, shown_path
 from playlistgen.domain.disk import extended_form, usual_form
 from playlistgen.files import covers, walk
-from playlistgen.files.folder_export import export_folder
+from playlistgen.files.carrying.folder_export import export_folder
 from playlistgen.files.playlists import read_playlist, write_playlist
 from playlistgen.files.worker_pool import WorkerPool
 

@@ -1,0 +1,1 @@
+"""Phones, cars and players: folders that are kept filled."""

@@ -1,0 +1,1 @@
+"""Copying songs to a folder, for a device or for one playlist."""

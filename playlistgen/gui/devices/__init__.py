@@ -1,0 +1,1 @@
+"""Devices in the window."""
