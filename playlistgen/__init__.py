@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # onnxruntime reports to its makers unless this is set before it loads. Every process of ours runs this file first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Library", "PlaylistgenError", "Shelves", "Song", "SongMap", "Station"]
 
 _HOMES = {

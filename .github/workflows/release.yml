@@ -31,7 +31,7 @@ jobs:
   windows:
     runs-on: windows-latest
     env:
-      SIGNED: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
+      SIGNED: ${{ secrets.AZURE_CLIENT_ID != '' }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -39,23 +39,48 @@ jobs:
       # Chocolatey fetches VLC from VideoLAN. The self-test refuses any version but 3.
       - run: choco install --yes --no-progress vlc nsis
       - run: pip install -r packaging/requirements.txt -e '.[test]' && pytest --numprocesses 2
-      - name: Take in the signing certificate
-        if: env.SIGNED == 'true'
-        shell: pwsh
-        env:
-          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
-          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
-        run: |
-          $file = "$env:RUNNER_TEMP/certificate.pfx"
-          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
-          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
-          $imported = Import-PfxCertificate $file Cert:/CurrentUser/My -Password $password
-          "WINDOWS_THUMBPRINT=$($imported.Thumbprint)" >> $env:GITHUB_ENV
       - name: Build
         run: |
           python -m venv build/venv
           build/venv/Scripts/pip install -r packaging/requirements.txt
-          build/venv/Scripts/python packaging/build.py
+          build/venv/Scripts/python packaging/build.py bundle
+      - name: Sign the programs
+        if: env.SIGNED == 'true'
+        uses: azure/artifact-signing-action@v1
+        with:
+          azure-tenant-id: ${{ secrets.AZURE_TENANT_ID }}
+          azure-client-id: ${{ secrets.AZURE_CLIENT_ID }}
+          azure-client-secret: ${{ secrets.AZURE_CLIENT_SECRET }}
+          endpoint: ${{ vars.SIGNING_ENDPOINT }}
+          signing-account-name: ${{ vars.SIGNING_ACCOUNT }}
+          certificate-profile-name: ${{ vars.SIGNING_PROFILE }}
+          files-folder: ${{ github.workspace }}\build\bundle\playlistgen
+          files-folder-filter: exe
+          file-digest: SHA256
+          timestamp-rfc3161: http://timestamp.acs.microsoft.com
+          timestamp-digest: SHA256
+      - run: build/venv/Scripts/python packaging/build.py package
+      - name: Sign the installer
+        if: env.SIGNED == 'true'
+        uses: azure/artifact-signing-action@v1
+        with:
+          azure-tenant-id: ${{ secrets.AZURE_TENANT_ID }}
+          azure-client-id: ${{ secrets.AZURE_CLIENT_ID }}
+          azure-client-secret: ${{ secrets.AZURE_CLIENT_SECRET }}
+          endpoint: ${{ vars.SIGNING_ENDPOINT }}
+          signing-account-name: ${{ vars.SIGNING_ACCOUNT }}
+          certificate-profile-name: ${{ vars.SIGNING_PROFILE }}
+          files-folder: ${{ github.workspace }}\dist
+          files-folder-filter: exe
+          file-digest: SHA256
+          timestamp-rfc3161: http://timestamp.acs.microsoft.com
+          timestamp-digest: SHA256
+      - name: Verify the signatures
+        if: env.SIGNED == 'true'
+        shell: pwsh
+        run: |
+          $signatures = Get-AuthenticodeSignature (Get-Item dist/*.exe, build/bundle/playlistgen/*.exe)
+          if ($signatures | Where-Object Status -ne Valid) { throw "A signature is not valid." }
       - uses: actions/upload-artifact@v6
         with: { name: windows, path: dist/*, if-no-files-found: error }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WORK, DIST = ROOT / "build", ROOT / "dist"
 BUNDLE = WORK / "bundle/playlistgen"
-MOST_MEGABYTES = 200
+MOST_MEGABYTES = 170
 # What the app offers to open, by file ending. Linux knows files by these names instead.
 MUSIC_TYPES = {
     "mp3": "audio/mpeg",

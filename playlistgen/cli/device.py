@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from playlistgen.app.devices import device as devices
-from playlistgen.app.groups.tree import ShelfTree
 from playlistgen.app.library.browsing import list_albums
 from playlistgen.app.playlists.exporting import MEGABYTE
 from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.shelves.shelves import Shelves
 from playlistgen.app.stations.station import Station
 from playlistgen.cli.common import Commands, ProgressLine, add_json, number, open_library, print_json, say
 from playlistgen.domain import NotFoundError, counted, fold, shown_path
@@ -27,6 +27,7 @@ def _add_choices(parser: ArgumentParser) -> None:
     for flag in ("playlist", "shelf", "album", "station"):
         parser.add_argument(f"--{flag}", action="append", metavar="NAME", help="it can be repeated")
     parser.add_argument("--hours", type=number(0.1, devices.MOST_HOURS), help="of each station (default 2)")
+    parser.add_argument("--liked", action=BooleanOptionalAction, help="the songs that you gave a thumb up")
     parser.add_argument("--mixes", action=BooleanOptionalAction, help="today's mixes")
     parser.add_argument(
         "--fill", action=BooleanOptionalAction, help="fill the rest with what you are likeliest to want"
@@ -61,11 +62,11 @@ def _choices(library: "Library", options: Namespace) -> dict[str, Any]:
     choices: dict[str, Any] = {}
     if preset := devices.PRESETS.get(options.preset):
         choices = {"format": preset.format, "playlist_suffix": preset.playlist_suffix}
-    plain = {name: getattr(options, name) for name in ("format", "hours", "mixes", "fill", "automatic")}
+    plain = {name: getattr(options, name) for name in ("format", "hours", "liked", "mixes", "fill", "automatic")}
     choices |= {name: value for name, value in (plain | {"megabytes": options.max_mb}).items() if value is not None}
     named: list[tuple[str, list[str] | None, Callable[[str], list[int]]]] = [
         ("playlists", options.playlist, lambda name: [Playlist.open(library, name).id]),
-        ("shelves", options.shelf, lambda name: [ShelfTree.load(library.store).shelf(name)]),
+        ("shelves", options.shelf, lambda name: [Shelves(library).tree().shelf(name)]),
         ("song_ids", options.album, lambda name: _album(library, name)),
         ("stations", options.station, lambda name: [Station.open(library, name).id]),
     ]

@@ -6,16 +6,16 @@ Format = Literal["keep", "mp3", "aac", "opus"]
 SMALL_BIT_RATE = 270_000  # as from a shop, and a little more for the tags
 
 
-class Target(NamedTuple):
+class Encoding(NamedTuple):
     bit_rate: int
     plays: dict[str, tuple[str, ...]]  # by the file's ending, the codecs as mediafile calls them
 
 
 _MP3: dict[str, tuple[str, ...]] = {".mp3": ("mp3",)}
 TARGETS = {
-    "mp3": Target(192_000, _MP3),
-    "aac": Target(160_000, _MP3 | {".m4a": ("aac",)}),
-    "opus": Target(128_000, _MP3 | {".m4a": ("aac",), ".ogg": ("ogg", "opus"), ".opus": ("opus",)}),
+    "mp3": Encoding(192_000, _MP3),
+    "aac": Encoding(160_000, _MP3 | {".m4a": ("aac",)}),
+    "opus": Encoding(128_000, _MP3 | {".m4a": ("aac",), ".ogg": ("ogg", "opus"), ".opus": ("opus",)}),
 }
 
 

@@ -16,14 +16,14 @@ def _distances(left: Floats, right: Floats) -> Floats:
 
 
 def find_sides(points: Floats, count: int, old_centres: Floats) -> tuple[Ints, dict[int, int]]:
-    """Each point's side, and for the sides that go on from old ones, which."""
+    """Each point's side, and for the sides that go on from old ones, which. The latest old ones come first."""
     from scipy.optimize import linear_sum_assignment
     from sklearn.cluster import KMeans  # slow to import
 
     with warnings.catch_warnings(action="ignore"):  # of songs that are all alike
         sides = KMeans(count, n_init=5, random_state=0).fit(points)
-        if len(old_centres) == count:
-            going_on = KMeans(count, init=old_centres, n_init=1).fit(points)
+        if len(old_centres) >= count:
+            going_on = KMeans(count, init=old_centres[:count], n_init=1).fit(points)
             sides = going_on if _WORTH_A_CHANGE * going_on.inertia_ <= sides.inertia_ else sides
     if not len(old_centres):
         return sides.labels_, {}

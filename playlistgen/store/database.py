@@ -17,7 +17,7 @@ from typing import Any
 from playlistgen.domain import DamagedError, InputError, StorageError, Topic, natural, real_path, shown_path
 from playlistgen.store.checks import find_damage, is_cut_short
 from playlistgen.store.copies import backup_folder, upgrade_copies
-from playlistgen.store.schema import check_version, migrate
+from playlistgen.store.schema import OnUpgrade, check_version, migrate
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 # Counts go by what happened, whatever the station made of it.
@@ -78,7 +78,7 @@ def damage_note(path: Path) -> Path:
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_upgrade: OnUpgrade = lambda share: None) -> None:
         self.path = path
         self.clock: Callable[[], float] = time.time
         self._idle: list[sqlite3.Connection] = []
@@ -90,12 +90,12 @@ class Database:
         self.before_commit: Callable[[], None] = lambda: None
         self._shared = on_network_share(path.parent)
         try:
-            self._open()
+            self._open(on_upgrade)
         except BaseException:
             self.close()
             raise
 
-    def _open(self) -> None:
+    def _open(self, on_upgrade: OnUpgrade) -> None:
         path = self.path
         size = path.stat().st_size if path.exists() else 0
         # Before connecting, since SQLite would take any of these for a new database.
@@ -117,7 +117,7 @@ class Database:
             if not self._shared:
                 use_wal(connection)
             try:
-                migrate(connection, path)
+                migrate(connection, path, on_upgrade)
             except (ValueError, TypeError, KeyError) as error:  # from converting a garbled row
                 raise self._damaged(f"a row cannot be read: {error}") from error
 

@@ -1,7 +1,7 @@
 """Bringing a database up to date with the numbered files in migrations/."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from playlistgen.domain import StorageError, put_in_place
@@ -9,6 +9,7 @@ from playlistgen.store.conversions import CONVERSIONS
 from playlistgen.store.copies import partial_copy, upgrade_copy
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+OnUpgrade = Callable[[float], None]  # the share that is done
 
 
 def _version(connection: sqlite3.Connection) -> int:
@@ -34,11 +35,12 @@ def check_version(connection: sqlite3.Connection, path: Path) -> None:
         )
 
 
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
+def migrate(connection: sqlite3.Connection, path: Path, on_progress: OnUpgrade = lambda share: None) -> None:
     version = _version(connection)
     if version == len(MIGRATIONS):
         return
     if version:
+        on_progress(0)
         with partial_copy(path, connection) as copy:
             if _version(connection) == version:  # another process may be upgrading it already
                 put_in_place(copy, upgrade_copy(path, version))
@@ -51,3 +53,5 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
                 if convert := CONVERSIONS.get(number):
                     convert(connection)
                 connection.execute(f"PRAGMA user_version = {number}")
+        if version and number > version:
+            on_progress((number - version) / (len(MIGRATIONS) - version))

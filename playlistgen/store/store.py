@@ -10,6 +10,7 @@ from playlistgen.store.collection.ratings import Imports, Ratings
 from playlistgen.store.collection.recordings import Recordings
 from playlistgen.store.collection.song_tags import SongTags
 from playlistgen.store.database import Database
+from playlistgen.store.schema import OnUpgrade
 from playlistgen.store.tables.descriptors import Descriptors
 from playlistgen.store.tables.files import Files
 from playlistgen.store.tables.groups import GroupTables
@@ -27,8 +28,8 @@ from playlistgen.store.tallies import settle
 
 
 class Store(Database):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, on_upgrade: OnUpgrade = lambda share: None) -> None:
+        super().__init__(path, on_upgrade)
         self.settings = Settings(self)
         self.journal = Journal(self)
         self.files = Files(self)

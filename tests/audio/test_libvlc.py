@@ -10,14 +10,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from playlistgen.audio.playback.libvlc import Device, by_lasting_key, use_vlc_in
+from playlistgen.audio.playback.libvlc import AudioDevice, by_lasting_key, use_vlc_in
 
 DEBIANS_PLUGINS = next(Path("/usr/lib").glob("*-linux-*/vlc/plugins"), None)
 
 
 def test_numbered_devices_go_by_name_without_the_default_and_the_digital_twins():
-    speakers, pulse = Device("73", "USB DAC"), Device("alsa_output.usb", "USB")
-    listed = [Device("0", "System Sound Output Device"), speakers, Device(str(73 | 0xF0_0000), "Encoded"), pulse]
+    speakers, pulse = AudioDevice("73", "USB DAC"), AudioDevice("alsa_output.usb", "USB")
+    listed = [
+        AudioDevice("0", "System Sound Output AudioDevice"),
+        speakers,
+        AudioDevice(str(73 | 0xF0_0000), "Encoded"),
+        pulse,
+    ]
     assert by_lasting_key(listed) == {"USB DAC": speakers, "alsa_output.usb": pulse}
 
 

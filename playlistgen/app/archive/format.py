@@ -71,7 +71,7 @@ class StationRecord(Struct):
     own_weights: NamedWeights | Weights | None  # a plain list in version 1
     turn: Number = 0  # how many songs it has played
     words: Annotated[str, Meta(max_length=1000)] = ""
-    passing_since: Annotated[float, Meta(ge=0)] = 0
+    passing_since: Annotated[float, Meta(ge=0)] = 0.0
 
 
 class ListenRecord(Struct):

@@ -46,12 +46,14 @@ class Device(msgspec.Struct, frozen=True):
     automatic: bool = False
     # What goes on it, in the order of their claims. Playlists, shelves and stations are given by their ids.
     playlists: tuple[int, ...] = ()
+    liked: bool = False
     shelves: tuple[int, ...] = ()
     song_ids: tuple[int, ...] = ()
     mixes: bool = False
     stations: tuple[int, ...] = ()
     hours: float = 2  # of each station
     fill: bool = False
+    added_at: float = 0
     # As of the last sync.
     synced_at: float = 0
     used: int = 0
@@ -133,7 +135,9 @@ def add_device(library: Library, name: str, folder: Path, **choices: Any) -> Dev
         prefix = library_name(library)[:8]
         mark = next((each for each in marks if each.startswith(prefix)), prefix + uuid.uuid4().hex[:8])
         device_id = 1 + max((each.id for each in devices), default=0)
-        device = _checked(library, Device(device_id, mark, name, os.fsencode(folder), **choices))
+        device = _checked(
+            library, Device(device_id, mark, name, os.fsencode(folder), added_at=library.now(), **choices)
+        )
         long_path(folder).mkdir(exist_ok=True)
         with replacing(long_path(folder / MARK)) as file:
             file.write("\n".join(dict.fromkeys([*marks, mark])).encode("ascii", "replace"))

@@ -15,6 +15,7 @@ from playlistgen.files.spelling import caseless
 
 _LOGS = (".scrobbler*.log", "scrobbler.log", ".rockbox/playback*.log")
 _ZONE_SECONDS, _AHEAD_SECONDS = 86_400, 300
+_MOST_REMEMBERED = 200_000
 _OF_A_SKIP, _OF_A_SONG = 10, 200  # seconds, where the log does not say
 
 
@@ -58,17 +59,23 @@ def _as_in_the_library(listen: LoggedListen, copies: Mapping[str, Song]) -> Logg
 
 def take_in_listens(library: Library, device: Device, copies: Mapping[str, Song]) -> int:
     """`copies` are by their caseless names on the device. Returns how many listens were added."""
-    setting = f"heard on {device.mark}"
-    known = set(library.preference(setting, list[str]()))
-    earliest = max(device.synced_at - _ZONE_SECONDS, FIRST_TIME) if known else FIRST_TIME
-    new, read = [], []
+    # Lines without a date count as read only while their log keeps them, since the next log may have the very same.
+    settings = {True: "heard on devices", False: f"heard on {device.mark}"}
+    known = {is_dated: library.preference(name, list[str]()) for is_dated, name in settings.items()}
+    read = {True: dict.fromkeys(known[True]), False: {}}
+    undated = set(known[False])
+    earliest = max(device.added_at - _ZONE_SECONDS, FIRST_TIME) if device.synced_at else FIRST_TIME
+    new = []
     for listens in _logged(library, device.path):
-        read += (digests := list(_digests(listens)))
-        fresh = [listen for listen, digest in zip(listens, digests, strict=True) if digest not in known]
-        named = [_as_in_the_library(listen, copies) for listen in fresh if listen.track.title or listen.track.path]
-        new.append(_redated(named, earliest, library.now()))
-    if set(read) == known:
-        return 0
+        has_clock = len({listen.at for listen in listens}) > 1 or any(listen.at > _ZONE_SECONDS for listen in listens)
+        fresh = []
+        for listen, digest in zip(listens, _digests(listens), strict=True):
+            if digest not in read[True] and digest not in undated and (listen.track.title or listen.track.path):
+                fresh.append(_as_in_the_library(listen, copies))
+            read[has_clock][digest] = None
+        new.append(_redated(fresh, earliest, library.now()))
     with library.batch():
-        library.set_preference(setting, read)
+        for is_dated, name in settings.items():
+            if (digests := list(read[is_dated])[-_MOST_REMEMBERED:]) != known[is_dated]:
+                library.set_preference(name, digests)
         return add_logs(library.store, new, lambda text: None).added if any(new) else 0

@@ -11,7 +11,7 @@ from zlib import crc32
 import msgspec
 from filelock import FileLock, Timeout
 
-from playlistgen.app.devices.contents import Part, likeliest, parts_of
+from playlistgen.app.devices.contents import Part, by_claim, likeliest, parts_of
 from playlistgen.app.devices.device import Device, change_device, check_present
 from playlistgen.app.devices.listens import take_in_listens
 from playlistgen.app.library.library import Library
@@ -25,18 +25,19 @@ from playlistgen.files.carrying.carrier import (
     Carrier,
     Copy,
     CopyReport,
-    Listing,
     OnProgress,
+    PlaylistFile,
     expected_size,
     job_for,
 )
 from playlistgen.files.carrying.ledger import LedgerFolder, safe_stem
 from playlistgen.files.spelling import caseless
-from playlistgen.files.timeouts import facts_of
+from playlistgen.files.timeouts import facts_of, holds_anything
 from playlistgen.files.worker_pool import ConvertJob
 
 _LONGEST_FOLDER_BYTES, _LONGEST_TITLE_BYTES = 60, 90  # so that a path stays under the 260 characters of many players
 _RECORD_BYTES, _LEFT_FREE = 260, MEGABYTE
+_USABLE = 0.97  # of a drive's free space, since files take whole clusters
 _LEAST_BIT_RATE = 96_000
 _MOST_ROUNDS = 4
 
@@ -104,8 +105,14 @@ class _Sync:
             )
         return [self._copies[song.id] for song in songs]
 
+    def _unplugged(self) -> list[Copy]:
+        """They stay, whether or not they are asked for now. A file that is gone from among others was deleted."""
+        away = [copy for copy in self._copies_of(self._there) if not copy.version]
+        is_there = {folder: holds_anything(folder) for folder in {copy.song.path.parent for copy in away}}
+        return [copy for copy in away if not is_there[copy.song.path.parent]]
+
     def _limit(self) -> float:
-        on_the_drive = self.folder.used + shutil.disk_usage(self.folder.path).free - _LEFT_FREE
+        on_the_drive = self.folder.used + _USABLE * shutil.disk_usage(self.folder.path).free - _LEFT_FREE
         return min(self._device.megabytes * MEGABYTE or on_the_drive, on_the_drive)
 
     def _chosen(self, wanted: Iterable[Copy], room: float, costs: dict[str, int]) -> list[Copy]:
@@ -123,14 +130,13 @@ class _Sync:
         device, folder = self._device, self.folder
         keyed = {f"{LISTING}{device.mark} {part.key}": part for part in parts if part.key}
         listings = [
-            Listing(key, part.name, self._copies_of(part.songs), device.playlist_suffix)
+            PlaylistFile(key, part.name, self._copies_of(part.songs), device.playlist_suffix)
             for key, part in keyed.items()
             if part.songs is not None
         ]
-        asked = {copy.key: copy for part in parts for copy in self._copies_of(part.songs or [])}
+        asked = {copy.key: copy for copy in self._copies_of(list(by_claim(parts)))}
         limit = self._limit()
-        # Songs whose drive is unplugged stay, whether or not they are asked for now.
-        wanted = {copy.key: copy for copy in self._copies_of(self._there) if not copy.version} | asked
+        wanted = {copy.key: copy for copy in self._unplugged()} | asked
         if device.fill:
             more = likeliest(self._library, self._keys_there, 8 * limit / _LEAST_BIT_RATE)
             wanted |= {copy.key: copy for copy in self._copies_of(more)}
@@ -157,11 +163,12 @@ class _Sync:
             listings = listings if limit - foreign > spare else []
             carrier.make_room(listings, keys | keyed.keys())
             folder.tidy()
-            carrier.bring(
-                [copy for copy in chosen if copy.key not in tried], limit - spare - sum(map(costs.__getitem__, keys))
-            )
+            room = limit - spare - sum(map(costs.__getitem__, keys))
+            try:
+                carrier.bring([copy for copy in chosen if copy.key not in tried], room)
+            finally:  # so that what has arrived can be played, even if the sync is stopped
+                carrier.write_listings(listings, keys)
             tried |= keys
-        carrier.write_listings(listings, keys)
         folder.tidy()
         report.unchanged = len(current & keys)
         causes = {song.id: cause for song, cause in report.left_out}
@@ -198,7 +205,9 @@ def sync_device(library: Library, device: Device, on_progress: OnProgress = lamb
         except OSError:
             check_present(device)  # that it was pulled out says more
             raise
-        folder = sync.folder
-        songs = sum(key.startswith(f"{device.mark} ") for key in folder.ours)
-        change_device(library, device.id, synced_at=library.now(), used=folder.used + folder.ledger_size, songs=songs)
+        finally:
+            folder = sync.folder
+            songs = sum(key.startswith(f"{device.mark} ") for key in folder.ours)
+            change_device(library, device.id, used=folder.used + folder.ledger_size, songs=songs)
+        change_device(library, device.id, synced_at=library.now())
     return SyncReport(report, listens)

@@ -4,15 +4,21 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+from playlistgen.app.devices.device import add_device
+from playlistgen.app.devices.syncing import sync_device
 from playlistgen.app.diagnostics.doctor import Checks
 from playlistgen.app.library.library import Library
 from playlistgen.app.map.song_map import SongMap
+from playlistgen.app.mixes.renewing import todays_mixes
 from playlistgen.app.shelves.shelves import Shelves
 from playlistgen.app.stations.station import Station
+from playlistgen.app.wishes.answer import look_for
+from playlistgen.app.wishes.vocabulary import vocabulary
 from playlistgen.audio.playback.equaliser import PRESETS
 from playlistgen.audio.playback.player import Follower, Hearing, Output, Track
 from playlistgen.audio.playback.vlc_player import VlcPlayer
 from playlistgen.domain import PlaylistgenError, Status
+from playlistgen.files.device_formats import TARGETS
 
 _PLAYING_SECONDS = 40
 
@@ -50,6 +56,9 @@ class SelfTest:
             "Station": self._station,
             "Map": self._map,
             "Shelves": self._shelves,
+            "Words": self._words,
+            "Mixes": self._mixes,
+            "Device": self._device,
             "Playing": self._play,
             "librosa": self._librosa,
         }
@@ -92,6 +101,29 @@ class SelfTest:
             shelves.put(self._library.songs(kind)[:3], kind)
         require(shelves.suggest(self._song("drums 05")) == "drums", "a song was suggested for the wrong shelf")
         return "an unfiled song was placed"
+
+    def _words(self) -> str:
+        for words, kind in (("calm, no drums", "calm"), ("like drums 00", "drums")):
+            best = self._library.songs_by_id(look_for(self._library, words).song_ids[:1])
+            require([song.title.split()[0] for song in best] == [kind], f"“{words}” did not find such a song")
+        return f"{len(vocabulary()):,} words and phrases are known, and two wishes were met"
+
+    def _mixes(self) -> str:
+        require(mixes := todays_mixes(self._library), "none was made")
+        return f"one was made, of {len(mixes[0].song_ids)} songs"
+
+    def _device(self) -> str:
+        from playlistgen.audio.encoding import ENCODERS
+
+        library = self._library
+        song_ids = tuple(library.song_ids("calm wav"))
+        for format in TARGETS:
+            folder = library.data_folder / format
+            report = sync_device(library, add_device(library, format, folder, format=format, song_ids=song_ids))
+            require(
+                list(folder.glob(f"*/*/*{ENCODERS[format].suffix}")), f"no {format} was made: {report.copies.left_out}"
+            )
+        return f"a song was converted to {', '.join(TARGETS)}"
 
     def _play(self) -> str:
         """The end of a song in each format, each joined to the next."""

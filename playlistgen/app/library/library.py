@@ -63,7 +63,13 @@ def library_file(data_folder: AnyPath | None) -> Path:
 class Library:
     """Any thread may use it, and several processes may have it open."""
 
-    def __init__(self, data_folder: AnyPath | None = None, model_folder: AnyPath | None = None) -> None:
+    def __init__(
+        self,
+        data_folder: AnyPath | None = None,
+        model_folder: AnyPath | None = None,
+        *,
+        on_upgrade: Callable[[float], None] = lambda share: None,
+    ) -> None:
         self._model_folder = model_folder
         self.data_folder = library_file(data_folder).parent
         try:
@@ -71,7 +77,7 @@ class Library:
         except OSError as error:
             cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"The library cannot be kept in {shown_path(self.data_folder)}: {cause}.") from error
-        self.store = Store(library_file(data_folder))
+        self.store = Store(library_file(data_folder), on_upgrade)
         self.own_metrics = OwnMetrics()
         # Tests and evaluation replace these three.
         self.parameters = Parameters()

@@ -16,7 +16,7 @@ from playlistgen.learn.sides import find_sides
 from playlistgen.learn.similarity.paths import flowing_order
 
 SONGS, _FEWEST_SONGS = 30, 10
-_MOST_DAILY = 6
+_MOST_DAILY, _MOST_LAPSED = 6, 9
 _LIKED_FOR_A_TASTE, _LIKED_FOR_A_SIDE, _SONGS_FOR_A_SIDE = 12, 6, 40
 _MOST_POINTS, _MOST_SKIPPED, _CANDIDATES = 400, 100, 400
 _NEIGHBOURS = 5
@@ -29,6 +29,12 @@ _OF_AN_ARTIST = (3, 6)  # or of an album: at first, and if that leaves too few
 _LONG_UNHEARD_DAYS = 60
 _TITLES = {MixKind.REPEAT: "On repeat", MixKind.REDISCOVER: "Rediscover", MixKind.UNHEARD: "Never heard"}
 _NO_ROWS = np.empty(0, np.int64)
+
+
+def _lapsed(before: Sequence[Mix], now: Sequence[Mix]) -> list[Mix]:
+    """They wait without songs, as while a drive is unplugged, to come back with their names, hidden or not."""
+    titles = {mix.title for mix in now}
+    return [msgspec.structs.replace(mix, song_ids=[]) for mix in before if mix.title not in titles][:_MOST_LAPSED]
 
 
 class _Maker:
@@ -175,15 +181,11 @@ class _Maker:
         forgotten = np.flatnonzero(self._usable & fond.loved & (fond.days_unheard > _LONG_UNHEARD_DAYS))
         is_new = fond.untried[rows] & ~self._taken[rows] & self._has_taste
         promise = sureness / max(sureness.std(), 1e-6) + fond.merit[rows] + self._luck[rows]
-        mixes = [
+        return [
             *on_repeat,
             *self._special(MixKind.REDISCOVER, self._drawn(forgotten, fond.warmth[forgotten])),
             *self._special(MixKind.UNHEARD, rows[is_new][np.argsort(-promise[is_new], kind="stable")]),
         ]
-        # One that is hidden stays so, even through days on which there is too little for it.
-        lapsed = [mix for mix in self._yesterday.mixes if mix.is_hidden and mix.kind is not MixKind.DAILY]
-        kinds = {mix.kind for mix in mixes}
-        return mixes + [msgspec.structs.replace(mix, song_ids=[]) for mix in lapsed if mix.kind not in kinds]
 
     def day(self) -> Day:
         catalog = self._catalog
@@ -215,6 +217,7 @@ class _Maker:
         ]
         albums = [row for place in order for row in chosen[place][self._fond.days_unheard[chosen[place]] > 14][:3]]
         mixes = [*daily, *self._specials(on_repeat, rows, sureness)]
+        mixes += _lapsed(self._yesterday.mixes, mixes)
         return msgspec.structs.replace(today, mixes=mixes, album_song_ids=catalog.ids[albums].tolist())
 
 

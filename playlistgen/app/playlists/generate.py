@@ -16,7 +16,7 @@ from playlistgen.app.stations.evidence import Evidence
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.training import learn_lasting_taste
-from playlistgen.app.wishes.answer import Answer, answer_wish, ask
+from playlistgen.app.wishes.answer import WishAnswer, answer_wish, ask
 from playlistgen.domain import Floats, InputError, Ints, Mask, Song
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.shaping import Candidates, follow_curve
@@ -180,7 +180,7 @@ def plan_journey(library: Library, start: Song, goal: Song, length: Length, sear
     return library.songs_by_id(catalog.ids[best])
 
 
-def _wished(library: Library, catalog: Catalog, shape: Shape, songs: Mask, lasting: Sequence[Answer] = ()) -> Mask:
+def _wished(library: Library, catalog: Catalog, shape: Shape, songs: Mask, lasting: Sequence[WishAnswer] = ()) -> Mask:
     """Those that fit the wishes, or enough of the nearest to choose from."""
     if not songs.any():
         return songs

@@ -12,7 +12,7 @@ from playlistgen.app.library.record import Record
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.sittings import HEARD_READ
 from playlistgen.app.stations.taste import Taste
-from playlistgen.app.wishes.answer import Answer
+from playlistgen.app.wishes.answer import WishAnswer
 from playlistgen.domain import Floats, Ints, Mask, Status
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.stations.parameters import Parameters
@@ -49,7 +49,7 @@ class Picker:
     turn: int = 0  # how many songs the station has ever played
     adventure: float = 0.0
     course: Course = field(default_factory=Course)
-    wishes: Sequence[Answer] = ()  # the lasting one first
+    wishes: Sequence[WishAnswer] = ()  # the lasting one first
     fewest_wished: int = 1  # songs that each wish leaves, even if fewer fit
 
     @property

@@ -17,7 +17,7 @@ from playlistgen.app.stations.outlook import Outlook, outlook_of
 from playlistgen.app.stations.picker import USUAL_ADVENTURE, Picker
 from playlistgen.app.stations.sittings import present_sitting
 from playlistgen.app.stations.training import Learner, learn_lasting_taste, learn_taste
-from playlistgen.app.wishes.answer import Answer, answer_wish, ask
+from playlistgen.app.wishes.answer import WishAnswer, answer_wish, ask
 from playlistgen.app.wishes.wish import Meaning, understand
 from playlistgen.domain import (
     CLOCK_TOLERANCE_SECONDS,
@@ -55,7 +55,7 @@ class StationOptions:
     search: str = ""  # only songs that match are played
     own_weights: FacetWeights | None = None  # None follows the personal similarity
     words: str = ""  # a wish that it keeps to
-    passing_since: float = 0  # when it was last started in passing; 0 once the listener keeps it
+    passing_since: float = 0.0  # when it was last started in passing; 0 once the listener keeps it
 
 
 class Station:
@@ -98,7 +98,7 @@ class Station:
         for station in cls.all(library)[1:]:
             if fold(station.options.words) == fold(wish):
                 return station._started(keep or not station.options.passing_since)
-        name = one_line(words).replace('"', "")[:LONGEST_NAME]
+        name = (understand(library, words).understood or one_line(words)).replace('"', "")[:LONGEST_NAME]
         with library.batch():
             station = cls.create(library, unused_name(name[:1].upper() + name[1:], library.store.stations.named))
             station.configure(words=wish)
@@ -365,7 +365,7 @@ class Station:
         )
 
 
-def _best_fits(wish: Answer, listens: Sequence[Listen]) -> dict[int, float]:
+def _best_fits(wish: WishAnswer, listens: Sequence[Listen]) -> dict[int, float]:
     """They teach the SVM as seeds do, but are played, and follow the library as it grows."""
     if not wish.scores.any():
         return {}
@@ -380,7 +380,7 @@ def station_wish(library: Library, words: str) -> str:
     wish = ask(library, words).wish
     is_name = wish.is_text and ":" not in words and '"' not in words
     alike = f"like {one_line(words)}"
-    return alike if is_name and understand(library, alike).having(Meaning.LIKE) else one_line(words)
+    return alike if is_name and understand(library, alike).having(Meaning.LIKE) else wish.understood
 
 
 def _since(listens: Sequence[Listen], began: float) -> list[Listen]:

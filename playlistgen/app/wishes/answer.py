@@ -28,7 +28,7 @@ LogOdds = Callable[[], Floats]
 
 
 @dataclass(frozen=True)
-class Answer:
+class WishAnswer:
     """Arrays have an entry for each row of the catalog."""
 
     wish: Wish
@@ -128,7 +128,7 @@ def _limited(library: Library, catalog: Catalog, wish: Wish) -> tuple[Mask, list
     return allowed, by_ear, notes
 
 
-def answer_wish(library: Library, catalog: Catalog, wish: Wish, anchor_ids: Sequence[int] = ()) -> Answer:
+def answer_wish(library: Library, catalog: Catalog, wish: Wish, anchor_ids: Sequence[int] = ()) -> WishAnswer:
     """A comparative starts from what the wish is like, or else from `anchor_ids`."""
     allowed, by_ear, notes = _limited(library, catalog, wish)
     chips = sorted([*wish.having(Meaning.SOUND, Meaning.LIKE), *by_ear], key=lambda chip: chip.start)
@@ -149,33 +149,33 @@ def answer_wish(library: Library, catalog: Catalog, wish: Wish, anchor_ids: Sequ
         notes.append("Nothing really fits, so these are the nearest.")
     guesses = [chip for chip in chips if chip.entry and chip.entry.sense is Sense.GUESS and not len(chip.examples)]
     notes += [f"“{chip.label}” is a rough guess: a shelf of that name would teach it." for chip in guesses]
-    return Answer(wish, catalog, allowed, scores, fits, tuple(notes))
+    return WishAnswer(wish, catalog, allowed, scores, fits, tuple(notes))
 
 
-class Found(NamedTuple):
+class WishedSongs(NamedTuple):
     wish: Wish
     song_ids: list[int]  # the best first
     remark: str = ""
 
 
-def songs_for(library: Library, wish: Wish) -> Found:
+def songs_for(library: Library, wish: Wish) -> WishedSongs:
     if wish.is_text:
         song_ids = library.song_ids(wish.search)
-        return Found(wish, song_ids, "" if song_ids else library.why_unheard(wish.search))
+        return WishedSongs(wish, song_ids, "" if song_ids else library.why_unheard(wish.search))
     if not wish.is_usable:
-        return Found(wish, [], wish.not_understood())
+        return WishedSongs(wish, [], wish.not_understood())
     answer = answer_wish(library, library.catalog(), wish)
     if answer.is_void:
-        return Found(wish, [], answer.remark)
-    return Found(wish, answer.catalog.ids[answer.best_rows(answer.allowed)].tolist(), answer.remark)
+        return WishedSongs(wish, [], answer.remark)
+    return WishedSongs(wish, answer.catalog.ids[answer.best_rows(answer.allowed)].tolist(), answer.remark)
 
 
-def look_for(library: Library, text: str) -> Found:
+def look_for(library: Library, text: str) -> WishedSongs:
     """As a search box does, so words that cannot be used only find nothing."""
     return songs_for(library, understand(library, text))
 
 
-def ask(library: Library, text: str, anchor_ids: Sequence[int] = ()) -> Answer:
+def ask(library: Library, text: str, anchor_ids: Sequence[int] = ()) -> WishAnswer:
     """It refuses only a phrase with nothing usable."""
     wish = understand(library, text)
     wish.check()

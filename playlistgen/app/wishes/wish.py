@@ -95,6 +95,14 @@ class Wish:
     def songs(self) -> int:
         return sum(chip.songs for chip in self.chips)
 
+    @property
+    def understood(self) -> str:
+        """The phrase without the words that were not."""
+        text = self.text
+        for chip in reversed(self.having(Meaning.UNKNOWN)):
+            text = f"{text[: chip.start]} {text[chip.end :]}"
+        return " ".join(one_line(text).split()).strip(",; ")
+
     def with_text(self, chip: Chip, text: str) -> str:
         """The phrase with other words for a chip, or none."""
         return " ".join(f"{self.text[: chip.start]} {text} {self.text[chip.end :]}".split()).strip(",; ")

@@ -25,7 +25,7 @@ if sys.platform == "darwin":  # or a new player would inherit the device of the 
 _FIRST_DIGITAL_ID = 0xF0_0000  # on macOS; such a twin of a device takes only encoded sound
 
 
-class Device(NamedTuple):
+class AudioDevice(NamedTuple):
     id: str  # for libVLC
     name: str
 
@@ -68,7 +68,7 @@ def libvlc_version() -> str:
     return str(vlc.libvlc_get_version().decode())
 
 
-def by_lasting_key(devices: list[Device]) -> dict[str, Device]:
+def by_lasting_key(devices: list[AudioDevice]) -> dict[str, AudioDevice]:
     """macOS numbers its devices afresh when they are plugged in, so those go by their names. 0 is its default."""
     keyed = {}
     for device in devices:
@@ -79,7 +79,7 @@ def by_lasting_key(devices: list[Device]) -> dict[str, Device]:
     return keyed
 
 
-def devices_of(player: Any) -> dict[str, Device]:
+def devices_of(player: Any) -> dict[str, AudioDevice]:
     """The audio outputs, by what `Output.device` holds."""
     import vlc
 
@@ -89,7 +89,7 @@ def devices_of(player: Any) -> dict[str, Device]:
     while entry:
         if id_ := entry.contents.device:
             name = one_line(entry.contents.description.decode(errors="replace"))
-            devices.append(Device(id_.decode(errors="replace"), name))
+            devices.append(AudioDevice(id_.decode(errors="replace"), name))
         entry = entry.contents.next
     if first:
         vlc.libvlc_audio_output_device_list_release(first)

@@ -36,7 +36,7 @@ class Copy(NamedTuple):
     job: Callable[[Path], ConvertJob] | None = None  # given a place to work; None for the file as it is
 
 
-class Listing(NamedTuple):
+class PlaylistFile(NamedTuple):
     key: str
     name: str
     copies: Sequence[Copy]
@@ -89,7 +89,7 @@ class Carrier:
     def is_current(self, copy: Copy) -> bool:
         return copy.key in self.folder.ours and copy.version in ("", self.folder.ours[copy.key].version)
 
-    def write_listings(self, listings: Sequence[Listing], keys: Collection[str]) -> None:
+    def write_listings(self, listings: Sequence[PlaylistFile], keys: Collection[str]) -> None:
         """With those of their songs that are whole on the folder, and among `keys`."""
         ours = self.folder.ours
         for listing in listings:
@@ -104,7 +104,7 @@ class Carrier:
                 self.folder.write(listing.key, "", safe_stem(listing.name), listing.suffix, [text])
             self.report.playlist_file = usual_path(self.folder.path) / ours[listing.key].name
 
-    def make_room(self, listings: Sequence[Listing], keys: set[str], spared: Collection[Path] = ()) -> None:
+    def make_room(self, listings: Sequence[PlaylistFile], keys: set[str], spared: Collection[Path] = ()) -> None:
         """Removes all but `keys`. The playlists go first, so that none names a file that has gone."""
         folder = self.folder
         kept = keys | {listing.key for listing in listings}
@@ -140,7 +140,9 @@ class Carrier:
                 yield block
 
         with content:
-            if self.folder.used + long_path(file).stat().st_size > room:
+            excess = self.folder.used + long_path(file).stat().st_size - room
+            outdated = self.folder.ours.get(copy.key)
+            if excess > (outdated.size if outdated else 0) or (excess > 0 and not self.folder.discard(copy.key)):
                 return NO_ROOM
             self.folder.write(copy.key, copy.version, copy.stem, file.suffix.lower(), blocks())
         return ""

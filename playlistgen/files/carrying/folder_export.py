@@ -1,5 +1,6 @@
 """The simple case: one playlist's songs as they are, side by side in a folder."""
 
+import math
 import os
 from collections.abc import Sequence
 from functools import partial
@@ -13,8 +14,8 @@ from playlistgen.files.carrying.carrier import (
     Carrier,
     Copy,
     CopyReport,
-    Listing,
     OnProgress,
+    PlaylistFile,
     expected_size,
     job_for,
 )
@@ -100,7 +101,7 @@ def export_folder(
         stem = f"{number:0{digits}} " * numbered + " - ".join(filter(None, [copy.song.artist, copy.song.title]))
         there[source] = copy._replace(key=source + ending, stem=safe_stem(stem))
     keys = {copy.key for copy in there.values()}
-    listing = Listing(
+    listing = PlaylistFile(
         LISTING + folder.owner, name, [there[source] for source in map(_source, songs) if source in there]
     )
     carrier = Carrier(folder, on_progress)
@@ -108,7 +109,10 @@ def export_folder(
     report.left_out = [(song, cause) for song, cause in left_out if _source(song) not in there]
     report.unchanged = sum(map(carrier.is_current, there.values()))
     carrier.make_room([listing], keys, {long_path(copy.song.path) for copy in chosen})
-    carrier.bring(list(there.values()))
+    others = folder.used - sum(
+        folder.ours[copy.key].size for copy in there.values() if copy.version and copy.key in folder.ours
+    )
+    carrier.bring(list(there.values()), others + (math.inf if limit is None else limit))
     for copy in there.values() if numbered else ():
         if copy.key in folder.ours:
             folder.rename(copy.key, copy.stem)

@@ -80,6 +80,8 @@ class LedgerFolder:
         self.ledger_size = files.pop(LEDGER).st_size if LEDGER in files else 0
         self.used = sum(facts.st_size for facts in files.values())  # without the ledger
         records = list(self._records())
+        # A device's songs, which an export into the same folder does not look at.
+        self._unseen = [] if deep else [file for file in records if "/" in file.name]
         self._emptied = {file.name for file in records if file.name not in files}
         # Only names that the folder really holds count, so that no record can point outside it.
         self.ours = {
@@ -166,17 +168,20 @@ class LedgerFolder:
         self._emptied.add(file.name)
         self.used -= file.size
 
+    def discard(self, source: str) -> bool:
+        """Returns whether its file was still ours to remove."""
+        if is_ours := self._untouched(file := self.ours.pop(source)):
+            self._remove(file)
+        return is_ours
+
     def keep_only(self, sources: Collection[str], spared: Collection[Path] = ()) -> list[Written]:
         """Removes the files that no owner uses any more, and returns them."""
         removed = []
         for file in list(self.ours.values()):
             owners = set(file.playlists) - {self.owner}
             file.playlists = sorted(owners | {self.owner} if file.source in sources else owners)
-            if not file.playlists and self.path / file.name not in spared:
-                del self.ours[file.source]
-                if self._untouched(file):
-                    self._remove(file)
-                    removed.append(file)
+            if not file.playlists and self.path / file.name not in spared and self.discard(file.source):
+                removed.append(file)
         return removed
 
     def tidy(self) -> None:
@@ -188,7 +193,7 @@ class LedgerFolder:
             if folder in self._folders:
                 with suppress(OSError):
                     (self.path / self._folders[folder]).rmdir()
-        text = b"".join(map(_line, self.ours.values()))
+        text = b"".join(map(_line, [*self._unseen, *self.ours.values()]))
         if len(text) != self.ledger_size or (text and text != (self.path / LEDGER).read_bytes()):
             with replacing(self.path / LEDGER) as ledger:
                 self.ledger_size = ledger.write(text)

@@ -21,11 +21,12 @@ from playlistgen.app.devices.device import MOST_HOURS, Device, add_songs, all_de
 from playlistgen.app.playlists.exporting import MEGABYTE
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import TOP, Topic, counted, shown_path
+from playlistgen.domain import TOP, Topic, calendar_day, counted, shown_path
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.songs.dragging import RowDrops
 from playlistgen.gui.songs.song_table import SongTable
+from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm, show_list
 from playlistgen.gui.widgets.inputs import limit_box
@@ -111,6 +112,7 @@ class DeviceView(View):
         return [
             ("Today’s mixes", "mixes", 0),
             ("Fill the rest with what I am likeliest to want", "fill", 0),
+            ("Liked songs", "liked", 0),
             *((f"Playlist: {each.name}", "playlists", each.id) for each in Playlist.all(library)),
             *((f"Station: {each.name}", "stations", each.id) for each in Station.kept_and_recent(library)[0]),
             *((f"Shelf: {tree.path(id_)}", "shelves", id_) for id_ in tree.under(TOP) if id_ != TOP),
@@ -148,6 +150,7 @@ class DeviceView(View):
         self._facts.setText("  ·  ".join(facts))
         self._bar.setValue(round(1000 * (device.fullness if state.share is None else state.share)))
         self.sync.setText(" Sync" if state.share is None else " Stop")
+        theme.set_icon(self.sync, "sync" if state.share is None else "stop", "on_accent")
         self.sync.setEnabled(state.is_present is not False or state.share is not None)
         self._left_out.setVisible(bool(state.left_out))
         if state.share is not None:
@@ -155,7 +158,8 @@ class DeviceView(View):
         elif state.is_present is False:
             self.status.setText("It is not here. Plug it in.")
         else:
-            self.status.setText(state.outcome or "Tick what should go on it, and press Sync.")
+            last = f"Last synced on {calendar_day(device.synced_at)}." if device.synced_at else ""
+            self.status.setText(state.outcome or last or "Tick what should go on it, and press Sync.")
 
     def _sync_or_stop(self) -> None:
         state = self.hub.syncer.state(self._id)

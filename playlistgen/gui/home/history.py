@@ -25,7 +25,7 @@ _TOP, _MOST_MONTHS, _LABEL_HEIGHT, _WIDEST_BAR = 5, 36, 16, 44
 
 def _month_bar(month: str, skipped: int, picks: int) -> tuple[float, str, str]:
     day = datetime.strptime(month, "%Y-%m")
-    return skipped / picks, f"{day:%b} {skipped / picks:.0%}", f"{day:%B %Y}: {skipped:,} of {counted(picks, 'pick')}"
+    return skipped / picks, f"{day:%b}: {skipped / picks:.0%}", f"{day:%B %Y}: {skipped:,} of {counted(picks, 'pick')}"
 
 
 class Bars(QWidget):

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QMenu, QScrollArea
 from playlistgen.app.mixes.home import HomeAlbums, home_albums
 from playlistgen.app.mixes.stored import Mix, MixKind, shown_mixes, stored_day
 from playlistgen.app.stations.station import Station
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import SongGroup, Status, Topic, counted
 from playlistgen.gui.home.mixes import MIX_ABOUT, fill_mix_menu, hide_mix
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.library.album_grid import AlbumGrid
 from playlistgen.gui.songs.wishing import EXAMPLES, WishBox
+from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.layout import Line, column, label, panel, row
 
@@ -51,7 +52,6 @@ class MixGrid(AlbumGrid):
 
 class HomeView(View):
     topics: ClassVar = {Topic.PLAYLISTS, Topic.RESTS, Topic.KEPT_OUT, Topic.REMOVALS}
-    has_search = True
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -65,7 +65,7 @@ class HomeView(View):
         self.words.returnPressed.connect(self._ask)
         self._start = button("Play it", self._ask, "radio-tower")
         self._list = button("", lambda: hub.go("library", self._found), kind="tab")
-        self._found: Found | None = None
+        self._found: WishedSongs | None = None
         self._offers = panel(row(self._start, self._list, None))
         self._offers.hide()
         self.mixes = MixGrid(hub)
@@ -121,6 +121,7 @@ class HomeView(View):
         state = self.hub.state
         part = _part_of_day(datetime.now().hour)
         self._greeting.setText(f"Good {part}")
+        theme.set_icon(self.play, "volume-high" if state.playing else "play", "on_accent")
         self.play.setText(" Show what’s playing" if state.playing else f" Play for this {part}")
 
     def _play(self) -> None:
@@ -128,7 +129,7 @@ class HomeView(View):
             self.hub.jukebox.play_station(Station.my_mix(self.hub.library))
         self.hub.go("now playing")
 
-    def _on_found(self, found: Found) -> None:
+    def _on_found(self, found: WishedSongs) -> None:
         self._found = found
         self._list.setText(f"Show {counted(len(found.song_ids), 'song')}")
         self._offers.setVisible(bool(found.song_ids))
@@ -157,7 +158,7 @@ class HomeView(View):
 
     def _show_mixes(self, mixes: list[Mix], stored: list[Mix]) -> None:
         self.mixes.show_mixes(mixes)
-        self._unhide.setVisible(any(mix.is_hidden for mix in stored))
+        self._unhide.setVisible(any(mix.is_hidden and mix.song_ids for mix in stored))
         self._no_mixes.setText("They appear once some 15 songs are analysed.")
         self._no_mixes.setVisible(not any(mix.kind is MixKind.DAILY for mix in stored))
 

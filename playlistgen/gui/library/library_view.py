@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
 
 from playlistgen.app.library.browsing import ALBUM_ORDERS, Grouping, Search, list_albums, list_groups
 from playlistgen.app.library.song_order import SongQuery
-from playlistgen.app.wishes.answer import Found, songs_for
+from playlistgen.app.wishes.answer import WishedSongs, songs_for
 from playlistgen.app.wishes.wish import understand
 from playlistgen.domain import COLUMN_FIELDS, SongGroup, Topic, counted
 from playlistgen.gui.hub.hub import Hub
@@ -88,7 +88,7 @@ class LibraryView(View):
     def present(self, subject: object) -> None:
         if isinstance(subject, str):
             self._choose(subject)
-        elif isinstance(subject, Found):
+        elif isinstance(subject, WishedSongs):
             self._turn_to("Songs")
             self.search.setText(subject.wish.text)
 
@@ -139,10 +139,10 @@ class LibraryView(View):
         if isinstance(table := self._lister(), SongTable):
             table.fill_column_menu(menu)
 
-    def _understood(self, text: str) -> Found:
+    def _understood(self, text: str) -> WishedSongs:
         """In the background. The songs of a plain search are left to the index, which finds them in order."""
         wish = understand(self.hub.library, text)
-        return Found(wish, []) if wish.is_text else songs_for(self.hub.library, wish)
+        return WishedSongs(wish, []) if wish.is_text else songs_for(self.hub.library, wish)
 
     def refresh(self, keep_place: bool = True) -> None:
         library = self.hub.library
@@ -153,14 +153,14 @@ class LibraryView(View):
         order = self.album_order.currentData()
         grouping = _GROUPINGS.get(self._way)
 
-        def find() -> tuple[Found, list[SongGroup]]:
+        def find() -> tuple[WishedSongs, list[SongGroup]]:
             found = self._understood(text)
             search: Search = found.wish.search if found.wish.is_text else found.song_ids
             if grouping:
                 return found, list_groups(library, grouping, search, settled=False)
             return found, list_albums(library, search, order, settled=False)
 
-        def show(answer: tuple[Found, list[SongGroup]]) -> None:
+        def show(answer: tuple[WishedSongs, list[SongGroup]]) -> None:
             self.chips.show_found(answer[0])
             self._show(answer[1])
 
@@ -185,7 +185,7 @@ class LibraryView(View):
         def find_all(search: str) -> list[int]:
             return order.find(replace(query, search=search), settled=False)
 
-        def find() -> tuple[Found, bool]:
+        def find() -> tuple[WishedSongs, bool]:
             found = self._understood(text)
             if found.wish.is_text:
                 beginning = [] if keep_place else order.beginning(replace(query, search=found.wish.search))
@@ -194,7 +194,7 @@ class LibraryView(View):
                 return found, True
             return found._replace(song_ids=list(filter(set(found.song_ids).__contains__, find_all("")))), True
 
-        def show(answer: tuple[Found, bool]) -> None:
+        def show(answer: tuple[WishedSongs, bool]) -> None:
             found, is_whole = answer
             self.chips.show_found(found)
             self._show(found.song_ids, keep_place=keep_place, is_whole=is_whole)

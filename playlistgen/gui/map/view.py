@@ -11,7 +11,7 @@ from playlistgen.app.groups.learning import Outcome
 from playlistgen.app.playlists.generate import playlist_from_cell
 from playlistgen.app.shelves.shelves import suggested_places
 from playlistgen.app.stations.station import Station
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import TOP, ChangeKind, Song, Topic, counted
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import Carry, Journey, ShowShelf, View
@@ -290,7 +290,7 @@ class MapView(View):
         self._marks.trail = heard[::-1] if state.playing else ()
         self.canvas.update()
 
-    def _on_found(self, found: Found) -> None:
+    def _on_found(self, found: WishedSongs) -> None:
         self._deselect()
         self._show_matches(found.song_ids)
 

@@ -67,6 +67,8 @@ class UpNext(SongList):
             RowAction("arrow-up", "Move up", partial(jukebox.rearrange_queue, [place], max(0, place - 1))),
             RowAction("close", "Remove from queue", partial(jukebox.dequeue, [place]), removes=True),
         )
+        if entry not in self._shown.queued:
+            return Row(entry.song, "", "After the album", "accent", actions[1:], partial(self._jump, entry))
         return Row(entry.song, "", "Queued", "accent", actions, partial(self._jump, entry))
 
     def _jump(self, entry: LineupEntry) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QSpinBox, QWidget
 
 from playlistgen.app.library.names import LONGEST_NAME
 from playlistgen.app.playlists.generate import DEFAULT_COUNT, MOST_SONGS, Length
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
@@ -81,7 +81,7 @@ class GenerateDialog(QDialog):
         if not name:
             self.search.setFocus()
 
-    def _on_found(self, found: Found) -> None:
+    def _on_found(self, found: WishedSongs) -> None:
         wish = found.wish
         if wish.minutes or wish.songs:
             self.length.unit.setCurrentIndex(bool(wish.minutes))

@@ -14,7 +14,7 @@ from playlistgen.app.playlists.generate import LONGEST_MINUTES, levels_of, shape
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import CURVES, Measure, Shape, SongSource, usual_measure
 from playlistgen.app.stations.station import Station
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song, clock_time, counted, long_time
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.playlists.actions import save_playlist
@@ -256,7 +256,7 @@ class ShapeDialog(QDialog):
         self._variation += 1
         self._generate()
 
-    def _on_found(self, found: Found) -> None:
+    def _on_found(self, found: WishedSongs) -> None:
         if found.wish.minutes:
             with QSignalBlocker(self.minutes):
                 self.minutes.setValue(round(found.wish.minutes))

@@ -6,12 +6,13 @@ import signal
 import socket
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from PySide6.QtCore import QSocketNotifier, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QProgressBar, QProgressDialog
 
 from playlistgen.app.diagnostics.recovery import Recovery
 from playlistgen.app.library.library import Library
@@ -25,6 +26,7 @@ from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.dialogs import message_box
 
 _FIRST_SCAN_MS = 1000
+_UPGRADE_POLL_SECONDS = 0.05
 
 
 class _ErrorDialog(logging.Handler):
@@ -70,15 +72,42 @@ def _close_on_signals(window: Window, stack: ExitStack) -> None:
         signal.signal(number, lambda *_: None)
 
 
+def _upgraded(data_folder: Path | None, model_folder: Path | None) -> Library:
+    """It shows the progress, if the library is of an earlier release."""
+    shares: list[float] = []
+    with ThreadPoolExecutor(1, "opening") as pool:
+        opening = pool.submit(Library, data_folder, model_folder, on_upgrade=shares.append)
+        dialog = None
+        while not wait([opening], _UPGRADE_POLL_SECONDS).done:
+            if shares:
+                dialog = dialog or _upgrade_dialog()
+                dialog.setValue(round(99 * shares[-1]))
+                QApplication.processEvents()
+    if dialog:
+        dialog.hide()
+    return opening.result()
+
+
+def _upgrade_dialog() -> QProgressDialog:
+    theme.apply("system")
+    text = "Bringing your library up to date for this version.\nNothing is lost if this is interrupted."
+    dialog = QProgressDialog(text, "", 0, 100)
+    dialog.setWindowTitle("playlistgen")
+    dialog.setCancelButton(None)
+    dialog.setBar(QProgressBar(textVisible=False))
+    dialog.show()
+    return dialog
+
+
 def _open_library(data_folder: Path | None, model_folder: Path | None = None) -> Library:
     try:
-        return Library(data_folder, model_folder)
+        return _upgraded(data_folder, model_folder)
     except DamagedError:
         recovery = Recovery(data_folder)
         if not agrees_to_recover(recovery):
             raise
     message_box(None, recovery.run()).exec()
-    return Library(data_folder, model_folder)
+    return _upgraded(data_folder, model_folder)
 
 
 def agrees_to_recover(recovery: Recovery) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument, QTextTable
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from playlistgen.gui.widgets import theme
@@ -44,6 +44,7 @@ class _Page(QTextBrowser):
                 look.setCellPadding(6)
                 look.setBorderBrush(theme.colour("line"))
                 table.setFormat(look)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def go_to_heading(self, anchor: str) -> None:
         block = self.document().begin()
@@ -62,7 +63,8 @@ class Manual(QDialog):
         self.page = _Page(openLinks=False)
         self.page.anchorClicked.connect(self._follow)
         self.contents = NameList("Pages")
-        self.contents.setFixedWidth(220)
+        self.contents.setFixedWidth(250)
+        self.contents.ensurePolished()  # or its rows would be measured without their padding
         self.contents.currentRowChanged.connect(lambda place: self.page.show_page(PAGES[place]))
         self.contents.show_names([_text(page).partition("\n")[0].lstrip("# ") for page in PAGES])
         self.setLayout(row(self.contents, (self.page, 1), margins=(12, 12)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.same_song import settle_songs
@@ -58,7 +58,7 @@ class SongChooser(QDialog):
             self.search.selectAll()
         self.search.look()
 
-    def _show(self, found: Found) -> None:
+    def _show(self, found: WishedSongs) -> None:
         self._shown_for = found.wish.text
         ids = [id_ for id_ in found.song_ids if id_ != self._like.id] if self._like else found.song_ids
         self.table.show_songs(ids, keep_place=False)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
-from playlistgen.app.wishes.answer import Found, look_for
+from playlistgen.app.wishes.answer import WishedSongs, look_for
 from playlistgen.app.wishes.wish import Chip, Meaning, Wish
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import Action, add_action, button, icon_button, menu_button
@@ -67,7 +67,7 @@ class Chips(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
-    def show_found(self, found: Found) -> None:
+    def show_found(self, found: WishedSongs) -> None:
         wish = found.wish
         chips = wish.chips[:_MOST_CHIPS] if not wish.is_text else ()
         if wish != self._shown:
@@ -102,7 +102,7 @@ class WishBox(SearchBox):
     HELP = f"A name, or a wish: {', '.join(EXAMPLES[:2])}, like an artist but calmer\n{SearchBox.HELP}"
 
     def __init__(
-        self, hub: Hub, placeholder: str, on_found: Callable[[Found], object] | None = None, wait_ms: int = 30
+        self, hub: Hub, placeholder: str, on_found: Callable[[WishedSongs], object] | None = None, wait_ms: int = 30
     ) -> None:
         super().__init__(placeholder, self.look, wait_ms)
         self._hub = hub
@@ -118,12 +118,12 @@ class WishBox(SearchBox):
             self._hub.background.run("read", find, self._show, key=self.chips, on_error=self.refuse)
         else:
             self._hub.background.drop(self.chips)
-            self._show(Found(Wish(text), []))
+            self._show(WishedSongs(Wish(text), []))
 
     def refuse(self, cause: str) -> None:
-        self._show(Found(Wish(self.text()), [], cause))
+        self._show(WishedSongs(Wish(self.text()), [], cause))
 
-    def _show(self, found: Found) -> None:
+    def _show(self, found: WishedSongs) -> None:
         self.chips.show_found(found)
         if self._on_found:
             self._on_found(found)

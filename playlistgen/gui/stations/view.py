@@ -10,7 +10,7 @@ from playlistgen.app.playlists.recipes import SongSource
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.steering import why_no_songs
-from playlistgen.app.wishes.answer import Found
+from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
@@ -141,7 +141,7 @@ class StationView(View):
         if self.only.isModified() or (not self.only.text() and self.station.exists and self.station.options.search):
             self.hub.edit(partial(self.station.configure, search=self.only.text().strip()))
 
-    def _on_words(self, found: Found) -> None:
+    def _on_words(self, found: WishedSongs) -> None:
         words = found.wish.text.strip()
         if (found.song_ids or not words) and self.station.exists and words != self.station.options.words:
             self.hub.edit(partial(self.station.configure, words=words), on_error=self.words.chips.show_remark)

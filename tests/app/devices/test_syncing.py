@@ -20,6 +20,7 @@ from playlistgen.app.library.history import timeline
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.audio.samples import SampleReader
 from playlistgen.cli import main
+from playlistgen.files.carrying.folder_export import export_folder
 from playlistgen.files.carrying.ledger import LEDGER, LedgerFolder
 
 from support import kills
@@ -198,6 +199,21 @@ def test_listens_come_back_once_whatever_the_clock(two_kinds, stick, clock):
     assert all(now - 9001 < entry.at <= time.time() for _, entry, _ in heard)
 
 
+def test_an_export_into_the_devices_folder_leaves_its_songs_known(two_kinds, stick):
+    device_for(two_kinds, stick, two_kinds.song_ids("calm")[:2])
+    sync(two_kinds)
+    export_folder(stick, "Other", two_kinds.songs("drums")[:1])
+    assert str(sync(two_kinds).copies) == "0 songs copied, 2 already there."
+
+
+def test_a_full_device_still_gets_corrections(two_kinds, stick):
+    device_for(two_kinds, stick, ids := two_kinds.song_ids("drums"), megabytes=0.7)
+    sync(two_kinds)
+    correct_tags(two_kinds, ids[:1], {"year": "1999"})
+    sync(two_kinds)
+    assert mediafile.MediaFile(listed(stick)[0]).year == 1999
+
+
 def test_the_command_line(two_kinds, stick, capsys):
     Playlist.create(two_kinds, "Run", two_kinds.song_ids("drums")[:1])
     start = ["--library", str(two_kinds.data_folder), "device"]
@@ -231,5 +247,8 @@ def test_a_real_fat_image_takes_every_name(two_kinds, stick, tmp_path):
         ["mcopy", "-i", image, "-s", "::Music", back],
     ):
         subprocess.run(command, check=True, env=os.environ | {"LC_ALL": "C.UTF-8"})
-    assert [path.read_bytes() for path in listed(back / "Music")] == [path.read_bytes() for path in listed(stick)]
+    on_fat = {str(path).lower(): content for path, content in files(back).items()}  # it keeps no case in short names
+    assert [on_fat[str(path).lower()] for path in listed(back / "Music")] == [
+        path.read_bytes() for path in listed(stick)
+    ]
     assert len(listed(stick)) == len(names)

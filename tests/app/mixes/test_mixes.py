@@ -97,6 +97,15 @@ def test_bans_hold_at_once_and_a_hidden_mix_stays_hidden(library):
     assert all(song_ids[0] not in own for own in daily(library).values())
 
 
+def test_names_outlast_a_day_on_which_most_songs_are_away(library):
+    names = daily(library).keys()
+    library.store.steering.set_rests(dict.fromkeys(range(60, 601), NOON + 1.5 * DAY))
+    go_to(library, 1)
+    assert len(daily(library)) == 1
+    go_to(library, 2)
+    assert len(daily(library).keys() & names) >= len(names) - 1
+
+
 @pytest.mark.parametrize("songs", [0, 1, 14, 20])
 def test_tiny_libraries(plant, empty, songs):
     assert len(todays_mixes(plant(1, songs) if songs else empty)) == (songs >= 14)

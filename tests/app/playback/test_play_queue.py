@@ -25,6 +25,20 @@ def test_a_list_starts_at_the_chosen_song_and_wraps_only_on_repeat():
     assert ahead(queue) == [12, 13, 10, 11]
 
 
+def test_queued_songs_let_an_album_finish_unless_they_are_to_play_next():
+    for is_album, first in ((True, 1), (False, 3)):
+        queue = PlayQueue()
+        queue.start_list("List", [10, 11], 0, is_album)
+        queue.take(entry(10, Origin.LIST, 0))
+        queue.add([1, 2])
+        queue.add([3], 0)
+        assert (queue.by_hand, queue.coming_first) == ([3, 1, 2], first)
+        queue.take(entry(3, Origin.QUEUE, 0))
+        assert queue.coming_first == first - 1
+        queue.take(entry(11, Origin.LIST, 1))
+        assert queue.coming_first == 2
+
+
 @given(st.integers(1, 12), st.integers(0, 11), st.integers(0, 1000))
 def test_shuffling_keeps_the_playing_song_and_plays_every_other_once(size, first, seed):
     queue, first = PlayQueue(random=Random(seed)), first % size

@@ -118,7 +118,9 @@ def test_moving_by_menu_and_keys(app, on_map):
     home = on_map.cell("calm 0")
     QTest.mouseClick(on_map.canvas, LEFT, pos=on_map.point("calm 0"))
     app.until(lambda: on_map.panel.list.rows)
-    app.row_menu(on_map.panel.list, app.titles(on_map.panel.list).index("calm 0"), "Map", "Move to another cell…")
+    app.row_menu(
+        on_map.panel.list, app.titles(on_map.panel.list).index("calm 0"), "More", "Map", "Move to another cell…"
+    )
     app.until(lambda: on_map.canvas.carried)
     q, r = on_map.canvas.marks.target.place
     inwards = Qt.Key.Key_Right if (q + 1, r) in on_map.canvas.scene.index_at else Qt.Key.Key_Left
@@ -158,7 +160,7 @@ def test_a_journey_is_drawn_and_listed(app):
     app.until(lambda: table.ids)
     app.click_row(table, 0)
     app.click_row(table, 19, modifier=Qt.KeyboardModifier.ControlModifier)
-    app.row_menu(table, 0, "Map", "Journey between these two")
+    app.row_menu(table, 0, "More", "Map", "Journey between these two")
     drawn = app.until(lambda: app.view.canvas.marks.journey)
     assert (drawn[0], drawn[-1], app.view.panel.song_ids) == (table.ids[0], table.ids[19], drawn)
     app.view.panel.length.amount.setValue(4)

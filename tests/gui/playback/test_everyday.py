@@ -35,7 +35,7 @@ def test_an_album_plays_in_order_and_a_station_carries_on_from_it(app):
 def test_browsing_by_folder_and_artist_is_remembered(app, launch, data_folder):
     view = app.go("Library")
     app.click("Artists")
-    assert len(app.until(lambda: view.groups["Artists"].table.ids)) == 20
+    assert len(app.until(lambda: view.artists.albums)[0].song_ids) == 20
     app.click("Folders")
     page = view.groups["Folders"]
     drums = app.until(lambda: page.tree.topLevelItem(0))
@@ -59,7 +59,7 @@ def test_columns_are_chosen_and_counts_shown(app, launch, data_folder):
 
 
 def test_the_queue_is_edited_holds_its_order_and_returns_after_a_restart(app, launch, data_folder):
-    up_next = app.view.up_next
+    up_next = app.go("Now playing").up_next
     app.until(lambda: up_next.rows)
     app.drop(up_next.viewport(), QPoint(50, 5), ids(app, "drums 3", "calm 7", "drums 1", "calm 2"))
     app.until(lambda: up_next.rows[3].badge == "Queued")
@@ -84,7 +84,7 @@ def test_the_queue_is_edited_holds_its_order_and_returns_after_a_restart(app, la
 
 
 def test_up_next_holds_still_under_the_pointer(app):
-    up_next = app.view.up_next
+    up_next = app.go("Now playing").up_next
     before = app.until(lambda: app.titles(up_next))
     QTest.mouseMove(up_next.viewport(), QPoint(40, 40))
     QTest.mouseMove(up_next.viewport(), QPoint(50, 50))

@@ -22,7 +22,7 @@ def library_table(app):
 
 
 def test_a_playlist_is_generated_edited_and_undone(app):
-    app.row_menu(library_table(app), 0, "Make a playlist like this…")
+    app.row_menu(library_table(app), 0, "More", "Make a playlist from this…")
     dialog = app.dialog()
     dialog.length.amount.setValue(4)
     dialog.search.setText("year:soon")
@@ -98,7 +98,7 @@ def test_not_now_moves_on_without_a_label(app):
 
 
 def test_a_genre_is_kept_out_and_a_banned_song_allowed_in_the_settings(app):
-    app.row_menu(library_table(app), 0, "Never play this")
+    app.row_menu(library_table(app), 0, "More", "Never play this")
     app.until(app.library.banned)
     app.keys("Ctrl+,")
     settings = app.dialog()

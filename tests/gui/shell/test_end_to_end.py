@@ -48,6 +48,7 @@ def test_first_run_skip_one_kind_restart(speakers, launch, scanned, tmp_path):
     assert {(title.split()[0], badge) for title, badge in before} == {("drums", "Skipped"), ("calm", "Played")}
 
     app = launch(tmp_path / "new")
+    app.go("Now playing")
     app.until(lambda: taught() == before and kinds_up_next() == {"calm"})
     assert (app.hub.state.source, app.playing, app.hub.state.playing) == ("Like drums 0", playing, False)
     app.click("Play")

@@ -15,7 +15,7 @@ from support.music import calm, retag, write
 def test_search_sort_and_play(app):
     app.keys("Ctrl+F")
     table = app.view.table
-    QTest.keyClicks(app.view.search, "DRUMS year:1961-1963")
+    QTest.keyClicks(app.view.search, '"DRUMS" year:1961-1963')
     app.until(lambda: app.titles(table) == ["drums 1", "drums 2", "drums 3"])
     header = table.horizontalHeader()
     for _ in range(2):
@@ -29,7 +29,7 @@ def test_search_sort_and_play(app):
 
 def test_my_mix_plays_with_one_click_and_the_bar_works(app):
     app.until(lambda: app.hub.state.lineup.later)  # or loading the models might outlast the song
-    app.click("Play My mix")
+    app.click(app.view.play)
     app.hear()
     app.until(lambda: app.bar.play.accessibleName() == "Pause")
     app.keys("Space")
@@ -79,7 +79,7 @@ def test_a_station_page_edits_history_seeds_and_settings(app):
 def test_similar_songs(app):
     table = app.go("Library").table
     app.until(lambda: table.ids)
-    app.row_menu(table, 0, "Similar songs")
+    app.row_menu(table, 0, "Show", "Similar songs")
     app.until(lambda: app.view.table.ids)
     assert sorted(app.titles(app.view.table)[:9]) == [f"calm {number}" for number in range(1, 10)]
 
@@ -106,6 +106,7 @@ def test_covers_problems_and_markup_in_tags(speakers, launch, tmp_path):
             lambda song=song, colour=colour: app.hub.covers.pixmap(song, 96).toImage().pixelColor(9, 9).name() == colour
         )
     app.hub.jukebox.play_now(song)
+    app.go("Now playing")
     app.until(lambda: app.view.title.text() == markup)
     assert {label.textFormat() for label in app.window.findChildren(QLabel) if label.text()} == {
         Qt.TextFormat.PlainText
@@ -140,6 +141,7 @@ def test_every_control_has_a_name_and_the_theme_can_change(app):
 
 
 def test_space_plays_and_pauses_whichever_button_has_the_focus_and_enter_presses_it(app):
+    app.go("Now playing")
     app.click("Play My mix")
     app.hear()
     app.view.more_like_this.setFocus()
