@@ -18,6 +18,7 @@ from PySide6.QtTest import QTest
 
 import playlistgen
 from playlistgen import Station
+from playlistgen.app.mixes.renewing import renew_mixes
 from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.gui.songs.song_model import COLUMNS
 from playlistgen.learn.similarity.metric import GAMMA
@@ -82,6 +83,7 @@ def first_use(library):
     with open_window(library) as window:
         wait(lambda: window.hub.state.lineup.later)
         window.hub.song_map.snapshot()
+        renew_mixes(library)
         print(f"  indexing from nothing: {timed(lambda: library.index.refresh(library.index.stale())):.1f} s")
 
 
@@ -132,11 +134,13 @@ def visit(window, name, subject, shown):
 def in_the_window(library):
     with PeakMemory() as memory, open_window(library) as window:
         hub = window.hub
+        visit(window, "home", None, lambda view: view.mixes.mixes and view.albums["added"].albums)
         visit(window, "now playing", None, lambda _: hub.state.lineup.later)
         visit(window, "library", "Songs", lambda view: view.table.ids)
         browsing(window, "at rest")
         visit(window, "library", "Albums", lambda view: view.grid.albums)
-        for way in ("Artists", "Genres", "Folders"):
+        visit(window, "library", "Artists", lambda view: view.artists.albums)
+        for way in ("Genres", "Folders"):
             visit(window, "library", way, lambda view, way=way: view.groups[way].table.ids)
         visit(window, "artist", library.song(1).artist, lambda view: view.table.ids)
         visit(window, "map", None, lambda view: view.canvas.scene)
