@@ -23,6 +23,7 @@ from playlistgen.gui.widgets.layout import Line, column, label, panel, row
 
 _ALBUMS = {"played": "Played lately", "suggested": "Albums for you", "added": "Added lately"}
 _CARD = 136
+_ENOUGH = 15  # songs for a mix
 _PAUSE_MS = 3000  # a scan changes the albums every moment
 
 
@@ -159,11 +160,13 @@ class HomeView(View):
     def _show_mixes(self, mixes: list[Mix], stored: list[Mix]) -> None:
         self.mixes.show_mixes(mixes)
         self._unhide.setVisible(any(mix.is_hidden and mix.song_ids for mix in stored))
-        self._no_mixes.setText("They appear once some 15 songs are analysed.")
         self._no_mixes.setVisible(not any(mix.kind is MixKind.DAILY for mix in stored))
 
     def _show_note(self, counts: dict[Status, int]) -> None:
         ready, pending = counts[Status.READY], counts[Status.PENDING]
+        self._no_mixes.setText(
+            "They are being made…" if ready >= _ENOUGH else f"They appear once {_ENOUGH} songs are analysed."
+        )
         if pending:
             self.note.setText(
                 f"{ready:,} of your {ready + pending:,} songs are analysed. The mixes get better as the rest follow."

@@ -3,11 +3,12 @@
 import math
 import time
 from collections.abc import Mapping
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPolygonF, QRegion
 
 from playlistgen.domain import TOP, Song, Status
 from playlistgen.gui.hub.covers import Covers
@@ -67,10 +68,14 @@ class Frame:
         painter.setRenderHints(_SMOOTH)
         self._lay_still(still)
         backdrop = Backdrop(painter, self._scene, self._camera, marks)
+        self.label_areas = backdrop.label_areas()
+        # The labels lie in the still picture below, and no line should cross them.
+        labels = (QRegion(area.toRect()) for area in self.label_areas.values())
+        painter.setClipRegion(reduce(QRegion.subtracted, labels, QRegion(self._bounds.toRect())))
         backdrop.paint_outlines()
         self._route(list(marks.trail), theme.colour("text"), Qt.PenStyle.DotLine)
+        painter.setClipping(False)
         self._journey()
-        self.label_areas = backdrop.label_areas()
         self._playing()
         self._glides()
         backdrop.paint_callout(self._bounds)

@@ -94,7 +94,7 @@ def _upgrade_dialog() -> QProgressDialog:
     dialog = QProgressDialog(text, "", 0, 100)
     dialog.setWindowTitle("playlistgen")
     dialog.setCancelButton(None)
-    dialog.setBar(QProgressBar(textVisible=False))
+    dialog.setBar(QProgressBar(textVisible=False, maximum=100))
     dialog.show()
     return dialog
 
