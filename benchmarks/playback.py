@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import time
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,6 +21,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from playlistgen import Library
+from playlistgen.app.devices.device import add_device, change_device
+from playlistgen.app.devices.syncing import sync_device
 from playlistgen.audio.playback.equaliser import PRESETS
 
 from support import music, speakers
@@ -123,6 +126,15 @@ def keep_scanning(until):
             library.scan([sys.argv[1]])
 
 
+def keep_syncing(library, folder, until):
+    """Another format each time, so that everything is converted again."""
+    device = add_device(library, "Busy", folder, song_ids=tuple(library.song_ids("title:steady")))
+    for format in cycle(("mp3", "opus", "aac")):
+        if time.monotonic() > until:
+            return
+        print(sync_device(library, change_device(library, device.id, format=format)).copies, flush=True)
+
+
 def dropouts(folder, minutes):
     """A steady tone in files of 20 s. Any sample that is missing, added or silent breaks its recurrence."""
     for number in range(round(3 * minutes) + 3):
@@ -140,9 +152,12 @@ def dropouts(folder, minutes):
             until = time.monotonic() + 60 * minutes
             scanning = threading.Thread(target=keep_scanning, args=[until])
             scanning.start()
+            syncing = threading.Thread(target=keep_syncing, args=[library, folder / "device", until])
+            syncing.start()
             while time.monotonic() < until:
                 drag(window.view.canvas, random)
                 moves += 1
+        syncing.join()
     scanning.join()
     samples = recording.samples
     residue = samples[2:] + samples[:-2] - 2 * np.cos(2 * np.pi * PITCHES[0] / speakers.RATE) * samples[1:-1]
