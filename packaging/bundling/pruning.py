@@ -50,7 +50,9 @@ DESKTOP_LIBRARIES = {
     "libwayland-client.so.0": "libwayland-client0",
     "libwayland-cursor.so.0": "libwayland-cursor0",
 }
-_LOADED_BY_NAME = re.compile(r"\.(cpython-[^/]*|abi3)\.so$|/plugins/|^lib(vlc|python)|libllvmlite|libsndfile_")
+_LOADED_BY_NAME = re.compile(
+    r"\.(cpython-[^/]*|abi3)\.so$|/plugins/|^lib(vlc|python)|libllvmlite|libsndfile_|libonnxruntime_providers_shared"
+)
 
 
 def _reachable(binaries: list[Entry]) -> set[str]:
