@@ -19,6 +19,7 @@ SONGS, _FEWEST_SONGS = 30, 10
 _MOST_DAILY, _MOST_LAPSED = 6, 9
 _LIKED_FOR_A_TASTE, _LIKED_FOR_A_SIDE, _SONGS_FOR_A_SIDE = 12, 6, 40
 _MOST_POINTS, _MOST_SKIPPED, _CANDIDATES = 400, 100, 400
+_PLENTY = 5000  # songs, from which a growing library no longer renews the day's mixes
 _NEIGHBOURS = 5
 _LEAST_SURE = 0.25  # a song must belong to its side as surely as this share of the liked ones
 _SMALLEST_POOL, _AT_THE_VERY_LEAST = 35, 0.6  # it gives way for so many songs, down to this share
@@ -224,7 +225,9 @@ class _Maker:
 def is_due(library: Library) -> bool:
     """Each day, and during a first scan whenever the library has doubled."""
     day = stored_day(library)
-    return day.number != day_number(library) or library.catalog().suggestable.sum() > 2 * day.songs
+    if day.number != day_number(library):
+        return True
+    return day.songs < _PLENTY and bool(library.catalog().suggestable.sum() > 2 * day.songs)
 
 
 def renew_mixes(library: Library) -> None:
