@@ -110,8 +110,11 @@ def commands(folder):
 
 
 def drag(canvas, random):
-    """From anywhere to anywhere: a song, if one is there, and otherwise the whole map."""
+    """The whole map, from anywhere to anywhere. Songs are carried in a loop that made-up events would never end."""
     start, end = (QPoint(random.randrange(canvas.width()), random.randrange(canvas.height())) for _ in range(2))
+    if canvas._song_at(start.toPointF()) or canvas._selection_at(start.toPointF()):
+        rest(0.01)
+        return
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
     for step in range(1, 21):
         QTest.mouseMove(canvas, start + (end - start) * step / 20)
