@@ -94,7 +94,7 @@ def test_the_public_names():
 def test_the_self_test_uses_every_part_and_leaves_the_library_alone(tmp_path):
     command = [sys.executable, "-m", "playlistgen", "--library", tmp_path / "mine", "doctor", "--self-test"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, len(done.stdout.splitlines()), os.listdir(tmp_path)) == (0, 14, []), (
+    assert (done.returncode, len(done.stdout.splitlines()), os.listdir(tmp_path)) == (0, 17, []), (
         done.stdout + done.stderr
     )
 
