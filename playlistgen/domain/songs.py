@@ -119,6 +119,11 @@ class Song:
         return self.album == other.album and (same_people or self.path.parent == other.path.parent)
 
     @property
+    def is_part_of_a_file(self) -> bool:
+        """As a track of a CUE sheet is."""
+        return bool(self.start or self.end)
+
+    @property
     def playable(self) -> bool:
         return self.status not in (Status.FAILED, Status.OFFLINE)
 

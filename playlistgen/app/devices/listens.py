@@ -53,7 +53,7 @@ def _as_in_the_library(listen: LoggedListen, copies: Mapping[str, Song]) -> Logg
     """A log may name a copy by its path on the device."""
     if not (song := copies.get(caseless("/".join(listen.track.path.split("/")[-3:])))):
         return listen
-    path = "" if song.start or song.end else str(song.path)
+    path = "" if song.is_part_of_a_file else str(song.path)
     return listen._replace(track=LoggedTrack(song.artist, song.title, song.album, song.duration, path))
 
 

@@ -98,7 +98,7 @@ class _Sync:
             version = f"{facts.st_size} {facts.st_mtime_ns} {crc32(ascii((tags, song.start, song.end)).encode())}"
             key = f"{device.mark} {song.id} {device.format} {crc32(stem.encode())}"
             is_corrected = bool(corrected.get(song.id))
-            is_plain = device.format == "keep" and not (is_corrected or song.start or song.end)
+            is_plain = device.format == "keep" and not (is_corrected or song.is_part_of_a_file)
             job = None if is_plain else partial(self._job, song, is_corrected)
             self._copies[song.id] = Copy(
                 key, song, stem, version, expected_size(song, facts.st_size, device.format), job

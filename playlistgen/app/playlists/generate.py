@@ -16,7 +16,7 @@ from playlistgen.app.stations.evidence import Evidence
 from playlistgen.app.stations.picker import Picker
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.training import learn_lasting_taste
-from playlistgen.app.wishes.answer import WishAnswer, answer_wish, ask
+from playlistgen.app.wishes.answer import WishAnswer, ask
 from playlistgen.domain import Floats, InputError, Ints, Mask, Song
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.shaping import Candidates, follow_curve
@@ -93,7 +93,7 @@ def _within(library: Library, catalog: Catalog, songs: Mask, length: Length, sea
     if not words.strip():
         return songs
     usable = songs & catalog.suggestable
-    answer = answer_wish(library, catalog, ask(library, words).wish)
+    answer = ask(library, words, catalog=catalog)
     return answer.narrowed(usable, usable, length.enough(catalog.durations[usable].tolist()))
 
 
@@ -187,7 +187,7 @@ def _wished(library: Library, catalog: Catalog, shape: Shape, songs: Mask, lasti
     places = 60 * shape.minutes / max(1.0, float(np.median(catalog.durations[songs])))
     wishes = list(lasting)
     if words := shape.source.words.strip():
-        wishes.append(answer_wish(library, catalog, ask(library, words).wish))
+        wishes.append(ask(library, words, catalog=catalog))
     for wish in wishes:
         songs = wish.narrowed(songs, songs, math.ceil(2 * places))
     return songs

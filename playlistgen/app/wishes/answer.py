@@ -175,11 +175,11 @@ def look_for(library: Library, text: str) -> WishedSongs:
     return songs_for(library, understand(library, text))
 
 
-def ask(library: Library, text: str, anchor_ids: Sequence[int] = ()) -> WishAnswer:
+def ask(library: Library, text: str, anchor_ids: Sequence[int] = (), catalog: Catalog | None = None) -> WishAnswer:
     """It refuses only a phrase with nothing usable."""
     wish = understand(library, text)
     wish.check()
-    answer = answer_wish(library, library.catalog(), wish, anchor_ids)
+    answer = answer_wish(library, catalog or library.catalog(), wish, anchor_ids)
     if not answer.allowed.any():
         raise InputError(library.why_unheard(wish.search) or f"No song matches “{text.strip()}”.")
     if answer.is_void:

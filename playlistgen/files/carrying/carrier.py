@@ -59,10 +59,9 @@ class CopyReport:
 
 def expected_size(song: Song, file_size: int, format: Format) -> int:
     """Rather too large than too small."""
-    is_a_track = bool(song.start or song.end)
     if format == "keep":
-        return round(song.duration * _FLAC_BIT_RATE / 8) if is_a_track else file_size
-    if not is_a_track and is_small(format, song.path.suffix.lower(), 8 * file_size / max(song.duration, 1)):
+        return round(song.duration * _FLAC_BIT_RATE / 8) if song.is_part_of_a_file else file_size
+    if not song.is_part_of_a_file and is_small(format, song.path.suffix.lower(), 8 * file_size / max(song.duration, 1)):
         return file_size
     return round(_GIVE * song.duration * TARGETS[format].bit_rate / 8) + _TAG_BYTES
 

@@ -22,12 +22,8 @@ from playlistgen.files.carrying.carrier import (
 from playlistgen.files.carrying.ledger import LedgerFolder, safe_stem
 
 
-def _is_a_track(song: Song) -> bool:
-    return bool(song.start or song.end)
-
-
 def _source(song: Song) -> str:
-    return f"{song.path}\n{song.start:.3f}" if _is_a_track(song) else str(song.path)
+    return f"{song.path}\n{song.start:.3f}" if song.is_part_of_a_file else str(song.path)
 
 
 def _choose(songs: Sequence[Song], limit: int | None) -> tuple[list[Copy], list[tuple[Song, str]]]:
@@ -45,7 +41,7 @@ def _choose(songs: Sequence[Song], limit: int | None) -> tuple[list[Copy], list[
             if limit is not None and total + size > limit:
                 left_out.append((song, NO_ROOM))
                 continue
-            job = partial(job_for, song) if _is_a_track(song) else None
+            job = partial(job_for, song) if song.is_part_of_a_file else None
             chosen.append(Copy(source, song, "", f"{facts.st_size} {facts.st_mtime_ns}", size, job))
             total += size
     return chosen, left_out

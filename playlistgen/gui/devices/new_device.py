@@ -3,13 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit
 
 from playlistgen.app.devices.device import PRESETS, Device, add_device
 from playlistgen.app.library.names import LONGEST_NAME
 from playlistgen.domain import shown_path
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.dialogs import ask_folder
 from playlistgen.gui.widgets.inputs import limit_box
 from playlistgen.gui.widgets.layout import Form, Line, column, label, row
 
@@ -45,10 +46,7 @@ class NewDeviceDialog(QDialog):
         self.setMinimumWidth(500)
 
     def _choose(self) -> None:
-        chooser = QFileDialog(self, "Choose the device’s folder", self._folder or str(Path.home()))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(self.use_folder)
-        chooser.open()
+        ask_folder(self, "Choose the device’s folder", self._folder or str(Path.home()), self.use_folder)
 
     def use_folder(self, folder: str) -> None:
         self._folder = folder

@@ -24,7 +24,7 @@ from playlistgen.files.carrying.ledger import safe_stem
 from playlistgen.files.playlists import is_playlist
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.widgets.buttons import add_action, button
-from playlistgen.gui.widgets.dialogs import show_list
+from playlistgen.gui.widgets.dialogs import ask_folder, show_list
 from playlistgen.gui.widgets.inputs import limit_box
 from playlistgen.gui.widgets.layout import Form, Line, column, label, row
 
@@ -143,10 +143,7 @@ class FolderExport(QDialog):
         self.size_line.setText(f"{counted(len(self._what.song_ids), 'song')}, {size / MEGABYTE:,.1f} MB")
 
     def _choose(self) -> None:
-        chooser = QFileDialog(self, "Choose where the copies go", self._folder or str(Path.home()))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(self._use_folder)
-        chooser.open()
+        ask_folder(self, "Choose where the copies go", self._folder or str(Path.home()), self._use_folder)
 
     def _use_folder(self, folder: str) -> None:
         self._folder = folder

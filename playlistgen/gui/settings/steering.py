@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QCheckBox, QInputDialog
 
 from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.gui.hub.hub import Hub
@@ -14,6 +14,7 @@ from playlistgen.gui.hub.view import View
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import Row, RowAction
 from playlistgen.gui.widgets.buttons import button
+from playlistgen.gui.widgets.dialogs import ask_folder
 from playlistgen.gui.widgets.inputs import NameList, limit_box
 from playlistgen.gui.widgets.layout import Form, column, label, row
 
@@ -59,10 +60,12 @@ class KeptOutPage(View):
         self._change(**{kind: tuple(dict.fromkeys([*getattr(self.hub.library.kept_out, kind), value]))})
 
     def _choose_folder(self) -> None:
-        chooser = QFileDialog(self, "Choose a folder to keep out", str(next(iter(self.hub.library.folders()), "")))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(lambda folder: self._add("folders", str(self.hub.library.known_path(folder))))
-        chooser.open()
+        ask_folder(
+            self,
+            "Choose a folder to keep out",
+            str(next(iter(self.hub.library.folders()), "")),
+            lambda folder: self._add("folders", str(self.hub.library.known_path(folder))),
+        )
 
     def _choose_genre(self) -> None:
         dialog = QInputDialog(self)

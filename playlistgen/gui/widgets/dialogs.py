@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QDialog, QFrame, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
 
 from playlistgen.gui.widgets.buttons import Action, button
 from playlistgen.gui.widgets.layout import column, label, literal, row
@@ -39,6 +39,13 @@ def ask_name(parent: QWidget, title: str, suggestion: str, then: Callable[[str],
     dialog.textValueSelected.connect(then)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def ask_folder(parent: QWidget, title: str, start: str, then: Callable[[str], object]) -> None:
+    chooser = QFileDialog(parent, title, start)
+    chooser.setFileMode(QFileDialog.FileMode.Directory)
+    chooser.fileSelected.connect(then)
+    chooser.open()
 
 
 def show_list(parent: QWidget, heading: str, lines: list[str], extras: Mapping[str, Action] | None = None) -> None:
