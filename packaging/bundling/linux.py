@@ -70,6 +70,7 @@ def deb() -> Path:
     run(
         "dpkg-deb",
         "--root-owner-group",
+        "-z9",
         "--build",
         root,
         made := DIST / f"playlistgen_{__version__}_{architecture}.deb",
@@ -89,7 +90,7 @@ def archive() -> Path:
         "--owner=0",
         "--group=0",
         "--sort=name",
-        "-Ixz -T0",
+        "-Ixz -T0 --x86 --lzma2=preset=9",
         "-cf",
         made,
         "-C",

@@ -148,7 +148,8 @@ def _import_library(library: "Library", foreign: ForeignLibrary, options: Namesp
 def _import_playlist(library: "Library", options: Namespace) -> None:
     from playlistgen.app.playlists.importing import resolve
     from playlistgen.app.playlists.playlist import Playlist
-    from playlistgen.app.stations.station import Station, usable_seeds
+    from playlistgen.app.stations.starting import station_from_seeds, usable_seeds
+    from playlistgen.app.stations.station import Station
 
     found = resolve(library, options.file, options.encoding)
     for entry, cause in found.unresolved:
@@ -159,7 +160,7 @@ def _import_playlist(library: "Library", options: Namespace) -> None:
     name = options.name or found.name
     if options.station:
         seeds = usable_seeds(library, found.song_ids)
-        station = Station.create(library, name, seeds) if options.name else Station.start_from(library, seeds, name)
+        station = Station.create(library, name, seeds) if options.name else station_from_seeds(library, seeds, name)
         say(f"The station “{station.name}” has {counted(len(station.seeds), 'seed')}.")
     else:
         name = Playlist.create(library, name, found.song_ids, renumber=not options.name).name

@@ -31,7 +31,7 @@ from playlistgen.domain.fields import (
     describe_song,
     song_json,
 )
-from playlistgen.domain.heard import HEARD_WORDS, MEANINGS, SEARCHABLE, in_plain_words
+from playlistgen.domain.heard import MEANINGS, SEARCHABLE, in_plain_words
 from playlistgen.domain.judgements import TOP, GroupKind, Judgement, Judgements
 from playlistgen.domain.listens import (
     BREAK_SECONDS,
@@ -104,7 +104,6 @@ __all__ = [
     "COLUMN_FIELDS",
     "CORRECTABLE",
     "DIFFERENT_BELOW",
-    "HEARD_WORDS",
     "MEANINGS",
     "MOST_FOREIGN_SONGS",
     "MOST_STARS",

@@ -228,7 +228,7 @@ def _caption(song: Song) -> str:
 
 def _stretch(song: Song) -> list[str]:
     """VLC's options for one track of an album in one file. Other players play the whole file."""
-    if not song.start and song.end is None:
+    if not song.is_part_of_a_file:
         return []
     return [f"start-time={song.start:.3f}", *([f"stop-time={song.end:.3f}"] if song.end else [])]
 

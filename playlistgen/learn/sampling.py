@@ -21,8 +21,14 @@ def smallest(values: Floats, count: int) -> Ints:
     return chosen[np.argsort(values[chosen], kind="stable")]
 
 
+def ranks_within(groups: Ints, order: Floats) -> Ints:
+    """For each, how many of its own group come before it by `order`."""
+    positions = np.lexsort((order, groups))
+    ranks = np.empty(len(groups), np.int64)
+    ranks[positions] = np.arange(len(groups)) - np.searchsorted(groups[positions], groups[positions])
+    return ranks
+
+
 def in_turns(groups: Ints, order: Floats) -> Ints:
     """Positions of the first of each group by `order`, then of the second of each, and so on."""
-    positions = np.lexsort((order, groups))
-    turns = np.arange(len(groups)) - np.searchsorted(groups[positions], groups[positions])
-    return positions[np.argsort(turns, kind="stable")]
+    return np.lexsort((groups, ranks_within(groups, order)))

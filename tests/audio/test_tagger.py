@@ -11,7 +11,7 @@ from playlistgen.audio.features.facets import TAGS
 from playlistgen.audio.features.model_folder import BUILT_IN_MODEL
 from playlistgen.audio.features.style import hear_style, style_of
 from playlistgen.audio.features.tagger import Tagging, load_tagger, mel_patch
-from playlistgen.domain import HEARD_WORDS
+from playlistgen.domain.heard import HEARD_WORDS
 
 from support.music import calm, drums
 

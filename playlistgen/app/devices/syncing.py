@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -50,6 +51,18 @@ class SyncReport:
     def __str__(self) -> str:
         listens = f" {counted(self.listens, 'listen')} came back." if self.listens else ""
         return f"{self.copies}{listens} It is safe to unplug, once your system has ejected it."
+
+
+class _Plan(NamedTuple):
+    """Copies are by their keys, and sizes in bytes."""
+
+    listings: list[PlaylistFile]
+    listing_keys: set[str]  # also of those that stay as they are
+    asked: dict[str, Copy]
+    wanted: dict[str, Copy]  # with what must stay and the fill, the first claim first
+    costs: dict[str, int]  # what each adds to the ledger and the playlists
+    limit: float
+    foreign: int  # of others' files
 
 
 def _stem(song: Song) -> str:
@@ -126,7 +139,7 @@ class _Sync:
                 room -= cost
         return chosen
 
-    def run(self, parts: Sequence[Part], on_progress: OnProgress, staging: Path) -> CopyReport:
+    def _plan(self, parts: Sequence[Part]) -> _Plan:
         device, folder = self._device, self.folder
         keyed = {f"{LISTING}{device.mark} {part.key}": part for part in parts if part.key}
         listings = [
@@ -144,37 +157,45 @@ class _Sync:
         costs = {key: 3 * (_RECORD_BYTES + len(ascii(copy.stem))) for key, copy in wanted.items()}
         for copy in (copy for listing in listings for copy in listing.copies):
             costs[copy.key] += 2 * (40 + len(copy.stem.encode()) + len(copy.song.caption.encode()))
-        spare = 6 * sum(_RECORD_BYTES + 2 * len(ascii(key)) for key in keyed)
+        limit -= 6 * sum(_RECORD_BYTES + 2 * len(ascii(key)) for key in keyed)
         foreign = folder.used - sum(file.size for file in folder.ours.values() if file.playlists == [device.mark])
-        carrier = Carrier(folder, on_progress, staging)
-        report = carrier.report
-        current = {key for key, copy in wanted.items() if carrier.is_current(copy)}
+        return _Plan(listings if limit > foreign else [], set(keyed), asked, wanted, costs, limit, foreign)
+
+    def _fill(self, carrier: Carrier, plan: _Plan) -> set[str]:
+        """Returns the keys that got a place."""
+        folder = self.folder
         tried: set[str] = set()
         keys: set[str] = set()
         # Converted songs come out smaller than was allowed for, which leaves room for a few more.
         for _ in range(_MOST_ROUNDS):
             given_up = tried - folder.ours.keys()
-            chosen = self._chosen(
-                (wanted[key] for key in wanted if key not in given_up), limit - foreign - spare, costs
-            )
+            left = (copy for key, copy in plan.wanted.items() if key not in given_up)
+            chosen = self._chosen(left, plan.limit - plan.foreign, plan.costs)
             if tried and {copy.key for copy in chosen} <= tried:
                 break
             keys = {copy.key for copy in chosen}
-            listings = listings if limit - foreign > spare else []
-            carrier.make_room(listings, keys | keyed.keys())
+            carrier.make_room(plan.listings, keys | plan.listing_keys)
             folder.tidy()
-            room = limit - spare - sum(map(costs.__getitem__, keys))
+            room = plan.limit - sum(plan.costs[key] for key in keys)
             try:
                 carrier.bring([copy for copy in chosen if copy.key not in tried], room)
             finally:  # so that what has arrived can be played, even if the sync is stopped
-                carrier.write_listings(listings, keys)
+                carrier.write_listings(plan.listings, keys)
             tried |= keys
         folder.tidy()
-        report.unchanged = len(current & keys)
+        return keys
+
+    def run(self, parts: Sequence[Part], on_progress: OnProgress, staging: Path) -> CopyReport:
+        plan = self._plan(parts)
+        carrier = Carrier(self.folder, on_progress, staging)
+        current = {key for key, copy in plan.wanted.items() if carrier.is_current(copy)}
+        placed = self._fill(carrier, plan)
+        report = carrier.report
+        report.unchanged = len(current & placed)
         causes = {song.id: cause for song, cause in report.left_out}
         report.left_out = [
             (copy.song, causes.get(copy.song.id) or (NO_ROOM if copy.version else copy.song.reason or UNREADABLE))
-            for copy in asked.values()
+            for copy in plan.asked.values()
             if not carrier.is_current(copy)
         ]
         return report

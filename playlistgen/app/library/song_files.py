@@ -34,7 +34,7 @@ def lyrics_of(library: Library, song: Song) -> Lyrics:
         lyrics = read_lyrics(song.path, library.encoding)
     except OSError:
         return Lyrics()
-    if not song.start and song.end is None:
+    if not song.is_part_of_a_file:
         return lyrics
     own = [(line, at - song.start) for line, at in zip(lyrics.lines, lyrics.times, strict=False)]
     own = [(line, at) for line, at in own if 0 <= at < song.duration]

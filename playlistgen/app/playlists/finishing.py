@@ -11,6 +11,7 @@ from playlistgen.app.playlists.generate import Length, candidates, levels_of, sh
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import Shape
 from playlistgen.app.stations.evidence import Evidence
+from playlistgen.app.stations.starting import MOST_SEEDS
 from playlistgen.app.stations.training import learn_lasting_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
@@ -18,7 +19,6 @@ from playlistgen.learn.shaping import costs_at, fit_length, length_costs, target
 from playlistgen.learn.similarity.paths import flowing_order
 
 _NEAREST = 60
-_MOST_SEEDS = 500
 _NONE_LEFT = "No other song is left that would fit."
 _RELUCTANCE_TO_ADD = 5.0  # for the least alike of those that may fill a length
 _NEAR_ENOUGH_SECONDS = 30
@@ -71,7 +71,7 @@ def _like_them(library: Library, song_ids: Sequence[int]) -> tuple[Catalog, Ints
     seeds = catalog.ids[catalog.teachable_rows(song_ids)].tolist()
     if not seeds:
         raise InputError("The playlist has no analysed song to go by. Add one first.")
-    evidence = Evidence(dict.fromkeys(seeds[:: 1 + len(seeds) // _MOST_SEEDS], 0.0))
+    evidence = Evidence(dict.fromkeys(seeds[:: 1 + len(seeds) // MOST_SEEDS], 0.0))
     taste = learn_lasting_taste(catalog, catalog.metric, evidence, 0.0, library.random_seed, library.parameters)
     rows = _unused(library, catalog, song_ids)
     return catalog, rows[np.argsort(-taste.scores[rows], kind="stable")]

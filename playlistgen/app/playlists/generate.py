@@ -18,7 +18,7 @@ from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.training import learn_lasting_taste
 from playlistgen.app.wishes.answer import WishAnswer, ask
 from playlistgen.domain import Floats, InputError, Ints, Mask, Song
-from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.sampling import ranks_within, smallest, stable_random
 from playlistgen.learn.shaping import Candidates, follow_curve
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.paths import flowing_order, journey_stops
@@ -31,7 +31,7 @@ _SEEDS_OF_A_STATION = 3
 
 LONGEST_MINUTES = 1440
 _MOST_CANDIDATES = 1500
-_MOST_SONGS = 1000
+_MOST_SHAPED_SONGS = 1000
 # A station offers its best quarter, or more if that leaves too little choice for each place.
 _STATION_SHARE, _CHOICES_A_PLACE = 0.25, 4
 _SCALE_STEPS = 21
@@ -132,9 +132,7 @@ def playlist_from_words(library: Library, words: str, length: Length | None, sea
     count = length.enough(catalog.durations[usable & answer.allowed].tolist())
     rows = answer.best_rows(usable, count)[: _CHOICES_A_PLACE * count]
     artists = catalog.keys.artist[rows]
-    order = np.argsort(artists, kind="stable")
-    repeats = np.empty(len(rows), np.int64)  # how many better songs each one's artist has
-    repeats[order] = np.arange(len(rows)) - np.searchsorted(artists[order], artists[order])
+    repeats = ranks_within(artists, np.arange(len(rows), dtype=np.float32))
     is_surplus = (artists >= 0) & (repeats >= max(2, _MOST_OF_AN_ARTIST * count))
     return _flowing(library, catalog, catalog.metric, rows[np.argsort(is_surplus, kind="stable")], length)
 
@@ -265,5 +263,5 @@ def shaped_playlist(library: Library, shape: Shape, variation: int = 0) -> tuple
     if shape.measure == "pace":
         reluctance += _CALM_COST * np.array([1 - (song.energy or 50) / 100 for song in songs], np.float32)
     pool = candidates(catalog, songs, levels_of(shape, songs), reluctance)
-    seconds = min(60 * shape.minutes, _MOST_SONGS * float(np.median(pool.durations)))
+    seconds = min(60 * shape.minutes, _MOST_SHAPED_SONGS * float(np.median(pool.durations)))
     return shape, [songs[place] for place in follow_curve(pool, np.array(shape.curve, np.float32), seconds)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.library.names import LONGEST_NAME, clean_name, unused_name
+from playlistgen.app.library.names import clean_name
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
 from playlistgen.app.stations.guests import guests_present, set_guests
@@ -18,7 +18,7 @@ from playlistgen.app.stations.picker import USUAL_ADVENTURE, Picker
 from playlistgen.app.stations.sittings import present_sitting
 from playlistgen.app.stations.training import Learner, learn_lasting_taste, learn_taste
 from playlistgen.app.wishes.answer import WishAnswer, answer_wish, ask
-from playlistgen.app.wishes.wish import Meaning, understand
+from playlistgen.app.wishes.wish import Meaning, Wish, understand
 from playlistgen.domain import (
     CLOCK_TOLERANCE_SECONDS,
     Ending,
@@ -35,14 +35,12 @@ from playlistgen.domain import (
     Song,
     Status,
     Verdict,
-    fold,
     is_unicode,
     one_line,
 )
 from playlistgen.learn.sampling import smallest
 from playlistgen.store import MY_MIX_ID
 
-MOST_SEEDS = 500
 _BEST_FITS = 5
 _RUN_BREAK_SECONDS = 1800
 _OFFERED_NEXT = 3  # a song from further down Up next was the listener's own choice
@@ -80,40 +78,6 @@ class Station:
             known = ", ".join(library.store.stations.names().values())
             raise NotFoundError(f"There is no station called “{name}”. The stations are: {known}.")
         return cls(library, station_id)
-
-    @classmethod
-    def start_from(cls, library: Library, seeds: Sequence[Song], name: str = "", keep: bool = True) -> "Station":
-        """The station with just these seeds, or a new one that names itself."""
-        for station in cls.all(library)[1:]:
-            if seeds and set(library.store.stations.seeds(station.id)) == {seed.id for seed in seeds}:
-                return station._started(keep or not station.options.passing_since)
-        with library.batch():
-            name = unused_name(name or f"Like {seeds[0].title}", library.store.stations.named)
-            return cls.create(library, name, seeds)._started(keep)
-
-    @classmethod
-    def start_from_words(cls, library: Library, words: str, keep: bool = True) -> "Station":
-        """The station with that wish, or a new one that is named after it."""
-        wish = station_wish(library, words)
-        for station in cls.all(library)[1:]:
-            if fold(station.options.words) == fold(wish):
-                return station._started(keep or not station.options.passing_since)
-        name = (understand(library, words).understood or one_line(words)).replace('"', "")[:LONGEST_NAME]
-        with library.batch():
-            station = cls.create(library, unused_name(name[:1].upper() + name[1:], library.store.stations.named))
-            station.configure(words=wish)
-            return station._started(keep)
-
-    def _started(self, keep: bool) -> "Station":
-        self.configure(passing_since=0 if keep else max(self.library.now(), 1))
-        return self
-
-    @classmethod
-    def kept_and_recent(cls, library: Library) -> tuple[list["Station"], list["Station"]]:
-        """The recent ones are those that were started in passing, the latest first."""
-        times = {station: station.options.passing_since for station in cls.all(library)}
-        recent = sorted(filter(times.get, times), key=lambda station: (times[station], station.id), reverse=True)
-        return [station for station, time in times.items() if not time], recent
 
     @classmethod
     def my_mix(cls, library: Library) -> "Station":
@@ -185,7 +149,7 @@ class Station:
         if "search" in changes:
             self._store.finder.matching(options.search)  # refuses a search that cannot be read
         if changes.get("words"):
-            options = replace(options, words=station_wish(self.library, options.words))
+            options = replace(options, words=station_wish(self.library, ask(self.library, options.words).wish))
         self._store.stations.change_options(self.id, {name: asdict(options)[name] for name in changes})
 
     def keep_own_weights(self, keep: bool) -> None:
@@ -375,11 +339,10 @@ def _best_fits(wish: WishAnswer, listens: Sequence[Listen]) -> dict[int, float]:
     return dict.fromkeys(catalog.ids[rows[smallest(-wish.scores[rows], _BEST_FITS)]].tolist(), 0.0)
 
 
-def station_wish(library: Library, words: str) -> str:
+def station_wish(library: Library, wish: Wish) -> str:
     """A bare name means songs like it, or a station would soon run out."""
-    wish = ask(library, words).wish
-    is_name = wish.is_text and ":" not in words and '"' not in words
-    alike = f"like {one_line(words)}"
+    is_name = wish.is_text and ":" not in wish.text and '"' not in wish.text
+    alike = f"like {one_line(wish.text)}"
     return alike if is_name and understand(library, alike).having(Meaning.LIKE) else wish.understood
 
 
@@ -398,12 +361,3 @@ def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
     if library.store.stations.named(name) not in (None, own_id):
         raise InputError(f"There is already a station called “{name}”.")
     return name
-
-
-def usable_seeds(library: Library, song_ids: Sequence[int]) -> list[Song]:
-    """An even spread of the songs that can be seeds. If none can, the first, so that its refusal gives the reason."""
-    kept_out = library.kept_out_ids()
-    ids = [id_ for id_ in dict.fromkeys(song_ids) if id_ not in kept_out]
-    songs = library.songs_by_id(ids[:: max(1, -(-len(ids) // MOST_SEEDS))])
-    usable = [song for song in songs if song.status not in (Status.UNANALYSABLE, Status.FAILED)]
-    return usable or [library.song(id_) for id_ in song_ids[:1]]

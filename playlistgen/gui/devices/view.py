@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from playlistgen.app.devices.device import MOST_HOURS, Device, add_songs, all_devices, change_device, remove_device
 from playlistgen.app.playlists.exporting import MEGABYTE
 from playlistgen.app.playlists.playlist import Playlist
-from playlistgen.app.stations.station import Station
+from playlistgen.app.stations.starting import kept_and_recent
 from playlistgen.domain import TOP, Topic, calendar_day, counted, shown_path
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
@@ -114,7 +114,7 @@ class DeviceView(View):
             ("Fill the rest with what I am likeliest to want", "fill", 0),
             ("Liked songs", "liked", 0),
             *((f"Playlist: {each.name}", "playlists", each.id) for each in Playlist.all(library)),
-            *((f"Station: {each.name}", "stations", each.id) for each in Station.kept_and_recent(library)[0]),
+            *((f"Station: {each.name}", "stations", each.id) for each in kept_and_recent(library)[0]),
             *((f"Shelf: {tree.path(id_)}", "shelves", id_) for id_ in tree.under(TOP) if id_ != TOP),
         ]
 

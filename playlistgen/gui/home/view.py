@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QScrollArea
 
 from playlistgen.app.mixes.home import HomeAlbums, home_albums
 from playlistgen.app.mixes.stored import Mix, MixKind, shown_mixes, stored_day
+from playlistgen.app.stations.starting import station_from_words
 from playlistgen.app.stations.station import Station
 from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import SongGroup, Status, Topic, counted
@@ -140,7 +141,7 @@ class HomeView(View):
             self.words.clear()
             self.hub.play_from_seed(station)
 
-        start = partial(Station.start_from_words, self.hub.library, self.words.text(), keep=False)
+        start = partial(station_from_words, self.hub.library, self.words.text(), keep=False)
         self.hub.edit(start, play, self.words.chips.show_remark)
 
     def refresh(self) -> None:

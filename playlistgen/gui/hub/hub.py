@@ -13,7 +13,8 @@ from playlistgen.app.library.browsing import album_of
 from playlistgen.app.library.library import Library
 from playlistgen.app.playback.jukebox import Jukebox
 from playlistgen.app.playback.state import PlayState
-from playlistgen.app.stations.station import Station, usable_seeds
+from playlistgen.app.stations.starting import station_from_seeds, usable_seeds
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import ChangeKind, Topic, counted
 from playlistgen.gui.hub.background import Background
 from playlistgen.gui.hub.covers import Covers
@@ -178,7 +179,7 @@ class Hub(QObject):
     def start_station(self, song_ids: Sequence[int], name: str = "", keep: bool = False) -> None:
         """Without `keep` it stays among the recent ones until the listener keeps it."""
         library = self.library
-        self.edit(lambda: Station.start_from(library, usable_seeds(library, song_ids), name, keep), self.play_from_seed)
+        self.edit(lambda: station_from_seeds(library, usable_seeds(library, song_ids), name, keep), self.play_from_seed)
 
     def play_from_seed(self, station: Station) -> None:
         self.jukebox.play_station(station, next((seed for seed in station.seeds if seed.playable), None))

@@ -12,6 +12,7 @@ from playlistgen.app.devices import device as devices
 from playlistgen.app.devices.device import Device, all_devices
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.scanning.folder_diff import UNUSED_SHEETS
+from playlistgen.app.stations.starting import kept_and_recent
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import Topic, counted
 from playlistgen.gui.hub.hub import Hub
@@ -106,7 +107,7 @@ class Sidebar(QListWidget):
         if self._problems:
             places.append(SidebarItem(f"Problems ({self._problems:,})", "alert-circle-outline", "problems"))
         places.append(SidebarItem("Stations"))
-        kept, recent = Station.kept_and_recent(hub.library)
+        kept, recent = kept_and_recent(hub.library)
         for station in (*kept, *recent[:_MOST_RECENT]):
             icon = (
                 "star-four-points-outline"
@@ -158,7 +159,7 @@ class Sidebar(QListWidget):
 
     def _list_earlier(self) -> None:
         menu = popup_menu(self)
-        for station in Station.kept_and_recent(self._hub.library)[1][_MOST_RECENT:]:
+        for station in kept_and_recent(self._hub.library)[1][_MOST_RECENT:]:
             add_action(menu, station.name, partial(self._hub.go, "station", station.id))
         menu.popup(QCursor.pos())
 

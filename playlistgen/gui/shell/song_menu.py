@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from playlistgen.app.playlists.generate import Length, playlist_from_seeds
-from playlistgen.app.stations.station import Station, usable_seeds
+from playlistgen.app.stations.starting import kept_and_recent, usable_seeds
 from playlistgen.domain import MOST_STARS, Song
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.actions import fill_map_menu
@@ -69,7 +69,7 @@ def fill_song_menu(menu: QMenu, hub: Hub, song_ids: Sequence[int]) -> None:
     make = partial(_make_playlist, hub, song_ids, f"Like {songs[0].title}")
     add_action(more, f"Make a playlist from {these}…", make, "auto-fix")
     stations = _sub_menu(more, "Add to a station", "sprout-outline")
-    for station in Station.kept_and_recent(hub.library)[0]:
+    for station in kept_and_recent(hub.library)[0]:
         add_action(stations, station.name, partial(add_seeds, hub, station, song_ids))
     fill_map_menu(more, hub, song_ids)
     if single:

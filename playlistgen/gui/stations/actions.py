@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from playlistgen.app.stations.evenings import forget_evening
-from playlistgen.app.stations.station import Station, usable_seeds
+from playlistgen.app.stations.starting import usable_seeds
+from playlistgen.app.stations.station import Station
 from playlistgen.domain import counted
 from playlistgen.gui.hub.hub import Hub
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from playlistgen.app.stations.starting import station_from_words
 from playlistgen.app.stations.station import Station
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.song_chooser import SongChooser
@@ -23,7 +24,7 @@ class NewStationDialog(SongChooser):
         if self.table.selected_ids():
             super().choose()
         else:
-            start = partial(Station.start_from_words, self._hub.library, self.search.text())
+            start = partial(station_from_words, self._hub.library, self.search.text())
             self._hub.background.run("edit", start, self._play, key=self, on_error=self.search.chips.show_remark)
 
     def _play(self, station: Station) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 from playlistgen import Library, Station
 from playlistgen.app.stations import training
+from playlistgen.app.stations.starting import station_from_seeds
 from playlistgen.domain import InputError, Label, NotFoundError, Tags
 from playlistgen.learn.stations.scheduling import Turn
 from playlistgen.learn.stations.svm import BACKGROUND_SONGS
@@ -200,8 +201,8 @@ def test_a_station_is_the_same_after_a_restart(data_folder):
 def test_names_and_mistakes(plant):
     library = plant(2, 5)
     song = library.song(1)
-    first = Station.start_from(library, [song])
-    assert (first.name, Station.start_from(library, [song]).id) == ("Like 000000", first.id)
+    first = station_from_seeds(library, [song])
+    assert (first.name, station_from_seeds(library, [song]).id) == ("Like 000000", first.id)
     for mistake, error in [
         (lambda: Station.create(library, "MY MIX"), "already a station"),
         (lambda: Station.create(library, " \n"), "needs a name"),

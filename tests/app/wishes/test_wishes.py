@@ -12,11 +12,13 @@ from playlistgen.app.map.names import TRAITS
 from playlistgen.app.playlists.generate import Length, playlist_from_station, playlist_from_words, shaped_playlist
 from playlistgen.app.playlists.recipes import CURVES, Shape, SongSource
 from playlistgen.app.stations.course import Steer
+from playlistgen.app.stations.starting import station_from_words
 from playlistgen.app.stations.steering import drop_wish, wish_for_this_sitting
 from playlistgen.app.wishes.answer import ask, look_for
 from playlistgen.app.wishes.vocabulary import vocabulary
 from playlistgen.app.wishes.wish import Meaning, understand
-from playlistgen.domain import HEARD_WORDS, InputError, PlaylistgenError, Tags, in_plain_words
+from playlistgen.domain import InputError, PlaylistgenError, Tags, in_plain_words
+from playlistgen.domain.heard import HEARD_WORDS
 from playlistgen.evaluation.libraries import library_from_vectors
 from playlistgen.gui.songs.wishing import EXAMPLES
 
@@ -104,7 +106,7 @@ def test_what_is_not_understood_is_named_and_near_words_are_offered(library):
     with pytest.raises(InputError, match="Did you mean Chopin"):
         ask(library, "chopn")
     with pytest.raises(InputError, match="Say what"):
-        Station.start_from_words(library, " ")
+        station_from_words(library, " ")
     assert len(Station.all(library)) == 1
     assert chips(library, "jazz without the xyzzy vocals")[-1] == ("SOUND", "without vocals")
 
@@ -121,8 +123,8 @@ def test_exact_searches_keep_their_meaning(library, search):
 
 
 def test_a_station_keeps_to_its_wish_and_a_sitting_can_add_one(library):
-    station = Station.start_from_words(library, "jazz or soul")
-    assert Station.start_from_words(library, "Jazz or Soul").id == station.id
+    station = station_from_words(library, "jazz or soul")
+    assert station_from_words(library, "Jazz or Soul").id == station.id
     for _ in range(25):
         (song,) = station.upcoming(1)
         assert kinds([song]) <= {JAZZ, SOUL}
