@@ -7,11 +7,13 @@ the tags hidden, and skip those that they do not like.
 Of real histories, one day in ten is foretold from those before it.
 """
 
+import shutil
 import sys
 import time
 from collections import Counter
 from itertools import combinations, groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -87,7 +89,7 @@ def histories(folder):
 
 
 def speed(folder):
-    with Library(folder) as library:
+    with TemporaryDirectory() as copy, Library(shutil.copytree(folder, copy, dirs_exist_ok=True)) as library:
         Station.my_mix(library).upcoming(1)  # as the window has by then
         for day in range(4):
             library.clock = (time.time() + (day + 1) * DAY).__float__

@@ -24,7 +24,7 @@ analysis = Analysis(
         *collect_data_files("playlistgen", includes=["**/*.sql", "**/*.npz", "**/*.toml"]),
         *((str(file), "qtawesome/fonts") for file in font_files()),
     ],
-    hiddenimports=[*collect_submodules("playlistgen"), "PySide6.QtSvg"],
+    hiddenimports=[*collect_submodules("playlistgen"), *collect_submodules("winrt"), "PySide6.QtSvg"],
     excludes=pruning.UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
 )

@@ -7,6 +7,8 @@ RequestExecutionLevel user
   Target amd64-unicode
 !endif
 SetCompressor /SOLID lzma
+; Large enough to see that the two programs hold the same 27 MB of code.
+SetCompressorDictSize 64
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
@@ -77,6 +79,8 @@ Section
   WriteRegStr HKCU "${CLASSES}\playlistgen.music" "" "Music"
   WriteRegStr HKCU "${CLASSES}\playlistgen.music\DefaultIcon" "" "$INSTDIR\playlistgenw.exe,0"
   WriteRegStr HKCU "${CLASSES}\playlistgen.music\shell\open" FriendlyAppName playlistgen
+  ; Or Explorer offers to open at most 15 files at once.
+  WriteRegStr HKCU "${CLASSES}\playlistgen.music\shell\open" MultiSelectModel Player
   WriteRegStr HKCU "${CLASSES}\playlistgen.music\shell\open\command" "" '"$INSTDIR\playlistgenw.exe" play "%1"'
   !define EACH Offer
   !include "${WORK}\types.nsh"

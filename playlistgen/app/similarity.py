@@ -7,7 +7,6 @@ import numpy as np
 
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.domain import FacetWeights, GroupKind, Ints, Mask
-from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.neighbours import nearest
 from playlistgen.store import Store
@@ -47,7 +46,7 @@ def nearest_songs(store: Store, catalog: Catalog, row: int, among: Mask) -> Ints
     No weights bring a few songs close for certain, and those that tried would scatter all the others.
     """
     everything = np.flatnonzero(catalog.teachable)
-    sample = everything[smallest(stable_random(catalog.ids[everything], 0), _HUBNESS_SAMPLE)]
+    sample = catalog.sample(everything, _HUBNESS_SAMPLE)
     rows = catalog.one_copy_each(nearest(catalog.metric, row, np.flatnonzero(among), sample))
     with store.snapshot():
         groups = sorted(_put_with(store, catalog, row), key=lambda group: len(group[0]))

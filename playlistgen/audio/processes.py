@@ -59,10 +59,11 @@ def _command(module: str) -> list[str]:
 class Process(Generic[Reply]):
     """Runs a module's `serve`. It serves one thread at a time, but any thread may kill it."""
 
-    def __init__(self, module: str, reply: type[Reply], idle_priority: bool = False) -> None:
+    def __init__(self, module: str, reply: type[Reply], low_priority: bool = False) -> None:
         detached: dict[str, Any]
         if sys.platform == "win32":
-            priority = subprocess.IDLE_PRIORITY_CLASS if idle_priority else 0
+            # Not the idle class, which a busy computer would starve past the time limit.
+            priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS if low_priority else 0
             detached = {"creationflags": priority | subprocess.CREATE_NO_WINDOW}
         else:
             detached = {"process_group": 0}  # so that Ctrl-C is not mistaken for a crashed decoder

@@ -11,7 +11,7 @@ from playlistgen.cli.common import Commands
 
 _MODULES = (
     "library", "station", "steer", "song_map", "shelf", "make_playlist", "playlists", "mixes", "device",
-    "history", "backup", "evaluate", "doctor",
+    "history", "song", "backup", "evaluate", "doctor",
 )  # fmt: skip
 _TAKE_A_VALUE = ("--library", "--model")
 

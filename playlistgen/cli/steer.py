@@ -13,7 +13,6 @@ from playlistgen.domain import (
     ChangeKind,
     NotFoundError,
     counted,
-    fold,
     long_path,
     one_line,
     search_key,
@@ -77,12 +76,7 @@ def change_rules(options: Namespace) -> None:
             if not os.path.isdir(long_path(Path(folder))) and folder not in rules.folders:
                 raise NotFoundError(f"There is no folder at {shown_path(folder)}.")
         rules = replace(
-            rules,
-            folders=(*(f for f in rules.folders if f not in folders), *(folders if options.keep_out else ())),
-            genres=(
-                *(g for g in rules.genres if fold(g) not in map(fold, genres)),
-                *(genres if options.keep_out else ()),
-            ),
+            (rules.with_also if options.keep_out else rules.without)(folders, genres),
             longer_than_minutes=rules.longer_than_minutes if options.longer_than is None else options.longer_than,
             speech=options.keep_out if options.speech else rules.speech,
         )

@@ -9,6 +9,7 @@ from playlistgen.domain.disk import (
     long_path,
     put_in_place,
     real_path,
+    replacing,
     usual_path,
 )
 from playlistgen.domain.errors import (
@@ -181,6 +182,7 @@ __all__ = [
     "put_in_place",
     "real_path",
     "rearranged",
+    "replacing",
     "sane_count",
     "sane_time",
     "search_key",

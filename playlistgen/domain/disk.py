@@ -4,12 +4,17 @@ import errno
 import os
 import stat
 import sys
-from contextlib import suppress
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 # FILE_ATTRIBUTE_OFFLINE, FILE_ATTRIBUTE_RECALL_ON_OPEN and FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS.
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x4_0000 | 0x40_0000
 _MACOS_PLACEHOLDER = 0x4000_0000  # SF_DATALESS
+_RENAME_TRIES, _RENAME_PAUSE_SECONDS = 20, 0.1
 _EXTENDED = "\\\\?\\"
 _EXTENDED_SHARE = "\\\\?\\UNC\\"
 
@@ -82,14 +87,40 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
+def _rename(finished: Path, path: Path) -> None:
+    """Windows refuses while either file is open, as a virus scanner has every new one for a moment."""
+    for _ in range(_RENAME_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            finished.replace(path)
+            return
+        time.sleep(_RENAME_PAUSE_SECONDS)
+    finished.replace(path)
+
+
 def put_in_place(finished: Path, path: Path) -> None:
     """Renames a file once all of it is on the disk, and returns once its new name is too."""
     with finished.open("r+b") as file:
         _flush(file.fileno())
-    finished.replace(path)
+    _rename(finished, path)
     with suppress(OSError):  # Windows opens no folder, and some file systems sync none
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             _flush(folder)
         finally:
             os.close(folder)
+
+
+@contextmanager
+def replacing(path: Path, folder: Path | None = None) -> Iterator[BinaryIO]:
+    """A reader sees the old file or the new one, never a part. It is written beside `path`, or in `folder`."""
+    partial = (folder or path.parent) / f".playlistgen-{uuid.uuid4().hex}.part"
+    try:
+        with partial.open("xb") as file:
+            yield file
+        put_in_place(partial, path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)

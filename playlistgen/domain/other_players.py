@@ -63,3 +63,4 @@ class LoggedListen(NamedTuple):
     source: str  # the player or the service
     heard: float  # seconds, or 0 if the log does not say
     ended: Literal["played", "skipped", "stopped", "unknown"]
+    zone_shift: float = 0  # what this computer's time zone has added to the time in the log

@@ -104,7 +104,7 @@ def read_history(path: Path, random_seed: int) -> ListeningHistory:
     began = np.maximum.accumulate(_MONDAY + 60 * minutes - heard)
     played = heard[kept] >= PLAY_SECONDS
     return ListeningHistory(
-        path.stem, songs[kept], began[kept], played, kept[kept], artists, descriptors, [Facet("Sound", size)]
+        path.stem, songs[kept], began[kept], played, np.ones_like(played), artists, descriptors, [Facet("Sound", size)]
     )
 
 

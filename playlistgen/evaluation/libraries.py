@@ -62,7 +62,7 @@ def library_from_vectors(
     descriptors: Floats, facets: Sequence[Facet], tags: Sequence[Tags] = (), random_seed: int = 0
 ) -> Iterator[Library]:
     """Song ids count from 1, tags are hidden unless given, and the clock stands still."""
-    with TemporaryDirectory(prefix="playlistgen-") as folder, Library(folder) as library:
+    with TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as folder, Library(folder) as library:
         library.clock = lambda: 0.0
         library.random_seed = random_seed
         fill(library, descriptors, facets, tags)
@@ -93,7 +93,10 @@ def analyse_folder(
     """The songs under `folder`, each labelled with the sub-folder it lies in."""
     if not folder.is_dir():
         raise NotFoundError(f"There is no folder or table at {shown_path(folder)}.")
-    with TemporaryDirectory(prefix="playlistgen-") as data, Library(data, model_folder) as library:
+    with (
+        TemporaryDirectory(prefix="playlistgen-", ignore_cleanup_errors=True) as data,
+        Library(data, model_folder) as library,
+    ):
         if problem := library.new_scan([folder], jobs, on_progress).run().model_problem:
             logging.getLogger(__name__).warning(problem)
         catalog = library.catalog()

@@ -1,7 +1,4 @@
-"""Simulated listeners who come back day after day. Songs are positions in a list of labels.
-
-Nothing of playlistgen is imported, so that a benchmark can put them before an earlier release too.
-"""
+"""Simulated listeners who come back day after day. Songs are positions in a list of labels."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence

@@ -9,7 +9,6 @@ import numpy as np
 
 from playlistgen.app.catalog.snapshot import weight_vector
 from playlistgen.domain import Floats, InputError, Ints, Mask
-from playlistgen.evaluation import moves as weighting_methods
 from playlistgen.evaluation.libraries import LabelledSongs
 from playlistgen.learn import hexagons
 from playlistgen.learn.map.som import best_cells, train_map
@@ -143,7 +142,7 @@ def _sample(data: LabelledSongs, seed: int) -> tuple[Floats, Ints]:
 
 
 def _baselines(start: Floats | None = None) -> dict[str, Method]:
-    return {"slides": partial(weighting_methods.slides, start=start), "heuristic": weighting_methods.heuristic}
+    return {"slides": partial(slides, start=start), "heuristic": heuristic}
 
 
 @dataclass(frozen=True)
@@ -162,7 +161,7 @@ class Agreement:
 def simulate_listeners(data: LabelledSongs, seeds: Sequence[int]) -> list[Agreement]:
     sizes = [facet.size for facet in data.facets]
     usual = weight_vector({}, data.facets)
-    methods = {"playlistgen": weighting_methods.product(sizes, usual)} | _baselines(usual)
+    methods = {"playlistgen": product(sizes, usual)} | _baselines(usual)
     shares: dict[tuple[str, str], list[tuple[float, float]]] = {}
     for seed in seeds:
         descriptors, labels = _sample(data, seed)
@@ -209,8 +208,8 @@ def simulate_slides(data: LabelledSongs, seeds: Sequence[int]) -> list[Curve]:
     """Every feature gets a random twin, which the map is trained on and the listener does not hear."""
     sizes = [facet.size for facet in data.facets]
     methods = {
-        "playlistgen, noise inside facets": weighting_methods.product([2 * size for size in sizes]),
-        "playlistgen, noise in own facets": weighting_methods.product(np.repeat(sizes, 2).tolist()),
+        "playlistgen, noise inside facets": product([2 * size for size in sizes]),
+        "playlistgen, noise in own facets": product(np.repeat(sizes, 2).tolist()),
     } | _baselines()
     real = np.concatenate([np.repeat([True, False], size) for size in sizes])
     runs: dict[tuple[str, str], list[list[float]]] = {}

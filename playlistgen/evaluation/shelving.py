@@ -13,20 +13,11 @@ from sklearn.naive_bayes import GaussianNB
 from playlistgen.app.shelves.shelves import Shelves
 from playlistgen.app.shelves.suggestions import Suggestions
 from playlistgen.domain import Floats, InputError, Ints
+from playlistgen.evaluation.clustering import TRIPLES, agglomerate, directions, learn_weights, members, sample_triples
 from playlistgen.evaluation.libraries import LabelledSongs, library_from_vectors
 from playlistgen.evaluation.results import Report, Tally
 from playlistgen.learn.shelves.classifying import HeldOut
-from playlistgen.learn.shelves.hierarchies import (
-    TRIPLES,
-    Hierarchy,
-    Utility,
-    agglomerate,
-    directions,
-    learn_weights,
-    members,
-    sample_triples,
-    tuned,
-)
+from playlistgen.learn.shelves.hierarchies import Hierarchy, Utility, tuned
 
 _TREES = (
     {

@@ -154,8 +154,9 @@ def _scrobbler_listens(lines: list[str]) -> Iterator[LoggedListen]:
         track = _track(artist, title, album, int(length) if re.fullmatch(r"[0-9]{1,6}", length) else 0)
         if title.startswith("/") and artist.strip().lower() in ("", "<untagged>"):  # Rockbox's way without tags
             track = LoggedTrack("", "", "", track.seconds, track.title)
-        at = _time(stamp) if in_utc else _from_wall_clock(_time(stamp))
-        yield LoggedListen(track, at, "Scrobbler log", 0.0, "played" if rating == "L" else "skipped")
+        written = _time(stamp)
+        at = written if in_utc else _from_wall_clock(written)
+        yield LoggedListen(track, at, "Scrobbler log", 0.0, "played" if rating == "L" else "skipped", at - written)
 
 
 def _playback_listens(lines: list[str]) -> Iterator[LoggedListen]:
@@ -163,7 +164,8 @@ def _playback_listens(lines: list[str]) -> Iterator[LoggedListen]:
     for found in filter(None, map(_PLAYBACK_LINE.fullmatch, map(str.strip, lines))):
         heard = int(found[2]) / 1000
         track = LoggedTrack("", "", "", int(found[3]) / 1000, one_line(found[4]))
-        yield LoggedListen(track, _from_wall_clock(int(found[1])) - heard, "Rockbox", heard, "unknown")
+        ended_at = _from_wall_clock(written := int(found[1]))
+        yield LoggedListen(track, ended_at - heard, "Rockbox", heard, "unknown", ended_at - written)
 
 
 def _column_places(row: list[str]) -> list[int | None]:
@@ -272,8 +274,9 @@ def read_logs(path: Path, encoding: str, on_progress: Callable[[float], None]) -
 def scrobbler_log(listens: Iterable[LoggedListen], client: str) -> Iterator[str]:
     """The lines of a .scrobbler.log."""
     yield from (f"{SCROBBLER_HEADER}\n", "#TZ/UTC\n", f"#CLIENT/{client}\n")
-    for track, at, _, _, ended in listens:
+    for listen in listens:
+        track, at = listen.track, listen.at
         artist = one_line(track.artist).lstrip("#")  # or the line would be a comment
-        rating = "L" if ended == "played" else "S"
+        rating = "L" if listen.ended == "played" else "S"
         fields = (artist, one_line(track.album), one_line(track.title), "", round(track.seconds), rating, int(at), "")
         yield "\t".join(map(str, fields)) + "\n"

@@ -5,19 +5,26 @@ Nothing that they name is opened here.
 
 import os
 import re
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from html.parser import HTMLParser
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, urljoin
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from playlistgen.domain import InputError, NotFoundError, Song, long_path, one_line, put_in_place, real_path, shown_path
+from playlistgen.domain import (
+    InputError,
+    NotFoundError,
+    Song,
+    long_path,
+    one_line,
+    real_path,
+    replacing,
+    shown_path,
+)
 from playlistgen.files.text import USUAL_ENCODING, read_text
 from playlistgen.files.walk import is_music
 
@@ -297,19 +304,3 @@ def write_playlist(path: Path, songs: Sequence[Song], relative: bool = False, ki
         raise InputError(f"{shown_path(path)} is not a file.")
     with replacing(long_path(real_path(path))) as file:
         file.write(render(songs, named, path.parent if relative else None).encode())
-
-
-@contextmanager
-def replacing(path: Path, folder: Path | None = None) -> Iterator[BinaryIO]:
-    """A reader sees the old file or the new one, never a part. It is written beside `path`, or in `folder`."""
-    partial = (folder or path.parent) / f".playlistgen-{uuid.uuid4().hex}.part"
-    try:
-        with partial.open("xb") as file:
-            yield file
-        put_in_place(partial, path)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
-            error.filename = str(path)
-        raise
-    finally:
-        partial.unlink(missing_ok=True)

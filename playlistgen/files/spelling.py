@@ -21,14 +21,14 @@ class Speller:
 
     def __init__(self, known_folders: Iterable[Path] = ()) -> None:
         self._known_folders = list(known_folders)
-        self._listed: dict[Path, dict[str, str]] = {}
+        self._listed: dict[Path, dict[str, list[str]]] = {}
 
     def as_listed(self, path: Path) -> Path:
-        """An absolute path, with its accents in the form in which its folders list them, which a scan stores."""
+        """An absolute path, with the case and the form of accents in which its folders list it, as a scan stores it."""
         spelt = Path(path.anchor)
         for name in path.parts[1:]:
-            names = {} if name.isascii() else self._names_in(spelt)
-            spelt /= names.get(name) or names.get(_composed(name)) or name
+            alike = self._names_in(spelt).get(caseless(name), [])
+            spelt /= name if name in alike else next((own for own in alike if _is_spelling(spelt, own, name)), name)
         return spelt
 
     def as_known(self, path: Path) -> Path:
@@ -41,13 +41,16 @@ class Speller:
                 return folder.joinpath(*tail)
         return path
 
-    def _names_in(self, folder: Path) -> dict[str, str]:
+    def _names_in(self, folder: Path) -> dict[str, list[str]]:
+        """By their caseless form."""
         if folder not in self._listed:
             try:
                 names = os.listdir(long_path(folder))
             except (OSError, ValueError):
                 names = []
-            self._listed[folder] = {_composed(name): name for name in names} | {name: name for name in names}
+            alike = self._listed[folder] = {}
+            for name in names:
+                alike.setdefault(caseless(name), []).append(name)
         return self._listed[folder]
 
 
@@ -56,6 +59,10 @@ def spellings(path: str | os.PathLike[str], known_folders: Iterable[Path]) -> It
     yield Path(os.path.abspath(path))
     yield (real := real_path(path))
     yield Speller(known_folders).as_known(real)
+
+
+def _is_spelling(folder: Path, listed: str, name: str) -> bool:
+    return _composed(listed) == _composed(name) or _same(folder / listed, folder / name)
 
 
 def _same(one: Path, other: Path) -> bool:

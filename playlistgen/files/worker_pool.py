@@ -104,7 +104,7 @@ class WorkerPool:
         worker = self._idle.get()
         try:
             if not ((worker and worker.alive) or self._abandoned):
-                self._workers.append(worker := Process("playlistgen.files.worker", Answer, idle_priority=True))
+                self._workers.append(worker := Process("playlistgen.files.worker", Answer, low_priority=True))
             if self._abandoned or not worker:
                 raise StartError
             answer = worker.ask(job, self._time_limit)

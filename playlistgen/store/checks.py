@@ -74,8 +74,10 @@ def _damage_in_table(connection: sqlite3.Connection, table: str) -> Iterator[str
 def _damage(connection: sqlite3.Connection) -> Iterator[str]:
     if not connection.execute("PRAGMA user_version").fetchone()[0]:
         yield "it holds no library"
-    if (finding := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-        yield finding.splitlines()[-1]
+    for (finding,) in connection.execute("PRAGMA integrity_check(2)").fetchall():
+        # SQLite 3.44.0 to 3.45.0 cannot check the words index of a file that is open for reading.
+        if finding != "ok" and "attempt to write a readonly database" not in finding:
+            yield finding.splitlines()[-1]
     if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():
         yield f"a row of {orphan[0]} refers to one that is gone"
     sql = """SELECT name FROM sqlite_schema

@@ -30,6 +30,9 @@ SHOWN = """coalesce(
 # The songs of a JSON list, and every other copy of their recordings.
 AMONG_COPIES = f"IN (SELECT id FROM songs WHERE recording IN (SELECT recording FROM songs WHERE id {AMONG}))"
 
+# Tells albums apart by one song's row. It is rougher than the albums that are listed.
+ALBUM = "album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)"
+
 _NETWORK_FILE_SYSTEMS = frozenset(
     {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "glusterfs", "gvfsd-fuse", "nfs", "nfs4", "rclone", "smb3"}
     | {"smbfs", "sshfs", "vboxsf", "webdav"}

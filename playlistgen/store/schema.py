@@ -9,6 +9,7 @@ from playlistgen.store.conversions import CONVERSIONS
 from playlistgen.store.copies import partial_copy, upgrade_copy
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+_OLDEST_SQLITE = (3, 35)
 OnUpgrade = Callable[[float], None]  # the share that is done
 
 
@@ -27,6 +28,9 @@ def _statements(script: str) -> Iterator[str]:
 
 
 def check_version(connection: sqlite3.Connection, path: Path) -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise StorageError(f"playlistgen needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}.")
     version = _version(connection)
     if version > len(MIGRATIONS):
         raise StorageError(

@@ -16,8 +16,7 @@ from playlistgen.app.playlists.moving_in import MadePlaylist
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.recordings.logs import LOG
 from playlistgen.app.stations.station import Station
-from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, shown_path
-from playlistgen.files.playlists import replacing
+from playlistgen.domain import Excuse, InputError, Label, Learning, NotFoundError, one_line, replacing, shown_path
 from playlistgen.store import Store
 
 

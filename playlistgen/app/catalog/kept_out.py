@@ -1,10 +1,11 @@
 """What the listener keeps out of stations, the map and the scaling."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
-from playlistgen.domain import Topic
+from playlistgen.domain import Topic, fold, one_line
 from playlistgen.store import Store
 
 
@@ -37,6 +38,18 @@ class KeptOut:
             since = self.since(store)
             store.settings.set("kept out since", {folder: since.get(folder, newest) for folder in self.folders})
             store.settings.set("kept out", asdict(self), topic=Topic.KEPT_OUT)
+
+    def without(self, folders: Collection[str] = (), genres: Collection[str] = ()) -> "KeptOut":
+        leaving = {fold(one_line(genre)) for genre in genres}
+        return replace(
+            self,
+            folders=tuple(folder for folder in self.folders if folder not in folders),
+            genres=tuple(genre for genre in self.genres if fold(genre) not in leaving),
+        )
+
+    def with_also(self, folders: Collection[str] = (), genres: Collection[str] = ()) -> "KeptOut":
+        others = self.without(folders, genres)
+        return replace(self, folders=(*others.folders, *folders), genres=(*others.genres, *map(one_line, genres)))
 
     def song_ids(self, store: Store) -> list[int]:
         return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60, self.speech)

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlistgen.domain import Facet, FacetWeights, Floats, Ints, Mask, Status, facet_slices
+from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.packed import PackedVectors
+from playlistgen.learn.similarity.paths import flowing_order
 from playlistgen.learn.similarity.scaling import facet_sums
 from playlistgen.learn.similarity.weighting import facet_means
 from playlistgen.learn.stations.scheduling import SongKeys
@@ -160,3 +162,11 @@ class Catalog:
     def one_copy_each(self, rows: Ints) -> Ints:
         """The rows in their order, without later copies of a recording."""
         return rows[np.sort(np.unique(self.keys.recording[rows], return_index=True)[1])]
+
+    def sample(self, rows: Ints, count: int, seed: int = 0) -> Ints:
+        """At most so many of the rows, in a random order that stays put while the library grows."""
+        return rows[smallest(stable_random(self.ids[rows], seed), count)]
+
+    def flowing(self, rows: Ints, metric: Metric | None = None) -> Ints:
+        """The rows in an order in which neighbours sound alike. The first stays first."""
+        return rows[flowing_order((metric or self.metric).stretched(rows), self.keys.artist[rows])]

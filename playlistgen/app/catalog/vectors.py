@@ -12,7 +12,7 @@ import numpy as np
 from playlistgen.app.catalog.snapshot import Catalog
 from playlistgen.domain import Floats, Mask, Topic, put_in_place
 from playlistgen.learn.similarity.packed import ZERO, Bytes, PackedVectors, pack, steps_for
-from playlistgen.learn.similarity.scaling import project, standardise
+from playlistgen.learn.similarity.scaling import project
 from playlistgen.store import Scaling, Space, Store
 
 _FORMAT = 2  # raise it when scaling or packing would give other bytes
@@ -30,10 +30,7 @@ def source_columns(space: Space) -> Iterator[tuple[Scaling, slice]]:
 
 def scaled(descriptors: Floats, scaling: Scaling, space: Space) -> Floats:
     sizes = [facet.size for facet in scaling.source.facets]
-    if not space.unit_length:
-        return project(descriptors, scaling.mean, scaling.spread, sizes, len(space.facets))
-    vectors = standardise(descriptors, scaling.mean, scaling.spread, sizes)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)
+    return project(descriptors, scaling.mean, scaling.spread, sizes, len(space.facets))
 
 
 class Packer:

@@ -21,7 +21,7 @@ _STAYING_LEAD = 0.3  # in log odds, of a song that is there already, so that a s
 
 
 class Part(NamedTuple):
-    key: str  # it lasts; empty for songs that get no playlist
+    key: str  # the same at every sync; empty for songs that get no playlist
     name: str
     songs: list[Song] | None  # None if they cannot be chosen at the moment
     is_mix: bool = False

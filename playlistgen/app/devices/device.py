@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,9 +12,8 @@ import msgspec
 from playlistgen.app.library.library import Library
 from playlistgen.app.library.names import clean_name
 from playlistgen.app.playlists.exporting import MEGABYTE, check_outside_music, library_name
-from playlistgen.domain import InputError, NotFoundError, Topic, fold, long_path, shown_path
+from playlistgen.domain import InputError, NotFoundError, Topic, fold, long_path, replacing, shown_path
 from playlistgen.files.device_formats import Format
-from playlistgen.files.playlists import replacing
 
 MARK = ".playlistgen-device"
 _SETTING = "devices"
@@ -155,10 +155,20 @@ def change_device(library: Library, device_id: int, **changes: Any) -> Device:
     return device
 
 
-def add_songs(library: Library, device_id: int, song_ids: list[int]) -> None:
+def put_on(library: Library, device_id: int, field: str, ids: Sequence[int]) -> None:
+    """`field` is one of the device's lists of ids."""
     with library.batch():
-        before = device_with_id(library, device_id).song_ids
-        change_device(library, device_id, song_ids=tuple(dict.fromkeys([*before, *song_ids])))
+        before = getattr(device_with_id(library, device_id), field)
+        change_device(library, device_id, **{field: tuple(dict.fromkeys([*before, *ids]))})
+
+
+def take_off(library: Library, device_id: int, field: str, ids: Sequence[int]) -> None:
+    with library.batch():
+        before = getattr(device_with_id(library, device_id), field)
+        shown = library.store.songs.shown(before) if field == "song_ids" else before
+        leaving = set(ids)
+        staying = tuple(id_ for id_, now in zip(before, shown, strict=True) if now not in leaving)
+        change_device(library, device_id, **{field: staying})
 
 
 def remove_device(library: Library, device_id: int) -> None:

@@ -32,8 +32,7 @@ def _digests(listens: Sequence[LoggedListen]) -> Iterator[str]:
     seen = Counter[LoggedListen]()
     for listen in listens:
         seen[listen] += 1
-        # The time as far as no time zone of this computer changes it.
-        facts = (listen.track, listen.heard, listen.ended, round(listen.at % 900), seen[listen])
+        facts = (listen.track, listen.heard, listen.ended, round(listen.at - listen.zone_shift), seen[listen])
         yield blake2b(repr(facts).encode(), digest_size=6).hexdigest()
 
 
@@ -78,4 +77,4 @@ def take_in_listens(library: Library, device: Device, copies: Mapping[str, Song]
         for is_dated, name in settings.items():
             if (digests := list(read[is_dated])[-_MOST_REMEMBERED:]) != known[is_dated]:
                 library.set_preference(name, digests)
-        return add_logs(library.store, new, lambda text: None).added if any(new) else 0
+        return add_logs(library.store, new, lambda text: None, is_import=False).added if any(new) else 0

@@ -119,7 +119,7 @@ class _Sync:
         return [self._copies[song.id] for song in songs]
 
     def _unplugged(self) -> list[Copy]:
-        """They stay, whether or not they are asked for now. A file that is gone from among others was deleted."""
+        """Copies whose source's folder is gone or empty. They stay, whether or not they are asked for now."""
         away = [copy for copy in self._copies_of(self._there) if not copy.version]
         is_there = {folder: holds_anything(folder) for folder in {copy.song.path.parent for copy in away}}
         return [copy for copy in away if not is_there[copy.song.path.parent]]

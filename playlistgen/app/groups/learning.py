@@ -55,7 +55,7 @@ def _filed_points(filings: Filings) -> FiledPoints:
     used, groups = np.unique(nodes, return_inverse=True)
     refused = np.unique(filings.refused_rows)
     refused = refused[catalog.teachable[refused]]
-    refused = refused[smallest(stable_random(catalog.ids[refused], 0), _MOST_REFUSED)]
+    refused = catalog.sample(refused, _MOST_REFUSED)
     rivals = np.vstack([filings.rivals[np.ix_(nodes, used)], filings.refusals(refused)[:, used]])
     rows = np.append(rows, refused)
     return FiledPoints(

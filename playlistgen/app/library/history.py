@@ -17,10 +17,10 @@ from playlistgen.domain import (
     NotFoundError,
     Song,
     is_full_play,
+    replacing,
     shown_path,
 )
 from playlistgen.files.listening_logs import SCROBBLER_HEADER, read_logs, scrobbler_log
-from playlistgen.files.playlists import replacing
 from playlistgen.files.text import known_encoding
 from playlistgen.store import HistoryRow
 

@@ -108,6 +108,10 @@ class Library:
 
     def close(self) -> None:
         self.store.close()
+        # They hold the mapped vectors, whose file Windows would not let anybody delete.
+        self.own_metrics = OwnMetrics()
+        self._catalogs = CatalogCache(self.store)
+        self._records = RecordCache(self.store)
 
     def scan(self, folders: Iterable[AnyPath] = (), jobs: int | None = None) -> ScanReport:
         """Adds folders, or rescans the known ones, and returns when every song is analysed."""
@@ -215,7 +219,7 @@ class Library:
 
     def listed_ids(self, songs: OneOrMoreSongs) -> list[int]:
         """A song that the caller has kept may since have given way to a copy."""
-        return [id_ for id_ in self.store.songs.shown(song.id for song in song_list(songs)) if id_]
+        return self.shown_ids(song.id for song in song_list(songs))
 
     def shown_ids(self, song_ids: Iterable[int]) -> list[int]:
         """Of the songs that are listed for these."""
@@ -256,8 +260,8 @@ class Library:
         heading = f"“{shown_path(path_or_search)}” matches {len(matches):,} songs. Add a word, or give the path:"
         raise InputError("\n".join([heading, *lines]))
 
-    def genres(self) -> list[str]:
-        return [genre.title for genre in self.index.listing("genres").groups]
+    def genres(self, settled: bool = True) -> list[str]:
+        return [genre.title for genre in self.index.listing("genres", settled).groups]
 
     def total_duration(self, song_ids: Sequence[int]) -> float:
         return self.store.songs.total_duration(song_ids)
@@ -291,9 +295,6 @@ class Library:
         copies = self.store.songs.as_stored(self.store.recordings.copies(offline))
         in_cloud = compress(copies, only_in_cloud([song.path for song in copies]))
         return sorted(offline.difference(self.store.recordings.copies(song.id for song in in_cloud)))
-
-    def forget_offline(self, song_ids: Iterable[int]) -> int:
-        return self.forget(self.forgettable(song_ids))
 
     def forget(self, song_ids: Collection[int]) -> int:
         """Deletes those of the songs that have no file here, with their history, and returns how many they were."""

@@ -16,6 +16,14 @@ def clean_name(name: str, kind: str) -> str:
     return cleaned
 
 
+def free_name(name: str, kind: str, named: Callable[[str], int | None], own_id: int | None = None) -> str:
+    """`named` gives the id of the one that has a name."""
+    name = clean_name(name, kind)
+    if named(name) not in (None, own_id):
+        raise InputError(f"There is already a {kind} called “{name}”.")
+    return name
+
+
 def unused_name(wanted: str, taken: Callable[[str], object]) -> str:
     """`wanted`, or it with the first number that makes it free."""
     stem = one_line(wanted)[: LONGEST_NAME - 10].strip() or "Untitled"

@@ -12,7 +12,7 @@ from playlistgen.domain import Ints, Judgements
 from playlistgen.learn import hexagons
 from playlistgen.learn.map.regions import find_regions, without_splinters
 from playlistgen.learn.map.som import TRAINING_SONGS, best_cells, cells_for, train_map
-from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.sampling import stable_random
 from playlistgen.store import Cell
 
 _FEW_CELLS = 0.5  # of those that the songs call for
@@ -35,7 +35,7 @@ def _fresh(catalog: Catalog, seed: int) -> tuple[list[Cell], Ints]:
     """Empty cells, and the index of each song's."""
     weights = catalog.metric.weights
     everything = np.flatnonzero(catalog.teachable)
-    vectors = catalog.metric.vectors[everything[smallest(stable_random(catalog.ids[everything], seed), TRAINING_SONGS)]]
+    vectors = catalog.metric.vectors[catalog.sample(everything, TRAINING_SONGS, seed)]
     places = hexagons.island(cells_for(len(everything)))
     prototypes = train_map(vectors, weights, places, seed)
     regions = find_regions(prototypes, weights, places)

@@ -17,7 +17,6 @@ from playlistgen.app.catalog.tag_vectors import NO_NAMES, name_key
 from playlistgen.app.library.library import Library
 from playlistgen.app.map.snapshot import MapSnapshot, region_of_shelf
 from playlistgen.domain import TOP, Ints, Song, Topic, facet_slices, fold, in_plain_words
-from playlistgen.learn.sampling import smallest, stable_random
 
 SAMPLE = 80  # songs are enough to name a group
 TRUE_OF = 0.6
@@ -165,7 +164,7 @@ class GroupNamer:
 
 
 def sample_of(catalog: Catalog, rows: Ints) -> Ints:
-    return rows[smallest(stable_random(catalog.ids[rows], 0), SAMPLE)]
+    return catalog.sample(rows, SAMPLE)
 
 
 class RegionNames:

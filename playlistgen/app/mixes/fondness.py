@@ -36,9 +36,22 @@ def _column(library: Library, catalog: Catalog, name: str) -> Floats:
     return values
 
 
+def _excused(library: Library, catalog: Catalog) -> Floats:
+    """(2, rows): the plays and the skips of each one's recording that were to teach nothing."""
+    counts = np.array(library.store.listens.excused(), np.int64).reshape(-1, 3)
+    rows = catalog.locate(counts[:, 0])
+    recordings = catalog.keys.recording
+    by_recording = np.zeros((recordings.max(initial=0) + 1, 2), np.float32)
+    np.add.at(by_recording, recordings[rows[rows >= 0]], counts[rows >= 0, 1:])
+    return by_recording[recordings].T
+
+
 def fondness_of(library: Library, catalog: Catalog) -> Fondness:
     record = library.record(catalog)
     plays, skips, played = (_column(library, catalog, name) for name in ("plays", "skips", "played"))
+    untried = plays + skips + played == 0
+    excused_plays, excused_skips = _excused(library, catalog)
+    plays, skips = (plays - excused_plays).clip(0), (skips - excused_skips).clip(0)
     recordings = catalog.keys.recording
     recent = record.recent[record.recent.played]
     ages = (record.now - recent.times) / DAY
@@ -50,14 +63,15 @@ def fondness_of(library: Library, catalog: Catalog) -> Fondness:
     latest = {verdict.song_id: verdict.label for verdict in reversed(verdicts)}
     disliked = catalog.copies(id_ for id_, label in latest.items() if label is Label.DISLIKED)
     opinions = record.opinions
-    unwanted = disliked | (opinions < 0) | ((skips > 2 * plays) & (opinions <= 0))
+    is_skipped = skips > np.maximum(2 * plays, 1)  # one skip may have been the mood
+    unwanted = disliked | (opinions < 0) | (is_skipped & (opinions <= 0))
     warmth = summed(0.5 ** (ages / _HALF_LIFE_DAYS)) + _OF_ALL_PLAYS * plays**0.75 + _OF_STARS * opinions.clip(0)
     return Fondness(
         warmth=np.where(unwanted, 0, warmth * (plays + 1) / (plays + skips + 1)).astype(np.float32),
         plays_lately=summed(ages < _LATELY_DAYS),
         loved=~unwanted & ((plays >= _LOVED_PLAYS) | (opinions > 0.5)),
         unwanted=unwanted,
-        untried=(plays + skips + played == 0) & (opinions == 0),
+        untried=untried & (opinions == 0),
         days_unheard=np.asarray((record.now - played) / DAY, np.float32),
         merit=record.merit,
     )

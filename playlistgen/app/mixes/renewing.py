@@ -13,7 +13,6 @@ from playlistgen.app.mixes.stored import Day, Mix, MixKind, day_number, shown_mi
 from playlistgen.domain import Floats, Ints, Mask, fold
 from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.sides import find_sides
-from playlistgen.learn.similarity.paths import flowing_order
 
 SONGS, _FEWEST_SONGS = 30, 10
 _MOST_DAILY, _MOST_LAPSED = 6, 9
@@ -22,7 +21,8 @@ _MOST_POINTS, _MOST_SKIPPED, _CANDIDATES = 400, 100, 400
 _PLENTY = 5000  # songs, from which a growing library no longer renews the day's mixes
 _NEIGHBOURS = 5
 _LEAST_SURE = 0.25  # a song must belong to its side as surely as this share of the liked ones
-_SMALLEST_POOL, _AT_THE_VERY_LEAST = 35, 0.6  # it gives way for so many songs, down to this share
+# That threshold drops until so many songs pass, but not below this share of itself.
+_SMALLEST_POOL, _AT_THE_VERY_LEAST = 35, 0.6
 _FAVOURITES_TO_ONE_OTHER = 2
 _MOST_KEPT = 0.6  # of yesterday's songs
 _CHOICE = 2  # the untried songs are drawn from so many times as many
@@ -82,11 +82,7 @@ class _Maker:
         return np.array(list(chosen), np.int64)
 
     def _flowing(self, rows: Ints) -> list[int]:
-        catalog = self._catalog
-        vectors = catalog.metric.stretched(rows)
-        return list(
-            catalog.ids[rows[flowing_order(vectors, np.ones_like(vectors[0]), catalog.keys.artist[rows])]].tolist()
-        )
+        return list(self._catalog.ids[self._catalog.flowing(rows)].tolist())
 
     def _sides(self, old: Sequence[Mix]) -> tuple[list[Ints], dict[int, Mix]]:
         """The rows that stand for each, and the mixes that they go on from."""

@@ -97,7 +97,7 @@ def with_station_picks(
 
 
 def works_among(library: Library, song_ids: Sequence[int]) -> list[list[int]]:
-    """None unless the listener wants works whole."""
+    """Empty unless the listener wants works whole."""
     return library.store.finder.works(song_ids) if library.preference(WHOLE_WORKS, False) else []
 
 

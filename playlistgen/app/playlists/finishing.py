@@ -16,7 +16,6 @@ from playlistgen.app.stations.training import learn_lasting_taste
 from playlistgen.domain import InputError, Ints, Song
 from playlistgen.learn.sampling import smallest
 from playlistgen.learn.shaping import costs_at, fit_length, length_costs, targets
-from playlistgen.learn.similarity.paths import flowing_order
 
 _NEAREST = 60
 _NONE_LEFT = "No other song is left that would fit."
@@ -80,9 +79,7 @@ def _like_them(library: Library, song_ids: Sequence[int]) -> tuple[Catalog, Ints
 def _flowing_on(catalog: Catalog, last_id: int, rows: Ints) -> list[int]:
     """The ids of the rows, in an order that goes on from that song."""
     rows = np.concatenate([catalog.rows([last_id]), rows])
-    vectors = catalog.metric.stretched(rows)
-    order = flowing_order(vectors, np.ones_like(vectors[0]), catalog.keys.artist[rows])
-    return list(catalog.ids[rows[order[1:]]].tolist())
+    return list(catalog.ids[catalog.flowing(rows)[1:]].tolist())
 
 
 def topped_up(library: Library, song_ids: Sequence[int], more: Length) -> list[int]:

@@ -21,7 +21,7 @@ from playlistgen.domain import Floats, InputError, Ints, Mask, Song
 from playlistgen.learn.sampling import ranks_within, smallest, stable_random
 from playlistgen.learn.shaping import Candidates, follow_curve
 from playlistgen.learn.similarity.metric import Metric
-from playlistgen.learn.similarity.paths import flowing_order, journey_stops
+from playlistgen.learn.similarity.paths import journey_stops
 
 DEFAULT_COUNT = 25
 MOST_SONGS = 10_000
@@ -72,9 +72,7 @@ def _flowing(library: Library, catalog: Catalog, metric: Metric, best_first: Int
     rows = rows[: length.fit(catalog.durations[rows].tolist())]
     if not len(rows):
         raise InputError("No song is left for this playlist. Try a wider search.")
-    vectors = metric.stretched(rows)
-    order = flowing_order(vectors, np.ones_like(vectors[0]), catalog.keys.artist[rows])
-    return library.songs_by_id(catalog.ids[rows[order]])
+    return library.songs_by_id(catalog.ids[catalog.flowing(rows, metric)])
 
 
 def _played_by(library: Library, picker: Picker, length: Length, most_seeds: int = MOST_SONGS) -> list[Song]:

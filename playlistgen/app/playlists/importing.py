@@ -23,6 +23,7 @@ from playlistgen.domain import (
     unquoted_path,
 )
 from playlistgen.files.playlists import PlaylistEntry, read_playlist
+from playlistgen.files.spelling import Speller
 from playlistgen.files.text import ENCODING_ADVICE, known_encoding
 from playlistgen.files.walk import is_music
 
@@ -58,6 +59,7 @@ class FileFinder:
     def __init__(self, library: Library, folder: Path) -> None:
         self._store = library.store
         self._matcher = Matcher(library.store)
+        self._speller = Speller(own.path for own in library.store.files.folders())
         self._folders = list(dict.fromkeys([str(real_path(folder)), os.path.abspath(folder)]))
 
     def named(self, entry: PlaylistEntry) -> Named:
@@ -85,6 +87,7 @@ class FileFinder:
         if song_ids := next(filter(None, map(self.songs_at, named.paths)), None):
             return song_ids
         if file := self.file_here(named):
+            file = self._speller.as_known(file)
             return self.songs_at(str(file)) or file
         if named.trouble:
             return named.trouble

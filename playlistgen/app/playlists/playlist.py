@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.library.names import clean_name, unused_name
+from playlistgen.app.library.names import free_name, unused_name
 from playlistgen.app.playlists.recipes import LiveRule, Recipe, decode_recipe, encode_recipe, live_song_ids
 from playlistgen.domain import ChangeKind, InputError, NotFoundError, Song, counted, rearranged
 from playlistgen.files.playlists import MOST_ENTRIES
@@ -29,7 +29,11 @@ class Playlist:
     ) -> "Playlist":
         """With `renumber`, a name that is taken gets a number instead of being refused."""
         with library.store.transaction():
-            name = unused_name(name, library.store.playlists.named) if renumber else _free_name(library, name)
+            name = (
+                unused_name(name, library.store.playlists.named)
+                if renumber
+                else free_name(name, "playlist", library.store.playlists.named)
+            )
             state = PlaylistState(name, _within_limit(song_ids), _checked(library, recipe))
             return cls(library, _store_change(library, None, state))
 
@@ -95,7 +99,7 @@ class Playlist:
 
     def rename(self, name: str) -> None:
         with self.library.store.transaction():
-            self._save(name=_free_name(self.library, name, self.id))
+            self._save(name=free_name(name, "playlist", self.library.store.playlists.named, self.id))
 
     def delete(self) -> None:
         self._save(name=None, song_ids=[], recipe=None)
@@ -180,10 +184,3 @@ def _without_change(before: PlaylistState, after: PlaylistState, present: Playli
         song_ids,
         present.recipe if before.recipe == after.recipe else before.recipe,
     )
-
-
-def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
-    name = clean_name(name, "playlist")
-    if library.store.playlists.named(name) not in (None, own_id):
-        raise InputError(f"There is already a playlist called “{name}”.")
-    return name

@@ -29,7 +29,7 @@ _MOST_HEARD = 8
 _STRENGTH = list(LinkEvidence).index
 
 # How alike the waveforms of two songs are, or None if that cannot be heard.
-Listen = Callable[[Identity, Identity], float | None]
+Compare = Callable[[Identity, Identity], float | None]
 
 
 def change_links(store: Store, removed: Collection[Link], added: Collection[Link]) -> None:
@@ -54,7 +54,7 @@ def _other_end(link: Link, song: Identity) -> int:
 class Joiner:
     """`hear` and `seek` may listen, so they only return links, which `store` then keeps."""
 
-    def __init__(self, store: Store, listen: Listen = lambda song, other: None) -> None:
+    def __init__(self, store: Store, listen: Compare = lambda song, other: None) -> None:
         self._store = store
         self._matcher = Matcher(store)
         self._listen = listen

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from playlistgen.app.recordings.matcher import match_logged
+from playlistgen.app.recordings.log_matching import match_logged
 from playlistgen.domain import (
     Ending,
     InputError,
@@ -149,8 +149,10 @@ def keep_waiting(store: Store, listens: Iterable[LoggedListen], import_id: int |
     return sum(store.logs.keep_waiting(track, own, import_id) for track, own in by_track.items())
 
 
-def add_logs(store: Store, files: Sequence[Sequence[LoggedListen]], on_progress: Callable[[str], None]) -> ImportedLog:
-    """All of it is stored, as one step of undo, or none."""
+def add_logs(
+    store: Store, files: Sequence[Sequence[LoggedListen]], on_progress: Callable[[str], None], is_import: bool = True
+) -> ImportedLog:
+    """All of it is stored, or none. An import is one step of undo, and a device's listens are like those heard here."""
     latest = store.now() + _TIME_ZONE_SECONDS
     dated = [
         [each for each in listens if FIRST_TIME <= each.at <= latest and (each.track.title or each.track.path)]
@@ -168,13 +170,13 @@ def add_logs(store: Store, files: Sequence[Sequence[LoggedListen]], on_progress:
     songs = match_logged(store, {each.track for listens in dated for each in listens})
     on_progress(f"Storing {counted(total, 'listen')}…")
     with store.transaction():
-        import_id = store.imports.add(ImportRow(0, LOG, result.player, [], "", ""), [])
+        import_id = store.imports.add(ImportRow(0, LOG, result.player, [], "", ""), []) if is_import else None
         result.added = _add(store, [(listens, import_id) for listens in dated], songs)
         unmatched = (each for listens in dated for each in listens if each.track not in songs)
         result.waiting = keep_waiting(store, unmatched, import_id)
         if result.added or result.waiting:
             result.import_id = import_id
-        else:
+        elif import_id:
             store.imports.remove(import_id)
     result.known = total - result.added - result.waiting
     return result

@@ -1,49 +1,40 @@
-"""The one matcher: which songs of the library are the one that a file, a backup, a playlist or a log speaks of.
+"""The one matcher: which songs of the library are the one that a file, a backup or a playlist speaks of.
 
 It goes by all that can be known without listening. Where there is sound to compare, `joining` lets that overrule it.
 """
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from playlistgen.domain import Identity, LoggedTrack, names_backwards, path_ending, search_key, shared_names
+from playlistgen.domain import Identity, names_backwards, path_ending, search_key, shared_names
 from playlistgen.files.discs import disc_in_name, is_stock_title
-from playlistgen.store import NamedSong, Store
+from playlistgen.store import Store
 
 SAME_LENGTH_SECONDS = 2.0
 # What rippers and players write when they know nothing.
 _PLACEHOLDER = re.compile(
     r"(\d+ )?((audio ?)?track|titel|piste|pista|untitled|unknown|no)? ?(artist|title)? ?\d*|various( artists)?"
 )
-_GUEST = re.compile(r"(?i)[;,&/]|\b(?:and|feat|ft|featuring|with|vs)\b")
-_FEATURING = re.compile(r"(?i)[;(]|\s(?:feat|ft|featuring)\b")
-_SUFFIX = re.compile(r"(?i),\s*(jr|sr|ii|iii)\b")
-_GLUE = {"the", "and"}
-_FROM = re.compile(r"(?i)(?:[-–—]\s|[(\[])from\b([^)\]/]*)")
-_NOTE = re.compile(r"(?i)\s[-–—]\s|[(\[]|\s(?=(?:feat|ft|featuring)\b)")
-_SAME_TAKE = re.compile(
-    r"(?i)remaster|^(feat|ft|featuring|with|from)\b|\b(mono|stereo|explicit|deluxe|bonus track|radio edit)\b"
-    r"|\b(single|album|lp|original) (version|edit|mix)\b"
-)
-_OTHER_TAKE = re.compile(r"(?i)\b(live|remix|acoustic|demo|instrumental|karaoke|reprise)\b")
+GUEST = re.compile(r"(?i)[;,&/]|\b(?:and|feat|ft|featuring|with|vs)\b")
 _SAME_PATH, _FORMER_PATH = 1000, 999  # in place of a number of names
 
 Agreement = bool | None  # None if either side does not say
 
 
 @lru_cache(maxsize=4096)
-def _words(text: str) -> tuple[str, ...]:
+def name_words(text: str) -> tuple[str, ...]:
     words = re.findall(r"[^\W_]+", search_key(text)) or text.split()
     return () if _PLACEHOLDER.fullmatch(" ".join(words)) else tuple(words)
 
 
 def _titles_agree(titles: Sequence[str], others: Sequence[str]) -> Agreement:
     """One that only adds to the other, such as "(Live)" or "(Remastered)", leaves it open."""
-    pairs = [(one, other) for one in filter(None, map(_words, titles)) for other in filter(None, map(_words, others))]
+    pairs = [
+        (one, other) for one in filter(None, map(name_words, titles)) for other in filter(None, map(name_words, others))
+    ]
     if any(one == other for one, other in pairs):
         return True
     return False if pairs and not any(_one_holds_other(*pair) for pair in pairs) else None
@@ -54,15 +45,15 @@ def _one_holds_other(one: Iterable[str], other: Iterable[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _names(artist: str) -> set[frozenset[str]]:
+def credited_names(artist: str) -> set[frozenset[str]]:
     """The credit as a whole, and each name in it, as words in any order."""
-    names = (frozenset(_words(name)) for name in (_GUEST.sub(" ", artist), *_GUEST.split(artist)))
+    names = (frozenset(name_words(name)) for name in (GUEST.sub(" ", artist), *GUEST.split(artist)))
     return {name - {"the"} or name for name in names if name}
 
 
 def _artists_agree(artists: Sequence[str], others: Sequence[str]) -> Agreement:
     """Guests, "The" and the order of names make no difference."""
-    own, theirs = (set[frozenset[str]]().union(*map(_names, names)) for names in (artists, others))
+    own, theirs = (set[frozenset[str]]().union(*map(credited_names, names)) for names in (artists, others))
     return not own.isdisjoint(theirs) if own and theirs else None
 
 
@@ -81,7 +72,7 @@ def _names_needed(wanted: Identity, song: Identity) -> int:
     return max(1, min(enough, song.depth, *(len(names_backwards(path)) for path in wanted.paths)))
 
 
-def _near(one: float, other: float) -> bool:
+def are_as_long(one: float, other: float) -> bool:
     return abs(one - other) <= SAME_LENGTH_SECONDS
 
 
@@ -112,11 +103,11 @@ class Signs(NamedTuple):
 
     @classmethod
     def of(cls, wanted: Identity, song: Identity) -> "Signs":
-        as_long = _near(wanted.duration, song.duration)
+        as_long = are_as_long(wanted.duration, song.duration)
         off_the_file = abs(wanted.duration - song.file_duration) if wanted.duration else 0.0
         as_long_as_file = off_the_file < min(SAME_LENGTH_SECONDS, abs(wanted.duration - song.duration))
         whole_file = song.tracks > 1 and wanted.tracks == 1 and not wanted.start and as_long_as_file
-        same_stretch = whole_file or _near(wanted.start or 0.0, song.start or 0.0)
+        same_stretch = whole_file or are_as_long(wanted.start or 0.0, song.start or 0.0)
         same_opening = wanted.fingerprint == song.fingerprint != ""
         artist = _artists_agree(wanted.artists, song.artists)
         title = None if whole_file else _titles_agree(wanted.titles, song.titles)
@@ -133,7 +124,7 @@ class Signs(NamedTuple):
             length=(whole_file or as_long) if wanted.duration and song.duration else None,
             path=path,
             place=same_stretch and path >= _names_needed(wanted, song),
-            name=same_stretch and path > 0 and any(map(_words, names_backwards(song.paths[0])[:1])),
+            name=same_stretch and path > 0 and any(map(name_words, names_backwards(song.paths[0])[:1])),
             overlaps=same_opening and _overlap(wanted, song) > SAME_LENGTH_SECONDS,
             whole_file=whole_file,
         )
@@ -191,7 +182,7 @@ class Matcher:
         """The songs that share any sign with it, the likeliest first."""
         table = self._store.identities
         ids = {*further_ids, *table.with_fingerprint(wanted.fingerprint)}
-        for title in filter(_words, wanted.titles):
+        for title in filter(name_words, wanted.titles):
             ids.update(table.titled(title.rstrip("!?.") or title, wanted.duration))
         return self.compared(wanted, ids | self._ending_like(wanted))
 
@@ -226,82 +217,6 @@ class Matcher:
             return Found([], [(signs.song.id, reason) for signs in (best, *rivals[:2])])
         song_ids = self._store.songs.of_files([best.song.file_id]) if best.whole_file else [best.song.id]
         return Found(song_ids, listed=best.song.listed or all(self._store.songs.shown(song_ids)))
-
-
-def _letters(text: str) -> str:
-    """Without what is written in many ways: case, accents, spaces, marks and "and"."""
-    words = re.findall(r"[^\W_]+", search_key(text))
-    return "".join(word for word in words if word != "and") or text.strip()
-
-
-def _plain_title(title: str) -> str:
-    """Without notes that leave it the same recording, such as "- Remastered 2011" and "(feat. Somebody)"."""
-    name, *notes = _NOTE.split(title)
-    kept = [note for note in notes if _OTHER_TAKE.search(note) or not _SAME_TAKE.search(note)]
-    return _letters(" ".join([name, *kept]))
-
-
-@lru_cache(maxsize=4096)
-def _spellings(artist: str) -> set[object]:
-    return {_letters(artist), *_names(artist)}
-
-
-@lru_cache(maxsize=2**15)
-def _same_act(artist: str, other: str) -> bool:
-    """Guests make no difference."""
-    own, theirs = (_words(_FEATURING.split(each)[0]) for each in (artist, other))
-    return _letters(artist) == _letters(other) != "" or set(own) - _GLUE == set(theirs) - _GLUE != set()
-
-
-def _credits(whole: str, part: str) -> bool:
-    """Whether a joint credit names all of the other."""
-    names = _GUEST.split(_SUFFIX.sub(r" \1", whole))
-    return any(_same_act(name, part) for name in names)
-
-
-def _is_that_song(track: LoggedTrack, song: NamedSong) -> bool:
-    """Their plain titles agree. "Queen" may be "Queen & David Bowie", but "Earth" is not "Earth, Wind & Fire"."""
-    films = [_letters(found[1]) for title in (track.title, song.title) if (found := _FROM.search(title))]
-    if len(set(films)) > 1:
-        return False
-    if _same_act(track.artist, song.artist):
-        return True
-    may_share_album = not (track.album and song.album) or _plain_title(track.album) == _plain_title(song.album)
-    return may_share_album and (_credits(song.artist, track.artist) or _credits(track.artist, song.artist))
-
-
-def match_logged(store: Store, tracks: Collection[LoggedTrack]) -> dict[LoggedTrack, NamedSong]:
-    """A log gives a path, or else a title and an artist, and seldom a length."""
-    matcher = Matcher(store)
-    titles = {track: _plain_title(track.title) for track in tracks if track.title}
-    wanted = set(titles.values())
-    with store.long_snapshot():
-        by_path = {
-            track: store.songs.shown(matcher.find(Identity([track.path], duration=track.seconds)).song_ids)[:1]
-            for track in tracks
-            if track.path
-        }
-    path_ids = {id_ for ids in by_path.values() for id_ in ids}
-    by_id = {}
-    by_name = defaultdict(list)  # by title and any name in the credit
-    for song in store.logs.named_songs():
-        if (title := _plain_title(song.title)) in wanted:
-            for name in _spellings(song.artist):
-                by_name[title, name].append(song)
-        if song.id in path_ids:
-            by_id[song.id] = song
-    found = {track: by_id[id_] for track, ids in by_path.items() for id_ in ids if id_ in by_id}
-    for track, title in titles.items():
-        namesakes = {song for name in _spellings(track.artist) for song in by_name.get((title, name), ())}
-        if songs := [song for song in namesakes if _is_that_song(track, song)]:
-            found[track] = max(songs, key=partial(_fit, track)) if songs[1:] else songs[0]
-    return found
-
-
-def _fit(track: LoggedTrack, song: NamedSong) -> tuple[int, ...]:
-    same_album = _plain_title(track.album) == _plain_title(song.album)
-    same_names = [_letters(track.artist) == _letters(song.artist), _letters(track.title) == _letters(song.title)]
-    return same_names[0], same_album, _near(track.seconds, song.duration), same_names[1], -song.id
 
 
 def _are_copies(one: Signs, other: Signs) -> bool:

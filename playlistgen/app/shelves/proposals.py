@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from playlistgen.app.groups.tree import MOST_SHELVES, shelf_name
 from playlistgen.app.shelves.shelves import Shelves
-from playlistgen.domain import InputError, shown_path
+from playlistgen.domain import InputError, shown_path, split_genres
 
 NOTHING_FOUND = "The unfiled songs make no new group: they are too few, or they fit the shelves that you have."
 _FOLDER_LEVELS = 2
@@ -41,7 +41,7 @@ def from_folders(shelves: Shelves) -> int:
 
 def from_genres(shelves: Shelves) -> int:
     """Files unfiled songs by their first genre. Returns how many."""
-    tagged = [((song.genre.split("; ")[0],), [song.id]) for song in shelves.library.songs() if song.genre]
+    tagged = [(split_genres(song.genre)[:1], [song.id]) for song in shelves.library.songs() if song.genre]
     return _start(shelves, tagged, "No song has a genre tag.")
 
 

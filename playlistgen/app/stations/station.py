@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playlistgen.app.library.library import Library
-from playlistgen.app.library.names import clean_name
+from playlistgen.app.library.names import free_name
 from playlistgen.app.stations.course import Course
 from playlistgen.app.stations.evidence import LISTENS_READ, Evidence
 from playlistgen.app.stations.guests import guests_present, set_guests
@@ -67,7 +67,7 @@ class Station:
     @classmethod
     def create(cls, library: Library, name: str, seeds: Iterable[Song] = ()) -> "Station":
         with library.store.transaction():
-            station = cls(library, library.store.stations.add(_free_name(library, name)))
+            station = cls(library, library.store.stations.add(free_name(name, "station", library.store.stations.named)))
             station.set_seeds(seeds)
         return station
 
@@ -108,7 +108,7 @@ class Station:
         if self.built_in:
             raise InputError("My mix is built in and keeps its name.")
         self._check()
-        self._store.stations.rename(self.id, _free_name(self.library, name, self.id))
+        self._store.stations.rename(self.id, free_name(name, "station", self.library.store.stations.named, self.id))
 
     def delete(self) -> None:
         if self.built_in:
@@ -167,7 +167,7 @@ class Station:
     def chances(self, songs: Iterable[Song]) -> list[float]:
         """For each song, the chance that it would be heard through if it were played now."""
         picker = self.picker()
-        song_ids = np.array([song.id for song in songs], np.int64)
+        song_ids = np.array(self._store.songs.shown(song.id for song in songs), np.int64)
         rows = picker.catalog.locate(song_ids)
         if (rows < 0).any():
             raise NotFoundError("One of those songs is no longer in the library.")
@@ -354,10 +354,3 @@ def _skips_in_a_row(listens: Sequence[Listen], verdicts: Sequence[Verdict]) -> i
     """A like ends the row as a play does. The listen in which it was given has no label of its own."""
     liked_at = max((verdict.given_at for verdict in verdicts if verdict.label is Label.LIKED), default=0.0)
     return len(list(takewhile(lambda listen: listen.label is Label.SKIPPED, _since(listens, liked_at))))
-
-
-def _free_name(library: Library, name: str, own_id: int | None = None) -> str:
-    name = clean_name(name, "station")
-    if library.store.stations.named(name) not in (None, own_id):
-        raise InputError(f"There is already a station called “{name}”.")
-    return name

@@ -25,7 +25,7 @@ _EARLIER_LABELS_KEEP = 0.6  # of their say in whether a song is liked, at each n
 _SURELY_LIKED = 0.3
 _MOST_LEANINGS = 80
 
-Follower = Callable[[Metric, Sequence[Sitting], Sitting, Ints, Parameters], Moment]
+MoodFinder = Callable[[Metric, Sequence[Sitting], Sitting, Ints, Parameters], Moment]
 Learner = Callable[[Catalog, Metric, Evidence, float, int, Parameters], Taste]
 
 
@@ -60,8 +60,7 @@ def _earlier_taste(metric: Metric, leanings: Examples, real: Examples, parameter
 
 
 def _sample(catalog: Catalog, among: Mask, count: int, random_seed: int) -> Ints:
-    rows = np.flatnonzero(among)
-    return rows[smallest(stable_random(catalog.ids[rows], random_seed), count)]
+    return catalog.sample(np.flatnonzero(among), count, random_seed)
 
 
 def _scores(catalog: Catalog, metric: Metric, examples: Examples, random_seed: int, parameters: Parameters) -> Floats:
@@ -104,7 +103,7 @@ def learn_taste(
     now: float,
     random_seed: int,
     parameters: Parameters,
-    follow: Follower = follow,
+    follow: MoodFinder = follow,
 ) -> Taste:
     """What the listener wants at this moment. Seeds and dislikes count in every mood."""
     source = EvidenceRows(catalog, evidence, parameters)
@@ -160,7 +159,7 @@ def learn_lasting_taste(
     now: float,
     random_seed: int,
     parameters: Parameters,
-    follow: Follower = follow,
+    follow: MoodFinder = follow,
 ) -> Taste:
     """What the listener wants in any of their moods."""
     source = EvidenceRows(catalog, replace(evidence, course=Course()), parameters)

@@ -7,7 +7,7 @@ import numpy as np
 
 from playlistgen.app.stations.station import Station
 from playlistgen.domain import Label, Occasion, Song
-from playlistgen.learn.sampling import smallest, stable_random
+from playlistgen.learn.sampling import smallest
 from playlistgen.learn.stations.active_learning import DIVERSITY, most_informative
 
 OFFERED = 6
@@ -37,7 +37,7 @@ def next_round(station: Station, count: int = OFFERED, diversity: float = DIVERS
     if asked and wants_any:
         offered = most_informative(taste.metric, taste.scores, unasked, count, diversity)
     else:  # there is no boundary yet
-        offered = unasked[smallest(stable_random(catalog.ids[unasked], picker.random_seed + 1), count)]
+        offered = catalog.sample(unasked, count, picker.random_seed + 1)
     ranked = catalog.one_copy_each(np.flatnonzero(unjudged & wants_any))
     best = ranked[smallest(-taste.scores[ranked], _BEST)]
     return Round(

@@ -11,7 +11,6 @@ from playlistgen.app.wishes.vocabulary import TEMPO
 from playlistgen.audio.features.facets import TAGS
 from playlistgen.audio.features.model_folder import tag_layer
 from playlistgen.domain import Floats, Ints, facet_slices
-from playlistgen.learn.sampling import smallest, stable_random
 from playlistgen.learn.shelves.membership import MembershipExamples, MembershipModel
 
 _STYLE = "Style"
@@ -93,11 +92,11 @@ class Ear:
         """By sound alone: 0 for a usual song, and 1 for one as like the examples as they are like each other."""
         catalog = self._catalog
         own = rows[catalog.teachable[rows]]
-        own = own[smallest(stable_random(catalog.ids[own], 0), _MOST_EXAMPLES)]
+        own = catalog.sample(own, _MOST_EXAMPLES)
         others = np.flatnonzero(catalog.teachable)
         others = others[:: 1 + len(others) // _SAMPLE]
         others = others[~np.isin(others, rows)]
-        others = others[smallest(stable_random(catalog.ids[others], 0), _BACKGROUND)]
+        others = catalog.sample(others, _BACKGROUND)
         if not len(own) or not len(others):
             return None
         is_sound = np.repeat([not facet.from_tags for facet in catalog.facets], catalog.facet_sizes)

@@ -50,7 +50,7 @@ class LibraryNames:
             below = ShelfTree.load(self._store).under(id_)
             song_ids = [song for shelf in below for song in self._store.groups.songs_put_in(GroupKind.SHELF, shelf)]
             return np.array(song_ids, np.int64)
-        return np.array(self._store.playlists.entries(id_) if kind else [], np.int64)
+        return np.array(self._store.playlists.song_ids(id_) if kind else [], np.int64)
 
     def genre(self, key: Key, whole: bool) -> Ints:
         """The songs whose genre is that or, unless `whole`, has it among its words."""

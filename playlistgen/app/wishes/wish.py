@@ -201,7 +201,7 @@ class _Reader:
         return Chip(Meaning.SOUND, words, entry=entry, examples=examples, offers=offers, is_comparative=is_comparative)
 
     def _known(self, at: int, count: int) -> Chip | Entry | None:
-        """An entry is for a small word."""
+        """An Entry for a word such as "not" or "like", which gets no chip of its own."""
         key, words = self._key(at, count), self._words(at, count)
         entry = vocabulary().get(key)
         if entry and entry.sense in _SMALL:

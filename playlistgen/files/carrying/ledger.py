@@ -16,8 +16,7 @@ from pathlib import Path
 
 import msgspec
 
-from playlistgen.domain import one_line
-from playlistgen.files.playlists import replacing
+from playlistgen.domain import one_line, replacing
 from playlistgen.files.spelling import caseless
 
 LEDGER = ".playlistgen-export.jsonl"

@@ -5,6 +5,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSysInfo
@@ -27,6 +28,8 @@ def launched_at() -> float:
 
 class Instance:
     def __init__(self, data_folder: Path) -> None:
+        with suppress(OSError):  # opening the library then names the cause
+            data_folder.mkdir(parents=True, exist_ok=True)
         self._lock = QLockFile(str(data_folder / "window.lock"))
         self._lock.setStaleLockTime(_STALE_MS)
         self._name = f"playlistgen-{hashlib.sha256(os.fsencode(data_folder.resolve())).hexdigest()[:16]}"
@@ -40,7 +43,6 @@ class Instance:
             socket.connectToServer(self._name)
             if socket.waitForConnected(1000):
                 this_system().let_other_launch_forward()
-                # Two lines, of which a window from before an upgrade reads the first.
                 socket.write(f"{json.dumps(list(map(str, paths)))}\n{launched_at()}\n".encode())
                 socket.flush()
                 if socket.waitForReadyRead(_WAIT_SECONDS * 1000):

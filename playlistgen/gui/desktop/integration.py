@@ -102,10 +102,12 @@ class DesktopIntegration(QObject):
     def _save_art(self, song: Song) -> Path | None:
         if not (pixels := cover_pixels(song, _ART_SIDE)):
             return None
-        for old in Path(self._pictures.name).iterdir():
+        folder = Path(self._pictures.name)
+        folder.mkdir(0o700, exist_ok=True)  # the system may have tidied it away
+        for old in folder.iterdir():
             with suppress(OSError):  # Windows may be showing it
                 old.unlink()
-        path = Path(self._pictures.name, f"{song.id}.png")
+        path = folder / f"{song.id}.png"
         QImage(pixels, _ART_SIDE, _ART_SIDE, QImage.Format.Format_RGBA8888).save(str(path))
         return path
 

@@ -17,7 +17,15 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from playlistgen.app.devices.device import MOST_HOURS, Device, add_songs, all_devices, change_device, remove_device
+from playlistgen.app.devices.device import (
+    MOST_HOURS,
+    Device,
+    all_devices,
+    change_device,
+    put_on,
+    remove_device,
+    take_off,
+)
 from playlistgen.app.playlists.exporting import MEGABYTE
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.stations.starting import kept_and_recent
@@ -29,7 +37,7 @@ from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm, show_list
-from playlistgen.gui.widgets.inputs import limit_box
+from playlistgen.gui.widgets.inputs import KeptKeys, limit_box
 from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _FORMATS = {
@@ -73,12 +81,13 @@ class DeviceView(View):
         self.contents.setAccessibleName("What goes on it")
         self.contents.setHeaderHidden(True)
         self.contents.setRootIsDecorated(False)
+        KeptKeys(self.contents, "Space")
         self.contents.itemChanged.connect(self._on_ticked)
         self.table = SongTable(hub, "Device", ("title", "album"))
         self.table.advice = "Drop albums or songs on this device in the sidebar."
         self.table.delete_pressed.connect(self._take_off)
         self.table.menu_opening.connect(lambda menu: add_action(menu, "Take off the device", self._take_off, "close"))
-        RowDrops(self.table, lambda ids, place, from_here: hub.edit(partial(add_songs, hub.library, self._id, ids)))
+        RowDrops(self.table, lambda ids, place, from_here: self._put_on(ids))
         heading = row(
             (column(Line("Device", "eyebrow"), self._name, self._facts, gap=2), 1),
             self.sync,
@@ -156,7 +165,7 @@ class DeviceView(View):
         if state.share is not None:
             self.status.setText(f"Syncing: {state.share:.0%}. Do not unplug it.")
         elif state.is_present is False:
-            self.status.setText("It is not here. Plug it in.")
+            self.status.setText("It is not here. Plug it in, or choose “Its folder has moved” in its menu.")
         else:
             last = f"Last synced on {calendar_day(device.synced_at)}." if device.synced_at else ""
             self.status.setText(state.outcome or last or "Tick what should go on it, and press Sync.")
@@ -164,8 +173,7 @@ class DeviceView(View):
     def _sync_or_stop(self) -> None:
         state = self.hub.syncer.state(self._id)
         state.is_stopping = state.share is not None
-        # Behind the changes that were just asked for.
-        if not state.is_stopping:
+        if not state.is_stopping:  # through the lane of edits, so that it comes after those just asked for
             self.hub.edit(lambda: self._id, self.hub.syncer.sync)
 
     def _list_left_out(self) -> None:
@@ -174,12 +182,16 @@ class DeviceView(View):
     def _on_ticked(self, item: QTreeWidgetItem) -> None:
         _, field, id_ = self._choices[self.contents.indexOfTopLevelItem(item)]
         is_on = item.checkState(0) == Qt.CheckState.Checked
-        others = tuple(each for each in getattr(self._device, field) if each != id_) if id_ else ()
-        self._change(**{field: (*others, *[id_] * is_on) if id_ else is_on})
+        if id_:
+            self.hub.edit(partial(put_on if is_on else take_off, self.hub.library, self._id, field, [id_]))
+        else:
+            self._change(**{field: is_on})
+
+    def _put_on(self, song_ids: list[int]) -> None:
+        self.hub.edit(partial(put_on, self.hub.library, self._id, "song_ids", song_ids))
 
     def _take_off(self) -> None:
-        leaving = set(self.table.selected_ids())
-        self._change(song_ids=tuple(id_ for id_ in self.table.ids if id_ not in leaving))
+        self.hub.edit(partial(take_off, self.hub.library, self._id, "song_ids", self.table.selected_ids()))
 
     def _move(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Where is the device’s folder now?"):

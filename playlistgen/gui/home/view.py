@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QScrollArea
 
 from playlistgen.app.mixes.home import HomeAlbums, home_albums
@@ -25,7 +25,6 @@ from playlistgen.gui.widgets.layout import Line, column, label, panel, row
 _ALBUMS = {"played": "Played lately", "suggested": "Albums for you", "added": "Added lately"}
 _CARD = 136
 _ENOUGH = 15  # songs for a mix
-_PAUSE_MS = 3000  # a scan changes the albums every moment
 
 
 def _part_of_day(hour: int) -> str:
@@ -54,6 +53,7 @@ class MixGrid(AlbumGrid):
 
 class HomeView(View):
     topics: ClassVar = {Topic.PLAYLISTS, Topic.RESTS, Topic.KEPT_OUT, Topic.REMOVALS}
+    scanned_topics: ClassVar = {Topic.SONGS, Topic.INDEX, Topic.HISTORY}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -105,19 +105,12 @@ class HomeView(View):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(scroll))
-        self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self.invalidate)
-        hub.changed.connect(self._on_topics)
         hub.state_changed.connect(self._show_button)
         hub.scanner.finished.connect(self.invalidate)
         self._show_button()
 
     def present(self, subject: object) -> None:
         self.invalidate()
-
-    def _on_topics(self, topics: set[Topic]) -> None:
-        if topics & {Topic.SONGS, Topic.INDEX, Topic.HISTORY} and not self._pause.isActive():
-            self._pause.start(_PAUSE_MS if self.hub.scanner.busy else 0)
 
     def _show_button(self) -> None:
         state = self.hub.state

@@ -25,7 +25,7 @@ Lane = Literal[
     "scan",
     "drives",
     "files",
-    "export",
+    "transfer",
     "sync",
 ]
 

@@ -144,6 +144,11 @@ class Covers(QObject):
             self.pixmap(song, pixels)
         return rounded
 
+    def look_again(self) -> None:
+        """For those that were not found, as while a drive was unplugged."""
+        for key in [key for key, pixmap in self._cache.items() if pixmap.isNull()]:
+            del self._cache[key]
+
     def _keep(self, key: Key, pixmap: QPixmap) -> QPixmap:
         self._cache[key] = pixmap
         return pixmap

@@ -60,6 +60,7 @@ class Hub(QObject):
         self.covers = Covers(self.background)
         self.scanner = Scanner(library, self.background)
         self.scanner.finished.connect(self.look_for_changes)
+        self.scanner.finished.connect(self.covers.look_again)
         self.indexer = Indexer(library, self.background)
         self.syncer = Syncer(library, self.background)
         self.syncer.finished.connect(self.notify)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QDialog, QWidget
 
 from playlistgen.domain import Song, Topic
 from playlistgen.gui.hub.hub import Hub
@@ -19,13 +19,20 @@ class View(QWidget):
     """Refreshes when one of its `topics` changes, or when it is next shown if it is hidden."""
 
     topics: ClassVar[set[Topic]] = set()
+    scanned_topics: ClassVar[set[Topic]] = set()  # a scan changes these every moment, so meanwhile they wait
     has_search: ClassVar = False  # or Ctrl+F goes to the library's
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self.hub = hub
         self._stale = True
+        self._scan_pause = QTimer(self, singleShot=True)
+        self._scan_pause.timeout.connect(self.invalidate)
         hub.changed.connect(self._on_changed)
+
+    @property
+    def scan_pause_ms(self) -> int:
+        return 3000
 
     @property
     def is_cramped(self) -> bool:
@@ -38,10 +45,6 @@ class View(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def undo(self) -> None:
-        """A view with a history of its own goes back through that."""
-        self.hub.undo()
-
     def invalidate(self) -> None:
         self._stale = not self.isVisible()
         if not self._stale:
@@ -50,11 +53,26 @@ class View(QWidget):
     def _on_changed(self, topics: set[Topic]) -> None:
         if topics & self.topics:
             self.invalidate()
+        elif topics & self.scanned_topics and not self._scan_pause.isActive():
+            self._scan_pause.start(self.scan_pause_ms if self.hub.scanner.busy else 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self._stale = False
             self.refresh()
+
+
+class Dialog(QDialog):
+    """Once it is closed it is deleted, and gets no answer to background work that has it as the key."""
+
+    def __init__(self, parent: QWidget, hub: Hub) -> None:
+        super().__init__(parent)
+        self._hub = hub
+
+    def done(self, result: int) -> None:
+        self._hub.background.drop(self)
+        super().done(result)
+        self.deleteLater()
 
 
 def paint_advice(view: QAbstractItemView, advice: str) -> None:

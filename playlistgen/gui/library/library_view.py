@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
 
@@ -24,7 +24,6 @@ from playlistgen.gui.widgets.buttons import button, menu_button
 from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import Line, column, label, row, tip
 
-_SCAN_PAUSE_MS = 3000
 _GROUPINGS: dict[str, Grouping] = {
     "Artists": "artists",
     "Genres": "genres",
@@ -35,6 +34,7 @@ _GROUPINGS: dict[str, Grouping] = {
 
 class LibraryView(View):
     topics: ClassVar = {Topic.REMOVALS, Topic.INDEX}
+    scanned_topics: ClassVar = {Topic.SONGS, Topic.RATINGS, Topic.SHELVES}
     has_search = True
 
     def __init__(self, hub: Hub) -> None:
@@ -79,10 +79,6 @@ class LibraryView(View):
         heading = row(label("Library", "title"), 8, (self._count, 1), self.search)
         tabs = row(*self._tabs.values(), None, self.album_order, self._columns, gap=4)
         self.setLayout(column(heading, self.chips, tabs, (self._stack, 1), gap=10, margins=MARGINS))
-        # A scan changes the songs every moment.
-        self._scan_pause = QTimer(self, singleShot=True)
-        self._scan_pause.timeout.connect(self.invalidate)
-        hub.changed.connect(self._on_topics)
         self._turn_to(hub.setting("browse by", "Songs"))
 
     def present(self, subject: object) -> None:
@@ -98,9 +94,9 @@ class LibraryView(View):
         else:
             super().keyPressEvent(event)
 
-    def _on_topics(self, topics: set[Topic]) -> None:
-        if topics & {Topic.SONGS, Topic.RATINGS, Topic.SHELVES} and not self._scan_pause.isActive():
-            self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.table.ids else 0)
+    @property
+    def scan_pause_ms(self) -> int:
+        return super().scan_pause_ms if self.table.ids else 0
 
     def _on_search(self) -> None:
         self._best_first = any(":" not in word and word != "OR" for word in self.search.text().split())

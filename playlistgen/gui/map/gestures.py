@@ -11,6 +11,7 @@ from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.map.canvas import Canvas
 from playlistgen.gui.map.scene import Scene, Target
 from playlistgen.gui.widgets.dialogs import ask_name
+from playlistgen.gui.widgets.inputs import control_key
 from playlistgen.learn import hexagons
 
 
@@ -33,7 +34,11 @@ def what_a_drop_does(scene: Scene, song_ids: Sequence[int], target: Target) -> s
     if not (left := [tree.shelves[own].name for own in sorted(filed_on - {shelf})]):
         return does
     names = " and ".join(left[:2]) + " and more" * (len(left) > 2)
-    return f"{does}\nStays on {names}" if target.also else f"{does}\nLeaves {names}; hold Ctrl to stay there too"
+    return (
+        f"{does}\nStays on {names}"
+        if target.also
+        else f"{does}\nLeaves {names}; hold {control_key()} to stay there too"
+    )
 
 
 class Gestures(QObject):

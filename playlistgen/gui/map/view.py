@@ -25,6 +25,7 @@ from playlistgen.gui.playlists.generating import GenerateDialog
 from playlistgen.gui.shelves.actions import reject
 from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets.buttons import add_action, button, icon_button, menu_button, popup_menu
+from playlistgen.gui.widgets.inputs import KeptKeys, control_key
 from playlistgen.gui.widgets.layout import Line, column, label, row
 
 _TRAIL = 7
@@ -40,6 +41,7 @@ _NO_PINS = (
 class MapView(View):
     has_search = True
     topics: ClassVar = {Topic.MAP, Topic.SHELVES, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
+    scanned_topics: ClassVar = {Topic.SONGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -64,7 +66,7 @@ class MapView(View):
         self.colours.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.colours.addItems(["Regions", "What the station likes"])
         self.colours.currentIndexChanged.connect(self._shade)
-        self.undo_button = icon_button("undo", "Undo", self.undo)
+        self.undo_button = icon_button("undo", "Undo", partial(hub.undo, ChangeKind.MAP))
         self.redo_button = icon_button("redo", "Redo", self.hub.redo)
         self.hint = Line(kind="small")
         tools = row(
@@ -86,7 +88,7 @@ class MapView(View):
         self.canvas.rename_asked.connect(lambda label: self.gestures.rename(label.region, label.shelf))
         self.canvas.shelf_clicked.connect(self.show_shelf)
         self.canvas.song_clicked.connect(self.journey.pick)
-        self.panel.list.clicked.connect(lambda index: self.journey.pick(self.panel.song_ids[index.row()]))
+        self.panel.list.clicked.connect(lambda index: self.journey.pick(self.panel.list.rows[index.row()].song.id))
         self.journey.changed.connect(self._list_songs)
         self.journey.planned.connect(self._deselect)
         self.gestures.judged.connect(self._on_judged)
@@ -95,11 +97,9 @@ class MapView(View):
         self.canvas.aim_changed.connect(self._show_hint)
         self.panel.length.hide()
         self.setFocusProxy(self.canvas)
+        KeptKeys(self.canvas, "Shift+Left", "Shift+Right")
         self.panel.list.selectionModel().selectionChanged.connect(self._mark_listed)
         self.panel.more.menu().aboutToShow.connect(lambda: self._add_cell_actions(self.panel.more.menu()))
-        # A scan changes the songs every moment, and the map should hold still in between.
-        self._scan_pause = QTimer(self, singleShot=True, interval=_SCAN_PAUSE_MS)
-        self._scan_pause.timeout.connect(self.invalidate)
         self._toast_showing = QTimer(self, singleShot=True, interval=_TOAST_MS)  # it would hide half of a hint
         self._toast_showing.timeout.connect(self._show_hint)
         hub.noticed.connect(self._on_notice)
@@ -121,16 +121,15 @@ class MapView(View):
 
         self.hub.background.run("map", build, self._show, key=self)
 
-    def undo(self) -> None:
-        self.hub.undo(ChangeKind.MAP)
+    @property
+    def scan_pause_ms(self) -> int:
+        return _SCAN_PAUSE_MS if self.canvas.scene else 0
 
     def _on_notice(self) -> None:
         self._toast_showing.start()
         self._show_hint()
 
     def _on_topics(self, topics: set[Topic]) -> None:
-        if Topic.SONGS in topics and not self._scan_pause.isActive():
-            self._scan_pause.start(_SCAN_PAUSE_MS if self.hub.scanner.busy and self.canvas.scene else 0)
         if topics & {Topic.HISTORY, Topic.STATIONS} and self.isVisible():
             self._shade()
 
@@ -189,7 +188,7 @@ class MapView(View):
         elif scene.snapshot.is_draft:
             text = "The map will shift until the first scan has finished."
         elif scene.filed:
-            text = "Drag a song to where it belongs. With Ctrl it stays on its shelves too."
+            text = f"Drag a song to where it belongs. With {control_key()} it stays on its shelves too."
         else:
             text = "Drag a song to where it belongs, or past the edge to start a shelf."
         self.hint.setText(text)

@@ -28,10 +28,10 @@ _REPEAT = {
     Repeat.ONE: ("repeat-once", "Repeat: this song", Repeat.OFF),
 }
 
-_TEXT = "No speakers or headphones can be reached. The song goes on from here as soon as they are back."
+_NO_OUTPUT = "No speakers or headphones can be reached. The song goes on from here as soon as they are back."
 
 
-def _fill(menu: QMenu, hub: Hub) -> None:
+def _fill_sleep_menu(menu: QMenu, hub: Hub) -> None:
     set_timer = hub.jukebox.set_sleep_timer
     timer = hub.state.sleep
     menu.addAction("Fade out and stop").setEnabled(False)
@@ -45,7 +45,7 @@ def _fill(menu: QMenu, hub: Hub) -> None:
 
 
 def sleep_button(hub: Hub) -> QToolButton:
-    made = menu_button("Sleep timer", lambda menu: _fill(menu, hub), "weather-night")
+    made = menu_button("Sleep timer", lambda menu: _fill_sleep_menu(menu, hub), "weather-night")
     ticker = QTimer(made, interval=_REFRESH_MS)
 
     def show() -> None:
@@ -168,11 +168,11 @@ class OutputNotice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.stay_paused = button("Stay paused", lambda: hub.jukebox.pause(True))
-        self.setLayout(row((label(_TEXT, wrap=True), 1), self.stay_paused, gap=14, margins=(18, 6)))
+        self.setLayout(row((label(_NO_OUTPUT, wrap=True), 1), self.stay_paused, gap=14, margins=(18, 6)))
         self.hide()
         hub.state_changed.connect(self._show)
 
     def _show(self, state: PlayState) -> None:
         if state.output_missing and self.isHidden():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, _TEXT))
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, _NO_OUTPUT))
         self.setVisible(state.output_missing)

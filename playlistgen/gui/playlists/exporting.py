@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QFileDialog,
     QMenu,
     QProgressBar,
 )
@@ -21,10 +20,11 @@ from playlistgen.domain import InputError, counted, shown_path
 from playlistgen.files.carrying.carrier import CopyReport
 from playlistgen.files.carrying.folder_export import size_of
 from playlistgen.files.carrying.ledger import safe_stem
-from playlistgen.files.playlists import is_playlist
+from playlistgen.files.playlists import SUFFIXES
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.widgets.buttons import add_action, button
-from playlistgen.gui.widgets.dialogs import ask_folder, show_list
+from playlistgen.gui.widgets.dialogs import ask_folder, ask_where_to_save, show_list
 from playlistgen.gui.widgets.inputs import limit_box
 from playlistgen.gui.widgets.layout import Form, Line, column, label, row
 
@@ -40,8 +40,7 @@ class Exportable:
     def usual(self, hub: Hub, to_folder: bool) -> Export:
         """Its own last options, or else the last ones of anything."""
         exports = (last_export(hub.library, subject, to_folder) for subject in (self.subject, ""))
-        folder = hub.setting("copy folder", "") if to_folder else ""
-        return next(filter(None, exports), Export(folder, to_folder))
+        return next(filter(None, exports), Export("", to_folder))
 
 
 def _write_file(hub: Hub, what: Exportable, export: Export) -> None:
@@ -74,32 +73,19 @@ class FileExport(QDialog):
 
     def _choose(self) -> None:
         kind = self.format.currentData()
-        chooser = QFileDialog(
-            self,
-            "Save the playlist",
-            str(Path(self._usual.path).parent)
-            if self._usual.path
-            else self._hub.setting("export folder", str(Path.home())),
-        )
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setNameFilter(f"Playlists (*.{kind})")
-        chooser.setDefaultSuffix(kind)
-        chooser.selectFile(f"{safe_stem(self._what.name)}.{kind}")
-        chooser.fileSelected.connect(
-            lambda name: self._write(Path(name if is_playlist(Path(name)) else f"{name}.{kind}"))
-        )
-        chooser.open()
+        folder = Path(self._usual.path).parent if self._usual.path else Path.home()
+        suggestion = folder / f"{safe_stem(self._what.name)}.{kind}"
+        ask_where_to_save(self, "Save the playlist", suggestion, "Playlists", SUFFIXES, self._write)
 
     def _write(self, path: Path) -> None:
         _write_file(self._hub, self._what, Export(str(path), relative=self.relative.isChecked()))
         self.accept()
 
 
-class FolderExport(QDialog):
+class FolderExport(Dialog):
     def __init__(self, hub: Hub, what: Exportable) -> None:
-        super().__init__(hub.window)
+        super().__init__(hub.window, hub)
         self.setWindowTitle("Copy to a folder")
-        self._hub = hub
         self._what = what
         usual = what.usual(hub, to_folder=True)
         self._stopped = threading.Event()
@@ -170,7 +156,7 @@ class FolderExport(QDialog):
         self._copy.setEnabled(False)
         self.progress.show()
         self.trouble.clear()
-        hub.background.run("export", copy, self._report, key=self, on_error=self._refuse)
+        hub.background.run("transfer", copy, self._report, key=self, on_error=self._refuse)
 
     def _refuse(self, message: str) -> None:
         self.trouble.setText(message)
@@ -186,13 +172,11 @@ class FolderExport(QDialog):
 
     def done(self, result: int) -> None:
         self._stopped.set()
-        self._hub.background.drop(self)
         self._hub.background.drop(self.size_line)
         super().done(result)
-        self.deleteLater()
 
 
-def export_again(hub: Hub, what: Exportable) -> None:
+def _export_again(hub: Hub, what: Exportable) -> None:
     """As it was last time."""
     export = last_export(hub.library, what.subject)
     if export and export.to_folder:
@@ -205,6 +189,6 @@ def export_again(hub: Hub, what: Exportable) -> None:
 def fill_export_menu(menu: QMenu, hub: Hub, subject: str, name: str, song_ids: Sequence[int]) -> None:
     what = Exportable(subject, name, song_ids)
     if last := last_export(hub.library, subject):
-        add_action(menu, f"Again to {shown_path(Path(last.path).name)}", partial(export_again, hub, what), "refresh")
+        add_action(menu, f"Again to {shown_path(Path(last.path).name)}", partial(_export_again, hub, what), "refresh")
     add_action(menu, "As a playlist file…", lambda: FileExport(hub, what).open(), "file-outline")
     add_action(menu, "Copy songs to a folder…", lambda: FolderExport(hub, what).open(), "cellphone")

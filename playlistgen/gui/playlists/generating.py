@@ -11,6 +11,7 @@ from playlistgen.app.playlists.generate import DEFAULT_COUNT, MOST_SONGS, Length
 from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.songs.wishing import WishBox
 from playlistgen.gui.widgets.buttons import button
@@ -52,11 +53,10 @@ class Maker(Protocol):
     def __call__(self, length: Length, *, words: str) -> list[Song]: ...
 
 
-class GenerateDialog(QDialog):
+class GenerateDialog(Dialog):
     def __init__(self, parent: QWidget, hub: Hub, name: str, make: Maker) -> None:
-        super().__init__(parent)
+        super().__init__(parent, hub)
         self.setWindowTitle("Make a playlist")
-        self._hub = hub
         self._make = make
         self.name = QLineEdit(name, maxLength=LONGEST_NAME)
         self.length = LengthChoice()
@@ -102,11 +102,6 @@ class GenerateDialog(QDialog):
 
         self._go.setEnabled(False)
         self._hub.background.run("think", lambda: self._make(length, words=words), made, key=self, on_error=refuse)
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
-        self.deleteLater()
 
 
 def ask_length(parent: QWidget, title: str, prompt: str, count: int, then: Callable[[Length], object]) -> None:

@@ -21,7 +21,7 @@ from playlistgen.gui.widgets.buttons import Action, button
 from playlistgen.gui.widgets.dialogs import show_list
 from playlistgen.gui.widgets.layout import Form, column, label, row
 
-Purpose = Literal["save", "play", "station"]
+Purpose = Literal["save", "play"]
 
 _MOST_LISTED = 5000
 _WHERE = {
@@ -39,8 +39,6 @@ def import_playlist(hub: Hub, path: Path, purpose: Purpose) -> None:
     def use(found: Import) -> None:
         if found.song_ids and purpose == "save":
             save_playlist(hub, found.name, found.song_ids, show=True)
-        elif found.song_ids and purpose == "station":
-            hub.start_station(found.song_ids, found.name)
         elif found.song_ids:
             hub.jukebox.play_list(found.name, found.song_ids)
             hub.go("now playing")
@@ -88,7 +86,7 @@ def import_library(hub: Hub, path: Path, add_first: Path | None = None) -> None:
         show_list(hub.window, heading, lines, extras)
 
     hub.notify(f"Reading {shown_path(path.name)}…")
-    hub.background.run("export", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
+    hub.background.run("transfer", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
 
 
 def import_history(hub: Hub, path: Path) -> None:
@@ -102,7 +100,7 @@ def import_history(hub: Hub, path: Path) -> None:
         show_list(hub.window, str(result), [], {"Undo the import": undo} if result.import_id else {})
 
     work = partial(import_logs, hub.library, path, on_progress)
-    hub.background.run("export", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
+    hub.background.run("transfer", work, tell, on_error=lambda cause: show_list(hub.window, cause, []))
 
 
 def import_past(hub: Hub, path: Path) -> None:
@@ -154,14 +152,14 @@ def choose_library(hub: Hub) -> None:
     dialog.open()
 
 
-def choose_playlist(hub: Hub, purpose: Purpose) -> None:
+def choose_playlist(hub: Hub) -> None:
     """Somebody who wants to import a library is likely to look here too."""
 
     def use(name: str) -> None:
-        if purpose == "save" and name.lower().endswith((*LIBRARY_SUFFIXES, *LOG_SUFFIXES)):
+        if name.lower().endswith((*LIBRARY_SUFFIXES, *LOG_SUFFIXES)):
             import_past(hub, Path(name))
         else:
-            import_playlist(hub, Path(name), purpose)
+            import_playlist(hub, Path(name), "save")
 
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*SUFFIXES, ".xml"))
     chooser = QFileDialog(hub.window, "Choose a playlist", str(Path.home()), f"Playlists ({patterns});;All files (*)")

@@ -3,13 +3,14 @@
 import re
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit
 
 from playlistgen.app.library.names import LONGEST_NAME
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import RANDOM, READY_RULES, LiveRule, live_song_ids
 from playlistgen.domain import counted
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.inputs import SearchBox, limit_box
@@ -54,17 +55,16 @@ def _pattern(term: str) -> str:
     return rf"(?<!\S){re.escape(term)}(?!\S)"
 
 
-class LiveDialog(QDialog):
+class LiveDialog(Dialog):
     """It changes `playlist`, or else makes one that is called `name` or after its choices."""
 
     def __init__(self, hub: Hub, name: str = "", playlist: Playlist | None = None) -> None:
-        super().__init__(hub.window)
+        super().__init__(hub.window, hub)
         self.setWindowTitle("A live playlist")
-        self._hub = hub
         self.name = QLineEdit(name, maxLength=LONGEST_NAME, placeholderText="Named after your choices")
         self._playlist = playlist
         self.search = SearchBox("Or type a search", self._preview, wait_ms=200)
-        genres = {genre: f'genre:"{genre}"' for genre in hub.library.genres() if '"' not in genre}
+        genres = {genre: f'genre:"{genre}"' for genre in hub.library.genres(settled=False) if '"' not in genre}
         self.questions: dict[str, QComboBox] = {}
         grid = QGridLayout()
         grid.setSpacing(12)
@@ -158,8 +158,3 @@ class LiveDialog(QDialog):
             name = self.name.text().strip() or ready or answers or rule.search or "All songs"
             save_playlist(self._hub, name, [], True, rule)
         self.accept()
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
-        self.deleteLater()

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QProgressBar, QSpinBox, QWidget
 
 from playlistgen.app.playlists.generate import LONGEST_MINUTES, levels_of, shaped_playlist
 from playlistgen.app.playlists.playlist import Playlist
@@ -17,6 +17,7 @@ from playlistgen.app.stations.station import Station
 from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song, clock_time, counted, long_time
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.playlists.actions import save_playlist
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.songs.wishing import WishBox
@@ -161,15 +162,14 @@ class CurveView(QWidget):
         self.update()
 
 
-class ShapeDialog(QDialog):
+class ShapeDialog(Dialog):
     """It changes `playlist`, or else makes one that is called `name` or after its curve."""
 
     def __init__(
         self, hub: Hub, name: str = "", source: SongSource | None = None, playlist: Playlist | None = None
     ) -> None:
-        super().__init__(hub.window)
+        super().__init__(hub.window, hub)
         self.setWindowTitle("A playlist with a shape")
-        self._hub = hub
         self._name = name
         self._playlist = playlist
         shape = (
@@ -191,14 +191,16 @@ class ShapeDialog(QDialog):
             *(SongSource(station=station.name) for station in Station.all(hub.library)),
             *(SongSource(shelf=path) for path in hub.shelves.paths()),
         ]
+        place = msgspec.structs.replace(source, search="", words="")
+        if place not in self._sources:  # it has been renamed or deleted, and choosing songs says so
+            self._sources.append(place)
         self.source = QComboBox()
         for each in self._sources:
             self.source.addItem(
                 f"Station: {each.station}" if each.station else f"Shelf: {each.shelf}" if each.shelf else "All my music"
             )
         self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        place = msgspec.structs.replace(source, search="", words="")
-        self.source.setCurrentIndex(self._sources.index(place) if place in self._sources else 0)
+        self.source.setCurrentIndex(self._sources.index(place))
         self.search = WishBox(hub, "Any, or e.g. 80s rock", self._on_found, wait_ms=400)
         self.search.show_text(source.words or source.search)
         self._exact = source.search  # a saved search keeps its meaning until it is changed
@@ -309,8 +311,3 @@ class ShapeDialog(QDialog):
         else:
             save_playlist(self._hub, self._name or self._preset or "My curve", song_ids, True, shape)
         self.accept()
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
-        self.deleteLater()

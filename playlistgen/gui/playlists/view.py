@@ -6,16 +6,15 @@ from typing import ClassVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from playlistgen.app.playlists.exporting import last_export
 from playlistgen.app.playlists.finishing import fit_playlist, replace_in, topped_up
 from playlistgen.app.playlists.generate import Length
 from playlistgen.app.playlists.playlist import Playlist
 from playlistgen.app.playlists.recipes import LiveRule, Shape
-from playlistgen.domain import ChangeKind, Song, Topic, counted, long_time, shown_path
+from playlistgen.domain import Song, Topic, counted, long_time
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.playlists.actions import add_songs
-from playlistgen.gui.playlists.exporting import Exportable, export_again, fill_export_menu
+from playlistgen.gui.playlists.exporting import fill_export_menu
 from playlistgen.gui.playlists.generating import ask_length
 from playlistgen.gui.playlists.live import LiveDialog
 from playlistgen.gui.playlists.shaping import CurveView, ShapeDialog
@@ -39,7 +38,7 @@ class _NumberedSongs(SongModel):
 
 
 class PlaylistView(View):
-    topics: ClassVar = {Topic.PLAYLISTS, Topic.SETTINGS}
+    topics: ClassVar = {Topic.PLAYLISTS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -64,21 +63,14 @@ class PlaylistView(View):
         self._add = button("Add songs", self._choose, "plus")
         self._change = button("Change", self._change_recipe, "pencil-outline")
         self._swap = button("Swap song", self._replace, "swap-horizontal")
-        self._again = button("Export again", lambda: export_again(hub, self._exportable), "refresh")
         self._export = menu_button("Export", self._fill_export_menu, "export-variant", True)
         words = column(self._kind, self.name, gap=2)
-        heading = row(
-            (words, 1), self._again, self._play, self._export, menu_button("More for this playlist", self._fill_menu)
-        )
+        heading = row((words, 1), self._play, self._export, menu_button("More for this playlist", self._fill_menu))
         tools = row((self.size_line, 1), self._swap, self._change, self._add)
         self.setLayout(column(heading, tools, (self.curve, 1), (self.table, 4), gap=8, margins=MARGINS))
         hub.changed.connect(
             lambda topics: self.invalidate() if topics & _LIVE_TOPICS and self.playlist.is_live else None
         )
-
-    @property
-    def _exportable(self) -> Exportable:
-        return Exportable(self.playlist.subject, self.playlist.name, self.table.ids)
 
     def _fill_export_menu(self, menu: QMenu) -> None:
         fill_export_menu(menu, self.hub, self.playlist.subject, self.playlist.name, self.table.ids)
@@ -102,28 +94,28 @@ class PlaylistView(View):
         self._change.setVisible(recipe is not None)
         for part in (self.curve, self._swap):
             part.setVisible(isinstance(recipe, Shape))
-        last = last_export(self.hub.library, playlist.subject)
-        self._again.setVisible(last is not None)
-        self._again.setToolTip(tip(f"To {shown_path(last.path)}") if last else "")
         if isinstance(recipe, LiveRule):
             self._kind.setText(f"Live playlist  ·  {recipe.search or 'all songs'}")
             self.table.advice = "No song matches at the moment."
-            self.hub.background.run("read", lambda: playlist.song_ids, self._show_songs, key=self)
+            self.hub.background.run("read", self._read_songs, lambda found: self._show_songs(*found), key=self)
             return
         self.hub.background.drop(self)
         self._kind.setText("Playlist")
         self.table.advice = "Drag songs onto this playlist in the sidebar, or press “Add songs”."
-        self._show_songs(playlist.song_ids)
+        self._show_songs(*self._read_songs())
         if recipe:
             self.curve.show_curve(recipe.curve)
             self.curve.show_songs(recipe, self.hub.library.songs_by_id(self.table.ids[:_MOST_ON_THE_CURVE]))
         self._mark_selection()
 
-    def _show_songs(self, song_ids: list[int]) -> None:
+    def _read_songs(self) -> tuple[list[int], float]:
+        song_ids = self.playlist.song_ids
+        return song_ids, self.hub.library.total_duration(song_ids)
+
+    def _show_songs(self, song_ids: list[int], seconds: float) -> None:
         self.table.show_songs(song_ids)
-        seconds = self.hub.library.total_duration(song_ids)
         self.size_line.setText(f"{counted(len(song_ids), 'song')}  ·  {long_time(seconds)}")
-        for control in (self._play, self._export, self._again):
+        for control in (self._play, self._export):
             control.setEnabled(bool(song_ids))
 
     def _mark_selection(self) -> None:
@@ -153,9 +145,6 @@ class PlaylistView(View):
     def _fit(self, length: Length) -> None:
         self.hub.change(partial(fit_playlist, self.playlist, length), lambda _: f"Now {self.size_line.text()}.")
 
-    def undo(self) -> None:
-        self.hub.undo(ChangeKind.PLAYLIST, self.playlist.id)
-
     def _choose(self) -> None:
         SongChooser(
             self, self.hub, "Add songs to the playlist", "Add", partial(add_songs, self.hub, self.playlist)
@@ -176,6 +165,7 @@ class PlaylistView(View):
 
     def _remove(self) -> None:
         if rows := self.table.selected_rows():
+            self.table.clearSelection()  # or a second press would remove the songs that move up
             self.hub.change(partial(self.playlist.remove, rows), f"{counted(len(rows), 'song')} removed.")
 
     def _add_row_actions(self, menu: QMenu) -> None:

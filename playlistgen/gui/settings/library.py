@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 from shiboken6 import isValid
 
 from playlistgen.app.archive.export import export_library
@@ -14,29 +14,28 @@ from playlistgen.app.library.song_files import preview_encoding
 from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.files.text import ENCODINGS
 from playlistgen.gui.hub.hub import Hub
-from playlistgen.gui.hub.view import View
+from playlistgen.gui.hub.view import Dialog, View
 from playlistgen.gui.scanning.opening import choose_folder
 from playlistgen.gui.songs.same_song import forget_songs
 from playlistgen.gui.widgets.buttons import button
-from playlistgen.gui.widgets.dialogs import confirm
+from playlistgen.gui.widgets.dialogs import ask_where_to_save, confirm
 from playlistgen.gui.widgets.inputs import NameList
 from playlistgen.gui.widgets.layout import Form, Line, column, label, row
 
 _ABOUT = "Old tags, CUE sheets and playlists do not name their alphabet. Choose the one that makes these names right."
 _NONE = "No name in your library depends on this."
 
-_EXPORTS = "playlistgen exports (*.json)"
+_EXPORTS = "playlistgen exports"
 
 
 def encoding_name(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding)
 
 
-class EncodingDialog(QDialog):
+class EncodingDialog(Dialog):
     def __init__(self, parent: QWidget, hub: Hub) -> None:
-        super().__init__(parent)
+        super().__init__(parent, hub)
         self.setWindowTitle("Text in old files")
-        self._hub = hub
         self.choice = QComboBox(maxVisibleItems=len(ENCODINGS) + 1)
         self.choice.setAccessibleName("Text in old files")
         for encoding in dict.fromkeys([*ENCODINGS, hub.library.encoding]):
@@ -58,11 +57,6 @@ class EncodingDialog(QDialog):
         hub = self._hub
         hub.edit(partial(hub.library.choose_encoding, self.choice.currentData()), lambda _: hub.scanner.scan())
         self.accept()
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
-        self.deleteLater()
 
 
 class LibraryPage(View):
@@ -120,13 +114,14 @@ class LibraryPage(View):
             self.folders.item(place).setText(shown_path(path) + mark)
 
     def _export(self) -> None:
-        suggestion = str(Path.home() / "playlistgen.json")
-        if name := QFileDialog.getSaveFileName(self, "Export what you taught", suggestion, _EXPORTS)[0]:
-            path = Path(name if name.lower().endswith(".json") else f"{name}.json")
+        def save(path: Path) -> None:
             self._carry(lambda: export_library(self.hub.library, path), f"Saved as {shown_path(path)}.")
 
+        ask_where_to_save(self, "Export what you taught", Path.home() / "playlistgen.json", _EXPORTS, [".json"], save)
+
     def _restore(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Restore what you taught", str(Path.home()), _EXPORTS)[0]:
+        name, _ = QFileDialog.getOpenFileName(self, "Restore what you taught", str(Path.home()), f"{_EXPORTS} (*.json)")
+        if name:
             self._carry(lambda: restore_library(self.hub.library, Path(name)))
 
     def _carry(self, work: Callable[[], object], done: str = "") -> None:

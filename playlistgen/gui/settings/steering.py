@@ -1,6 +1,7 @@
 """What stations leave alone: whole folders and genres, and single songs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QCheckBox, QInputDialog
 
+from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.domain import Topic, counted, shown_path
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import View
@@ -29,7 +31,7 @@ class KeptOutPage(View):
         self.minutes = limit_box(1440, 5, "minutes")
         self.minutes.setKeyboardTracking(False)
         self.minutes.setValue(round(hub.library.kept_out.longer_than_minutes))
-        self.minutes.valueChanged.connect(lambda minutes: self._change(longer_than_minutes=minutes))
+        self.minutes.valueChanged.connect(lambda minutes: self._change(replace, longer_than_minutes=minutes))
         self._let_in = button("Let in again", self._remove, "minus")
         buttons = row(
             button("Folder…", self._choose_folder, "plus"),
@@ -42,7 +44,7 @@ class KeptOutPage(View):
         form.addRow("Also keep out files longer than", self.minutes)
         self.speech = QCheckBox("Keep out audiobooks and podcasts, as their tags tell")
         self.speech.setChecked(hub.library.kept_out.speech)
-        self.speech.toggled.connect(lambda on: self._change(speech=on))
+        self.speech.toggled.connect(lambda on: self._change(replace, speech=on))
         about = "These songs stay playable, but never turn up on a station or the map."
         self.setLayout(column(label(about, "dim", True), self.rules, buttons, 8, self.speech, form, margins=(0, 14)))
 
@@ -52,19 +54,16 @@ class KeptOutPage(View):
         self._let_in.setEnabled(self.rules.count() > 0)
         self.count.setText(f"{counted(len(self.hub.library.kept_out_ids()), 'song')} kept out")
 
-    def _change(self, **changes: Any) -> None:
+    def _change(self, change: Callable[..., KeptOut], **arguments: Any) -> None:
         library = self.hub.library
-        self.hub.edit(lambda: library.keep_out(replace(library.kept_out, **changes)))
-
-    def _add(self, kind: str, value: str) -> None:
-        self._change(**{kind: tuple(dict.fromkeys([*getattr(self.hub.library.kept_out, kind), value]))})
+        self.hub.edit(lambda: library.keep_out(change(library.kept_out, **arguments)))
 
     def _choose_folder(self) -> None:
         ask_folder(
             self,
             "Choose a folder to keep out",
             str(next(iter(self.hub.library.folders()), "")),
-            lambda folder: self._add("folders", str(self.hub.library.known_path(folder))),
+            lambda folder: self._change(KeptOut.with_also, folders=[str(self.hub.library.known_path(folder))]),
         )
 
     def _choose_genre(self) -> None:
@@ -72,16 +71,19 @@ class KeptOutPage(View):
         dialog.setWindowTitle("Keep out a genre")
         dialog.setLabelText("Genre")
         dialog.setComboBoxEditable(True)
-        dialog.setComboBoxItems(self.hub.library.genres())
-        dialog.textValueSelected.connect(lambda genre: self._add("genres", genre.strip()) if genre.strip() else None)
+        dialog.setComboBoxItems(self.hub.library.genres(settled=False))
+        dialog.textValueSelected.connect(
+            lambda genre: self._change(KeptOut.with_also, genres=[genre]) if genre.strip() else None
+        )
         dialog.open()
 
     def _remove(self) -> None:
         rules = self.hub.library.kept_out
         gone = self.rules.currentRow()
-        folders = tuple(folder for place, folder in enumerate(rules.folders) if place != gone)
-        genres = tuple(genre for place, genre in enumerate(rules.genres, len(rules.folders)) if place != gone)
-        self._change(folders=folders, genres=genres)
+        if gone < len(rules.folders):
+            self._change(KeptOut.without, folders=[rules.folders[gone]])
+        else:
+            self._change(KeptOut.without, genres=[rules.genres[gone - len(rules.folders)]])
 
 
 class RestingPage(View):

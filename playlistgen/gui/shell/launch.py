@@ -15,7 +15,7 @@ from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QProgressBar, QProgressDialog
 
 from playlistgen.app.diagnostics.recovery import Recovery
-from playlistgen.app.library.library import Library
+from playlistgen.app.library.library import Library, library_file
 from playlistgen.domain import DamagedError, PlaylistgenError, shown_path
 from playlistgen.gui.desktop.arrivals import Arrivals
 from playlistgen.gui.desktop.instance import Instance, launched_at
@@ -131,10 +131,11 @@ def run_window(data_folder: Path | None, paths: Sequence[Path], model_folder: Pa
     app.setFont(font)
     with ExitStack() as stack:
         try:
-            library = stack.enter_context(_open_library(data_folder, model_folder))
-            instance = stack.enter_context(closing(Instance(library.data_folder)))
+            # First, so that a library is never upgraded or recovered under a window that has it open.
+            instance = stack.enter_context(closing(Instance(library_file(data_folder).parent)))
             if not instance.claim_or_hand_over(paths):
                 return 0
+            library = stack.enter_context(_open_library(data_folder, model_folder))
             hub = stack.enter_context(closing(Hub(library)))
             window = Window(hub)
         except PlaylistgenError as error:

@@ -153,7 +153,7 @@ class Sidebar(QListWidget):
 
         def add(song_ids: list[int]) -> None:
             done = f"{counted(len(song_ids), 'song')} will go on “{device.name}” at its next sync."
-            hub.change(partial(devices.add_songs, hub.library, device.id, song_ids), done)
+            hub.change(partial(devices.put_on, hub.library, device.id, "song_ids", song_ids), done)
 
         return SidebarItem(device.name, "cellphone", "device", device.id, add, fullness=device.fullness)
 

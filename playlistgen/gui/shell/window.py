@@ -10,6 +10,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
 
+from playlistgen.app.undo import last_change_id
 from playlistgen.domain import Topic
 from playlistgen.gui.desktop.integration import DesktopIntegration
 from playlistgen.gui.hub.hub import Hub
@@ -19,7 +20,7 @@ from playlistgen.gui.playback.player_bar import OutputNotice, PlayerBar
 from playlistgen.gui.scanning.status import ModelNotice, ScanStatus
 from playlistgen.gui.shell.sidebar import Sidebar
 from playlistgen.gui.songs.dragging import dragged_paths
-from playlistgen.gui.stations.actions import forget_listening, rest_playing_song
+from playlistgen.gui.stations.actions import forget_an_evening, rest_playing_song
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action, icon_button
 from playlistgen.gui.widgets.dialogs import Toast
@@ -27,7 +28,7 @@ from playlistgen.gui.widgets.inputs import SearchBox
 from playlistgen.gui.widgets.layout import column, label, panel, row
 
 _VIEWS: dict[str, Callable[[Hub], View]] = {
-    "welcome": late("scanning.opening:Welcome"),
+    "welcome": late("scanning.welcome:Welcome"),
     "home": late("home.view:HomeView"),
     "mix": late("home.mixes:MixView"),
     "device": late("devices.view:DeviceView"),
@@ -83,7 +84,7 @@ def install(window: QWidget, menu: QMenu, commands: Sequence[Command]) -> None:
     """Into the menu, and onto the window so that the keys work while the menu is closed."""
     for command in commands:
         action = QAction(command.text, window)
-        action.setShortcut(QKeySequence(command.keys))
+        action.setShortcuts(QKeySequence.listFromString(command.keys))
         action.setAutoRepeat("seconds" in command.text or command.keys in ("Ctrl+Up", "Ctrl+Down"))
         action.triggered.connect(lambda _=False, run=command.run: run())
         menu.addAction(action)
@@ -128,7 +129,8 @@ class Window(QMainWindow):
         hub.song_menu_opening.connect(
             lambda menu, song_ids: late("shell.song_menu:fill_song_menu")(menu, hub, song_ids)
         )
-        hub.noticed.connect(self.toast.tell)
+        self._told_after = 0
+        hub.noticed.connect(self._tell)
         hub.state_changed.connect(self._show_title)
         hub.changed.connect(self._on_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -163,7 +165,7 @@ class Window(QMainWindow):
         self.activateWindow()
 
     def bring_back(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() and not (self.mini_player and self.mini_player.isVisible()):
             self.come_forward()
 
     def receive(self, paths: list[Path]) -> None:
@@ -179,16 +181,14 @@ class Window(QMainWindow):
     def _menu_button(self) -> QToolButton:
         hub = self.hub
         menu = QMenu(self)
-        choose_playlist = late("playlists.importing:choose_playlist", hub)
         install(self, menu, [
             Command("Add a music folder…", "Ctrl+O", late("scanning.opening:choose_folder", self, hub)),
             Command("Rescan", "F5", hub.scanner.scan),
             Command("Move in from iTunes, Spotify or elsewhere…", "", late("playlists.importing:choose_library", hub)),
-            Command("Import a playlist…", "Ctrl+I", partial(choose_playlist, "save")),
-            Command("Start a station from a playlist file…", "", partial(choose_playlist, "station")),
-            Command("Forget the latest evening", "", lambda: forget_listening(hub)),
+            Command("Import a playlist…", "Ctrl+I", late("playlists.importing:choose_playlist", hub)),
+            Command("Forget the latest evening", "", lambda: forget_an_evening(hub)),
             Command("Undo", "Ctrl+Z", self._undo),
-            Command("Redo", "Ctrl+Shift+Z", hub.redo),
+            Command("Redo", "Ctrl+Shift+Z; Ctrl+Y", hub.redo),
         ])  # fmt: skip
         install(self, menu.addMenu("Playback"), playback_commands(hub))
         places = ("now playing", "library", "map", "shelves", "history")
@@ -238,11 +238,16 @@ class Window(QMainWindow):
                 self._go(name, subject)
                 return
 
+    def _tell(self, text: str, take_back: Action | None) -> None:
+        self._told_after = last_change_id(self.hub.library)
+        self.toast.tell(text, take_back)
+
     def _undo(self) -> None:
-        if self.toast.offers_undo:
+        """What the toast offers, unless something has been changed since."""
+        if self.toast.offers_undo and self._told_after == last_change_id(self.hub.library):
             self.toast.undo()
         else:
-            self.view.undo()
+            self.hub.undo()
 
     def _search(self) -> None:
         if not self.view.has_search:

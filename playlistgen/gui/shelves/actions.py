@@ -118,6 +118,13 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
         filed = hub.shelves.filed_ids()
         hub.start_station([id_ for id_ in table.ids if id_ in filed] or table.ids, table.title)
 
+    def all_its_songs() -> Sequence[int]:
+        """Whichever tab is shown, since exporting again removes the copies of songs that are no longer given."""
+        if shelf not in shelves.tree().shelves:
+            return table.ids
+        suggestions = shelves.suggestions()
+        return list(suggestions.catalog.ids[suggestions.on(shelf)].tolist())
+
     for text, run, icon in (
         ("Play", table.play, "play"),
         ("Start a station", start_station, "radio-tower"),
@@ -126,7 +133,7 @@ def fill_menu_for_shelf(menu: QMenu, hub: Hub, shelf: int, table: SongTable) -> 
         add_action(menu, text, partial(_if_any, hub, table, run), icon)
     subject = fold(f"shelf {tree.path(shelf) if shelf in tree.shelves else table.title}")
     export = menu.addMenu(theme.icon("export-variant", "dim"), "Export")
-    fill_on_opening(export, lambda: fill_export_menu(export, hub, subject, table.title, table.ids))
+    fill_on_opening(export, lambda: fill_export_menu(export, hub, subject, table.title, all_its_songs()))
     if shelf not in tree.shelves:
         return
     path = tree.path(shelf)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QCheckBox, QMenu
 
@@ -65,6 +65,7 @@ class ShelvedSongs(SongModel):
 
 class ShelvesView(View):
     topics: ClassVar = {Topic.SHELVES, Topic.SIMILARITY, Topic.SPACE, Topic.KEPT_OUT, Topic.REMOVALS}
+    scanned_topics: ClassVar = {Topic.SONGS}
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -116,17 +117,11 @@ class ShelvesView(View):
         self.bold.clicked.connect(
             lambda bold: hub.edit(lambda: setattr(hub.shelves, "boldness", 1 if bold else USUAL_BOLDNESS))
         )
-        self._scan_pause = QTimer(self, singleShot=True)
-        self._scan_pause.timeout.connect(self.invalidate)
-        hub.changed.connect(self._on_topics)
         self.tree.show_tree(hub.shelves.tree(), {})  # at once, since a drag may be on its way
 
-    def _on_topics(self, topics: set[Topic]) -> None:
-        if Topic.SONGS in topics and not self._scan_pause.isActive():
-            self._scan_pause.start((_SCAN_PAUSE_MS if self.table.ids else 2000) if self.hub.scanner.busy else 0)
-
-    def undo(self) -> None:
-        self.hub.undo(ChangeKind.MAP)
+    @property
+    def scan_pause_ms(self) -> int:
+        return _SCAN_PAUSE_MS if self.table.ids else 2000
 
     def refresh(self) -> None:
         def sort() -> tuple[Suggestions, dict[int, tuple[int, int]]]:
@@ -240,7 +235,7 @@ class ShelvesView(View):
     def _fill_menu(self, menu: QMenu) -> None:
         add_action(menu, "File the rest by folder", partial(self._start, from_folders), "folder-outline")
         add_action(menu, "File the rest by genre tag", partial(self._start, from_genres), "tag-outline")
-        add_action(menu, "Undo", self.undo, "undo")
+        add_action(menu, "Undo", partial(self.hub.undo, ChangeKind.MAP), "undo")
         add_action(menu, "Redo", self.hub.redo, "redo")
 
     def _open_menu(self, point: QPoint) -> None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playlistgen.app.wishes.answer import WishedSongs
 from playlistgen.domain import Song
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.songs.wishing import WishBox
@@ -22,7 +23,7 @@ class _Choices(SongTable):
         self.choose()
 
 
-class SongChooser(QDialog):
+class SongChooser(Dialog):
     selects_first = True
 
     def __init__(
@@ -35,10 +36,9 @@ class SongChooser(QDialog):
         like: Song | None = None,
     ) -> None:
         """With `like`, it begins with that song's namesakes, and chooses none by itself."""
-        super().__init__(parent)
+        super().__init__(parent, hub)
         self._like = like
         self.setWindowTitle(title)
-        self._hub = hub
         self._then = then
         self._shown_for = ""
         self.search = WishBox(hub, "Search your songs", self._show)
@@ -69,10 +69,6 @@ class SongChooser(QDialog):
         if self._shown_for == self.search.text() and (ids := self.table.selected_ids()):
             self.accept()
             self._then(ids)
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
 
 
 def choose_same_song(hub: Hub, song: Song) -> None:

@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 from shiboken6 import isValid
 
 from playlistgen.app.library.corrections import correct_tags, corrections_of, take_back_corrections
 from playlistgen.app.library.song_files import file_facts
 from playlistgen.domain import CORRECTABLE, Song, counted, describe_song, shown_path
 from playlistgen.gui.hub.hub import Hub
+from playlistgen.gui.hub.view import Dialog
 from playlistgen.gui.songs.same_song import settle_songs
 from playlistgen.gui.widgets.buttons import button
 from playlistgen.gui.widgets.layout import Form, Line, column, label, panel, row, tip
@@ -30,10 +31,9 @@ def show_in_folder(song: Song) -> None:
     QDesktopServices.openUrl(QUrl.fromEncoded(song.path.parent.as_uri().encode()))
 
 
-class SongInfo(QDialog):
+class SongInfo(Dialog):
     def __init__(self, hub: Hub, song_ids: Sequence[int]) -> None:
-        super().__init__(hub.window)
-        self._hub = hub
+        super().__init__(hub.window, hub)
         self._song_ids = song_ids
         songs = hub.library.songs_by_id(song_ids[:_MOST_COMPARED])
         corrections = corrections_of(hub.library, song_ids)
@@ -131,8 +131,3 @@ class SongInfo(QDialog):
         self.trouble.setText(cause)
         self.trouble.setProperty("kind", "bad")
         self.style().polish(self.trouble)
-
-    def done(self, result: int) -> None:
-        self._hub.background.drop(self)
-        super().done(result)
-        self.deleteLater()

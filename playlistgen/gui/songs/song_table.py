@@ -1,7 +1,9 @@
 """The table of songs used by the library, albums and playlists. Its stars, artists and albums can be clicked."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import count
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -28,9 +30,31 @@ _INSET = 10
 _LINKS = ("artist", "album_artist", "album")
 
 USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "rating", "plays", "duration")
-_MOST_RESELECTED = 1000
+_MOST_RUNS_RESELECTED = 1000  # Qt looks through all of them for each cell
 # These columns give way, in this order, when names would get less than so many pixels for each share.
 _DISPENSABLE, _LEAST_SHARE = ("tempo", "year", "plays", "folder"), 32
+
+
+def _runs(rows: Sequence[int]) -> list[tuple[int, int]]:
+    """The first and last of each stretch of neighbours."""
+    members = set(rows)
+    firsts = [row for row in rows if row - 1 not in members]
+    return list(zip(firsts, [row for row in rows if row + 1 not in members], strict=True))
+
+
+def _same_rows(before: Sequence[int], rows: Sequence[int], after: Sequence[int]) -> list[int]:
+    """Where those rows' songs are now. A song that is listed twice is told by which of the two it was."""
+    if not rows:
+        return []
+    song_ids = {before[row] for row in rows}
+
+    def occurrences(ids: Sequence[int]) -> dict[int, tuple[int, int]]:
+        turns = defaultdict[int, Iterator[int]](count)
+        return {row: (id_, next(turns[id_])) for row, id_ in enumerate(ids) if id_ in song_ids}
+
+    chosen = set(map(occurrences(before).get, rows))
+    found = [row for row, occurrence in occurrences(after).items() if occurrence in chosen]
+    return found if len(_runs(found)) <= _MOST_RUNS_RESELECTED else []
 
 
 class ClickableCells(QStyledItemDelegate):
@@ -67,7 +91,9 @@ class ClickableCells(QStyledItemDelegate):
         offset = point.x() - self._table.visualRect(index).left() - _INSET
         if key == "rating" and 0 <= offset < STAR * MOST_STARS:
             return partial(self._hub.rate, [song.id], stars_clicked(offset, song.rating or 0))
-        if key in _LINKS and 0 <= offset < self._table.fontMetrics().horizontalAdvance(name := getattr(song, key)):
+        has_links = self._table.window() is self._hub.window  # from a dialog, the page would open behind it
+        name = getattr(song, key) if has_links and key in _LINKS else ""
+        if 0 <= offset < self._table.fontMetrics().horizontalAdvance(name):
             return partial(self._hub.show_album, song.id) if key == "album" else partial(self._hub.show_artist, name)
         return None
 
@@ -135,18 +161,18 @@ class SongTable(QTableView):
     def show_songs(self, ids: Sequence[int], keep_place: bool = True) -> None:
         if ids == self.ids:
             return
-        selected = set(self.selected_ids()[:_MOST_RESELECTED])
+        rows = _same_rows(self.ids, self.selected_rows(), ids)
         scroll = self.verticalScrollBar().value()
         self.songs.set_ids(ids)
-        if selected:
-            self.select_rows([row for row, id_ in enumerate(ids) if id_ in selected])
+        if rows:
+            self.select_rows(rows)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scroll if keep_place else 0)
 
     def select_rows(self, rows: Sequence[int]) -> None:
         selection = QItemSelection()
-        for row in rows:
-            selection.select(self.songs.index(row, 0), self.songs.index(row, len(self.songs.columns) - 1))
+        for first, last in _runs(rows):
+            selection.select(self.songs.index(first, 0), self.songs.index(last, len(self.songs.columns) - 1))
         flags = QItemSelectionModel.SelectionFlag
         if rows:
             self.selectionModel().setCurrentIndex(self.songs.index(rows[0], self._title_column), flags.NoUpdate)

@@ -11,13 +11,16 @@ from playlistgen.gui.hub.hub import Hub
 
 
 def rest_songs(hub: Hub, song_ids: Sequence[int], for_ever: bool) -> None:
-    songs = hub.library.songs_by_id(song_ids)
+    def rest() -> str:
+        if not (songs := hub.library.songs_by_id(song_ids)):
+            return ""
+        hub.library.rest(songs, for_ever)
+        subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
+        return f"{subject} will not be played {'unless you choose it' if for_ever else 'for a month'}."
+
     if hub.state.song and hub.state.song.id in song_ids:
         hub.jukebox.pass_over()
-    if songs:
-        subject = f"“{songs[0].title}”" if len(songs) == 1 else counted(len(songs), "song")
-        span = "unless you choose it" if for_ever else "for a month"
-        hub.change(partial(hub.library.rest, songs, for_ever), f"{subject} will not be played {span}.")
+    hub.change(rest, str)
 
 
 def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:
@@ -25,7 +28,7 @@ def rest_playing_song(hub: Hub, for_ever: bool = False) -> None:
         rest_songs(hub, [song.id], for_ever)
 
 
-def forget_listening(hub: Hub, around: float | None = None) -> None:
+def forget_an_evening(hub: Hub, around: float | None = None) -> None:
     hub.change(partial(forget_evening, hub.library, around), str)
 
 

@@ -11,7 +11,7 @@ from playlistgen.domain import HistoryEntry, Label, Occasion, Song, clock_time
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import Row, RowAction
-from playlistgen.gui.stations.actions import forget_listening
+from playlistgen.gui.stations.actions import forget_an_evening
 
 _PAGE = 200
 _SOURCES = {"chosen": "your choice", "queue": "queued", "list": "from a list"}
@@ -69,7 +69,7 @@ class History(SongList):
         detail = _when(entry)
         if listen and listen.ending:
             detail += f" · heard {clock_time(listen.heard)} of {clock_time(listen.duration)}"
-        forget = RowAction("history", "Forget this evening", partial(forget_listening, self.hub, entry.at))
+        forget = RowAction("history", "Forget this evening", partial(forget_an_evening, self.hub, entry.at))
         more = () if entry.verdict and entry.verdict.occasion is Occasion.MARKED else (forget,)
         if label := entry.label:
             flip = action("swap-horizontal", f"Count as {label.opposite} instead", label.opposite)

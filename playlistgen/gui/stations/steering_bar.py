@@ -1,8 +1,8 @@
-"""What the playing station is going for, the ways to steer it for this sitting, and its settings."""
+"""What the playing station is going for, and the ways to steer it for this sitting."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from playlistgen.app.stations.course import Steer
 from playlistgen.app.stations.guests import guests_present, set_guests
@@ -15,23 +15,14 @@ from playlistgen.app.stations.steering import (
     widen,
     wish_for_this_sitting,
 )
-from playlistgen.domain import Learning
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.songs.wishing import Pills, WishBox, pill
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
-from playlistgen.gui.widgets.inputs import Slider
-from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
+from playlistgen.gui.widgets.layout import Line, column, panel, row, tip
 
 _BUTTONS = {
     Steer.CALMER: ("Calmer", "weather-night", "Calmer than this. Click again to go further"),
     Steer.LIVELIER: ("Livelier", "lightning-bolt-outline", "Livelier than this. Click again to go further"),
-}
-
-_STEPS = 10
-_LEARNING = {
-    Learning.EVERYTHING: "Learn from plays and skips",
-    Learning.SKIPS: "Learn from skips only",
-    Learning.PAUSED: "Pause learning",
 }
 
 
@@ -139,33 +130,3 @@ class SteeringBar(QFrame):
     def _widen(self) -> None:
         hub = self._hub
         hub.edit(partial(widen, self._station), lambda done: hub.notify(done[0], partial(hub.edit, done[1])))
-
-
-class StationControls(QWidget):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__()
-        self._hub = hub
-        self._station: Station | None = None
-        self.adventure = Slider("Familiar to adventurous", _STEPS)
-        self.adventure.setTracking(False)
-        self.adventure.setPageStep(2)
-        self.adventure.setFixedWidth(130)
-        self.adventure.setToolTip(tip("How often to try a song that the station is unsure about"))
-        self.adventure.valueChanged.connect(lambda value: self._configure(adventure=value / _STEPS))
-        self.learning = QComboBox()
-        self.learning.setAccessibleName("Learning")
-        self.learning.setToolTip(tip("Likes and dislikes always count"))
-        for mode, text in _LEARNING.items():
-            self.learning.addItem(text, mode.value)
-        self.learning.activated.connect(lambda: self._configure(learning=self.learning.currentData()))
-        self.setLayout(row(label("Familiar", "dim"), self.adventure, label("Adventurous", "dim"), 14, self.learning))
-
-    def show_station(self, station: Station) -> None:
-        self._station = station
-        options = station.options
-        self.adventure.show_value(round(options.adventure * _STEPS))
-        self.learning.setCurrentIndex(self.learning.findData(options.learning))
-
-    def _configure(self, **changes: object) -> None:
-        if station := self._station:
-            self._hub.edit(lambda: station.configure(**changes))

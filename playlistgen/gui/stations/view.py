@@ -3,7 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from playlistgen.app.playlists.generate import playlist_from_station
 from playlistgen.app.playlists.recipes import SongSource
@@ -11,7 +11,7 @@ from playlistgen.app.stations.outlook import UP_NEXT
 from playlistgen.app.stations.station import Station
 from playlistgen.app.stations.steering import why_no_songs
 from playlistgen.app.wishes.answer import WishedSongs
-from playlistgen.domain import Song, Topic
+from playlistgen.domain import Learning, Song, Topic
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import MARGINS, View
 from playlistgen.gui.playlists.generating import GenerateDialog
@@ -20,16 +20,51 @@ from playlistgen.gui.songs.dragging import RowDrops
 from playlistgen.gui.songs.song_chooser import SongChooser
 from playlistgen.gui.songs.song_list import SongList
 from playlistgen.gui.songs.song_rows import ROW_HEIGHT, Row, RowAction
-from playlistgen.gui.songs.wishing import WishBox
+from playlistgen.gui.songs.wishing import Pills, WishBox, pill
 from playlistgen.gui.stations.actions import add_seeds, count_matches
 from playlistgen.gui.stations.history import History
-from playlistgen.gui.stations.steering_bar import StationControls
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button
 from playlistgen.gui.widgets.dialogs import ask_name, confirm
-from playlistgen.gui.widgets.inputs import SearchBox
+from playlistgen.gui.widgets.inputs import Slider
 from playlistgen.gui.widgets.layout import Line, column, label, row, tip
 
 _CHOOSING = "Choosing songs…"
+_STEPS = 10
+_LEARNING = {
+    Learning.EVERYTHING: "Learn from plays and skips",
+    Learning.SKIPS: "Learn from skips only",
+    Learning.PAUSED: "Pause learning",
+}
+
+
+class StationControls(QWidget):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._station: Station | None = None
+        self.adventure = Slider("Familiar to adventurous", _STEPS)
+        self.adventure.setTracking(False)
+        self.adventure.setPageStep(2)
+        self.adventure.setFixedWidth(130)
+        self.adventure.setToolTip(tip("How often to try a song that the station is unsure about"))
+        self.adventure.valueChanged.connect(lambda value: self._configure(adventure=value / _STEPS))
+        self.learning = QComboBox()
+        self.learning.setAccessibleName("Learning")
+        self.learning.setToolTip(tip("Likes and dislikes always count"))
+        for mode, text in _LEARNING.items():
+            self.learning.addItem(text, mode.value)
+        self.learning.activated.connect(lambda: self._configure(learning=self.learning.currentData()))
+        self.setLayout(row(label("Familiar", "dim"), self.adventure, label("Adventurous", "dim"), 14, self.learning))
+
+    def show_station(self, station: Station) -> None:
+        self._station = station
+        options = station.options
+        self.adventure.show_value(round(options.adventure * _STEPS))
+        self.learning.setCurrentIndex(self.learning.findData(options.learning))
+
+    def _configure(self, **changes: object) -> None:
+        if station := self._station:
+            self._hub.edit(lambda: station.configure(**changes))
 
 
 class StationView(View):
@@ -52,7 +87,7 @@ class StationView(View):
         RowDrops(self.seeds, lambda ids, place, from_here: add_seeds(hub, self.station, ids))
         self.preview = SongList(hub, "Would play next", _CHOOSING)
         self.history = History(hub)
-        self.only = SearchBox("Only songs that match", self._limit, wait_ms=600)
+        self.only = Pills()  # a search that the command line gave it
         self.words = WishBox(hub, "Keep it to a wish, e.g. calm, no vocals", self._on_words, wait_ms=600)
         self.matching = label(kind="dim")
         self.play = button("Play", self._play, "play", "primary")
@@ -73,15 +108,12 @@ class StationView(View):
         )
         right = column(6, row(7, label("History", "heading")), 4, (self.history, 1))
         body = row((left, 6), (right, 5), gap=20)
-        limit = column(row((self.words, 1), (self.only, 1), self.matching, gap=12), self.words.chips)
+        limit = column(row((self.words, 1), self.matching, gap=12), self.words.chips, self.only)
         self.setLayout(column(heading, row(self.controls, None), limit, (body, 1), gap=10, margins=MARGINS))
 
     def present(self, subject: object) -> None:
         assert isinstance(subject, int)
         if subject != self.station.id:
-            if self.only.isModified():
-                self._limit()
-            self.only.setModified(False)
             self.words.setModified(False)
             self.station = Station(self.hub.library, subject)
             self.preview.advice = _CHOOSING
@@ -96,9 +128,9 @@ class StationView(View):
         self._name.setText(station.name)
         self.keep.setVisible(bool(station.options.passing_since))
         self.controls.show_station(station)
-        if not self.only.isModified():
-            self.only.setText(station.options.search)
-        self.only.setVisible(bool(station.options.search) or self.only.hasFocus())
+        search = station.options.search
+        widen = partial(self.hub.edit, partial(station.configure, search=""))
+        self.only.show_pills([pill(f"Only {search}", widen)] if search else [])
         if not self.words.isModified() and self.words.text() != station.options.words:
             self.words.show_text(station.options.words)
             self.words.look()
@@ -136,10 +168,6 @@ class StationView(View):
         else:
             self.hub.jukebox.play_station(self.station, first)
         self.hub.go("now playing")
-
-    def _limit(self) -> None:
-        if self.only.isModified() or (not self.only.text() and self.station.exists and self.station.options.search):
-            self.hub.edit(partial(self.station.configure, search=self.only.text().strip()))
 
     def _on_words(self, found: WishedSongs) -> None:
         words = found.wish.text.strip()

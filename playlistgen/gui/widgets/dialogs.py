@@ -3,12 +3,15 @@
 None blocks, and all show text as text.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QInputDialog, QLabel, QMessageBox, QPlainTextEdit, QWidget
 
+from playlistgen.domain import shown_path
 from playlistgen.gui.widgets.buttons import Action, button
 from playlistgen.gui.widgets.layout import column, label, literal, row
 
@@ -45,6 +48,26 @@ def ask_folder(parent: QWidget, title: str, start: str, then: Callable[[str], ob
     chooser = QFileDialog(parent, title, start)
     chooser.setFileMode(QFileDialog.FileMode.Directory)
     chooser.fileSelected.connect(then)
+    chooser.open()
+
+
+def ask_where_to_save(
+    parent: QWidget, title: str, suggestion: Path, kind: str, suffixes: Collection[str], then: Callable[[Path], object]
+) -> None:
+    """A name that ends in none of `suffixes` gets the suggestion's."""
+
+    def use(name: str) -> None:
+        if Path(name).suffix.lower() in suffixes:
+            then(Path(name))
+        elif (path := Path(name + suggestion.suffix)).exists():  # which the chooser has not asked about
+            confirm(parent, f"Replace {shown_path(path)}?", "Replace", partial(then, path))
+        else:
+            then(path)
+
+    chooser = QFileDialog(parent, title, str(suggestion.parent), f"{kind} (*{suggestion.suffix})")
+    chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    chooser.selectFile(suggestion.name)
+    chooser.fileSelected.connect(use)
     chooser.open()
 
 

@@ -1,18 +1,42 @@
 """Sliders, the search box and other inputs."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+import sys
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QSlider,
     QSpinBox,
     QStyle,
+    QWidget,
 )
 
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import Action
 from playlistgen.gui.widgets.layout import tip
+
+
+def control_key() -> str:
+    """As the keyboard calls it: on a Mac, Qt's Ctrl is the command key."""
+    return "⌘" if sys.platform == "darwin" else "Ctrl"
+
+
+class KeptKeys(QObject):
+    """While the widget has the focus it gets these keys, and the window's shortcuts do not."""
+
+    def __init__(self, widget: QWidget, *keys: str) -> None:
+        super().__init__(widget)
+        self._keys = [QKeySequence(each) for each in keys]
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_asked = event.type() == QEvent.Type.ShortcutOverride
+        if is_asked and isinstance(event, QKeyEvent) and QKeySequence(event.keyCombination()) in self._keys:
+            event.accept()
+            return True
+        return False
 
 
 class Slider(QSlider):

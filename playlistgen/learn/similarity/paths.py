@@ -101,9 +101,10 @@ def _short_tour(cost: Floats) -> Ints:
     return tour[:-1]
 
 
-def flowing_order(vectors: Floats, weights: Floats, artists: Ints) -> Ints:
+def flowing_order(vectors: Floats, artists: Ints) -> Ints:
     """An order that keeps the first song first, and one artist's songs (codes from 0 up) apart where it can."""
     order = np.arange(len(vectors))
+    weights = np.ones(vectors.shape[1], np.float32)
     # In overlapping blocks, so that the cost grows in step with the length.
     for start in range(0, len(order) - 1, _FLOW_BLOCK):
         block = order[start : start + _FLOW_BLOCK + 1]

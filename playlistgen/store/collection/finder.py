@@ -144,7 +144,7 @@ class SongFinder:
         """The movements, in order, of each work that one of the songs belongs to."""
         sql = f"""SELECT json_group_array(id) FROM (
                 SELECT id, {_WORK} FROM listed_songs AS songs WHERE work_key != '' AND ({_WORK}) IN (
-                    SELECT {_WORK} FROM listed_songs AS songs WHERE id IN (SELECT value FROM json_each(?)))
+                    SELECT {_WORK} FROM listed_songs AS songs WHERE id {AMONG})
                 ORDER BY disc, track, start, in_order(movement_key), id
             ) GROUP BY {_WORK} HAVING count(*) > 1"""
         return list(map(json.loads, self._db.column(sql, [json.dumps(list(song_ids))])))

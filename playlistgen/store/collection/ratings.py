@@ -47,10 +47,11 @@ class Ratings:
         return {id_: PastUse(*use) for id_, *use in self._db.rows(sql)}
 
     def unlike(self, song_ids: Iterable[int]) -> None:
-        """Takes back likes on every station, and loved marks."""
+        """Takes back likes on every station, and loved marks. Marks made in tuning stay."""
         listed = json.dumps(list(song_ids))
         with self._db.transaction():
-            sql = f"UPDATE verdicts SET label = NULL WHERE label = 'liked' AND song_id {AMONG_COPIES}"
+            sql = f"""UPDATE verdicts SET label = NULL
+                WHERE label = 'liked' AND occasion != 'marked' AND song_id {AMONG_COPIES}"""
             self._db.write(Topic.HISTORY, sql, [listed])
             self.unlove(self._db.column(f"SELECT id FROM songs WHERE loved > 0 AND id {AMONG}", [listed]))
 

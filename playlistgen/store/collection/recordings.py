@@ -23,7 +23,7 @@ _PASSED_ON = {
     "imported": ("import_id, item, rating, loved, plays, skips, added, played", "1"),
     "corrections": ("field, value", "field NOT IN ('title', 'track', 'movement')"),
     "verdicts": ("station_id, given_at, label, occasion, after_listen", "label IS NOT NULL"),
-    "listens": ("started_at, ending, heard, duration, full_play", "full_play"),
+    "listens": ("station_id, started_at, ending, heard, duration, full_play, source, excuse, import_id", "full_play"),
 }
 
 

@@ -1,7 +1,6 @@
 -- From now on `speech` is what the tags other than the genre say, so that a corrected genre counts.
 -- conversions.py does the rest, and converts the searches of release 0.1.
 UPDATE files SET stale = 1 WHERE id IN (SELECT file_id FROM songs WHERE speech);
-CREATE INDEX songs_by_genre ON songs (genre_key);
 
 -- These may have been given a tempo without a steady beat, or been called instrumental though the singing starts late.
 UPDATE songs SET analyser = 0

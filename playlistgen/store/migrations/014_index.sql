@@ -16,7 +16,6 @@ BEGIN
 END;
 
 -- A search or a sort by these reads a fifth as much as from the table.
-DROP INDEX songs_by_genre;
 CREATE INDEX songs_in_brief ON songs (
     genre_key, year, bpm, measured_tempo, loudness, energy, duration, track, heard, rating, liked, plays, skips, added,
     played, shown_as

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playlistgen.domain import Facet, FeatureSource, Floats, Ints, Topic
-from playlistgen.store.database import Database
+from playlistgen.store.database import AMONG, Database
 
 _BATCH = 4096
 _IS_LISTED = (
@@ -29,7 +29,6 @@ class Space(NamedTuple):
 
     id: int
     scalings: tuple[Scaling, ...]
-    unit_length: bool = False  # only in maps from format 5, which scaled whole songs and not facets
 
     @property
     def sources(self) -> list[FeatureSource]:
@@ -76,12 +75,12 @@ class Descriptors:
         return self._db.column(sql, [source.name, source.version])
 
     def described(self, song_ids: Iterable[int]) -> list[int]:
-        sql = "SELECT DISTINCT song_id FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT DISTINCT song_id FROM descriptors WHERE song_id {AMONG}"
         return self._db.column(sql, [json.dumps(list(song_ids))])
 
     def read(self, song_ids: Iterable[int], source: FeatureSource) -> tuple[Ints, Floats]:
         """Ids in order, and (songs, values). Songs without a descriptor are left out."""
-        sql = """SELECT song_id, vector FROM descriptors WHERE song_id IN (SELECT value FROM json_each(?))
+        sql = f"""SELECT song_id, vector FROM descriptors WHERE song_id {AMONG}
             AND source = ? AND version = ? ORDER BY song_id"""
         rows = self._db.rows(sql, [json.dumps([int(id_) for id_ in song_ids]), source.name, source.version])
         return np.array([row[0] for row in rows], np.int64), unpack_rows([row[1] for row in rows])
@@ -102,23 +101,22 @@ class Descriptors:
             last_id = rows[-1][0]
             yield np.array([row[1] for row in rows]), unpack_rows([row[2] for row in rows])
 
-    def space(self, space_id: int | None = None) -> Space | None:
-        """By default the one in force."""
-        rows = self._db.rows("SELECT * FROM spaces WHERE id = coalesce(?, id) ORDER BY id DESC LIMIT 1", [space_id])
-        if not rows:
+    def space(self) -> Space | None:
+        """The one in force."""
+        (space_id,) = self._db.column("SELECT max(id) FROM spaces")
+        if space_id is None:
             return None
-        space_id, unit_length = rows[0]
         stored = self._db.rows("SELECT * FROM scalings WHERE space_id = ? ORDER BY rowid", [space_id])
         scalings = []
         for _, name, version, facets, fitted_on, settled, mean, spread in stored:
             source = FeatureSource(name, version, tuple(Facet(*facet) for facet in json.loads(facets)))
             scalings.append(Scaling(source, fitted_on, bool(settled), unpack(mean), unpack(spread)))
-        return Space(rows[0][0], tuple(scalings), bool(unit_length))
+        return Space(space_id, tuple(scalings))
 
-    def save_space(self, scalings: Sequence[Scaling], unit_length: bool = False) -> int:
+    def save_space(self, scalings: Sequence[Scaling]) -> int:
         """Puts a new space in force, and returns its id."""
         with self._db.transaction() as connection:
-            space_id = self._db.write(Topic.SPACE, "INSERT INTO spaces VALUES (NULL, ?)", [unit_length])
+            space_id = self._db.write(Topic.SPACE, "INSERT INTO spaces VALUES (NULL, 0)")
             for source, fitted_on, settled, mean, spread in scalings:
                 facets = json.dumps([astuple(facet) for facet in source.facets])
                 values = [space_id, source.name, source.version, facets, fitted_on, settled, pack(mean), pack(spread)]

@@ -190,7 +190,7 @@ class Files:
                 connection.execute(f"UPDATE songs SET revision = ? WHERE file_id {AMONG}", [revision, json.dumps(ids)])
 
     def of_songs(self, song_ids: Iterable[int]) -> list[int]:
-        sql = "SELECT DISTINCT file_id FROM songs WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT DISTINCT file_id FROM songs WHERE id {AMONG}"
         return self._db.column(sql, [json.dumps(list(song_ids))])
 
     def online_in(self, folder_id: int) -> list[int]:
@@ -216,7 +216,7 @@ class Files:
 
     def mark_stale(self, song_ids: Iterable[int]) -> None:
         """Makes the next scan read the tags of the songs' files again."""
-        sql = "UPDATE files SET stale = 1 WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"UPDATE files SET stale = 1 WHERE id {AMONG}"
         self._db.write(Topic.FILES, sql, [json.dumps(self.of_songs(song_ids))])
 
     def without_songs(self) -> list[int]:

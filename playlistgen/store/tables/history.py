@@ -22,7 +22,7 @@ from playlistgen.domain import (
     Verdict,
     is_full_play,
 )
-from playlistgen.store.database import AMONG, AMONG_COPIES, SHOWN, Database
+from playlistgen.store.database import AMONG, AMONG_COPIES, IS_PLAY, IS_SKIP, SHOWN, Database
 
 _NEWEST_FIRST = "ORDER BY started_at DESC, id DESC"
 
@@ -91,9 +91,15 @@ class Listens:
 
     def outcomes(self, after_id: int, last_id: int) -> Iterator[tuple[int, int, float, int, bool]]:
         """(id, song, time, outcome, chosen). The outcome is 1 for a play, -1 for a skip, and otherwise 0."""
-        sql = """SELECT id, song_id, started_at, CASE label WHEN 'played' THEN 1 WHEN 'skipped' THEN -1 ELSE 0 END,
+        sql = f"""SELECT id, {SHOWN}, started_at, CASE label WHEN 'played' THEN 1 WHEN 'skipped' THEN -1 ELSE 0 END,
             source NOT IN ('', 'station') FROM listens WHERE id > ? AND id <= ? ORDER BY id"""
         return self._db.stream(sql, [after_id, last_id])
+
+    def excused(self) -> list[tuple[int, int, int]]:
+        """(song, plays, skips) of those that were to teach nothing, as with guests."""
+        sql = f"""SELECT {SHOWN}, count(*) FILTER (WHERE {IS_PLAY}), count(*) FILTER (WHERE {IS_SKIP})
+            FROM listens WHERE excuse IS NOT NULL AND label IS NULL GROUP BY 1"""
+        return self._db.rows(sql)
 
     def labelled(self, station_id: int, count: int, longest_run: int) -> list[Listen]:
         """Plays and skips, without those that were queued, or came late in an unattended run."""
@@ -144,7 +150,7 @@ class Verdicts:
         return [verdict for _, verdict in self._select("id", condition, [station_id, f"[{song_id}]"])]
 
     def during(self, listen_ids: Iterable[int]) -> dict[int, Verdict]:
-        condition = "listen_id IN (SELECT value FROM json_each(?))"
+        condition = f"listen_id {AMONG}"
         return dict(self._select("listen_id", condition, [json.dumps(list(listen_ids))]))
 
     def without_listen(
@@ -160,8 +166,8 @@ class Verdicts:
 
     def liked_songs(self) -> list[int]:
         """Those whose latest verdict, on any station, is a like. Marks made in tuning are about one station only."""
-        sql = """SELECT song_id, label, max(given_at) FROM verdicts WHERE label IS NOT NULL AND occasion != 'marked'
-            GROUP BY song_id"""
+        sql = f"""SELECT {SHOWN}, label, max(given_at) FROM verdicts WHERE label IS NOT NULL AND occasion != 'marked'
+            GROUP BY 1"""
         return [song_id for song_id, label, _ in self._db.rows(sql) if label == Label.LIKED]
 
     def marked_songs(self, station_id: int) -> list[int]:

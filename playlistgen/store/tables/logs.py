@@ -67,7 +67,7 @@ class Logs:
         with self._db.transaction() as connection:
             connection.execute("INSERT OR IGNORE INTO waiting_tracks VALUES (NULL, ?, ?, ?, ?, ?)", track)
             (track_id,) = connection.execute(f"SELECT id FROM waiting_tracks WHERE {_IS_TRACK}", track).fetchone()
-            rows = ((track_id, *listen[1:], import_id) for listen in listens)
+            rows = ((track_id, listen.at, listen.source, listen.heard, listen.ended, import_id) for listen in listens)
             sql = "INSERT OR IGNORE INTO waiting_listens VALUES (?, ?, ?, ?, ?, ?)"
             return connection.executemany(sql, rows).rowcount
 
@@ -79,7 +79,7 @@ class Logs:
         """Each with the id of its import."""
         by_id = {id_: track for track, id_ in tracks.items()}
         rows = self._db.rows(f"SELECT * FROM waiting_listens WHERE track_id {AMONG}", [json.dumps(list(by_id))])
-        return [(LoggedListen._make((by_id[id_], *facts)), import_id) for id_, *facts, import_id in rows]
+        return [(LoggedListen(by_id[id_], *facts), import_id) for id_, *facts, import_id in rows]
 
     def stop_waiting(self, track_ids: Iterable[int]) -> None:
         self._db.write(Topic.HISTORY, f"DELETE FROM waiting_tracks WHERE id {AMONG}", [json.dumps(list(track_ids))])

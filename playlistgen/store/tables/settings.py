@@ -11,7 +11,7 @@ EXPORTED_SETTINGS = ("old encoding", "whole works", "boldness", "kept out")
 _OF_THIS_COMPUTER = (
     *("kept out since", "unused sheets", "model folder", "library name", "guests", "logs matched"),
     *("playback", "playing list", "output", "notify", "stay in tray", "theme", "window", "lyrics shown"),
-    *("browse by", "album order", "copy folder", "export folder", "mixes", "devices"),
+    *("browse by", "album order", "mixes", "devices"),
 )
 _BEGINNINGS_OF_THIS_COMPUTER = ("columns of ", "exports of ", "restored ", "heard on ")
 

@@ -13,7 +13,7 @@ from playlistgen.domain import (
     Status,
     Topic,
 )
-from playlistgen.store.database import AMONG, SHOWN, Database
+from playlistgen.store.database import ALBUM, AMONG, SHOWN, Database
 
 _JOINED = "songs JOIN files ON files.id = file_id"
 _LISTED = "listed_songs AS songs JOIN files ON files.id = file_id"
@@ -116,7 +116,7 @@ class Songs:
         return self._db.column(sql, [" ".join(statuses)])
 
     def failed_among(self, file_ids: Sequence[int]) -> list[int]:
-        sql = "SELECT id FROM songs WHERE status = 'failed' AND +file_id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT id FROM songs WHERE status = 'failed' AND +file_id {AMONG}"
         return self._db.column(sql, [json.dumps(file_ids)])
 
     def total_duration(self, song_ids: Sequence[int]) -> float:
@@ -149,8 +149,7 @@ class Songs:
     def changed_since(self, revision: int) -> Iterator[CatalogRow]:
         """The folder of a song without tags stands for its album."""
         sql = f"""SELECT songs.id, recording, {_STATUS}, duration, artist_key,
-            iif(album_key = '', iif(artist_key = '', folder_key, ''),
-                album_key || char(10) || iif(album_artist_key = '', folder_key, album_artist_key)),
+            iif(album_key = '', iif(artist_key = '', folder_key, ''), {ALBUM}),
             coalesce(energy, 0), coalesce(bpm, measured_tempo, 0) FROM {_LISTED} WHERE revision > ? ORDER BY 1"""
         return map(CatalogRow._make, self._db.stream(sql, [revision]))
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from playlistgen.domain import Topic, fold, is_spoken_genre, search_key, shown_path, split_genres
-from playlistgen.store.database import AMONG_COPIES, SHOWN, Database
+from playlistgen.store.database import AMONG, AMONG_COPIES, SHOWN, Database
 
 MY_MIX_ID = 1
 
@@ -70,7 +70,7 @@ class Stations:
     def set_seeds(self, station_id: int, song_ids: Sequence[int], now: float) -> None:
         """Hidden ones stay."""
         with self._db.transaction():
-            sql = f"DELETE FROM seeds WHERE station_id = ? AND {SHOWN} NOT IN (SELECT value FROM json_each(?))"
+            sql = f"DELETE FROM seeds WHERE station_id = ? AND {SHOWN} NOT {AMONG}"
             self._db.write(Topic.STATIONS, sql, [station_id, json.dumps([0, *song_ids])])
             kept = self.seeds(station_id)
             self.add_seeds(station_id, {id_: now for id_ in song_ids if id_ not in kept})
@@ -95,7 +95,7 @@ class Steering:
             for tag in self._db.column("SELECT DISTINCT genre_key FROM songs")
             if (speech and is_spoken_genre(tag)) or any(map(set(split_genres(tag)).issuperset, unwanted))
         ]
-        conditions = ["duration > ?", "speech AND ?", "genre_key IN (SELECT value FROM json_each(?))"]
+        conditions = ["duration > ?", "speech AND ?", f"genre_key {AMONG}"]
         conditions += ["instr(folder_key, ?) = 1"] * len(folders)
         values: list[object] = [seconds or math.inf, speech, json.dumps(tags)]
         values += [fold(shown_path(PurePath(folder).as_posix())).rstrip("/") + "/" for folder in folders]

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from playlistgen.store.database import IS_PLAY, IS_SKIP, Database
+from playlistgen.store.database import ALBUM, IS_PLAY, IS_SKIP, Database
 
 _WITHIN = "started_at >= ? AND started_at < ?"
 _LOCAL = "started_at, 'unixepoch', 'localtime'"
 _KEYS = {
     "song": "shown",
     "artist": "nullif(artist_key, '')",
-    "album": "nullif(album_key, '') || char(10) || album_artist_key",
+    "album": f"iif(album_key = '', NULL, {ALBUM})",
 }
 
 

@@ -18,6 +18,7 @@ from playlistgen.app.devices.syncing import sync_device
 from playlistgen.app.library.corrections import correct_tags
 from playlistgen.app.library.history import timeline
 from playlistgen.app.playlists.playlist import Playlist
+from playlistgen.app.undo import last_change_id
 from playlistgen.audio.samples import SampleReader
 from playlistgen.cli import main
 from playlistgen.files.carrying.folder_export import export_folder
@@ -252,3 +253,32 @@ def test_a_real_fat_image_takes_every_name(two_kinds, stick, tmp_path):
         path.read_bytes() for path in listed(stick)
     ]
     assert len(listed(stick)) == len(names)
+
+
+def test_every_play_of_a_song_comes_back_and_is_no_import(two_kinds, stick):
+    device_for(two_kinds, stick, two_kinds.song_ids("calm")[:1])
+    sync(two_kinds)
+    path = f"/Music/{listed(stick)[0].relative_to(stick).as_posix()}"
+    before = last_change_id(two_kinds)
+    for at in (int(time.time()) - 9000 + 900 * n for n in range(3)):
+        (stick.parent / ".scrobbler.log").write_text(f"#AUDIOSCROBBLER/1.1\n#TZ/UTC\n\t\t{path}\t\t3\tL\t{at}\t\n")
+        assert sync(two_kinds).listens == 1
+    assert last_change_id(two_kinds) == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it changes the time zone")
+def test_a_log_is_not_read_anew_in_another_time_zone(two_kinds, stick, monkeypatch):
+    device_for(two_kinds, stick, two_kinds.song_ids("calm")[:1])
+    sync(two_kinds)
+    path = f"/Music/{listed(stick)[0].relative_to(stick).as_posix()}"
+    (stick.parent / ".scrobbler.log").write_text(
+        f"#AUDIOSCROBBLER/1.1\n\t\t{path}\t\t3\tL\t{int(time.time()) - 50_000}\t\n"
+    )
+    counts = []
+    for zone in ("UTC0", "NPT-5:45"):
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", zone)
+            time.tzset()
+            counts.append(sync(two_kinds).listens)
+        time.tzset()
+    assert counts == [1, 0]

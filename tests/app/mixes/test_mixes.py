@@ -9,11 +9,15 @@ from playlistgen import Station
 from playlistgen.app.library.browsing import list_groups, similar_groups
 from playlistgen.app.library.credits import artists_in
 from playlistgen.app.library.history import summary_of
+from playlistgen.app.mixes.fondness import fondness_of
 from playlistgen.app.mixes.home import home_albums
 from playlistgen.app.mixes.renewing import todays_mixes
 from playlistgen.app.mixes.stored import set_hidden
+from playlistgen.app.stations.guests import set_guests
 from playlistgen.cli import main
 from playlistgen.domain import Tags
+
+from support.music import calm, write
 
 DAY, NOON = 86_400, 1_700_049_600
 
@@ -152,3 +156,22 @@ def test_a_guest_is_listed_and_similar_artists_sound_alike(plant):
     artists = {group.title: group.song_ids for group in list_groups(library, "artists")}
     assert (artists["Guest"], len(artists["Band 0"])) == ([1], 10)
     assert similar_groups(library, "artists", artists["Band 1"], 3)[0].title == "Band 4"
+
+
+def test_guests_and_a_single_skip_leave_the_mixes_alone(library):
+    hear(library, [1, 2, 2], "skipped")
+    hear(library, [3, 3, 3])
+    set_guests(library, True)
+    hear(library, [4, 4, 4])
+    hear(library, [5, 5, 5], "skipped")
+    fond = fondness_of(library, library.catalog())
+    assert fond.unwanted[:5].tolist() == [False, True, False, False, False]
+    assert fond.loved[:5].tolist() == (fond.warmth[:5] > 0).tolist() == [False, False, True, False, False]
+
+
+def test_two_artists_albums_of_one_title_are_counted_apart(empty, tmp_path, quick_scans):
+    for number, artist in enumerate(("Oda", "Pim")):
+        write(tmp_path / "music" / artist / "1.flac", calm(number), title=artist, artist=artist, album="Greatest Hits")
+    empty.scan([tmp_path / "music"])
+    hear(empty, empty.song_ids())
+    assert [plays for _, plays in summary_of(empty, 0, 1e10).albums] == [1, 1]

@@ -109,7 +109,7 @@ def test_a_removed_folder_is_hidden_everywhere_and_comes_back_whole(empty, music
     empty.remove_folder(music)
     empty.scan()
     assert empty.songs() == playlist.songs == station.seeds == shelves.songs_on("Calm") == [other]
-    assert (station.history(), empty.problems(), empty.forget_offline([ebb.id])) == ([], [], 0)
+    assert (station.history(), empty.problems(), empty.forget(empty.forgettable([ebb.id]))) == ([], [], 0)
     assert empty.loss(empty.removed_songs()) == "1 rating, 1 play, 2 places in playlists and 1 place on a shelf"
     playlist.add([other.id])
     station.set_seeds([])
@@ -182,3 +182,22 @@ def test_a_rule_does_not_follow_to_songs_that_were_there_before_it_nor_after_one
     shutil.rmtree(music / name)
     empty.scan()
     assert (empty.kept_out, empty.kept_out_ids()) == (rules, set())
+
+
+def test_the_record_and_likes_go_on_counting_after_a_conversion(empty, music):
+    def known(song):
+        catalog = empty.catalog()
+        (row,) = catalog.rows([song.id])
+        record = empty.record(catalog)
+        return record.opinions[row], row in record.favourites(catalog.suggestable)[0], len(record.lately_played_ids)
+
+    song, station = empty.find_song("flood"), Station.my_mix(empty)
+    for label in ("played", "played", "liked"):
+        station.record(song, label)
+    assert known(song) == (1, True, 2)
+    song.path.unlink()
+    write(music / "Other/untitled.mp3", tune(1))
+    empty.scan()
+    now = empty.song(song.id)
+    assert (now.id != song.id, known(now)) == (True, (1, True, 2))
+    assert station.chances([song]) == pytest.approx(station.chances([now]), abs=1e-3)

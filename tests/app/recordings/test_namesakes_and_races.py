@@ -134,7 +134,9 @@ def test_a_scan_survives_its_missing_song_being_forgotten_meanwhile(empty, music
     empty.scan()
     (tmp_path / "away.flac").rename(music / "back.flac")
     store = FolderDiff.store
-    monkeypatch.setattr(FolderDiff, "store", lambda *given: (empty.forget_offline(empty.problems()), store(*given)))
+    monkeypatch.setattr(
+        FolderDiff, "store", lambda *given: (empty.forget(empty.forgettable(empty.problems())), store(*given))
+    )
     empty.scan()
     assert sorted(song.path.name for song in empty.songs()) == ["back.flac", "stays.flac"]
 

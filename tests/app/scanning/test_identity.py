@@ -57,7 +57,7 @@ def test_a_song_that_another_is_moved_over_goes_offline_and_only_the_listener_de
     library.scan(jobs=1)
     assert ids(library) == before
     assert [library.song(before[title]).status for title in ("song 0", "song 1")] == ["offline", "ready"]
-    assert library.forget_offline(before.values()) == 1
+    assert library.forget(library.forgettable(before.values())) == 1
     assert list(ids(library)) == ["song 1", "song 2", "song 3"]
 
 

@@ -19,6 +19,7 @@ from playlistgen.domain.disk import extended_form, usual_form
 from playlistgen.files import covers, walk
 from playlistgen.files.carrying.folder_export import export_folder
 from playlistgen.files.playlists import read_playlist, write_playlist
+from playlistgen.files.spelling import Speller
 from playlistgen.files.worker_pool import WorkerPool
 
 from support.music import calm, drums, write
@@ -98,7 +99,7 @@ def test_a_song_in_the_cloud_is_neither_forgotten_nor_taken_for_a_copy_that_is_o
     cloud(path, True)
     assert empty.scan([copy], jobs=1).moved == 0
     empty.scan(jobs=1)
-    assert empty.forget_offline(empty.problems()) == 0
+    assert empty.forget(empty.forgettable(empty.problems())) == 0
     assert [(own.path, own.status) for own in empty.store.songs.as_stored([song.id])] == [(path, "offline")]
     assert empty.song(song.id).path == copy
 
@@ -177,3 +178,27 @@ def test_a_pipe_is_refused_as_a_playlist_file():
     reading, writing = os.pipe()
     with open(reading), open(writing, "w"), pytest.raises(PlaylistgenError, match="is not a file"):
         write_playlist(Path(f"/dev/fd/{writing}"), [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a link stands in for a drive that ignores case")
+def test_a_folder_typed_in_another_case_is_spelt_as_it_is_listed(tmp_path, monkeypatch):
+    for name in ("ABBA", "Blur"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "abba").symlink_to("ABBA")
+    monkeypatch.setattr(os, "listdir", lambda path, real=os.listdir: [name for name in real(path) if name != "abba"])
+    assert [Speller().as_listed(tmp_path / name).name for name in ("abba", "blur")] == ["ABBA", "blur"]
+
+
+def test_windows_waits_for_a_file_that_a_virus_scanner_holds(tmp_path, monkeypatch):
+    refusals = [PermissionError()] * 2
+
+    def replace(path, target, real=Path.replace):
+        if refusals:
+            raise refusals.pop()
+        return real(path, target)
+
+    monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(Path, "replace", replace)
+    with disk.replacing(tmp_path / "list.m3u8") as file:
+        file.write(b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]

@@ -1,6 +1,7 @@
 """A device, through the window."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from playlistgen.app.devices.device import all_devices
 
@@ -11,7 +12,10 @@ def test_a_device_takes_dropped_songs_and_syncs_when_it_appears(app, tmp_path):
     app.dialog().use_folder(str(stick))
     app.click("Add device")
     view = app.until(lambda: hasattr(app.view, "contents") and app.view)
-    view.contents.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    view.contents.setFocus()
+    view.contents.setCurrentItem(view.contents.topLevelItem(0))
+    QTest.keyClick(view.contents, Qt.Key.Key_Space)
+    app.until(lambda: not all_devices(app.library)[0].mixes)
     sidebar = app.window.sidebar
     app.drop(
         sidebar.viewport(), sidebar.visualItemRect(sidebar.currentItem()).center(), app.library.song_ids("calm")[:2]

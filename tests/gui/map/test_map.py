@@ -198,7 +198,8 @@ def test_a_drop_on_a_territory_shows_at_once_files_the_song_and_is_undone_in_she
         "Soft",
         (),
     )
-    app.go("Shelves").undo()
+    app.go("Shelves")
+    app.button_menu("More for the shelves", "Undo")
     app.until(lambda: app.hub.shelves.shelf_of(drums) is None)
 
 

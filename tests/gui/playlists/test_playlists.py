@@ -1,4 +1,5 @@
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 
 from playlistgen import Station
@@ -110,3 +111,37 @@ def test_a_genre_is_kept_out_and_a_banned_song_allowed_in_the_settings(app):
     app.until(lambda: page.list.rows)
     app.row_button(page.list, 0, "Allow")
     app.until(lambda: not app.library.banned())
+
+
+def test_undo_takes_back_the_latest_change_whatever_is_shown(app):
+    playlist = Playlist.create(app.library, "Trip", [5, 2, 17])
+    table = app.go("Trip").table
+    app.row_menu(table, 2, "Remove from this playlist")
+    QTest.keyClick(table, Qt.Key.Key_Delete)
+    app.until(lambda: "removed" in app.toast)
+    app.hub.rate([5], 4)
+    app.until(lambda: app.library.song(5).rating)
+    app.keys("Ctrl+Z")
+    app.until(lambda: "Undid" in app.toast)
+    assert (app.library.song(5).rating, playlist.song_ids) == (None, [5, 2])
+
+
+def test_moving_one_of_two_copies_keeps_just_that_one_selected(app):
+    Playlist.create(app.library, "Trip", [5, 2, 17, 5])
+    table = app.go("Trip").table
+    app.row_menu(table, 0, "Move down\tAlt+Down")
+    app.until(lambda: table.ids == [2, 5, 17, 5])
+    assert table.selected_rows() == [1]
+
+
+def test_an_ending_that_is_added_to_a_name_replaces_no_file_unasked(app, tmp_path):
+    Playlist.create(app.library, "Trip", [5])
+    (path := tmp_path / "Vol. 2.m3u8").write_text("mine")
+    app.go("Trip")
+    app.button_menu("Export", "As a playlist file…")
+    app.click("Save as…", app.dialog())
+    choose_path(app, tmp_path / "Vol. 2")
+    assert (app.dialog().text().startswith("Replace"), path.read_text()) == (True, "mine")
+    app.click("Replace")
+    app.until(lambda: "Exported 1 song" in app.toast)
+    assert len(read_playlist(path)) == 1

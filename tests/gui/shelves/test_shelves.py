@@ -93,3 +93,10 @@ def test_part_of_a_proposal_is_renamed_and_accepted(app):
     app.click("Make these shelves", dialog)
     assert app.until(app.hub.shelves.paths) == ["Mine"]
     assert len(app.hub.shelves.songs_on("Mine")) == 10
+
+
+def test_a_shelf_is_exported_whole_whichever_tab_is_shown(app, view):
+    app.click("Filed", view)
+    app.until(lambda: len(view.table.ids) == 1)
+    app.button_menu("More for this shelf", "Export", "Copy songs to a folder…")
+    assert app.dialog().size_line.text().startswith("7 songs")

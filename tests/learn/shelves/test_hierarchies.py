@@ -5,19 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playlistgen.learn.shelves import classifying
-from playlistgen.learn.shelves.classifying import CalibratedSvm, HeldOut, ShelfExamples
-from playlistgen.learn.shelves.hierarchies import (
-    Hierarchy,
-    Utility,
+from playlistgen.evaluation.clustering import (
     agglomerate,
     cosine_and_gradient,
     directions,
     learn_weights,
     members,
     sample_triples,
-    tuned,
 )
+from playlistgen.learn.shelves import classifying
+from playlistgen.learn.shelves.classifying import CalibratedSvm, HeldOut, ShelfExamples
+from playlistgen.learn.shelves.hierarchies import Hierarchy, Utility, tuned
 from playlistgen.learn.similarity.metric import Metric
 from playlistgen.learn.similarity.packed import PackedVectors
 
