@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 BUNDLE = Path(__file__).parent
-SERVERS = ("playlistgen.files.worker", "playlistgen.audio.playback.decoders")
+SERVERS = ("playlistgen.files.worker", "playlistgen.audio.playback.decoders", "playlistgen.app.library.indexing")
 
 
 def use_bundled_libvlc() -> None:

@@ -1,4 +1,4 @@
-"""The processes that read music files, so that a file that hangs or crashes one costs nothing else.
+"""Helper processes, such as those that read music files, so that one that hangs or crashes costs nothing else.
 
 Each request and each answer is a MessagePack record, after its length.
 """
@@ -112,6 +112,12 @@ class Process(Generic[Reply]):
     def close(self) -> None:
         with suppress(OSError, ValueError), self._process:  # leaving closes the pipes and waits
             self.kill()
+
+
+def lower_priority() -> None:
+    """Of this process. On Windows, whoever starts it does that."""
+    if hasattr(os, "nice"):
+        os.nice(15)
 
 
 def answer_requests(kind: Any, answer: Callable[[Any], msgspec.Struct]) -> None:

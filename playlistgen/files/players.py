@@ -1,5 +1,6 @@
 """The XML libraries of iTunes and Music, which MusicBee and others can write too, and of Rhythmbox."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -77,8 +78,9 @@ def elements(path: Path, root: str, name: str) -> Iterator[Element]:
         if not re.search(f"</{root}|<{root}[^<>]*/>".encode(), file.read().replace(b"\0", b"")):
             raise InputError(f"{shown_path(path)} is damaged or cut short: it does not end as it should.")
         file.seek(0)
+        mended = codecs.EncodedFile(file, "utf-8", encoding, "replace")  # Windows' lxml lets broken bytes through
         # As HTML, because once the XML parser has recovered from a fault it drops every "&amp;".
-        events = etree.iterparse(file, tag=name, html=True, encoding=encoding, remove_comments=True, remove_pis=True)
+        events = etree.iterparse(mended, tag=name, html=True, encoding="utf-8", remove_comments=True, remove_pis=True)
         yield from (element for _, element in events)
         if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in events.error_log):
             raise InputError(f"{shown_path(path)} is nested deeper, or holds a longer text, than a library can.")

@@ -1,6 +1,5 @@
 """The worker process. The analysis is imported late: SciPy is slow to load, and listing must not wait for it."""
 
-import os
 from contextlib import closing
 from functools import cache
 from itertools import islice, tee
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 from playlistgen.audio.container import fingerprint, holds_video
 from playlistgen.audio.excerpts import EXCERPTS, MOST_EXCERPTS, SOUND_EXCERPTS, excerpts_of, read_excerpts
 from playlistgen.audio.features.facets import SOUND, STYLE
-from playlistgen.audio.processes import answer_requests
+from playlistgen.audio.processes import answer_requests, lower_priority
 from playlistgen.domain import AudioError, ModelError, UnanalysableError, for_reading, one_line
 from playlistgen.files.carrying.converting import convert
 from playlistgen.files.cue import songs_in
@@ -102,8 +101,7 @@ def answer(job: AnyJob) -> Answer:
 
 
 def serve() -> None:
-    if hasattr(os, "nice"):
-        os.nice(15)
+    lower_priority()
     answer_requests(AnyJob, answer)
 
 

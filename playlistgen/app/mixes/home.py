@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playlistgen.app.library.browsing import list_albums
 from playlistgen.app.library.library import Library
 from playlistgen.app.mixes.stored import playable_ids, stored_day
 from playlistgen.domain import Label, SongGroup
 
-_MOST, _LISTENS_READ, _SHORTEST_ALBUM = 12, 200, 4
+_MOST, _SHORTEST_ALBUM = 12, 4
+_LISTENS_READ, _NEWEST_READ = 200, 1000
 
 
 class HomeAlbums(NamedTuple):
@@ -33,4 +33,5 @@ def home_albums(library: Library) -> HomeAlbums:
     # In turns, since each side of the taste gave three.
     suggested = _albums_of(library, [*song_ids[::3], *song_ids[1::3], *song_ids[2::3]])
     suggested = [album for album in suggested if len(album.song_ids) >= _SHORTEST_ALBUM and album not in played]
-    return HomeAlbums(played, suggested[:_MOST], list_albums(library, order="added", settled=False)[:_MOST])
+    added = _albums_of(library, library.store.songs.newest(_NEWEST_READ))
+    return HomeAlbums(played, suggested[:_MOST], added[:_MOST])

@@ -147,9 +147,9 @@ class HomeView(View):
             lambda both: self._show_mixes(*both),
             key=self,
         )
-        run("read on", library.counts, self._show_note, key=self.note)
         self.hub.indexer.do_first("albums")
         run("read on", partial(home_albums, library), self._show_albums, key=self.play)
+        run("read on", library.counts, self._show_note, key=self.note)
 
     def _show_mixes(self, mixes: list[Mix], stored: list[Mix]) -> None:
         self.mixes.show_mixes(mixes)

@@ -232,4 +232,5 @@ class Hub(QObject):
         self.syncer.close()
         self.scanner.close()
         self.background.close()
+        self.indexer.close()
         self.jukebox.close()

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from playlistgen.app.library.indexing import ListingMaker
 from playlistgen.app.library.library import Library
 from playlistgen.gui.hub.background import Background
 
@@ -19,6 +20,7 @@ class Indexer(QObject):
         super().__init__()
         self._library = library
         self._background = background
+        self._maker = ListingMaker(library.store, library.index)
         self._wanted: list[str] = []  # by the view that is shown
         self._round: list[str] | None = None  # what is left of this one
         self._began = 0.0
@@ -41,13 +43,18 @@ class Indexer(QObject):
     def _go_on(self, left: list[str]) -> None:
         self._round = left = sorted(left, key=lambda name: name not in self._wanted)
         if left:
-            work = partial(self._library.index.refresh, left[:1])
+            work = partial(self._maker.make, left[0])
             self._background.run("index", work, lambda _: self._go_on(left[1:]), on_error=self._give_up)
             return
         self._round = None
+        self._background.run("index", self._maker.rest)
         if self._library.index.stale():
             self._rest.start(round(1000 * _REST_PER_SECOND_OF_WORK * (time.monotonic() - self._began)))
 
     def _give_up(self, _: str) -> None:
         """Until the next change. The views report what is wrong with the library."""
         self._round = None
+
+    def close(self) -> None:
+        self._rest.stop()
+        self._maker.abandon()

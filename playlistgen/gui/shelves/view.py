@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from playlistgen.app.shelves.proposals import from_folders, from_genres
@@ -20,13 +20,11 @@ from playlistgen.gui.shelves.actions import fill_menu_for_shelf
 from playlistgen.gui.shelves.organising import OrganiseDialog
 from playlistgen.gui.shelves.tree import LISTS, NEXT, TreeOfShelves
 from playlistgen.gui.songs.dragging import drag_songs
-from playlistgen.gui.songs.song_model import COLUMNS, Column, Index, SongModel
+from playlistgen.gui.songs.song_model import COLUMNS, Column, SongModel
 from playlistgen.gui.songs.song_table import SongTable
 from playlistgen.gui.widgets import theme
 from playlistgen.gui.widgets.buttons import add_action, button, menu_button, popup_menu
 from playlistgen.gui.widgets.layout import Line, column, label, panel, row, tip
-
-Role = Qt.ItemDataRole
 
 _NEXT_SONGS = 20
 _SCAN_PAUSE_MS = 20_000
@@ -43,8 +41,6 @@ class ShelvedSongs(SongModel):
             Column("shelf", "Shelf", self._shelf, 4),
             Column("sure", "Chance", self._sure, 76, True),
         )
-        self._italic = QFont()
-        self._italic.setItalic(True)
 
     def _shelf(self, song: Song) -> str:
         return placing.path.rpartition("/")[2] if (placing := self.placings.get(song.id)) else ""
@@ -52,15 +48,13 @@ class ShelvedSongs(SongModel):
     def _sure(self, song: Song) -> str:
         return placing.sureness if (placing := self.placings.get(song.id)) else ""
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        on_shelf = self.columns[index.column()].key == "shelf"
-        if role == Role.FontRole or (on_shelf and role == Role.DecorationRole):
-            if not (placing := self.placings.get(self.ids[index.row()])):
-                return None
-            if role == Role.FontRole:
-                return None if placing.filed else self._italic
-            return theme.icon(*(("check-circle", "good") if placing.filed else ("auto-fix", "accent")))
-        return super().data(index, role)
+    def icon_at(self, column: Column, song: Song) -> QIcon | None:
+        if column.key == "shelf" and (placing := self.placings.get(song.id)):
+            return theme.icon("check-circle", "good") if placing.filed else theme.icon("auto-fix", "accent")
+        return super().icon_at(column, song)
+
+    def is_in_italics(self, song: Song) -> bool:
+        return song.id in self.placings and not self.placings[song.id].filed
 
 
 class ShelvesView(View):

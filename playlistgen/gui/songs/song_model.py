@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon
 
 from playlistgen.domain import COLUMN_FIELDS, FieldKind, Song, Status, shown_path
 from playlistgen.gui.hub.hub import Hub
@@ -29,6 +30,10 @@ class Column:
     value: Callable[[Song], str]
     width: int  # for numbers in pixels, for text a share of the rest
     numeric: bool = False
+
+    @property
+    def alignment(self) -> int:
+        return _RIGHT if self.numeric else _LEFT
 
 
 COLUMNS = tuple(
@@ -76,43 +81,38 @@ class SongModel(QAbstractTableModel):
             if role == Qt.ItemDataRole.DisplayRole:
                 return self.columns[section].heading
             if role == Qt.ItemDataRole.TextAlignmentRole:
-                return _alignment(self.columns[section])
+                return self.columns[section].alignment
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS
 
+    def icon_at(self, column: Column, song: Song) -> QIcon | None:
+        if column.key != "title":
+            return None
+        if self.is_playing(song):
+            return theme.icon("volume-high", "accent")
+        return theme.icon(_STATUS_ICONS[song.status], "dim") if song.status in _STATUS_ICONS else None
+
+    def is_playing(self, song: Song) -> bool:
+        now = self._hub.state.song
+        return now is not None and now.id == song.id
+
+    def is_in_italics(self, song: Song) -> bool:
+        return False
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        """For screen readers and tooltips. The table paints from the methods above."""
         song = self.song_at(index.row()) if role in _ROLES else None
         if not song:
             return None
-        column = self.columns[index.column()]
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.text_at(index.row(), column, song)
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _alignment(column)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tip("\n".join(filter(None, [song.caption, shown_path(song.path), song.reason])))
-        now = self._hub.state.song
-        playing = now is not None and now.id == song.id
-        if role == Qt.ItemDataRole.ForegroundRole:
-            return theme.colour("accent" if playing else "text" if column.key == "title" and song.playable else "dim")
-        if column.key == "title" and (playing or song.status in _STATUS_ICONS):
-            return theme.icon("volume-high", "accent") if playing else theme.icon(_STATUS_ICONS[song.status], "dim")
-        return None
+            return self.text_at(index.row(), self.columns[index.column()], song)
+        return tip("\n".join(filter(None, [song.caption, shown_path(song.path), song.reason])))
 
 
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
-_ROLES = {
-    Qt.ItemDataRole.DisplayRole.value,
-    Qt.ItemDataRole.TextAlignmentRole.value,
-    Qt.ItemDataRole.ToolTipRole.value,
-    Qt.ItemDataRole.ForegroundRole.value,
-    Qt.ItemDataRole.DecorationRole.value,
-}
-
-
-def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return (
-        Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
-    ) | Qt.AlignmentFlag.AlignVCenter
+_ROLES = {Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value}
+_LEFT, _RIGHT = (
+    (side | Qt.AlignmentFlag.AlignVCenter).value for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)

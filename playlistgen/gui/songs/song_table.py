@@ -1,33 +1,26 @@
-"""The table of songs used by the library, albums and playlists. Its stars, artists and albums can be clicked."""
+"""The table of songs used by the library, albums and playlists."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
-from playlistgen.domain import MOST_STARS
 from playlistgen.gui.hub.hub import Hub
 from playlistgen.gui.hub.view import paint_advice
 from playlistgen.gui.songs.dragging import drag_songs
 from playlistgen.gui.songs.queueing import handle_song_key
-from playlistgen.gui.songs.song_model import Index, SongModel
+from playlistgen.gui.songs.song_cells import ClickableCells
+from playlistgen.gui.songs.song_model import SongModel
 from playlistgen.gui.widgets.buttons import add_action, popup_menu
-from playlistgen.gui.widgets.stars import STAR, paint_stars, stars_clicked
-
-_INSET = 10
-_LINKS = ("artist", "album_artist", "album")
 
 USUAL_COLUMNS = ("title", "artist", "album", "year", "tempo", "rating", "plays", "duration")
 _MOST_RUNS_RESELECTED = 1000  # Qt looks through all of them for each cell
@@ -55,66 +48,6 @@ def _same_rows(before: Sequence[int], rows: Sequence[int], after: Sequence[int])
     chosen = set(map(occurrences(before).get, rows))
     found = [row for row, occurrence in occurrences(after).items() if occurrence in chosen]
     return found if len(_runs(found)) <= _MOST_RUNS_RESELECTED else []
-
-
-class ClickableCells(QStyledItemDelegate):
-    def __init__(self, hub: Hub, table: QTableView, songs: SongModel) -> None:
-        super().__init__(table)
-        self._hub = hub
-        self._table = table
-        self._songs = songs
-        self._row = -1  # under the pointer
-        self._link = -1  # and its column, if the pointer is on a link
-        table.setMouseTracking(True)
-        table.viewport().installEventFilter(self)
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if self._songs.columns[index.column()].key == "rating":
-            option.text = ""
-        elif (index.row(), index.column()) == (self._row, self._link):
-            font = option.font
-            font.setUnderline(True)
-            option.font = font
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if self._songs.columns[index.column()].key == "rating" and (song := self._songs.song_at(index.row())):
-            offered = index.row() == self._row or bool(option.state & QStyle.StateFlag.State_Selected)
-            paint_stars(painter, option.rect.left() + _INSET, option.rect.center().y(), song.rating or 0, offered)
-
-    def action_at(self, point: QPoint) -> Callable[[], None] | None:
-        index = self._table.indexAt(point)
-        if not index.isValid() or not (song := self._songs.song_at(index.row())):
-            return None
-        key = self._songs.columns[index.column()].key
-        offset = point.x() - self._table.visualRect(index).left() - _INSET
-        if key == "rating" and 0 <= offset < STAR * MOST_STARS:
-            return partial(self._hub.rate, [song.id], stars_clicked(offset, song.rating or 0))
-        has_links = self._table.window() is self._hub.window  # from a dialog, the page would open behind it
-        name = getattr(song, key) if has_links and key in _LINKS else ""
-        if 0 <= offset < self._table.fontMetrics().horizontalAdvance(name):
-            return partial(self._hub.show_album, song.id) if key == "album" else partial(self._hub.show_artist, name)
-        return None
-
-    def is_on_stars(self, point: QPoint) -> bool:
-        return bool(self.action_at(point)) and self._songs.columns[self._table.indexAt(point).column()].key == "rating"
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._point_at(QPoint(-1, -1))
-        elif event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
-            self._point_at(event.position().toPoint())
-        return False
-
-    def _point_at(self, point: QPoint) -> None:
-        index = self._table.indexAt(point)
-        pointed = (index.row(), index.column() if self.action_at(point) else -1)
-        if pointed != (self._row, self._link):
-            self._row, self._link = pointed
-            viewport = self._table.viewport()
-            viewport.setCursor(Qt.CursorShape.PointingHandCursor if self._link >= 0 else Qt.CursorShape.ArrowCursor)
-            viewport.update()
 
 
 class SongTable(QTableView):

@@ -139,6 +139,13 @@ class Songs:
         sql = f"SELECT count(*) FROM {_JOINED} WHERE online AND energy IS NULL AND status IN ('ready', 'pending')"
         return int(self._db.column(sql)[0])
 
+    def last_id(self) -> int:
+        return int(self._db.column("SELECT coalesce(max(id), 0) FROM songs")[0])
+
+    def newest(self, count: int) -> list[int]:
+        """The ids of those that were added last, the latest first."""
+        return self._db.column("SELECT id FROM listed_songs ORDER BY added DESC, id DESC LIMIT ?", [count])
+
     def count_by_status(self) -> dict[Status, int]:
         rows = self._db.rows(f"SELECT {_STATUS}, count(*) FROM {_LISTED} GROUP BY 1")
         return dict.fromkeys(Status, 0) | {Status(status): count for status, count in rows}

@@ -202,9 +202,9 @@ def test_starting_from_folders_or_genres_spares_what_is_filed(two_kinds, plant):
     shelves.put(two_kinds.find_song("calm 0"), "Mine")
     assert from_folders(shelves) == 19
     assert {path: len(ids) for path, ids in contents(shelves).items()} == {"calm": 9, "drums": 10, "Mine": 1}
-    tagged = Shelves(plant(3, 1, [Tags("a", 9, genre=genre) for genre in ("R/B; Soul", "r/b", "")]))
+    tagged = Shelves(plant(3, 1, [Tags("a", 9, genre=genre) for genre in ("Rock; Soul", "rock, pop", "")]))
     from_genres(tagged)
-    assert contents(tagged) == {"R\u2215B": [1, 2]}
+    assert contents(tagged) == {"Rock": [1, 2]}
 
 
 def test_with_nothing_filed_the_kinds_are_proposed(plant):

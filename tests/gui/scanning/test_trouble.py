@@ -80,12 +80,13 @@ def test_an_unexpected_error_goes_to_the_log_and_a_plain_dialog(app, monkeypatch
 
 
 def test_export_and_restore_in_the_settings(app, tmp_path, monkeypatch):
-    for name in ("getSaveFileName", "getOpenFileName"):
-        monkeypatch.setattr(QFileDialog, name, lambda *_: (str(tmp_path / "mine.json"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "mine.json"), ""))
     station = Station.create(app.library, "Kept")
     app.keys("Ctrl+,")
     page = app.dialog().pages.widget(0)
     app.click("Export…")
+    (chooser := app.dialog()).fileSelected.emit(str(tmp_path / "mine"))
+    chooser.close()
     app.until(lambda: page.outcome.text().startswith("Saved"))
     station.delete()
     app.click("Restore…")

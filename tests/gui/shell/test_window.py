@@ -63,7 +63,7 @@ def test_a_station_page_edits_history_seeds_and_settings(app):
     app.click("Add", chooser)
     app.until(lambda: len(view.seeds.rows) == 2)
     app.row_button(view.seeds, 0, "Remove")
-    app.until(lambda: app.titles(view.seeds) == ["drums 4"] and app.titles(view.preview)[0].startswith("drums"))
+    app.until(lambda: app.titles(view.seeds) == ["drums 4"] and "".join(app.titles(view.preview)).startswith("drums"))
 
     QTest.keyClick(view.controls.adventure, Qt.Key.Key_End)
     QTest.keyClick(view.controls.learning, Qt.Key.Key_End)

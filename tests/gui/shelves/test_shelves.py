@@ -37,7 +37,7 @@ def test_a_drop_on_free_space_makes_a_shelf_and_one_on_a_shelf_files(app):
 
 def test_suggestions_look_different_and_are_corrected_or_accepted(app, view):
     model = view.table.model()
-    assert [model.index(row, 0).data(Qt.ItemDataRole.FontRole) is None for row in (0, 1)] == [True, False]
+    assert [model.is_in_italics(model.song_at(row)) for row in (0, 1)] == [False, True]
     sure = [model.index(row, model.columnCount() - 1).data() for row in (0, 1)]
     assert (sure, len(view.table.ids)) == (["Filed", ""], 7)  # one song is too little to state a chance
     app.click("Accept 6")
