@@ -56,9 +56,9 @@ def _measure_alone(measure, folder):
         measure(library)
 
 
-def for_each_library(*measures):
-    """Takes libraries that `large.py` made from the command line. Each is copied, and each measure gets a process."""
-    for original in sys.argv[2:]:
+def for_each_library(libraries, *measures):
+    """`large.py` has made them. Each is copied, and each measure gets a process."""
+    for original in libraries:
         with TemporaryDirectory() as folder:
             shutil.copytree(original, folder, dirs_exist_ok=True)
             with Library(folder) as library:

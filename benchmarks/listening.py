@@ -1,9 +1,10 @@
 """Importing 500,000 listens into a large library, and how quickly a station answers afterwards.
 
-Usage: python benchmarks/listening.py FOLDER LIBRARY...     (FOLDER is not used; each LIBRARY is from `large.py`)
+Usage: python benchmarks/listening.py LIBRARY...     (each LIBRARY is from `large.py`)
 """
 
 import json
+import sys
 import time
 import zipfile
 
@@ -49,4 +50,4 @@ def importing(library):
 
 
 if __name__ == "__main__":
-    for_each_library(preparing, importing, importing, learning)
+    for_each_library(sys.argv[1:], preparing, importing, importing, learning)

@@ -1,7 +1,9 @@
 """Suggestions for the shelves, and "Organise the rest", in the real window.
 
-Usage: python benchmarks/shelves.py FOLDER LIBRARY...     (Linux; needs a display, and Xvfb will do)
+Usage: python benchmarks/shelves.py LIBRARY...     (Linux; needs a display, and Xvfb will do)
 """
+
+import sys
 
 from harness import Stalls, for_each_library, megabytes, open_window, wait
 
@@ -22,4 +24,4 @@ def measure(library):
 
 
 if __name__ == "__main__":
-    for_each_library(measure)
+    for_each_library(sys.argv[1:], measure)

@@ -1,8 +1,9 @@
 """Dropping songs onto shelves and onto the map's own cells, and panning, in the real window.
 
-Usage: python benchmarks/song_map.py FOLDER LIBRARY...     (as for `speed.py`)
+Usage: python benchmarks/song_map.py LIBRARY...     (as for `speed.py`)
 """
 
+import sys
 import time
 
 import numpy as np
@@ -87,4 +88,4 @@ def measure(library):
 
 
 if __name__ == "__main__":
-    for_each_library(measure)
+    for_each_library(sys.argv[1:], measure)

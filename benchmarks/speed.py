@@ -156,4 +156,4 @@ def in_the_window(library):
 
 
 if __name__ == "__main__":
-    for_each_library(learning, first_use, launching, in_the_window)
+    for_each_library(sys.argv[2:], learning, first_use, launching, in_the_window)

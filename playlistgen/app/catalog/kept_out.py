@@ -1,6 +1,6 @@
 """What the listener keeps out of stations, the map and the scaling."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import msgspec
@@ -51,5 +51,5 @@ class KeptOut:
         others = self.without(folders, genres)
         return replace(self, folders=(*others.folders, *folders), genres=(*others.genres, *map(one_line, genres)))
 
-    def song_ids(self, store: Store) -> list[int]:
-        return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60, self.speech)
+    def song_ids(self, store: Store, among: Sequence[int] | None = None) -> list[int]:
+        return store.steering.kept_out(self.folders, self.genres, self.longer_than_minutes * 60, self.speech, among)

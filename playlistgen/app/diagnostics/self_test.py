@@ -7,6 +7,7 @@ from pathlib import Path
 from playlistgen.app.devices.device import add_device
 from playlistgen.app.devices.syncing import sync_device
 from playlistgen.app.diagnostics.doctor import Checks
+from playlistgen.app.library.indexing import ListingMaker
 from playlistgen.app.library.library import Library
 from playlistgen.app.map.song_map import SongMap
 from playlistgen.app.mixes.renewing import todays_mixes
@@ -76,6 +77,9 @@ class SelfTest:
         require(ready == 2 * len(suffixes), f"only {ready} songs were analysed: {report.problems}")
         heard = sum(song.energy is not None for song in self._library.songs())
         require(heard == ready, f"the model heard only {heard} of them: {report.model_problem}")
+        maker = ListingMaker(self._library.store, self._library.index, large=0)  # as for a large library
+        maker.make("albums")
+        maker.rest()
         return f"{ready} songs in {len(suffixes)} formats were analysed, and heard by the model"
 
     def _station(self) -> str:

@@ -10,7 +10,7 @@ from playlistgen.audio.processes import CrashError, Process, answer_requests, lo
 from playlistgen.domain import StorageError
 from playlistgen.store import Store
 
-LARGE = 10_000  # songs, from which the work outweighs starting a process
+_LARGE = 10_000  # songs, from which the work outweighs starting a process
 _LONGEST_SECONDS = 3600
 
 
@@ -26,13 +26,14 @@ class _Done(msgspec.Struct):
 class ListingMaker:
     """`make` and `rest` are for one thread, and `abandon` for any."""
 
-    def __init__(self, store: Store, index: Index) -> None:
+    def __init__(self, store: Store, index: Index, large: int = _LARGE) -> None:
         self._store = store
+        self._large = large
         self._index = index
         self._process: Process[_Done] | None = None
 
     def make(self, name: str) -> None:
-        if self._store.songs.last_id() < LARGE:
+        if self._store.songs.last_id() < self._large:
             self._index.refresh([name])
             return
         self._process = self._process or Process(__name__, _Done, low_priority=True)

@@ -60,8 +60,10 @@ def store_day(library: Library, day: Day) -> None:
 
 def playable_ids(library: Library, lists: Sequence[Sequence[int]]) -> list[list[int]]:
     """Without what has been removed, banned, rested or kept out since."""
-    unwanted = {0, *library.resting(), *library.banned(), *library.kept_out_ids()} if lists else set()
-    return [[id_ for id_ in library.store.songs.shown(own) if id_ not in unwanted] for own in lists]
+    shown = [library.shown_ids(own) for own in lists]
+    kept_out = library.kept_out.song_ids(library.store, [id_ for own in shown for id_ in own])
+    unwanted = {*library.resting(), *library.banned(), *kept_out}
+    return [[id_ for id_ in own if id_ not in unwanted] for own in shown]
 
 
 def shown_mixes(library: Library) -> list[Mix]:

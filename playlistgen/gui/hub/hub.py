@@ -1,5 +1,6 @@
 """What every view is handed: the library, the jukebox, and notices of what changed."""
 
+import ctypes
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+_M_ARENA_MAX = -8
 _POLL_MS = 1000
 _FIRST_PLAN_MS = 400  # by when the window is painted, which loading the models would slow down
 _FIRST_INDEX_MS = 1000
@@ -38,6 +40,14 @@ _AFTER_A_DROP_MS = 5000  # new weights retrain the station from scratch, which w
 _SCANNED = {Topic.SONGS, Topic.DESCRIPTORS, Topic.SPACE, Topic.RATINGS}
 _SCAN_POLLS_BETWEEN_PLANS = 8
 _TAUGHT = {Topic.STATIONS, Topic.HISTORY, Topic.KEPT_OUT, Topic.RESTS, Topic.REMOVALS}
+
+
+def _suit_many_threads() -> None:
+    # The player makes dozens of short calls to start a song, and after each it waits this long for a busy thread.
+    sys.setswitchinterval(0.001)
+    # glibc otherwise keeps what each lane has freed for that lane alone, which is 100 MB in a very large library.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 class Hub(QObject):
@@ -52,8 +62,7 @@ class Hub(QObject):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        # The player makes dozens of short calls to start a song, and after each it waits this long for a busy thread.
-        sys.setswitchinterval(0.001)
+        _suit_many_threads()
         self.library = library
         self.background = Background()
         self.background.failed.connect(self.notify)

@@ -87,19 +87,28 @@ class Steering:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def kept_out(self, folders: Sequence[str], genres: Sequence[str], seconds: float, speech: bool) -> list[int]:
+    def kept_out(
+        self,
+        folders: Sequence[str],
+        genres: Sequence[str],
+        seconds: float,
+        speech: bool,
+        among: Sequence[int] | None = None,
+    ) -> list[int]:
         """A genre such as "R&B/Soul" keeps out the songs that have both its parts."""
         unwanted = [parts for genre in genres if (parts := set(split_genres(search_key(genre))))]
+        songs = "listed_songs" if among is None else f"(SELECT * FROM listed_songs WHERE id {AMONG})"
+        values: list[object] = [] if among is None else [json.dumps(among)]
         tags = [
             tag
-            for tag in self._db.column("SELECT DISTINCT genre_key FROM songs")
+            for tag in self._db.column(f"SELECT DISTINCT genre_key FROM {songs}", values)
             if (speech and is_spoken_genre(tag)) or any(map(set(split_genres(tag)).issuperset, unwanted))
         ]
         conditions = ["duration > ?", "speech AND ?", f"genre_key {AMONG}"]
         conditions += ["instr(folder_key, ?) = 1"] * len(folders)
-        values: list[object] = [seconds or math.inf, speech, json.dumps(tags)]
+        values += [seconds or math.inf, speech, json.dumps(tags)]
         values += [fold(shown_path(PurePath(folder).as_posix())).rstrip("/") + "/" for folder in folders]
-        return self._db.column(f"SELECT id FROM listed_songs WHERE {' OR '.join(conditions)}", values)
+        return self._db.column(f"SELECT id FROM {songs} WHERE {' OR '.join(conditions)}", values)
 
     def rest(self, song_id: int, until: float) -> None:
         sql = "INSERT INTO rests VALUES (?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"

@@ -1,5 +1,7 @@
 import pytest
 
+from playlistgen import PlaylistgenError
+from playlistgen.app.library import indexing
 from playlistgen.app.library.browsing import list_albums
 from playlistgen.domain import Tags
 
@@ -64,3 +66,16 @@ def test_sorting_by_album_keeps_two_albums_of_one_name_apart(empty):
         file = empty.store.files.save(None, folder.id, name, 0, 0, "")
         empty.store.tags.save(None, file, folder.path / name, name, Tags(name, 9, album="Hits", track=int(name[-1])))
     assert empty.song_ids(order="album") == [3, 2, 1, 4]
+
+
+def test_a_large_library_is_indexed_alike_by_another_process(two_kinds):
+    names = two_kinds.index.stale()
+    maker = indexing.ListingMaker(two_kinds.store, None, large=0)
+    for name in names:
+        maker.make(name)
+    assert ("genres" in names, two_kinds.index.stale(), two_kinds.genres()) == (True, [], ["calm", "drums"])
+    maker.abandon()
+    with pytest.raises(PlaylistgenError, match="index"):
+        maker.make("albums")
+    maker.make("albums")
+    maker.rest()
