@@ -77,7 +77,7 @@ class SelfTest:
         require(ready == 2 * len(suffixes), f"only {ready} songs were analysed: {report.problems}")
         heard = sum(song.energy is not None for song in self._library.songs())
         require(heard == ready, f"the model heard only {heard} of them: {report.model_problem}")
-        maker = ListingMaker(self._library.store, self._library.index, large=0)  # as for a large library
+        maker = ListingMaker(self._library, large=0)  # as for a large library
         maker.make("albums")
         maker.rest()
         return f"{ready} songs in {len(suffixes)} formats were analysed, and heard by the model"

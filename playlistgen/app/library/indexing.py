@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from playlistgen.app.library.index import Index
+from playlistgen.app.library.library import Library
 from playlistgen.audio.processes import CrashError, Process, answer_requests, lower_priority
 from playlistgen.domain import StorageError
 from playlistgen.store import Store
@@ -26,10 +27,10 @@ class _Done(msgspec.Struct):
 class ListingMaker:
     """`make` and `rest` are for one thread, and `abandon` for any."""
 
-    def __init__(self, store: Store, index: Index, large: int = _LARGE) -> None:
-        self._store = store
+    def __init__(self, library: Library, large: int = _LARGE) -> None:
+        self._store = library.store
         self._large = large
-        self._index = index
+        self._index = library.index
         self._process: Process[_Done] | None = None
 
     def make(self, name: str) -> None:

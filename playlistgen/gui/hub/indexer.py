@@ -20,7 +20,7 @@ class Indexer(QObject):
         super().__init__()
         self._library = library
         self._background = background
-        self._maker = ListingMaker(library.store, library.index)
+        self._maker = ListingMaker(library)
         self._wanted: list[str] = []  # by the view that is shown
         self._round: list[str] | None = None  # what is left of this one
         self._began = 0.0

@@ -68,9 +68,10 @@ def test_sorting_by_album_keeps_two_albums_of_one_name_apart(empty):
     assert empty.song_ids(order="album") == [3, 2, 1, 4]
 
 
-def test_a_large_library_is_indexed_alike_by_another_process(two_kinds):
+def test_a_large_library_is_indexed_alike_by_another_process(two_kinds, monkeypatch):
+    monkeypatch.setattr(two_kinds.index, "refresh", None)
     names = two_kinds.index.stale()
-    maker = indexing.ListingMaker(two_kinds.store, None, large=0)
+    maker = indexing.ListingMaker(two_kinds, large=0)
     for name in names:
         maker.make(name)
     assert ("genres" in names, two_kinds.index.stale(), two_kinds.genres()) == (True, [], ["calm", "drums"])
