@@ -219,11 +219,12 @@ class _Maker:
 
 
 def is_due(library: Library) -> bool:
-    """Each day, and during a first scan whenever the library has doubled."""
+    """Each day, and during a first scan whenever the library has doubled, or has grown while there is no mix."""
     day = stored_day(library)
     if day.number != day_number(library):
         return True
-    return day.songs < _PLENTY and bool(library.catalog().suggestable.sum() > 2 * day.songs)
+    growth = 2 if any(mix.song_ids for mix in day.mixes) else 1
+    return day.songs < _PLENTY and bool(library.catalog().suggestable.sum() > growth * day.songs)
 
 
 def renew_mixes(library: Library) -> None:

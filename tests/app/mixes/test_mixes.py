@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from playlistgen import Station
+from playlistgen.app.catalog.kept_out import KeptOut
 from playlistgen.app.library.browsing import list_groups, similar_groups
 from playlistgen.app.library.credits import artists_in
 from playlistgen.app.library.history import summary_of
@@ -175,3 +176,11 @@ def test_two_artists_albums_of_one_title_are_counted_apart(empty, tmp_path, quic
     empty.scan([tmp_path / "music"])
     hear(empty, empty.song_ids())
     assert [plays for _, plays in summary_of(empty, 0, 1e10).albums] == [1, 1]
+
+
+def test_mixes_come_as_soon_as_a_small_library_has_songs_enough(plant):
+    library = plant(2, 12, [Tags(f"Song {n}", 200, genre=("In", "Late")[n % 2]) for n in range(24)])
+    library.keep_out(KeptOut(genres=("Late",)))
+    assert todays_mixes(library) == []
+    library.keep_out(KeptOut())
+    assert daily(library)
