@@ -1,6 +1,8 @@
-"""How well a station picks some seconds after a folder of 2,000 songs was chosen, and what a second worker gains.
+"""How well a station picks 20 seconds after a folder was chosen, and what a second worker gains.
 
-Usage: python benchmarks/first_scan.py FOLDER     (its sub-folders are the labels; it is copied until it is that large)
+Usage: python benchmarks/first_scan.py FOLDER     (its sub-folders are the labels)
+
+It also tries a folder that holds FOLDER five times, where more must be listed and the copies are heard to be copies.
 """
 
 import shutil
@@ -16,37 +18,41 @@ from harness import timed
 
 from playlistgen import Library, Station
 from playlistgen.app.scanning.scan import ScanCancelledError
-from playlistgen.files.walk import is_music
 
-SONGS, PICKS, SEEDS = 2000, 10, 40
-SECONDS = (10, 20)
+SECONDS, COPIES, PICKS, SEEDS = 20, 5, 10, 40
 
 
-def share_skipped(library):
-    """By a simulated listener who wants the seed's label. Tags are in force only once a first scan has ended."""
-    library.clock = count(0, 10).__next__
-    ready = sorted((song for song in library.songs() if song.status == "ready"), key=lambda song: song.path.name)
-    skips = []
-    for number, seed in enumerate(ready[:: max(len(ready) // SEEDS, 1)]):
-        station = Station.create(library, str(number), [seed])
+def skips(data_folder, seed_id):
+    """By a simulated listener who wants the seed's label. Each has a library, since stations share what was heard."""
+    with TemporaryDirectory() as folder, Library(shutil.copytree(data_folder, Path(folder, "copy"))) as library:
+        library.clock = count(0, 10).__next__
+        seed = library.song(seed_id)
+        station = Station.create(library, "First", [seed])
         for _ in range(PICKS):
             (song,) = station.upcoming(1)
-            skips.append(song.path.parent.name != seed.path.parent.name)
-            station.record(song, "skipped" if skips[-1] else "played")
-    return f"{len(ready)} songs analysed, {fmean(skips or [1]):.0%} of the first {PICKS} picks skipped"
+            skipped = song.path.parent.name != seed.path.parent.name
+            station.record(song, "skipped" if skipped else "played")
+            yield skipped
+
+
+def first_seconds(music, data_folder):
+    """Tags are in force only once a first scan has ended, so the picks go by sound."""
+    with Library(data_folder) as library:
+        scan = library.new_scan([music])
+        threading.Timer(SECONDS, scan.cancel).start()
+        with suppress(ScanCancelledError):
+            scan.run()
+        songs = sorted(library.songs(), key=lambda song: song.path.name)
+    ready = [song.id for song in songs if song.status == "ready"]
+    skipped = fmean(skip for seed_id in ready[:: max(len(ready) // SEEDS, 1)] for skip in skips(data_folder, seed_id))
+    print(f"Of {len(songs):,} songs, {len(ready)} were analysed, and {skipped:.0%} of the first {PICKS} picks skipped")
 
 
 def main(original, scratch):
-    files = sum(is_music(path.name) for path in original.rglob("*"))
-    for copy in range(-(-SONGS // files)):
+    first_seconds(original, scratch / "once")
+    for copy in range(COPIES):
         shutil.copytree(original, scratch / "music" / str(copy))
-    for seconds in SECONDS:
-        with Library(scratch / f"after {seconds}") as library:
-            scan = library.new_scan([scratch / "music"])
-            threading.Timer(seconds, scan.cancel).start()
-            with suppress(ScanCancelledError):
-                scan.run()
-            print(f"After {seconds} s, of {len(library.song_ids()):,} listed: {share_skipped(library)}", flush=True)
+    first_seconds(scratch / "music", scratch / "copied")
     times = []
     for jobs in (1, 2):
         with Library(scratch / f"{jobs} jobs") as library:

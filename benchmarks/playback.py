@@ -132,10 +132,11 @@ def keep_scanning(until):
 def keep_syncing(library, folder, until):
     """Another format each time, so that everything is converted again."""
     device = add_device(library, "Busy", folder, song_ids=tuple(library.song_ids("title:steady")))
-    for format in cycle(("mp3", "opus", "aac")):
+    for done, format in enumerate(cycle(("mp3", "opus", "aac"))):
         if time.monotonic() > until:
+            print(f"{done} converting syncs")
             return
-        print(sync_device(library, change_device(library, device.id, format=format)).copies, flush=True)
+        sync_device(library, change_device(library, device.id, format=format))
 
 
 def dropouts(folder, minutes):
