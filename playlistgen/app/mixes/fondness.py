@@ -53,7 +53,7 @@ def fondness_of(library: Library, catalog: Catalog) -> Fondness:
     excused_plays, excused_skips = _excused(library, catalog)
     plays, skips = (plays - excused_plays).clip(0), (skips - excused_skips).clip(0)
     recordings = catalog.keys.recording
-    recent = record.recent[record.recent.played]
+    recent = record.recent
     ages = (record.now - recent.times) / DAY
 
     def summed(values: np.ndarray) -> Floats:
@@ -63,12 +63,15 @@ def fondness_of(library: Library, catalog: Catalog) -> Fondness:
     latest = {verdict.song_id: verdict.label for verdict in reversed(verdicts)}
     disliked = catalog.copies(id_ for id_, label in latest.items() if label is Label.DISLIKED)
     opinions = record.opinions
-    is_skipped = skips > np.maximum(2 * plays, 1)  # one skip may have been the mood
+    lately = ages < _LATELY_DAYS
+    # One skip may have been the mood, so it counts only for a while.
+    is_skipped = (skips > 2 * plays) & ((skips > 1) | (summed(lately & ~recent.played) > 0))
     unwanted = disliked | (opinions < 0) | (is_skipped & (opinions <= 0))
-    warmth = summed(0.5 ** (ages / _HALF_LIFE_DAYS)) + _OF_ALL_PLAYS * plays**0.75 + _OF_STARS * opinions.clip(0)
+    fading_plays = summed(recent.played * 0.5 ** (ages / _HALF_LIFE_DAYS))
+    warmth = fading_plays + _OF_ALL_PLAYS * plays**0.75 + _OF_STARS * opinions.clip(0)
     return Fondness(
         warmth=np.where(unwanted, 0, warmth * (plays + 1) / (plays + skips + 1)).astype(np.float32),
-        plays_lately=summed(ages < _LATELY_DAYS),
+        plays_lately=summed(lately & recent.played),
         loved=~unwanted & ((plays >= _LOVED_PLAYS) | (opinions > 0.5)),
         unwanted=unwanted,
         untried=untried & (opinions == 0),

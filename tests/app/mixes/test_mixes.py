@@ -159,15 +159,17 @@ def test_a_guest_is_listed_and_similar_artists_sound_alike(plant):
     assert similar_groups(library, "artists", artists["Band 1"], 3)[0].title == "Band 4"
 
 
-def test_guests_and_a_single_skip_leave_the_mixes_alone(library):
+def test_guests_leave_the_mixes_alone_and_a_single_skip_is_forgiven(library):
     hear(library, [1, 2, 2], "skipped")
     hear(library, [3, 3, 3])
     set_guests(library, True)
     hear(library, [4, 4, 4])
     hear(library, [5, 5, 5], "skipped")
     fond = fondness_of(library, library.catalog())
-    assert fond.unwanted[:5].tolist() == [False, True, False, False, False]
+    assert fond.unwanted[:5].tolist() == [True, True, False, False, False]
     assert fond.loved[:5].tolist() == (fond.warmth[:5] > 0).tolist() == [False, False, True, False, False]
+    go_to(library, 31)
+    assert fondness_of(library, library.catalog()).unwanted[:5].tolist() == [False, True, False, False, False]
 
 
 def test_two_artists_albums_of_one_title_are_counted_apart(empty, tmp_path, quick_scans):
